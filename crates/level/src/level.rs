@@ -1,0 +1,232 @@
+//! A level as a game sees it: metres, right-handed, Y up.
+
+use glam::Vec3;
+use hindbrain_proto::v1 as pb;
+
+/// Everything read from a level file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Level {
+    pub meshes: Vec<Mesh>,
+    pub areas: Vec<Area>,
+    pub links: Vec<Link>,
+    pub doors: Vec<Door>,
+    /// Where bodies enter: the feet, which may hang above the floor.
+    pub spawns: Vec<Vec3>,
+    pub items: Vec<Item>,
+    /// The movement that the level was designed for, if its format implies one.
+    pub physics: Option<Physics>,
+    /// What was left out or looks wrong, in words that a level designer can act on.
+    pub warnings: Vec<String>,
+}
+
+/// A box aligned with the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+/// Triangles with the same surface. Both sides of each count.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    pub vertices: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+    pub surface: Surface,
+}
+
+/// What a mesh blocks, and what it is like to walk on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Surface {
+    pub blocks_sight: bool,
+    pub blocks_shots: bool,
+    pub blocks_movement: bool,
+    /// How many metres of ordinary ground a metre of this is worth avoiding.
+    pub cost: f32,
+    pub hazard: bool,
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        Self {
+            blocks_sight: true,
+            blocks_shots: true,
+            blocks_movement: true,
+            cost: 1.0,
+            hazard: false,
+        }
+    }
+}
+
+/// A volume that is slow, like water, or hurts, like lava.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Area {
+    pub bounds: Bounds,
+    pub cost: f32,
+    pub hazard: bool,
+}
+
+/// A one-way passage.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    /// From 1, and unique in the level.
+    pub id: u32,
+    pub passage: Passage,
+}
+
+/// How a link is taken. `from` and `to` are where the feet are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Passage {
+    JumpPad { trigger: Bounds, velocity: Vec3 },
+    Teleporter { trigger: Bounds, to: Vec3, velocity: Vec3 },
+    Lift { from: Vec3, to: Vec3 },
+    Ladder { from: Vec3, to: Vec3 },
+}
+
+/// A box that is solid while closed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Door {
+    pub id: u32,
+    pub bounds: Bounds,
+    /// It opens for whoever walks up to it.
+    pub automatic: bool,
+}
+
+/// Where the level places an item.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    /// The file's own name for what it is.
+    pub class: String,
+    pub position: Vec3,
+}
+
+/// How bodies move, in metres and seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Physics {
+    pub gravity: f32,
+    pub radius: f32,
+    pub height: f32,
+    pub run_speed: f32,
+    pub acceleration: f32,
+    pub air_acceleration: f32,
+    pub step_height: f32,
+    pub jump_height: f32,
+    pub max_drop: f32,
+}
+
+impl Default for Physics {
+    /// The protocol's default body.
+    fn default() -> Self {
+        Self {
+            gravity: 20.0,
+            radius: 0.4,
+            height: 1.8,
+            run_speed: 6.0,
+            acceleration: 40.0,
+            air_acceleration: 8.0,
+            step_height: 0.6,
+            jump_height: 1.1,
+            max_drop: 6.0,
+        }
+    }
+}
+
+impl Physics {
+    /// The body that moves like this, for a match in metres.
+    pub fn to_body(&self) -> pb::Body {
+        pb::Body {
+            radius: Some(self.radius),
+            height: Some(self.height),
+            run_speed: Some(self.run_speed),
+            acceleration: Some(self.acceleration),
+            air_acceleration: Some(self.air_acceleration),
+            step_height: Some(self.step_height),
+            jump_height: Some(self.jump_height),
+            max_drop: Some(self.max_drop),
+            ..Default::default()
+        }
+    }
+}
+
+impl Level {
+    pub fn triangle_count(&self) -> usize {
+        self.meshes.iter().map(|mesh| mesh.triangles.len()).sum()
+    }
+
+    /// The level as the protocol carries it. The chunk states its own axes, so it suits any match.
+    pub fn to_chunk(&self) -> pb::LevelChunk {
+        pb::LevelChunk {
+            space: Some(pb::Space::default()),
+            meshes: self.meshes.iter().map(Mesh::to_proto).collect(),
+            areas: self
+                .areas
+                .iter()
+                .map(|area| pb::Area {
+                    bounds: Some(area.bounds.into()),
+                    cost: Some(area.cost),
+                    hazard: area.hazard,
+                })
+                .collect(),
+            links: self.links.iter().map(|link| link.to_proto()).collect(),
+            doors: self
+                .doors
+                .iter()
+                .map(|door| pb::Door {
+                    id: door.id,
+                    bounds: Some(door.bounds.into()),
+                    automatic: door.automatic,
+                })
+                .collect(),
+            spawns: self.spawns.iter().map(|spawn| spawn.to_array().into()).collect(),
+            navmesh: None,
+        }
+    }
+}
+
+impl Mesh {
+    fn to_proto(&self) -> pb::Mesh {
+        pb::Mesh {
+            vertices: self.vertices.iter().flat_map(Vec3::to_array).collect(),
+            indices: self.triangles.as_flattened().to_vec(),
+            blocks_sight: Some(self.surface.blocks_sight),
+            blocks_shots: Some(self.surface.blocks_shots),
+            blocks_movement: Some(self.surface.blocks_movement),
+            cost: Some(self.surface.cost),
+            hazard: self.surface.hazard,
+        }
+    }
+}
+
+impl Link {
+    fn to_proto(self) -> pb::Link {
+        let (kind, from, to, trigger, velocity) = match self.passage {
+            Passage::JumpPad { trigger, velocity } => {
+                (pb::LinkKind::JumpPad, None, None, Some(trigger), Some(velocity))
+            }
+            Passage::Teleporter { trigger, to, velocity } => {
+                (pb::LinkKind::Teleporter, None, Some(to), Some(trigger), Some(velocity))
+            }
+            Passage::Lift { from, to } => (pb::LinkKind::Lift, Some(from), Some(to), None, None),
+            Passage::Ladder { from, to } => {
+                (pb::LinkKind::Ladder, Some(from), Some(to), None, None)
+            }
+        };
+        pb::Link {
+            id: self.id,
+            kind: kind.into(),
+            from: from.map(point),
+            to: to.map(point),
+            trigger: trigger.map(Into::into),
+            velocity: velocity.map(point),
+        }
+    }
+}
+
+impl From<Bounds> for pb::Aabb {
+    fn from(bounds: Bounds) -> Self {
+        Self { min: Some(point(bounds.min)), max: Some(point(bounds.max)) }
+    }
+}
+
+fn point(vector: Vec3) -> pb::Vec3 {
+    vector.to_array().into()
+}

@@ -1,0 +1,5 @@
+//! Level files in, triangles and markers out.
+
+mod level;
+
+pub use level::*;

@@ -1,0 +1,1 @@
+//! The vocabulary that Hindbrain's services share.

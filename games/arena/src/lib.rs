@@ -1,0 +1,1 @@
+//! A small headless shooter that plays through the Hindbrain SDK.

@@ -1,0 +1,7 @@
+version: v2
+lint:
+  use: [STANDARD, COMMENTS]
+  # The hops between our own services mirror the model crate, which documents each field.
+  ignore_only:
+    COMMENT_FIELD: [hindbrain/cluster]
+    COMMENT_ONEOF: [hindbrain/cluster]

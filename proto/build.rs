@@ -1,0 +1,24 @@
+//! Generates the messages and services with protox, so that no `protoc` is needed.
+
+use std::{env, error::Error, fs, path::PathBuf};
+
+const ROOTS: [&str; 1] = ["hindbrain/v1/world.proto"];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo:rerun-if-changed=hindbrain");
+    let mut compiler = protox::Compiler::new(["."])?;
+    compiler.include_source_info(true).include_imports(true).open_files(ROOTS)?;
+
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
+
+    tonic_prost_build::configure()
+        .bytes(".")
+        // Profile files have the same keys as the message.
+        .type_attribute(
+            ".hindbrain.v1.Profile",
+            "#[derive(serde::Deserialize)] #[serde(default, deny_unknown_fields)]",
+        )
+        .compile_fds(compiler.file_descriptor_set())?;
+    Ok(())
+}

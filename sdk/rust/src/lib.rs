@@ -1,0 +1,40 @@
+//! Connects a Rust game to Hindbrain.
+//!
+//! Open a [`Match`], give it a tick each frame, pass what comes back to [`Controls`], and ask
+//! that what each bot should do. The messages in [`pb`] are the protocol's own. They gain fields
+//! over time, so end each one that you build with `..Default::default()`.
+//!
+//! ```no_run
+//! use hindbrain_sdk::{Controls, LevelData, Match, Setup, pb};
+//!
+//! # fn play(triangles: pb::LevelChunk, ticks: Vec<pb::Tick>) -> Result<(), hindbrain_sdk::Error> {
+//! let mut setup = Setup::new(LevelData::new(triangles));
+//! setup.declarations.bots.push(pb::Bot { id: 7, ..Default::default() });
+//! let mut game = Match::open_blocking("127.0.0.1:7420", setup)?;
+//! let mut controls = Controls::default();
+//! for tick in ticks {
+//!     let now = tick.time_s;
+//!     game.send(tick);
+//!     if let Some(intents) = game.poll()? {
+//!         controls.accept(intents);
+//!     }
+//!     if let Some(control) = controls.take(7, 0, now) {
+//!         println!("move at {:?}, trigger {}", control.velocity, control.trigger);
+//!     }
+//! }
+//! # Ok(())
+//! # }
+//! ```
+
+mod connection;
+mod controls;
+mod error;
+mod level;
+mod mailbox;
+mod session;
+
+pub use controls::{Control, Controls};
+pub use error::Error;
+pub use hindbrain_proto::v1 as pb;
+pub use level::LevelData;
+pub use session::{Match, Setup};
