@@ -8,6 +8,8 @@ use hindbrain_proto::v1 as pb;
 pub struct Level {
     pub meshes: Vec<Mesh>,
     pub areas: Vec<Area>,
+    /// Where bodies swim. Each box is among the areas too, as costly ground.
+    pub water: Vec<Bounds>,
     pub links: Vec<Link>,
     pub doors: Vec<Door>,
     /// Where bodies enter: the feet, which may hang above the floor.

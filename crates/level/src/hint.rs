@@ -1,0 +1,158 @@
+//! Noticing that a level was read in the wrong axes or units.
+
+use glam::Vec3;
+
+use crate::error::{Fault, fault};
+use crate::limits::{MAX_ACROSS_M, check_extent};
+use crate::{Axes, Bounds, Level, ReadOptions};
+
+/// A level with no side this long, in metres, has no room for a 1.8 m body to move.
+const TINY_M: f32 = 2.0;
+/// A building both wider and taller than these, in metres, is suspect if it has no small parts.
+const GIANT_ACROSS_M: f32 = 250.0;
+const GIANT_HEIGHT_M: f32 = 100.0;
+/// A triangle with an edge shorter than this, in metres, is of a size with a body.
+const SMALL_EDGE_M: f32 = 6.0;
+/// A surface faces along an axis if the cosine between them is above this.
+const FACING: f32 = 0.9;
+
+impl Level {
+    /// A sentence saying which `--axes` or `--scale` to try, if the level looks wrong as it is.
+    pub fn scale_or_axes_hint(&self) -> Option<String> {
+        for_level(self, None)
+    }
+}
+
+/// The advice is more exact given the options that the level was read with.
+pub(crate) fn for_level(level: &Level, options: Option<&ReadOptions>) -> Option<String> {
+    // A format that implies its physics fixes its axes and units too.
+    if level.physics.is_some() {
+        return None;
+    }
+    let bounds = level.bounds()?;
+    let shape = Shape::of(level, bounds);
+    let scale = options.map_or(1.0, |options| options.scale);
+    let advice: Vec<_> = [
+        shape.lies_on_its_side().then(|| axes_advice(options.map(|options| options.axes))),
+        scale_advice(bounds, shape.is_giant(), scale),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
+    (!advice.is_empty()).then(|| sentence(bounds, &advice.join("; ")))
+}
+
+/// The hint for a level of which only the size is known.
+pub(crate) fn from_size(bounds: Bounds, options: &ReadOptions) -> Option<String> {
+    scale_advice(bounds, false, options.scale).map(|advice| sentence(bounds, &advice))
+}
+
+pub(crate) fn added_to(fault: Fault, hint: Option<String>) -> Fault {
+    match hint {
+        Some(hint) => fault!("{}. {hint}", fault.0),
+        None => fault,
+    }
+}
+
+fn sentence(bounds: Bounds, advice: &str) -> String {
+    let [wide, tall, deep] = bounds.extent().to_array().map(|metres| match metres {
+        ..10.0 => (metres * 100.0).round() / 100.0,
+        _ => metres.round(),
+    });
+    format!("It is {wide} m wide, {deep} m deep and {tall} m tall; {advice}")
+}
+
+fn axes_advice(read_as: Option<Axes>) -> String {
+    match read_as {
+        Some(Axes::Godot | Axes::Unity) => "if Z is up, pass --axes quake or --axes unreal",
+        Some(Axes::Quake | Axes::Unreal) => "if Y is up, pass --axes godot or --axes unity",
+        None => "if Z is up, pass --axes quake, and if Y is up, pass --axes godot",
+    }
+    .to_owned()
+}
+
+fn scale_advice(bounds: Bounds, is_giant: bool, scale: f32) -> Option<String> {
+    let extent = bounds.extent();
+    let longest = extent.max_element();
+    let is_oversized = check_extent(Bounds { min: Vec3::ZERO, max: extent }).is_err();
+    let advice = if longest < TINY_M {
+        let better = if scale < 1.0 { 1.0 } else { scale * 100.0 };
+        format!("that is too small for a 1.8 m body, so try --scale {better}")
+    } else if !is_giant && !is_oversized {
+        return None;
+    } else if scale > 1.0 {
+        "if it is in metres, pass --scale 1".to_owned()
+    } else if scale < 1.0 || longest > MAX_ACROSS_M * 100.0 {
+        "if it is in millimetres, pass --scale 0.001".to_owned()
+    } else {
+        "if it is in centimetres, pass --scale 0.01, or in Quake units, --scale 0.03125".to_owned()
+    };
+    Some(advice)
+}
+
+/// Measures of a level's surfaces. Areas are in square metres.
+#[derive(Debug, Default)]
+struct Shape {
+    extent: Vec3,
+    area: f32,
+    /// The area that faces along each axis, either way.
+    facing: Vec3,
+    /// The area that would be wall if each axis were up.
+    upright: Vec3,
+    /// The flat area at the very bottom and the very top.
+    base: f32,
+    lid: f32,
+    triangles: usize,
+    small_triangles: usize,
+}
+
+impl Shape {
+    fn of(level: &Level, bounds: Bounds) -> Self {
+        let mut shape = Self { extent: bounds.extent(), ..Self::default() };
+        for mesh in &level.meshes {
+            for corners in &mesh.triangles {
+                if let [Some(a), Some(b), Some(c)] =
+                    corners.map(|at| mesh.vertices.get(at as usize))
+                {
+                    shape.add([*a, *b, *c].map(|corner| corner - bounds.min));
+                }
+            }
+        }
+        shape
+    }
+
+    fn add(&mut self, [a, b, c]: [Vec3; 3]) {
+        let (normal, twice_area) = (b - a).cross(c - a).normalize_and_length();
+        let (normal, area) = (normal.abs(), twice_area / 2.0);
+        let area_where = |mask| Vec3::select(mask, Vec3::splat(area), Vec3::ZERO);
+        self.area += area;
+        self.facing += area_where(normal.cmpgt(Vec3::splat(FACING)));
+        self.upright += area_where(normal.cmplt(Vec3::splat(0.02)));
+        if normal.y > FACING && a.y <= 0.05 * self.extent.y {
+            self.base += area;
+        } else if normal.y > FACING && a.y >= 0.95 * self.extent.y {
+            self.lid += area;
+        }
+        let shortest_edge = a.distance(b).min(b.distance(c)).min(c.distance(a));
+        self.triangles += 1;
+        self.small_triangles += usize::from(shortest_edge < SMALL_EDGE_M);
+    }
+
+    /// Mistaking Y for Z, in either direction, leaves the floors facing along Z.
+    fn lies_on_its_side(&self) -> bool {
+        // An alley's walls outweigh its floor, but it has ground throughout and is open above.
+        let footprint = self.extent.x * self.extent.z;
+        let is_open_ground = self.base > 0.8 * footprint && self.lid < 0.25 * self.base;
+        !is_open_ground
+            && self.facing.z > 1.1 * self.facing.x.max(self.facing.y)
+            && self.extent.z < self.extent.y
+    }
+
+    /// Huge, with walls, and with few parts of a body's size. Terrain has no walls.
+    fn is_giant(&self) -> bool {
+        self.extent.max_element() > GIANT_ACROSS_M
+            && self.extent.min_element() > GIANT_HEIGHT_M
+            && self.upright.min_element() > 0.05 * self.area
+            && self.small_triangles * 4 < self.triangles
+    }
+}
