@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::Vec3;
 
 use crate::error::{Fault, fault};
-use crate::{Level, Mesh, Surface, limits};
+use crate::{Level, Link, Mesh, Passage, Surface, limits};
 
 /// More would bury the first ones, and nobody would read them.
 const MOST_WARNINGS: usize = 50;
@@ -39,6 +39,11 @@ impl Builder {
         let shifted = |corners: &[u32; 3]| corners.map(|corner| corner + first as u32);
         mesh.triangles.extend(triangles.iter().map(shifted));
         Ok(())
+    }
+
+    pub fn link(&mut self, passage: Passage) {
+        let id = self.level.links.len() as u32 + 1;
+        self.level.links.push(Link { id, passage });
     }
 
     pub fn warn(&mut self, warning: String) {

@@ -20,14 +20,17 @@
 //! In glTF, an empty node whose name starts with `spawn` or holds `hb_spawn` is a spawn point.
 
 mod bounds;
+mod bsp;
 mod builder;
 mod error;
 mod file;
+mod gltf;
 mod hint;
 mod level;
 mod limits;
 mod obj;
 mod options;
+mod pk3;
 mod polygon;
 mod read;
 mod spawns;
@@ -36,9 +39,8 @@ mod text;
 
 pub use error::Error;
 pub use level::*;
-pub use limits::{
-    MAX_ACROSS_M, MAX_DISTANCE_M, MAX_FACE_CORNERS, MAX_FILE_BYTES, MAX_HEIGHT_M, MAX_TRIANGLES,
-};
+pub use limits::*;
 pub use options::{Axes, QUAKE_METRES_PER_UNIT, ReadOptions, UnknownAxes};
-pub use read::read;
+pub use pk3::maps_in;
+pub use read::{read, read_bsp};
 pub use spawns::read_spawns;

@@ -18,6 +18,12 @@ pub const MAX_HEIGHT_M: f32 = 2000.0;
 pub const MAX_DISTANCE_M: f32 = 100_000.0;
 /// The most corners on one OBJ face. Triangulating takes time by the square of this, or worse.
 pub const MAX_FACE_CORNERS: usize = 4096;
+/// The most JSON objects in a glTF file: nodes, primitives, accessors and the rest together.
+pub const MAX_GLTF_OBJECTS: usize = 2_000_000;
+/// The most sides on one brush of a Quake III map.
+pub const MAX_BRUSH_SIDES: usize = 1024;
+/// The most entity text in a Quake III map, in bytes.
+pub const MAX_ENTITY_BYTES: usize = 4 << 20;
 
 pub(crate) fn check_bytes(bytes: u64) -> Result<(), Fault> {
     if bytes <= MAX_FILE_BYTES {

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use glam::Vec3;
+
 use crate::error::{Fault, fault};
-use crate::{Error, Level, ReadOptions, file, hint, limits, obj};
+use crate::{Error, Level, Passage, ReadOptions, bsp, file, gltf, hint, limits, obj, pk3};
 
 /// Reads an `.obj`, `.gltf`, `.glb`, `.bsp` or `.pk3` file.
 pub fn read(path: &Path, options: &ReadOptions) -> Result<Level, Error> {
@@ -12,11 +14,24 @@ pub fn read(path: &Path, options: &ReadOptions) -> Result<Level, Error> {
         .map_err(|fault| fault.in_level(path.display()))
 }
 
+/// Reads a Quake III map that is already in memory. `name` is only for errors.
+pub fn read_bsp(bytes: &[u8], name: &str) -> Result<Level, Error> {
+    limits::check_bytes(bytes.len() as u64)
+        .and_then(|()| bsp::read(bytes))
+        .and_then(|level| checked(level, &ReadOptions::default()))
+        .map_err(|fault| fault.in_level(name))
+}
+
 fn by_extension(path: &Path, options: &ReadOptions) -> Result<Level, Fault> {
     options.check()?;
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     match extension.to_str() {
         Some("obj") => obj::read(&file::bytes(path)?, options),
+        Some("gltf" | "glb") => {
+            gltf::read(&file::bytes(path)?, path.parent().unwrap_or(Path::new("")), options)
+        }
+        Some("bsp") => bsp::read(&file::bytes(path)?),
+        Some("pk3") => pk3::read(path, options.map.as_deref()),
         _ => Err(fault!("unknown format; give an .obj, .gltf, .glb, .bsp or .pk3 file")),
     }
 }
@@ -29,7 +44,22 @@ fn checked(mut level: Level, options: &ReadOptions) -> Result<Level, Fault> {
     if let Err(fault) = limits::check_extent(bounds) {
         return Err(hint::added_to(fault, hint));
     }
-    level.spawns.iter().try_for_each(|&spawn| limits::check_point(spawn))?;
+    markers(&level).try_for_each(limits::check_point)?;
     level.warnings.extend(hint);
     Ok(level)
+}
+
+/// Every point of a level that is not a vertex.
+fn markers(level: &Level) -> impl Iterator<Item = Vec3> {
+    let link_points = level.links.iter().flat_map(|link| match link.passage {
+        Passage::JumpPad { trigger, .. } => [trigger.min, trigger.max, trigger.max],
+        Passage::Teleporter { trigger, to, .. } => [trigger.min, trigger.max, to],
+        Passage::Lift { from, to } | Passage::Ladder { from, to } => [from, to, to],
+    });
+    (level.areas.iter().map(|area| area.bounds))
+        .chain(level.doors.iter().map(|door| door.bounds))
+        .flat_map(|bounds| [bounds.min, bounds.max])
+        .chain(link_points)
+        .chain(level.spawns.iter().copied())
+        .chain(level.items.iter().map(|item| item.position))
 }
