@@ -15,6 +15,11 @@ const GIANT_HEIGHT_M: f32 = 100.0;
 const SMALL_EDGE_M: f32 = 6.0;
 /// A surface faces along an axis if the cosine between them is above this.
 const FACING: f32 = 0.9;
+/// The tallest that a single room is likely to be, in metres.
+const ONE_STOREY_M: f32 = 8.0;
+/// What being the thinnest axis is worth, and the lead that Z needs, as shares of the whole area.
+const THINNESS_WEIGHT: f32 = 0.15;
+const CLEAR_LEAD: f32 = 0.05;
 
 impl Level {
     /// A sentence saying which `--axes` or `--scale` to try, if the level looks wrong as it is.
@@ -99,9 +104,14 @@ struct Shape {
     facing: Vec3,
     /// The area that would be wall if each axis were up.
     upright: Vec3,
+    /// The part of that which lines up with neither of the other axes.
+    turned: Vec3,
     /// The flat area at the very bottom and the very top.
     base: f32,
     lid: f32,
+    /// The area that faces along Z at either end of that axis.
+    front: f32,
+    back: f32,
     triangles: usize,
     small_triangles: usize,
 }
@@ -126,13 +136,17 @@ impl Shape {
         let (normal, area) = (normal.abs(), twice_area / 2.0);
         let area_where = |mask| Vec3::select(mask, Vec3::splat(area), Vec3::ZERO);
         self.area += area;
-        self.facing += area_where(normal.cmpgt(Vec3::splat(FACING)));
-        self.upright += area_where(normal.cmplt(Vec3::splat(0.02)));
-        if normal.y > FACING && a.y <= 0.05 * self.extent.y {
-            self.base += area;
-        } else if normal.y > FACING && a.y >= 0.95 * self.extent.y {
-            self.lid += area;
+        let faces = normal.cmpgt(Vec3::splat(FACING));
+        self.facing += area_where(faces);
+        let upright = area_where(normal.cmplt(Vec3::splat(0.02)));
+        self.upright += upright;
+        if normal.max_element() < 0.99 {
+            self.turned += upright;
         }
+        let low = area_where(faces & a.cmple(0.05 * self.extent));
+        let high = area_where(faces & a.cmpgt(0.95 * self.extent));
+        (self.base, self.lid) = (self.base + low.y, self.lid + high.y);
+        (self.front, self.back) = (self.front + low.z, self.back + high.z);
         let shortest_edge = a.distance(b).min(b.distance(c)).min(c.distance(a));
         self.triangles += 1;
         self.small_triangles += usize::from(shortest_edge < SMALL_EDGE_M);
@@ -140,19 +154,24 @@ impl Shape {
 
     /// Mistaking Y for Z, in either direction, leaves the floors facing along Z.
     fn lies_on_its_side(&self) -> bool {
-        // An alley's walls outweigh its floor, but it has ground throughout and is open above.
-        let footprint = self.extent.x * self.extent.z;
-        let is_open_ground = self.base > 0.8 * footprint && self.lid < 0.25 * self.base;
-        !is_open_ground
-            && self.facing.z > 1.1 * self.facing.x.max(self.facing.y)
-            && self.extent.z < self.extent.y
+        // An alley's or a corridor's walls outweigh its floor, but it has ground throughout.
+        let has_ground = self.base > 0.8 * self.extent.x * self.extent.z;
+        let is_alley = self.lid < 0.25 * self.base && self.front.min(self.back) > 0.25 * self.base;
+        if has_ground && (is_alley || self.extent.y < ONE_STOREY_M) {
+            return false;
+        }
+        // Up is the way that most area faces, that walls are turned about, and that is thinnest.
+        let extent = self.extent.max(Vec3::splat(0.01));
+        let thinness = extent.min_element() / extent;
+        let evidence = (self.facing + self.turned) / self.area + THINNESS_WEIGHT * thinness;
+        evidence.z > evidence.x.max(evidence.y) + CLEAR_LEAD
     }
 
-    /// Huge, with walls, and with few parts of a body's size. Terrain has no walls.
+    /// Huge, with walls, and mostly of parts far larger than a body. Terrain has no walls.
     fn is_giant(&self) -> bool {
         self.extent.max_element() > GIANT_ACROSS_M
             && self.extent.min_element() > GIANT_HEIGHT_M
             && self.upright.min_element() > 0.05 * self.area
-            && self.small_triangles * 4 < self.triangles
+            && self.small_triangles * 2 < self.triangles
     }
 }

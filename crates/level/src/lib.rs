@@ -17,7 +17,8 @@
 //! | `hb_hazard` | Hurts to stand on |
 //! | `hb_cost5` | A metre of it is worth avoiding by 5 m; any whole number from 1 to 1000 |
 //!
-//! In glTF, an empty node whose name starts with `spawn` or holds `hb_spawn` is a spawn point.
+//! In glTF, an empty, childless node whose name starts with `spawn` or holds `hb_spawn` is a spawn
+//! point.
 
 mod bounds;
 mod bsp;

@@ -13,14 +13,21 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// Each line that says something, trimmed, with its number. Lines end in LF, CRLF or CR.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..)
-        .zip(text.lines().flat_map(|line| line.split('\r')))
-        .map(|(number, line)| (number, line.trim()))
-        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+    let mut rest = text;
+    let lines = std::iter::from_fn(move || {
+        if rest.is_empty() {
+            return None;
+        }
+        let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let (line, after) = rest.split_at(end);
+        rest = after.strip_prefix("\r\n").or(after.get(1..)).unwrap_or_default();
+        Some(line.trim())
+    });
+    (1..).zip(lines).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
 }
 
 pub(crate) fn without_comment(line: &str) -> &str {
-    line.split_once('#').map_or(line, |(before, _)| before)
+    memchr::memchr(b'#', line.as_bytes()).map_or(line, |start| &line[..start])
 }
 
 /// Takes three words as x, y and z.

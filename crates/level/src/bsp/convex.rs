@@ -88,8 +88,11 @@ impl Convex {
             let mut corners = plane.vast_square().to_vec();
             for other in self.planes.iter().filter(|other| *other != plane) {
                 effort.spend(corners.len())?;
-                other.clip(&corners, &mut spare);
-                std::mem::swap(&mut corners, &mut spare);
+                if corners.iter().any(|&corner| other.height_of(corner) > ON_PLANE) {
+                    effort.spend(3 * corners.len())?;
+                    other.clip(&corners, &mut spare);
+                    std::mem::swap(&mut corners, &mut spare);
+                }
             }
             let face = Face { normal: plane.normal, corners };
             if face.area() >= SLIVER_AREA {

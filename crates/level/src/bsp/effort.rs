@@ -6,8 +6,8 @@ use std::cell::Cell;
 
 use crate::error::{Fault, fault};
 
-/// In steps of about one test of a point against a plane: under half a second in all.
-const ALLOWANCE: usize = 100_000_000;
+/// In steps of about one test of a point against a plane: under a second in all.
+const ALLOWANCE: usize = 150_000_000;
 /// What a record read or a corner stored costs, in steps.
 pub(super) const PER_RECORD: usize = 20;
 

@@ -40,8 +40,10 @@ pub(super) struct Scene {
     pub nodes: Vec<Index<Node>>,
 }
 
+type Chunk<'a> = Cow<'a, [u8]>;
+
 /// The document, and the binary chunk if the file is a GLB that has one.
-pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<Cow<'_, [u8]>>), Fault> {
+pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<Chunk<'_>>), Fault> {
     let (json, binary) =
         if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
     // An object costs a hundred times more in memory than its two braces do in the file.
@@ -60,9 +62,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<Cow<'_, [u8]>>), F
     }
 }
 
-type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
-
-fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>, Fault> {
+fn split_glb(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), Fault> {
     // The crate subtracts the header's size from the declared length without looking.
     if matches!(bytes.get(8..12), Some([0..12, 0, 0, 0])) {
         return Err(fault!(

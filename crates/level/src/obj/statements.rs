@@ -1,27 +1,28 @@
 //! The statements of an OBJ file, with continued lines joined.
 
 use std::borrow::Cow;
-use std::str::SplitWhitespace;
+use std::str::SplitAsciiWhitespace;
 
 use crate::text;
 
 pub(super) struct Statement<'a> {
     pub line: usize,
     text: Cow<'a, str>,
+    keyword_end: usize,
 }
 
 impl Statement<'_> {
     pub fn keyword(&self) -> &str {
-        self.text.split(char::is_whitespace).next().unwrap_or_default()
+        &self.text[..self.keyword_end]
     }
 
     /// All that follows the keyword. A name may hold spaces and, from 3ds Max, a `#`.
     pub fn name(&self) -> &str {
-        self.text[self.keyword().len()..].trim_start()
+        self.text[self.keyword_end..].trim_start()
     }
 
-    pub fn arguments(&self) -> SplitWhitespace<'_> {
-        text::without_comment(self.name()).split_whitespace()
+    pub fn arguments(&self) -> SplitAsciiWhitespace<'_> {
+        text::without_comment(self.name()).split_ascii_whitespace()
     }
 
     /// The vertex number at each corner of a face, without its texture and normal numbers.
@@ -41,6 +42,7 @@ pub(super) fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
             joined.push(' ');
             joined.push_str(lines.next().map_or("", |(_, next)| next));
         }
-        Some(Statement { line, text })
+        let keyword_end = text.find(char::is_whitespace).unwrap_or(text.len());
+        Some(Statement { line, text, keyword_end })
     })
 }

@@ -8,57 +8,81 @@ use crate::{Bounds, ReadOptions, hint, text};
 /// Below this many triangles, reading is quick enough that an oversized level is refused
 /// afterwards, when its surfaces can give a better hint and loose vertices no longer count.
 const QUICK_TRIANGLES: usize = 250_000;
+/// The most that the squares of all faces' corner counts may add up to, which bounds the time
+/// spent on triangulating. The limit's worth of quads comes to a twelfth of it.
+const MOST_CUTTING: usize = 400_000_000;
+const MOST_VERTICES: usize = 3 * MAX_TRIANGLES;
 
 /// Looks the file over without keeping any of it.
 pub(super) fn check(text: &str, options: &ReadOptions) -> Result<(), Fault> {
-    let (mut vertices, mut triangles) = (0, 0);
+    let mut tally = Tally::default();
     for statement in statements(text) {
         match statement.keyword() {
-            "v" => vertices += 1,
-            "f" => {
-                triangles += triangles_in(&statement).map_err(|why| why.on_line(statement.line))?;
-            }
+            "v" => tally.vertex(&statement, options),
+            "f" => tally.face(&statement),
             _ => continue,
         }
-        limits::check_triangles(triangles)?;
-        if vertices > 3 * MAX_TRIANGLES {
-            return Err(fault!(
-                "it has more than the limit of {} vertices; export the collision geometry rather \
-                 than the art",
-                3 * MAX_TRIANGLES
-            ));
-        }
+        .map_err(|fault| fault.on_line(statement.line))?;
+        tally.check(options)?;
     }
-    if triangles == 0 {
+    if tally.triangles == 0 {
         return Err(fault!(
             "it has no faces (\"f\" lines); export the level as polygons, in OBJ text saved as UTF-8"
         ));
     }
-    match vertex_bounds(text, options)? {
-        Some(bounds) if triangles > QUICK_TRIANGLES => limits::check_extent(bounds)
-            .map_err(|fault| hint::added_to(fault, hint::from_size(bounds, options))),
-        _ => Ok(()),
-    }
+    Ok(())
 }
 
-fn triangles_in(face: &Statement) -> Result<usize, Fault> {
-    match face.arguments().take(MAX_FACE_CORNERS + 1).count() {
-        corners if corners > MAX_FACE_CORNERS => Err(fault!(
-            "a face has more than the limit of {MAX_FACE_CORNERS} corners; triangulate on export"
-        )),
-        corners @ 3.. => Ok(corners - 2),
-        _ => Err(fault!("a face has fewer than three corners; remove it, or export again")),
-    }
+#[derive(Default)]
+struct Tally {
+    vertices: usize,
+    triangles: usize,
+    cutting: usize,
+    bounds: Option<Bounds>,
 }
 
-fn vertex_bounds(text: &str, options: &ReadOptions) -> Result<Option<Bounds>, Fault> {
-    let mut bounds = None::<Bounds>;
-    for vertex in statements(text).filter(|statement| statement.keyword() == "v") {
-        let point = text::point(&mut vertex.arguments()).map_err(|why| why.on_line(vertex.line))?;
-        let point = Bounds::at(options.to_metres(point));
-        bounds = Some(bounds.map_or(point, |bounds| bounds.union(point)));
+impl Tally {
+    fn vertex(&mut self, vertex: &Statement, options: &ReadOptions) -> Result<(), Fault> {
+        let point = Bounds::at(options.to_metres(text::point(&mut vertex.arguments())?));
+        self.bounds = Some(self.bounds.map_or(point, |bounds| bounds.union(point)));
+        self.vertices += 1;
+        Ok(())
     }
-    Ok(bounds)
+
+    fn face(&mut self, face: &Statement) -> Result<(), Fault> {
+        let corners = face.arguments().take(MAX_FACE_CORNERS + 1).count();
+        if corners < 3 {
+            return Err(fault!("a face has fewer than three corners; remove it, or export again"));
+        }
+        if corners > MAX_FACE_CORNERS {
+            return Err(fault!(
+                "a face has more than the limit of {MAX_FACE_CORNERS} corners; triangulate on export"
+            ));
+        }
+        self.triangles += corners - 2;
+        self.cutting += corners * corners;
+        Ok(())
+    }
+
+    fn check(&self, options: &ReadOptions) -> Result<(), Fault> {
+        limits::check_triangles(self.triangles)?;
+        if self.vertices > MOST_VERTICES {
+            return Err(fault!(
+                "it has more than the limit of {MOST_VERTICES} vertices; export the collision \
+                 geometry rather than the art"
+            ));
+        }
+        if self.cutting > MOST_CUTTING {
+            return Err(fault!(
+                "it is past the limit on faces with very many corners; triangulate on export"
+            ));
+        }
+        match self.bounds {
+            Some(bounds) if self.triangles > QUICK_TRIANGLES => limits::check_extent(bounds)
+                .map_err(|fault| hint::added_to(fault, hint::from_size(bounds, options))),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// The first corner that names no earlier vertex.

@@ -1,0 +1,12 @@
+//! The crate through its public API, on files that the tests build.
+
+mod bsp_entities;
+mod bsp_geometry;
+mod fixtures;
+mod gltf;
+mod hints;
+mod limits;
+mod mutations;
+mod obj;
+mod pk3;
+mod spawns;
