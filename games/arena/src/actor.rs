@@ -1,0 +1,257 @@
+//! One body in a match, run by a bot or by the caller.
+
+use glam::Vec3;
+use hindbrain_level::Physics;
+
+use crate::{
+    Carried, Error, View, Weapon,
+    error::{check, check_point},
+    hands::Hands,
+    hull::Hull,
+    movement::Mover,
+    view::EYE_SHARE,
+};
+
+const STANDARD_HEALTH: f32 = 100.0;
+
+/// An entity id, chosen by the caller and below a million.
+pub type ActorId = u64;
+
+/// What makes an actor a bot.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct BotSpec {
+    /// Empty for `regular`.
+    pub profile: String,
+    /// Empty for the stock mind.
+    pub mind: String,
+}
+
+/// What an actor starts each life with. A size or speed left out is the match's.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ActorSpec {
+    pub id: ActorId,
+    pub name: String,
+    pub team: u32,
+    /// `None` for an actor that follows [`Arena::command`](crate::Arena::command).
+    pub bot: Option<BotSpec>,
+    pub feet: Vec3,
+    pub view: View,
+    pub radius: Option<f32>,
+    pub height: Option<f32>,
+    pub run_speed: Option<f32>,
+    pub health: f32,
+    pub armour: f32,
+    /// The first is in hand.
+    pub weapons: Vec<Carried>,
+    /// It does not fall.
+    pub floating: bool,
+    /// The game ignores its requests for another weapon.
+    pub stuck_weapon: bool,
+}
+
+impl Default for ActorSpec {
+    fn default() -> Self {
+        Self {
+            id: 1,
+            name: String::new(),
+            team: 0,
+            bot: None,
+            feet: Vec3::ZERO,
+            view: View::default(),
+            radius: None,
+            height: None,
+            run_speed: None,
+            health: STANDARD_HEALTH,
+            armour: 0.0,
+            weapons: vec![Weapon::LaserRifle.into()],
+            floating: false,
+            stuck_weapon: false,
+        }
+    }
+}
+
+impl ActorSpec {
+    /// An actor that starts below the standard starts hurt; one that starts above it is tougher.
+    pub(crate) fn full_health(&self) -> f32 {
+        self.health.max(STANDARD_HEALTH)
+    }
+}
+
+/// What an actor does in one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Command {
+    /// The velocity wanted. With `None` it stops on the ground and does not steer in the air.
+    pub velocity: Option<Vec3>,
+    pub weapon: Option<Weapon>,
+    pub trigger: bool,
+    /// Pulls a press-per-shot trigger once.
+    pub press: bool,
+    /// Fires one shot at once, fully charged, whatever the trigger and cooldown.
+    pub shoot: bool,
+    pub jump: bool,
+    /// Its footsteps make no sound.
+    pub quiet: bool,
+}
+
+pub struct Actor {
+    pub(crate) spec: ActorSpec,
+    pub(crate) physics: Physics,
+    pub(crate) kind: u32,
+    pub(crate) life: u32,
+    pub(crate) teleports: u32,
+    pub(crate) died_at_s: Option<f64>,
+    pub(crate) health: f32,
+    pub(crate) armour: f32,
+    pub(crate) view: View,
+    pub(crate) hands: Hands,
+    pub(crate) mover: Mover,
+    /// Where the tick's move began, for projectiles that cross its path meanwhile.
+    pub(crate) moved_from: Vec3,
+    pub(crate) command: Command,
+    pub(crate) wanted_velocity: Vec3,
+    pub(crate) next_footstep_in_s: f32,
+    pub(crate) walked_m: f64,
+    pub(crate) order_revision: u32,
+}
+
+impl Actor {
+    pub(crate) fn new(spec: ActorSpec, standard: Physics) -> Result<Self, Error> {
+        let height = spec.height.unwrap_or(standard.height);
+        let physics = Physics {
+            radius: spec.radius.unwrap_or(standard.radius),
+            height,
+            run_speed: spec.run_speed.unwrap_or(standard.run_speed),
+            // Or a short body would step over walls taller than itself.
+            step_height: standard.step_height.min(height / 2.0),
+            ..standard
+        };
+        check_physics(&physics)?;
+        check_point("an actor's position", spec.feet)?;
+        check("health", spec.health, f32::MIN_POSITIVE..=1e9)?;
+        check("armour", spec.armour, 0.0..=1e9)?;
+        Ok(Self {
+            physics,
+            kind: 0,
+            life: 0,
+            teleports: 0,
+            died_at_s: None,
+            health: spec.health,
+            armour: spec.armour,
+            view: spec.view.possible().unwrap_or_default(),
+            hands: Hands::new(spec.weapons.clone()),
+            mover: Mover::new(physics, spec.floating),
+            moved_from: spec.feet,
+            command: Command::default(),
+            wanted_velocity: Vec3::ZERO,
+            next_footstep_in_s: 0.0,
+            walked_m: 0.0,
+            order_revision: 0,
+            spec,
+        })
+    }
+
+    pub(crate) fn begin_life(&mut self, view: View) {
+        self.life = self.life.wrapping_add(1);
+        self.died_at_s = None;
+        (self.health, self.armour) = (self.spec.health, self.spec.armour);
+        self.view = view.possible().unwrap_or_default();
+        self.hands = Hands::new(self.spec.weapons.clone());
+        (self.command, self.wanted_velocity) = (Command::default(), Vec3::ZERO);
+    }
+
+    pub fn spec(&self) -> &ActorSpec {
+        &self.spec
+    }
+
+    pub fn id(&self) -> ActorId {
+        self.spec.id
+    }
+
+    /// Its own size and movement.
+    pub fn physics(&self) -> &Physics {
+        &self.physics
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.died_at_s.is_none()
+    }
+
+    /// The game time of its death, while it is dead.
+    pub fn died_at_s(&self) -> Option<f64> {
+        self.died_at_s
+    }
+
+    pub fn feet(&self) -> Vec3 {
+        self.mover.feet
+    }
+
+    pub fn middle(&self) -> Vec3 {
+        self.hull().middle()
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.feet() + Vec3::Y * (self.physics.height * EYE_SHARE)
+    }
+
+    pub fn velocity(&self) -> Vec3 {
+        self.mover.true_velocity()
+    }
+
+    pub fn is_airborne(&self) -> bool {
+        self.mover.is_airborne()
+    }
+
+    pub fn view(&self) -> View {
+        self.view
+    }
+
+    pub fn health(&self) -> f32 {
+        self.health
+    }
+
+    pub fn armour(&self) -> f32 {
+        self.armour
+    }
+
+    pub fn in_hand(&self) -> Option<Weapon> {
+        self.hands.in_hand()
+    }
+
+    /// Metres covered on the level, in all its lives. Teleports add nothing.
+    pub fn walked_m(&self) -> f64 {
+        self.walked_m
+    }
+
+    /// The view from which the weapon in hand hits `target`, allowing for the muzzle and the fall.
+    pub fn aim_at(&self, target: Vec3) -> View {
+        const REFINEMENTS: usize = 24;
+        let eye = self.eye();
+        let mut view = View::aiming(eye, target);
+        if let Some(traits) = self.in_hand().map(Weapon::traits).filter(|traits| traits.falls) {
+            let mut above = target;
+            for _ in 0..REFINEMENTS {
+                let flight_s = view.muzzle(eye).distance(above).min(traits.range) / traits.speed;
+                above = target + Vec3::Y * (self.physics.gravity * flight_s * flight_s / 2.0);
+                view = View::aiming(eye, above);
+            }
+        }
+        view
+    }
+
+    pub(crate) fn hull(&self) -> Hull {
+        self.mover.hull()
+    }
+}
+
+/// The bounds keep the number of substeps in a tick finite.
+pub(crate) fn check_physics(physics: &Physics) -> Result<(), Error> {
+    check("gravity", physics.gravity, 0.1..=1000.0)?;
+    check("radius", physics.radius, 0.05..=10.0)?;
+    check("height", physics.height, 0.2..=20.0)?;
+    check("run_speed", physics.run_speed, 0.0..=100.0)?;
+    check("acceleration", physics.acceleration, 0.1..=10_000.0)?;
+    check("air_acceleration", physics.air_acceleration, 0.0..=10_000.0)?;
+    check("step_height", physics.step_height, 0.0..=physics.height)?;
+    check("jump_height", physics.jump_height, 0.0..=100.0)?;
+    check("max_drop", physics.max_drop, 0.0..=10_000.0)
+}

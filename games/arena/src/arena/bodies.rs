@@ -1,0 +1,103 @@
+//! Moving every body, and what comes of where it goes: footsteps, hazards and pickups.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::{Arena, declare::Noise, harm::Blow};
+use crate::{
+    Event, EventKind,
+    hull::Hull,
+    movement::{Journey, Scene},
+};
+
+const HAZARD_DAMAGE_PER_S: f32 = 100.0;
+const FOOTSTEP_INTERVAL_S: f32 = 0.35;
+/// Slower than this, in metres a second, a body makes no sound.
+const AUDIBLE_SPEED: f32 = 1.0;
+/// A sound exactly on the floor might be taken to be under it.
+const FOOTSTEP_HEIGHT_M: f32 = 0.2;
+
+impl Arena {
+    pub(super) fn move_bodies(&mut self) {
+        let dt = self.tick_s();
+        let mut others = Vec::new();
+        for index in 0..self.actors.len() {
+            if !self.actors[index].is_alive() {
+                continue;
+            }
+            self.find_neighbours(index, &mut others);
+            let scene = Scene { stage: &self.stage, fixtures: &self.fixtures, others: &others };
+            let actor = &mut self.actors[index];
+            let command = std::mem::take(&mut actor.command);
+            let wanted = command.velocity.filter(|velocity| velocity.length().is_finite());
+            actor.wanted_velocity = wanted.unwrap_or_default();
+            actor.moved_from = actor.feet();
+            let journey = actor.mover.travel(wanted, command.jump, dt, &scene);
+            self.conclude(index, &journey);
+            if !command.quiet {
+                self.tread(index);
+            }
+        }
+    }
+
+    /// The bodies that this one could touch within a tick.
+    fn find_neighbours(&self, index: usize, others: &mut Vec<Hull>) {
+        let actor = &self.actors[index];
+        let speed = actor.velocity().length().max(actor.physics.run_speed);
+        let reach = 2.0 * actor.physics.radius + speed * self.tick_s();
+        others.clear();
+        others.extend(
+            (self.actors.iter())
+                .filter(|other| other.is_alive() && other.id() != actor.id())
+                .map(|other| other.hull())
+                .filter(|other| {
+                    (other.feet - actor.feet()).xz().length_squared()
+                        < (reach + other.radius).powi(2)
+                }),
+        );
+    }
+
+    fn conclude(&mut self, index: usize, journey: &Journey) {
+        let actor = &mut self.actors[index];
+        actor.walked_m += f64::from(journey.walked_m);
+        if journey.teleported {
+            actor.teleports = actor.teleports.wrapping_add(1);
+            actor.moved_from = actor.feet();
+        }
+        let (by, fell_out) = (actor.id(), actor.feet().y < self.stage.fatal_y);
+        if journey.jumped {
+            self.record(EventKind::Jump { by });
+        }
+        if let Some(link) = journey.link {
+            self.record(EventKind::Link { by, link });
+        }
+        if fell_out {
+            self.kill(index, &Blow::default());
+        } else if journey.touched_hazard {
+            let damage = HAZARD_DAMAGE_PER_S * self.tick_s();
+            self.hurt(index, &Blow { damage, ..Default::default() });
+        }
+    }
+
+    fn tread(&mut self, index: usize) {
+        let dt = self.tick_s();
+        let actor = &mut self.actors[index];
+        let running = actor.mover.is_on_ground() && actor.velocity().length() >= AUDIBLE_SPEED;
+        actor.next_footstep_in_s = (actor.next_footstep_in_s - dt).max(-dt);
+        if running && actor.next_footstep_in_s <= 0.0 {
+            actor.next_footstep_in_s += FOOTSTEP_INTERVAL_S;
+            let (id, at) = (actor.id(), actor.feet() + Vec3::Y * FOOTSTEP_HEIGHT_M);
+            self.sound(Noise::Footstep, at, id, None);
+        }
+    }
+
+    pub(super) fn hand_out_items(&mut self) {
+        let time_s = self.time_s();
+        for (item, back_at) in self.items.iter_mut().filter(|(_, back_at)| *back_at <= time_s) {
+            let mut living = self.actors.iter_mut().filter(|actor| actor.is_alive());
+            if let Some(by) = living.find_map(|actor| item.offer(actor).then(|| actor.id())) {
+                *back_at = time_s + f64::from(item.respawn_s);
+                self.events.push(Event { time_s, kind: EventKind::Pickup { by, gift: item.gift } });
+            }
+        }
+    }
+}

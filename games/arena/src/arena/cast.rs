@@ -1,0 +1,143 @@
+//! Adding, removing and directing actors. Naming an actor that is not there does nothing.
+
+use glam::Vec3;
+
+use super::{Arena, FIRST_PROJECTILE_ID, harm::Blow};
+use crate::{
+    Actor, ActorId, ActorSpec, Command, Error, EventKind, Order, View,
+    error::check_point,
+    movement::{Mover, Scene},
+};
+
+impl Arena {
+    /// Every actor, living or dead, in order of id.
+    pub fn actors(&self) -> &[Actor] {
+        &self.actors
+    }
+
+    pub fn actor(&self, id: ActorId) -> Option<&Actor> {
+        self.index_of(id).map(|index| &self.actors[index])
+    }
+
+    /// Brings an actor into the match, before it opens or during it. A bot starts idle.
+    pub fn add(&mut self, spec: ActorSpec) -> Result<(), Error> {
+        let index = match self.actors.binary_search_by_key(&spec.id, Actor::id) {
+            Err(index) if spec.id < FIRST_PROJECTILE_ID => index,
+            _ => return Err(Error::UnusableId(spec.id)),
+        };
+        let feet = spec.feet;
+        let mut actor = Actor::new(spec, self.physics)?;
+        if actor.spec.bot.is_some() {
+            actor.kind = self.declarer.body_kind(&actor.physics, actor.spec.full_health());
+            self.declarer.bot(&actor.spec);
+        }
+        self.actors.insert(index, actor);
+        self.place(index, feet);
+        Ok(())
+    }
+
+    /// Takes an actor out of the match for good.
+    pub fn remove(&mut self, id: ActorId) {
+        if self.index_of(id).is_some_and(|index| self.actors.remove(index).spec.bot.is_some()) {
+            self.declarer.remove_bot(id);
+        }
+    }
+
+    /// Gives a bot a standing order.
+    pub fn order(&mut self, id: ActorId, order: impl Into<Order>) {
+        let Some(actor) = self.index_of(id).map(|index| &mut self.actors[index]) else { return };
+        if actor.spec.bot.is_some() {
+            actor.order_revision = actor.order_revision.wrapping_add(1);
+            let order = order.into().declaration(id, actor.order_revision, self.stage.convention);
+            self.declarer.order(order);
+        }
+    }
+
+    /// Changes a bot's profile.
+    pub fn set_profile(&mut self, id: ActorId, profile: &str) {
+        let Some(actor) = self.index_of(id).map(|index| &mut self.actors[index]) else { return };
+        if let Some(bot) = &mut actor.spec.bot {
+            profile.clone_into(&mut bot.profile);
+            self.declarer.bot(&actor.spec);
+        }
+    }
+
+    /// Says what a living actor does in the next tick. A bot's intent overrides it.
+    pub fn command(&mut self, id: ActorId, command: Command) {
+        if let Some(index) = self.index_of_living(id) {
+            self.actors[index].command = command;
+        }
+    }
+
+    /// Turns a living actor at once.
+    pub fn turn(&mut self, id: ActorId, view: View) {
+        if let (Some(index), Some(view)) = (self.index_of_living(id), view.possible()) {
+            self.actors[index].view = view;
+        }
+    }
+
+    /// Moves a living actor, silently and at once, and stops it.
+    pub fn teleport(&mut self, id: ActorId, feet: Vec3) -> Result<(), Error> {
+        check_point("an actor's position", feet)?;
+        if let Some(index) = self.index_of_living(id) {
+            self.actors[index].teleports = self.actors[index].teleports.wrapping_add(1);
+            self.place(index, feet);
+        }
+        Ok(())
+    }
+
+    /// Starts an actor's next life, with all that it first had.
+    pub fn respawn(&mut self, id: ActorId, feet: Vec3, view: View) -> Result<(), Error> {
+        check_point("an actor's position", feet)?;
+        if let Some(index) = self.index_of(id) {
+            self.actors[index].begin_life(view);
+            self.place(index, feet);
+            self.record(EventKind::Respawn { on: id });
+        }
+        Ok(())
+    }
+
+    /// Sets a living actor's health without telling it of any damage. At 0 it dies, by nobody.
+    pub fn set_health(&mut self, id: ActorId, health: f32) {
+        let Some(index) = self.index_of_living(id) else { return };
+        if health > 0.0 {
+            self.actors[index].health = health.min(f32::MAX);
+        } else {
+            self.kill(index, &Blow::default());
+        }
+    }
+
+    /// Whether a standard body would stand here, unhurt and clear of the level and of everyone.
+    pub(crate) fn has_standing_room(&self, feet: Vec3) -> bool {
+        let scene = Scene { stage: &self.stage, fixtures: &self.fixtures, others: &[] };
+        let mut trial = Mover::new(self.physics, false);
+        trial.place(feet, Vec3::ZERO, &scene);
+        trial.is_on_ground()
+            && trial.has_room(&scene)
+            && !trial.is_in_hazard(&self.stage)
+            && self.is_vacant(feet)
+    }
+
+    /// Whether a standard body would be clear of everyone here.
+    pub(crate) fn is_vacant(&self, feet: Vec3) -> bool {
+        let hull = Mover::new(self.physics, false).hull().at(feet);
+        self.actors.iter().all(|actor| !actor.is_alive() || actor.hull().overlap(hull) <= 0.0)
+    }
+
+    pub(crate) fn physics(&self) -> &hindbrain_level::Physics {
+        &self.physics
+    }
+
+    fn place(&mut self, index: usize, feet: Vec3) {
+        let scene = Scene { stage: &self.stage, fixtures: &self.fixtures, others: &[] };
+        self.actors[index].mover.place(feet, Vec3::ZERO, &scene);
+    }
+
+    fn index_of(&self, id: ActorId) -> Option<usize> {
+        self.actors.binary_search_by_key(&id, Actor::id).ok()
+    }
+
+    fn index_of_living(&self, id: ActorId) -> Option<usize> {
+        self.index_of(id).filter(|&index| self.actors[index].is_alive())
+    }
+}

@@ -1,0 +1,114 @@
+//! Firing weapons.
+
+use std::f32::consts::TAU;
+
+use glam::Vec3;
+
+use super::{Arena, declare::Noise, harm::Blow, projectiles::Projectile};
+use crate::{EventKind, Weapon, weapon::OVERLOAD_DAMAGE};
+
+impl Arena {
+    pub(super) fn fire_weapons(&mut self) {
+        // Every trigger is worked before any shot lands, so that a low id wins no duel.
+        let dt = self.tick_s();
+        let mut discharges = Vec::new();
+        for (index, actor) in self.actors.iter_mut().enumerate().filter(|(_, it)| it.is_alive()) {
+            if let Some(weapon) = actor.command.weapon.filter(|_| !actor.spec.stuck_weapon) {
+                actor.hands.select(weapon);
+            }
+            let discharge = actor.hands.work(&actor.command, dt);
+            if discharge.shots > 0 || discharge.overloaded {
+                discharges.extend(actor.in_hand().map(|weapon| (index, weapon, discharge)));
+            }
+        }
+        for (shooter, weapon, discharge) in discharges {
+            for _ in 0..discharge.shots {
+                self.shoot(shooter, weapon, discharge.charge);
+            }
+            if discharge.overloaded {
+                let holder = &self.actors[shooter];
+                let blow = Blow {
+                    by: Some(holder.id()),
+                    weapon: Some(weapon),
+                    shot: None,
+                    damage: OVERLOAD_DAMAGE,
+                    came_from: Some(holder.view.direction()),
+                };
+                self.hurt(shooter, &blow);
+            }
+        }
+    }
+
+    fn shoot(&mut self, shooter: usize, weapon: Weapon, charge: Option<f32>) {
+        /// Keeps the sound or blast of a muzzle that is pushed into a wall on the shooter's side.
+        const SHORT_OF_WALL: f32 = 0.9;
+        let (actor, traits) = (&self.actors[shooter], weapon.traits());
+        let (by, team, eye, view) = (actor.id(), actor.spec.team, actor.eye(), actor.view);
+        let from = view.muzzle(eye);
+        let direction = self.scatter(view.direction(), traits.spread);
+        let wall = self.first_cover(eye, from - eye, 0.0);
+        let clear_muzzle = wall.map_or(from, |share| eye.lerp(from, share * SHORT_OF_WALL));
+        self.shots_fired += 1;
+        let shot = self.shots_fired;
+        let noise = if traits.suppressed { Noise::SuppressedShot } else { Noise::Shot };
+        self.sound(noise, clear_muzzle, by, Some(direction));
+
+        let (impact, victim) = match wall {
+            _ if traits.speed > 0.0 => (None, None),
+            Some(share) => (Some(eye.lerp(from, share)), None),
+            None => {
+                let (impact, victim) = self.trace(shooter, from, direction * traits.range);
+                (Some(impact), victim)
+            }
+        };
+        self.record(EventKind::Shot { by, weapon, shot, from, direction, impact, charge });
+        if let Some(victim) = victim {
+            let blow = Blow {
+                by: Some(by),
+                weapon: Some(weapon),
+                shot: Some(shot),
+                damage: traits.damage * charge.unwrap_or(1.0),
+                came_from: Some(-direction),
+            };
+            self.hurt(victim, &blow);
+        }
+        if traits.speed > 0.0 {
+            self.projectiles.push(Projectile {
+                weapon,
+                by,
+                team,
+                shot,
+                position: clear_muzzle,
+                velocity: direction * traits.speed,
+                flight_left_s: traits.range / traits.speed,
+                fouled: wall.is_some(),
+            });
+        }
+    }
+
+    /// Where an instant shot ends, and in whom.
+    fn trace(&self, shooter: usize, from: Vec3, travel: Vec3) -> (Vec3, Option<usize>) {
+        let (mut share, mut victim) = (self.first_cover(from, travel, 0.0).unwrap_or(1.0), None);
+        for (index, actor) in self.actors.iter().enumerate() {
+            if index != shooter
+                && actor.is_alive()
+                && let Some(struck) = actor.hull().struck(from, travel, 0.0)
+                && struck < share
+            {
+                (share, victim) = (struck, Some(index));
+            }
+        }
+        (from + travel * share, victim)
+    }
+
+    /// A direction spread evenly over the cone within `spread` of `aim`.
+    fn scatter(&mut self, aim: Vec3, spread: f32) -> Vec3 {
+        if spread == 0.0 {
+            return aim;
+        }
+        let (off_sin, off_cos) = (spread * self.random.fraction().sqrt()).sin_cos();
+        let (round_sin, round_cos) = (TAU * self.random.fraction()).sin_cos();
+        let (across, up) = aim.any_orthonormal_pair();
+        aim * off_cos + (across * round_cos + up * round_sin) * off_sin
+    }
+}

@@ -1,0 +1,89 @@
+//! The match as a tick message.
+
+use glam::Vec3;
+use hindbrain_sdk::pb;
+
+use super::{Arena, FIRST_PROJECTILE_ID, declare::Noise};
+use crate::{Actor, ActorId, Weapon};
+
+impl Arena {
+    /// The present state, with the sounds and damage of the last advance. Numbers start at 1.
+    pub fn tick(&self) -> pb::Tick {
+        let (now, convention) = (self.time_s(), self.stage.convention);
+        let living = self.actors.iter().filter(|actor| actor.is_alive());
+        let visible = self.projectiles.iter().filter(|shell| shell.weapon.traits().visible);
+        let shells = visible.map(|shell| pb::Entity {
+            id: FIRST_PROJECTILE_ID + shell.shot,
+            kind: shell.weapon.shell_kind(),
+            team: shell.team,
+            position: Some(convention.vector(shell.position)),
+            velocity: Some(convention.vector(shell.velocity)),
+            ..Default::default()
+        });
+        let mut entities = Vec::with_capacity(self.actors.len() + self.projectiles.len());
+        entities.extend(living.map(|actor| self.entity(actor)).chain(shells));
+        let taken = (0..).zip(&self.items).filter(|(_, (_, back_at))| *back_at > now);
+        pb::Tick {
+            number: self.ticks + 1,
+            time_s: now,
+            delay_s: self.delay_ticks as f32 / self.tick_hz,
+            entities,
+            sounds: self.sounds.clone(),
+            damage: self.damage.clone(),
+            overlay: self.fixtures.overlay(),
+            empty_item_spots: taken.map(|(id, _)| id).collect(),
+            ..Default::default()
+        }
+    }
+
+    pub(super) fn sound(&mut self, noise: Noise, at: Vec3, cause: ActorId, aim: Option<Vec3>) {
+        let convention = self.stage.convention;
+        self.sounds.push(pb::Sound {
+            kind: noise as u32,
+            position: Some(convention.vector(at)),
+            cause: Some(cause),
+            direction: aim.map(|aim| convention.direction(aim)),
+            ..Default::default()
+        });
+    }
+
+    fn entity(&self, actor: &Actor) -> pb::Entity {
+        let convention = self.stage.convention;
+        let is_bot = actor.spec.bot.is_some();
+        // A bot's size is in its kind; everyone else has the standard kind.
+        let odd =
+            |size: f32, usual: f32| (!is_bot && size != usual).then(|| convention.length(size));
+        pb::Entity {
+            id: actor.id(),
+            life: actor.life,
+            teleports: actor.teleports,
+            kind: actor.kind,
+            team: actor.spec.team,
+            position: Some(convention.vector(actor.feet())),
+            velocity: Some(convention.vector(actor.velocity())),
+            yaw: convention.yaw(actor.view.yaw),
+            elevation: actor.view.elevation,
+            radius: odd(actor.physics.radius, self.physics.radius),
+            height: odd(actor.physics.height, self.physics.height),
+            own: is_bot.then(|| own_state(actor)),
+        }
+    }
+}
+
+fn own_state(actor: &Actor) -> pb::OwnState {
+    let hands = &actor.hands;
+    let carried = hands.carried.iter();
+    let charges = |weapon: &Weapon| weapon.traits().trigger == pb::TriggerKind::Charge;
+    pb::OwnState {
+        health: Some(actor.health).filter(|&health| health != actor.spec.full_health()),
+        armour: actor.armour,
+        airborne: actor.is_airborne(),
+        weapons: carried
+            .map(|carried| pb::CarriedWeapon { weapon: carried.weapon.id(), ammo: carried.ammo })
+            .collect(),
+        in_hand: hands.in_hand().map(Weapon::id),
+        ready_in_s: hands.ready_in_s(),
+        charged_s: hands.in_hand().filter(charges).map(|_| hands.charged_s),
+        ..Default::default()
+    }
+}
