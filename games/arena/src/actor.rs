@@ -217,6 +217,11 @@ impl Actor {
         self.hands.in_hand()
     }
 
+    /// Seconds until the weapon in hand can fire.
+    pub fn ready_in_s(&self) -> f32 {
+        self.hands.ready_in_s()
+    }
+
     /// Metres covered on the level, in all its lives. Teleports add nothing.
     pub fn walked_m(&self) -> f64 {
         self.walked_m

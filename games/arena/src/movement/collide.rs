@@ -15,6 +15,8 @@ const LEEWAY_M: f32 = 0.01;
 const CONTACT_M: f32 = 0.001;
 /// The overlap that is put up with between two obstacles, as a share of the radius.
 const SQUEEZE: f32 = 0.1;
+/// Less, so that a body that has fallen into a crevice has room to walk along it.
+const FALLING_SQUEEZE: f32 = 0.03;
 /// A body rising faster than this flies past a ledge instead of mounting it.
 const MOUNTING_SPEED: f32 = 2.0;
 const MOST_PUSHES: usize = 6;
@@ -28,9 +30,9 @@ impl Mover {
         let walking = matches!(self.footing, Footing::Ground(_) | Footing::Wedged);
         let heights = self.feet.y - reach..self.feet.y + reach;
         // A step up or down can bring new obstacles, and being pushed by those, new ground.
-        let mut feet = goal;
+        let (mut feet, mut above_gap) = (goal, None);
         for _ in 0..MOST_STEPS {
-            let Some(clear) = self.pushed_clear(feet, reach, scene) else { break };
+            let Some(clear) = self.pushed_clear(feet, reach, SQUEEZE, scene) else { break };
             let ground = if walking { self.ground_at(clear, heights.clone()) } else { None };
             feet = clear.with_y(ground.map_or(self.feet.y, |ground| ground.height));
             if (feet.y - clear.y).abs() < LEEWAY_M {
@@ -40,6 +42,15 @@ impl Mover {
                 }
                 return;
             }
+            if clear.y == self.feet.y && feet.y < clear.y {
+                above_gap = Some(clear);
+            }
+        }
+        if let Some(feet) = above_gap {
+            // There is ground below, in a gap too narrow to step down into.
+            self.arrive(feet, goal);
+            self.footing = Footing::Air;
+            return;
         }
         self.velocity = Vec3::Y * self.velocity.y;
         // No move ends this deep in the level, so the body was put there: let it walk out.
@@ -56,7 +67,7 @@ impl Mover {
             if !self.floating {
                 self.footing = Footing::Ground(ground);
             }
-        } else if let Some(feet) = self.pushed_clear(goal, reach, scene) {
+        } else if let Some(feet) = self.pushed_clear(goal, reach, FALLING_SQUEEZE, scene) {
             self.arrive(feet, goal);
         } else {
             self.velocity.y = 0.0;
@@ -78,7 +89,7 @@ impl Mover {
 
     /// Whether it is clear of the level where it stands.
     pub fn has_room(&self, scene: &Scene) -> bool {
-        self.pushed_clear(self.feet, self.reach(), scene) == Some(self.feet)
+        self.pushed_clear(self.feet, self.reach(), SQUEEZE, scene) == Some(self.feet)
     }
 
     /// The way out of any bodies that it is inside, as after a teleport; otherwise zero.
@@ -99,7 +110,7 @@ impl Mover {
         if self.velocity.y > fastest && !ran_into_slope {
             return None;
         }
-        let feet = self.pushed_clear(goal.with_y(ground.height), reach, scene)?;
+        let feet = self.pushed_clear(goal.with_y(ground.height), reach, SQUEEZE, scene)?;
         // A ledge with no headroom pushes the body off again.
         self.ground_at(feet, feet.y - reach / 2.0..feet.y + reach / 2.0).map(|_| (feet, ground))
     }
@@ -112,11 +123,17 @@ impl Mover {
     }
 
     /// The nearest place at this height that is clear, if one is within a radius of the body.
-    fn pushed_clear(&self, mut feet: Vec3, reach: f32, scene: &Scene) -> Option<Vec3> {
+    fn pushed_clear(
+        &self,
+        mut feet: Vec3,
+        reach: f32,
+        squeeze: f32,
+        scene: &Scene,
+    ) -> Option<Vec3> {
         let radius = self.physics.radius;
         for pushes in 0..=MOST_PUSHES {
             let (depth, way_out) = self.deepest_overlap(feet, reach, scene);
-            if depth <= CONTACT_M || pushes == MOST_PUSHES && depth <= SQUEEZE * radius {
+            if depth <= CONTACT_M || pushes == MOST_PUSHES && depth <= squeeze * radius {
                 return (feet.xz().distance(self.feet.xz()) <= radius).then_some(feet);
             }
             // There is no sideways way out from under a ceiling.

@@ -156,3 +156,16 @@ fn a_floating_body_stays_up_and_one_placed_in_a_wall_walks_out() {
     assert!(feet(&arena).x > 5.0);
     assert_eq!(arena.actors()[1].feet(), vec3(9.0, 5.0, 9.0));
 }
+
+#[test]
+fn a_body_that_has_fallen_into_a_crevice_walks_out_along_it() {
+    let mut level = yard(&[bounds([-3.0, 0.0, -1.0], [3.0, 4.0, -0.3])]);
+    add_ramp(&mut level.meshes[0], vec3(0.0, 0.0, 0.1), vec3(0.0, 4.0, 1.6), 6.0);
+    for hz in RATES {
+        let mut arena = start(&level, at_rate(hz), &[at(1, vec3(0.0, 2.0, 0.2))]);
+        wait(&mut arena, 2.0);
+        assert!(feet(&arena).y > 0.2 && !arena.actors()[0].is_airborne());
+        play(&mut arena, east(), 1.5);
+        assert!(feet(&arena).x > 5.0 && feet(&arena).y == 0.0, "{} at {hz} Hz", feet(&arena));
+    }
+}
