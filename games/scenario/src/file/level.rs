@@ -1,0 +1,94 @@
+//! The `[level]` table.
+
+use glam::Vec3Swizzles;
+use hindbrain_arena::shapes::{add_box, add_ramp};
+use hindbrain_level::{Area, Axes, Level, Mesh, ReadOptions, Surface};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::{
+    Error,
+    source::Source,
+    values::{Block, Cost, Length, Point, Scale, between},
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct LevelEntry {
+    file: Option<Spanned<String>>,
+    map: Option<String>,
+    axes: Option<Axes>,
+    scale: Option<Scale>,
+    boxes: Vec<Block>,
+    ramps: Vec<Spanned<RampEntry>>,
+    glass: Vec<Block>,
+    hazards: Vec<Block>,
+    costly: Vec<Spanned<CostlyEntry>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RampEntry {
+    from: Point,
+    to: Point,
+    width: Length,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CostlyEntry {
+    min: Point,
+    max: Point,
+    cost: Cost,
+}
+
+pub(crate) fn build(entry: &Spanned<LevelEntry>, source: &Source) -> Result<Level, Error> {
+    let (span, entry) = (entry.span(), entry.get_ref());
+    let mut level = match &entry.file {
+        Some(file) => entry.read(file, source)?,
+        None if entry.map.is_some() || entry.axes.is_some() || entry.scale.is_some() => {
+            return Err(source.fault(span, "`map`, `axes` and `scale` are only for a `file`"));
+        }
+        None => Level::default(),
+    };
+
+    let mut solid = Mesh::default();
+    entry.boxes.iter().for_each(|block| add_box(&mut solid, block.0));
+    for ramp in &entry.ramps {
+        let RampEntry { from: Point(from), to: Point(to), width: Length(width) } = *ramp.get_ref();
+        if from.xz() == to.xz() || width == 0.0 {
+            return Err(source.fault(ramp.span(), "this ramp has no length or no width"));
+        }
+        add_ramp(&mut solid, from, to, width);
+    }
+    let surface = Surface { blocks_sight: false, ..Default::default() };
+    let mut glass = Mesh { surface, ..Default::default() };
+    entry.glass.iter().for_each(|block| add_box(&mut glass, block.0));
+    level.meshes.extend([solid, glass].into_iter().filter(|mesh| !mesh.triangles.is_empty()));
+    if level.triangle_count() == 0 {
+        return Err(source.fault(span, "the level is empty; give it a `file`, `boxes` or `ramps`"));
+    }
+
+    let hazard = |block: &Block| Area { bounds: block.0, cost: 1.0, hazard: true };
+    level.areas.extend(entry.hazards.iter().map(hazard));
+    for costly in &entry.costly {
+        let CostlyEntry { min, max, cost } = *costly.get_ref();
+        let bounds = between(min, max).map_err(|cause| source.fault(costly.span(), cause))?;
+        level.areas.push(Area { bounds, cost: cost.0, hazard: false });
+    }
+    Ok(level)
+}
+
+impl LevelEntry {
+    fn read(&self, file: &Spanned<String>, source: &Source) -> Result<Level, Error> {
+        let options = ReadOptions {
+            axes: self.axes.unwrap_or_default(),
+            scale: self.scale.map_or(1.0, |scale| scale.0),
+            map: self.map.clone(),
+        };
+        let level = hindbrain_level::read(&source.beside(file.get_ref()), &options)
+            .map_err(|cause| source.fault(file.span(), cause))?;
+        // Hindbrain drops ground that no spawn point reaches, but actors may be put anywhere.
+        Ok(Level { spawns: Vec::new(), ..level })
+    }
+}

@@ -1,0 +1,57 @@
+//! The keys of a scenario file.
+
+pub mod actor;
+pub mod fixtures;
+pub mod level;
+
+use hindbrain_sdk::pb;
+use serde::Deserialize;
+use toml::Spanned;
+
+use self::{
+    actor::ActorEntry,
+    fixtures::{BlockedEntry, DoorEntry, ItemEntry, LinkEntry, SmokeEntry},
+    level::LevelEntry,
+};
+use crate::{
+    Named,
+    expect::ExpectEntry,
+    values::{DelayMs, Duration, TickRate},
+};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ScenarioFile {
+    #[serde(default)]
+    pub description: String,
+    pub seconds: Duration,
+    pub tick_hz: Option<TickRate>,
+    pub delay_ms: Option<DelayMs>,
+    pub seed: Option<u64>,
+    pub level: Spanned<LevelEntry>,
+    #[serde(default)]
+    pub smoke: Vec<SmokeEntry>,
+    #[serde(default)]
+    pub door: Vec<Spanned<DoorEntry>>,
+    #[serde(default)]
+    pub blocked: Vec<Spanned<BlockedEntry>>,
+    #[serde(default)]
+    pub link: Vec<Spanned<LinkEntry>>,
+    #[serde(default)]
+    pub item: Vec<Spanned<ItemEntry>>,
+    #[serde(default)]
+    pub profile: Vec<Spanned<pb::Profile>>,
+    #[serde(default)]
+    pub relation: Vec<RelationEntry>,
+    #[serde(default)]
+    pub actor: Vec<Spanned<ActorEntry>>,
+    #[serde(default)]
+    pub expect: Vec<Spanned<ExpectEntry>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RelationEntry {
+    pub teams: Spanned<Vec<String>>,
+    pub relation: Named<pb::Relation>,
+}

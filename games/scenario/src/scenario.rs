@@ -1,0 +1,110 @@
+//! A scenario that has been read and checked.
+
+use std::path::{Path, PathBuf};
+
+use hindbrain_arena::{Settings, Smoke};
+use hindbrain_level::Level;
+use hindbrain_sdk::pb;
+use toml::Spanned;
+
+use crate::{
+    Error,
+    cast::Cast,
+    expect::{self, Expectation},
+    file::{self, RelationEntry, ScenarioFile},
+    profile::Profiles,
+    source::Source,
+};
+
+/// A small match and what is expected of it. It can be run any number of times.
+#[derive(Debug)]
+pub struct Scenario {
+    pub(crate) path: PathBuf,
+    description: String,
+    pub(crate) seconds: f64,
+    pub(crate) level: Level,
+    pub(crate) settings: Settings,
+    pub(crate) profiles: Profiles,
+    pub(crate) relations: Vec<(u32, u32, pb::Relation)>,
+    pub(crate) cast: Cast,
+    pub(crate) expectations: Vec<Expectation>,
+}
+
+impl Scenario {
+    /// Reads a scenario, and the level and profile files that it names.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        Self::from_source(&Source::read(path)?)
+    }
+
+    /// The same for text that is already in memory. Other files are looked for beside `path`.
+    pub fn parse(text: &str, path: &Path) -> Result<Self, Error> {
+        Self::from_source(&Source::new(path, text.to_owned()))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Empty if the file gives none.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    fn from_source(source: &Source) -> Result<Self, Error> {
+        let file: ScenarioFile = source.parse()?;
+        let mut level = file::level::build(&file.level, source)?;
+        let standard = Settings::default();
+        let mut settings = Settings {
+            name: source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            seed: file.seed.unwrap_or(standard.seed),
+            tick_hz: file.tick_hz.map_or(standard.tick_hz, |rate| rate.0),
+            delay_s: file.delay_ms.map_or(standard.delay_s, |delay| delay.0 / 1000.0),
+            items: each(file.item, source, |item| item.build())?,
+            ..standard
+        };
+        let schedule = &mut settings.schedule;
+        schedule.smoke = file.smoke.into_iter().map(Smoke::from).collect();
+        schedule.blocked = each(file.blocked, source, |area| area.build())?;
+        each(file.door, source, |door| door.add_to(&mut level, schedule))?;
+        each(file.link, source, |link| link.add_to(&mut level, schedule))?;
+
+        let mut profiles = Profiles::default();
+        each(file.profile, source, |profile| profiles.add(profile))?;
+        let run_speed = level.physics.unwrap_or_default().run_speed;
+        let cast = Cast::new(file.actor, &mut profiles, run_speed, source)?;
+        let relations = file.relation.iter().map(|entry| {
+            relation(entry, &cast).map_err(|cause| source.fault(entry.teams.span(), cause))
+        });
+        Ok(Self {
+            path: source.path.clone(),
+            description: file.description,
+            seconds: file.seconds.0,
+            level,
+            settings,
+            profiles,
+            relations: relations.collect::<Result<_, _>>()?,
+            expectations: expect::read(file.expect, &cast, file.seconds.0, source)?,
+            cast,
+        })
+    }
+}
+
+/// Builds each entry, putting a refusal at the entry's line.
+fn each<Entry, Built, Cause: ToString>(
+    entries: Vec<Spanned<Entry>>,
+    source: &Source,
+    mut build: impl FnMut(Entry) -> Result<Built, Cause>,
+) -> Result<Vec<Built>, Error> {
+    let located = entries.into_iter().map(|entry| {
+        let span = entry.span();
+        build(entry.into_inner()).map_err(|cause| source.fault(span, cause))
+    });
+    located.collect()
+}
+
+fn relation(entry: &RelationEntry, cast: &Cast) -> Result<(u32, u32, pb::Relation), String> {
+    match &entry.teams.get_ref()[..] {
+        [team, other] => Ok((cast.team(team)?, cast.team(other)?, entry.relation.0)),
+        _ => Err("a relation is between two `teams`".to_owned()),
+    }
+}

@@ -1,0 +1,188 @@
+//! The record of a run: a line for each living actor at each tick, and one for each event.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use hindbrain_arena::{Actor, Arena, EventKind, Weapon};
+use hindbrain_sdk::pb;
+use serde::Serialize;
+
+use crate::{Named, cast::Cast};
+
+/// Serialises as one flat object.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Line {
+    Actor(ActorLine),
+    Event(EventLine),
+}
+
+/// A body at time `t`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ActorLine {
+    pub t: f64,
+    pub actor: Arc<str>,
+    /// Its feet.
+    pub at: Vec3,
+    pub aim: Vec3,
+    pub health: f32,
+    #[serde(flatten)]
+    pub bot: Option<BotLine>,
+    /// The one in its hand.
+    pub weapon: Option<Weapon>,
+    pub velocity: Vec3,
+    pub airborne: bool,
+    /// Metres covered on the level so far, without teleports.
+    #[serde(skip)]
+    pub walked_m: f64,
+}
+
+/// The intent that answers the tick at `t`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct BotLine {
+    pub state: Option<Named<pb::State>>,
+    pub target: Option<Arc<str>>,
+    pub reason: Option<Named<pb::Reason>>,
+    /// The velocity wanted.
+    pub r#move: Vec3,
+    pub trigger: bool,
+    pub withheld: Option<Named<pb::Reason>>,
+    pub ignored_sound: Option<Named<pb::Reason>>,
+    pub order_status: Option<Named<pb::OrderStatus>>,
+    pub link: Option<Named<pb::LinkKind>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct EventLine {
+    pub t: f64,
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    Shot {
+        by: Arc<str>,
+        weapon: Weapon,
+        from: Vec3,
+        direction: Vec3,
+        impact: Option<Vec3>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        charge: Option<f32>,
+        /// Counts the match's shots from 1.
+        shot: u64,
+    },
+    Hit {
+        by: Option<Arc<str>>,
+        on: Arc<str>,
+        damage: f32,
+        weapon: Option<Weapon>,
+        shot: Option<u64>,
+    },
+    Death {
+        by: Option<Arc<str>>,
+        on: Arc<str>,
+        weapon: Option<Weapon>,
+    },
+    Respawn {
+        on: Arc<str>,
+    },
+    Pickup {
+        by: Arc<str>,
+        item: &'static str,
+    },
+    Jump {
+        by: Arc<str>,
+    },
+    Link {
+        by: Arc<str>,
+        id: u32,
+    },
+    Notice {
+        on: Option<Arc<str>>,
+        kind: Option<Named<pb::NoticeKind>>,
+        text: String,
+    },
+}
+
+/// Adds the lines of the tick that `intents` answers, which is the arena's present one.
+pub(crate) fn record_tick(
+    trace: &mut Vec<Line>,
+    arena: &Arena,
+    intents: &pb::Intents,
+    cast: &Cast,
+) {
+    let t = arena.time_s();
+    let line = |actor: &Actor| {
+        let intent = intents.intents.iter().find(|intent| intent.bot == actor.id());
+        Some(Line::Actor(ActorLine {
+            t,
+            actor: cast.name_of(actor.id())?,
+            at: tidy(actor.feet()),
+            aim: tidy(actor.view().direction()),
+            health: actor.health(),
+            bot: intent.map(|intent| bot_line(intent, arena, cast)),
+            weapon: actor.in_hand(),
+            velocity: tidy(actor.velocity()),
+            airborne: actor.is_airborne(),
+            walked_m: actor.walked_m(),
+        }))
+    };
+    trace.extend(arena.actors().iter().filter(|actor| actor.is_alive()).filter_map(line));
+    trace.extend(intents.notices.iter().map(|notice| {
+        let event = Event::Notice {
+            on: notice.bot.and_then(|id| cast.name_of(id)),
+            kind: Named::from_number(notice.kind),
+            text: notice.text.clone(),
+        };
+        Line::Event(EventLine { t, event })
+    }));
+}
+
+fn bot_line(intent: &pb::Intent, arena: &Arena, cast: &Cast) -> BotLine {
+    let (status, fire) = (intent.status.unwrap_or_default(), intent.fire.unwrap_or_default());
+    let link = intent.r#move.as_ref().and_then(|movement| movement.link);
+    BotLine {
+        state: Named::from_number(status.state),
+        target: fire.target.and_then(|id| cast.name_of(id)),
+        reason: Named::from_number(status.reason),
+        r#move: tidy(arena.wanted_velocity(intent)),
+        trigger: fire.trigger,
+        withheld: Named::from_number(status.withheld_shot),
+        ignored_sound: Named::from_number(status.ignored_sound),
+        order_status: Named::from_number(status.order_status),
+        link: link.and_then(|link| Named::from_number(link.kind)),
+    }
+}
+
+pub(crate) fn event_line(event: &hindbrain_arena::Event, cast: &Cast) -> Option<Line> {
+    let name = |id| cast.name_of(id);
+    let line = match event.kind {
+        EventKind::Shot { by, weapon, shot, from, direction, impact, charge } => Event::Shot {
+            by: name(by)?,
+            weapon,
+            from: tidy(from),
+            direction: tidy(direction),
+            impact: impact.map(tidy),
+            charge,
+            shot,
+        },
+        EventKind::Hit { by, on, damage, weapon, shot } => {
+            Event::Hit { by: by.and_then(name), on: name(on)?, damage, weapon, shot }
+        }
+        EventKind::Death { by, on, weapon } => {
+            Event::Death { by: by.and_then(name), on: name(on)?, weapon }
+        }
+        EventKind::Respawn { on } => Event::Respawn { on: name(on)? },
+        EventKind::Pickup { by, gift } => Event::Pickup { by: name(by)?, item: gift.name() },
+        EventKind::Jump { by } => Event::Jump { by: name(by)? },
+        EventKind::Link { by, link } => Event::Link { by: name(by)?, id: link },
+    };
+    Some(Line::Event(EventLine { t: event.time_s, event: line }))
+}
+
+/// Rounds away the dust of arithmetic, such as -0.0 and 8.7e-8, which only hinders a reader.
+fn tidy(vector: Vec3) -> Vec3 {
+    vector.map(|part| ((f64::from(part) * 1e6).round() / 1e6) as f32 + 0.0)
+}
