@@ -18,5 +18,14 @@ pub mod v1 {
     }
 }
 
+/// What Hindbrain's own services exchange. It is not a stable interface.
+#[doc(hidden)]
+pub mod cluster {
+    #[allow(clippy::large_enum_variant, reason = "generated")]
+    pub mod v1 {
+        tonic::include_proto!("hindbrain.cluster.v1");
+    }
+}
+
 /// Every file's descriptor, for gRPC reflection.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));

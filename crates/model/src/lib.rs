@@ -1,1 +1,63 @@
 //! The vocabulary that Hindbrain's services share.
+//!
+//! Everything is in metres, seconds and radians, right-handed, with Y up.
+
+/// An enum whose numbers are the protocol's.
+macro_rules! coded_enum {
+    ($(#[$doc:meta])* $name:ident { $($(#[$meta:meta])* $variant:ident = $code:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+        pub enum $name {
+            $($(#[$meta])* $variant = $code,)*
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn from_code(code: i32) -> Option<Self> {
+                match code {
+                    $($code => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+mod crossing;
+mod dice;
+mod intent;
+mod level;
+pub mod limits;
+mod order;
+mod percept;
+mod profile;
+mod query;
+mod reason;
+mod rules;
+mod shape;
+mod sight;
+mod tick;
+mod view;
+
+pub use crossing::*;
+pub use dice::*;
+pub use intent::*;
+pub use level::*;
+pub use order::*;
+pub use percept::*;
+pub use profile::*;
+pub use query::*;
+pub use reason::*;
+pub use rules::*;
+pub use shape::*;
+pub use sight::*;
+pub use tick::*;
+pub use view::*;
+
+pub type EntityId = u64;
+pub type KindId = u32;
+pub type WeaponId = u32;
+pub type LinkId = u32;
+/// Game time in seconds.
+pub type Time = f64;

@@ -1,0 +1,182 @@
+//! Finding a mark on the target that has a clear line from the muzzle.
+//!
+//! The eye may see what the muzzle cannot. When the chosen mark is blocked, every other is tried.
+
+use std::ops::Range;
+
+use glam::Vec3;
+use hindbrain_model::{Answers, Part, Parts, Questions, Reason, Time, Trace, View, Weapon};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    ballistics::{Mark, Solution},
+    prediction::Belief,
+};
+use crate::{memory::Track, situation::Situation};
+
+/// How often the other marks are tried while the best is blocked.
+const RETRY_S: f32 = 0.3;
+const BLOCKED_S: f32 = 0.15;
+const ARC_SEGMENTS: usize = 4;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct LineOfFire {
+    /// The mark to use in place of the best one.
+    fallback: Option<Mark>,
+    was_blocked: bool,
+    tried_at: Option<Time>,
+    /// Since when no mark at all has been clear.
+    blocked_since: Option<Time>,
+    asked: Option<Asked>,
+}
+
+/// Which of this tick's traces are about what.
+#[derive(Clone, Serialize, Deserialize)]
+struct Asked {
+    aim: Range<usize>,
+    /// The trace of the first few metres of the real shot, and where those run.
+    backblast: Option<(usize, Vec3, Vec3)>,
+    point: Vec3,
+    others: Vec<(Mark, Range<usize>)>,
+}
+
+/// From the best to the worst.
+fn marks(
+    situation: &Situation,
+    weapon: Option<&Weapon>,
+    exposed: Parts,
+    belief: &Belief,
+) -> impl Iterator<Item = Mark> + use<> {
+    let splashes = weapon.is_some_and(|weapon| weapon.splash_radius > 1.0);
+    let is_below = belief.after(0.0).feet.y < situation.eye().y - 0.7;
+    let feet = splashes
+        && is_below
+        && !belief.is_airborne()
+        && exposed.has(Part::LeftFoot)
+        && exposed.has(Part::RightFoot);
+    let leads =
+        weapon.is_some_and(|weapon| weapon.projectile_speed > 0.0) && belief.velocity != Vec3::ZERO;
+    (feet.then_some(Mark::Feet).into_iter())
+        .chain(exposed.iter().map(Mark::Part))
+        .chain((leads && exposed.has(Part::Centre)).then_some(Mark::Unled))
+}
+
+impl LineOfFire {
+    pub fn is_blocked(&self, situation: &Situation) -> bool {
+        self.blocked_since.is_some_and(|since| situation.since(since) >= BLOCKED_S)
+    }
+
+    pub fn choose_mark(
+        &mut self,
+        situation: &Situation,
+        weapon: Option<&Weapon>,
+        target: &Track,
+        belief: &Belief,
+    ) -> Mark {
+        self.fallback = self.fallback.filter(|&fallback| {
+            marks(situation, weapon, target.exposed, belief).any(|mark| mark == fallback)
+        });
+        self.fallback
+            .or_else(|| marks(situation, weapon, target.exposed, belief).next())
+            .unwrap_or(Mark::Part(Part::Centre))
+    }
+
+    pub fn ask(
+        &mut self,
+        situation: &Situation,
+        weapon: &Weapon,
+        solution: &Solution,
+        (exposed, belief): (Parts, impl FnOnce() -> Belief),
+        view: View,
+        questions: &mut Questions,
+    ) {
+        let aim = trace(situation, weapon, solution, questions);
+        let backblast = (weapon.splash_radius > 0.0
+            && situation.me.ready_in <= situation.moment.delay + 2.0 * situation.tick)
+            .then(|| {
+                let from = situation.eye() + view.to_world(situation.me.muzzle);
+                let launch = View { elevation: view.elevation + weapon.loft, ..view }.direction();
+                let to =
+                    from + launch * (weapon.splash_radius + 1.0).min(from.distance(solution.point));
+                questions.traces.push(Trace { from, to, radius: weapon.projectile_radius + 0.1 });
+                (questions.traces.len() - 1, from, to)
+            });
+        let mut others = Vec::new();
+        if (self.was_blocked || self.fallback.is_some())
+            && !situation.is_within(RETRY_S, self.tried_at)
+        {
+            self.tried_at = Some(situation.now);
+            let belief = belief();
+            for mark in marks(situation, Some(weapon), exposed, &belief) {
+                others.push((
+                    mark,
+                    trace(
+                        situation,
+                        weapon,
+                        &Solution::new(situation, Some(weapon), &belief, mark),
+                        questions,
+                    ),
+                ));
+            }
+        }
+        self.asked = Some(Asked { aim, backblast, point: solution.point, others });
+    }
+
+    /// Where the shot would land, or why it should not be fired.
+    pub fn conclude(&mut self, situation: &Situation, answers: &Answers) -> Result<Vec3, Reason> {
+        let asked =
+            self.asked.take().filter(|_| !answers.traces.is_empty()).ok_or(Reason::NoGeometry)?;
+        let is_clear = |traces: &Range<usize>| {
+            answers
+                .traces
+                .get(traces.clone())
+                .is_some_and(|reaches| reaches.iter().all(|&reach| reach >= 1.0))
+        };
+        self.was_blocked = !is_clear(&asked.aim);
+        if !self.was_blocked {
+            self.blocked_since = None;
+        }
+        if !asked.others.is_empty() {
+            let first_clear = asked.others.iter().position(|(_, traces)| is_clear(traces));
+            self.fallback =
+                first_clear.filter(|&index| index > 0).map(|index| asked.others[index].0);
+            self.blocked_since =
+                self.blocked_since.or(Some(situation.now)).filter(|_| first_clear.is_none());
+        }
+        if self.was_blocked {
+            return Err(Reason::LineBlocked);
+        }
+        let early = asked.backblast.and_then(|(index, from, to)| {
+            Some(from.lerp(to, *answers.traces.get(index).filter(|&&reach| reach < 1.0)?))
+        });
+        Ok(early.unwrap_or(asked.point))
+    }
+}
+
+/// Asks about a shot's whole path, and says which traces those are.
+fn trace(
+    situation: &Situation,
+    weapon: &Weapon,
+    solution: &Solution,
+    questions: &mut Questions,
+) -> Range<usize> {
+    let start = questions.traces.len();
+    if situation.me.muzzle != Vec3::ZERO {
+        // The muzzle may be poking through a wall.
+        questions.traces.push(Trace { from: situation.eye(), to: solution.muzzle, radius: 0.0 });
+    }
+    // Hitting the floor a little short is as good as arriving, with splash.
+    let length = solution.muzzle.distance(solution.point).max(0.01);
+    let needed = (1.0 - 0.25 * weapon.splash_radius / length).max(0.5);
+    // A sweep costs many rays, so it waits until the weapon is nearly ready.
+    let is_imminent = situation.me.ready_in <= situation.moment.delay + 2.0 * situation.tick;
+    let radius = if is_imminent { weapon.projectile_radius } else { 0.0 };
+    let segments = if weapon.projectile_gravity > 0.0 { ARC_SEGMENTS } else { 1 };
+    let at = |segment: usize| solution.along(weapon, needed * segment as f32 / segments as f32);
+    questions.traces.extend((0..segments).map(|segment| Trace {
+        from: at(segment),
+        to: at(segment + 1),
+        radius,
+    }));
+    start..questions.traces.len()
+}

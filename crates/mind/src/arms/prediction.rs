@@ -1,0 +1,172 @@
+//! Where the target is believed to be, and to be going.
+//!
+//! The bot works from how the target moved one reaction time ago, carried forward. So it tracks a
+//! steady runner exactly, and follows a change of direction only once it has had time to notice.
+
+use std::collections::VecDeque;
+
+use glam::Vec3;
+use hindbrain_model::{Capsule, EntityId, Flat, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::{memory::Track, situation::Situation};
+
+/// Samples are kept no closer together than this.
+const SAMPLE_GAP_S: Time = 0.02;
+/// The time over which a target's average velocity is taken.
+const DRIFT_S: f32 = 0.8;
+/// After a target doubles back, it is expected to again for this long, and to hold a heading for
+/// about this long.
+const WEAVING_S: f32 = 2.5;
+const HEADING_HELD_S: f32 = 0.45;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Prediction {
+    subject: Option<(EntityId, Time)>,
+    started: Time,
+    samples: VecDeque<Sample>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Sample {
+    time: Time,
+    feet: Vec3,
+    velocity: Vec3,
+    drift: Vec3,
+    /// Seconds for which it still counts as weaving.
+    weaving: f32,
+    /// The height that it last stood at, if it is falling now.
+    falling_from: Option<f32>,
+}
+
+/// The target as it will be when this tick's intent takes effect.
+pub(super) struct Belief {
+    sample: Sample,
+    age: f32,
+    gravity: f32,
+    size: Capsule,
+    pub velocity: Vec3,
+}
+
+impl Prediction {
+    pub fn started(&self) -> Time {
+        self.started
+    }
+
+    /// True if this is a new target, or one that has been lost in between.
+    pub fn observe(&mut self, situation: &Situation, target: &Track) -> bool {
+        let subject = Some((target.id, target.noticed_at));
+        let is_new = std::mem::replace(&mut self.subject, subject) != subject;
+        if is_new {
+            self.samples.clear();
+            self.started = situation.now;
+        }
+        let (time, feet, velocity) = (target.perceived_at, target.shape.feet, target.velocity);
+        let first = Sample {
+            time,
+            feet,
+            velocity,
+            drift: velocity.flat(),
+            weaving: 0.0,
+            falling_from: None,
+        };
+        match self.samples.back() {
+            None => self.samples.push_back(first),
+            Some(last) if time > last.time => {
+                let dt = (time - last.time) as f32;
+                let doubled_back = velocity.dot(last.drift)
+                    < -0.3 * velocity.flat().length() * last.drift.length()
+                    && last.drift.length() > 1.0;
+                let pulled = (last.velocity.y - velocity.y) / (situation.walker.gravity * dt);
+                let has_leapt = velocity.y - last.velocity.y
+                    > 0.6 * situation.walker.jump_speed().max(4.0)
+                    && velocity.y > 2.0;
+                let is_falling = (0.7..1.3).contains(&pulled) || has_leapt;
+                let sample = Sample {
+                    drift: velocity.flat().lerp(last.drift, (-dt / DRIFT_S).exp()),
+                    weaving: if doubled_back { WEAVING_S } else { last.weaving - dt },
+                    falling_from: is_falling.then(|| last.falling_from.unwrap_or(last.feet.y)),
+                    ..first
+                };
+                if self
+                    .samples
+                    .iter()
+                    .nth_back(1)
+                    .is_some_and(|before| last.time - before.time < SAMPLE_GAP_S)
+                {
+                    self.samples.pop_back();
+                }
+                self.samples.push_back(sample);
+            }
+            Some(_) => {}
+        }
+        while self
+            .samples
+            .get(1)
+            .is_some_and(|next| situation.since(next.time) >= situation.profile.reaction_s)
+        {
+            self.samples.pop_front();
+        }
+        is_new
+    }
+
+    pub fn belief(&self, situation: &Situation, target: &Track) -> Belief {
+        let noticed = situation.now - Time::from(situation.profile.reaction_s);
+        let sample = match (self.samples.front(), self.samples.get(1)) {
+            (Some(before), Some(after)) if noticed > before.time => {
+                let share = ((noticed - before.time) / (after.time - before.time)) as f32;
+                let (feet, velocity) = (
+                    before.feet.lerp(after.feet, share),
+                    before.velocity.lerp(after.velocity, share),
+                );
+                Sample { time: noticed, feet, velocity, ..*before }
+            }
+            (Some(&oldest), _) => oldest,
+            (None, _) => Sample {
+                time: situation.now,
+                feet: target.shape.feet,
+                velocity: Vec3::ZERO,
+                drift: Vec3::ZERO,
+                weaving: 0.0,
+                falling_from: None,
+            },
+        };
+        let age = (situation.now - sample.time) as f32 + situation.moment.delay;
+        Belief {
+            sample,
+            age,
+            gravity: situation.walker.gravity,
+            size: target.shape,
+            velocity: sample.velocity,
+        }
+    }
+}
+
+impl Belief {
+    pub fn is_airborne(&self) -> bool {
+        self.sample.falling_from.is_some()
+    }
+
+    /// Its body after a further `seconds`.
+    pub fn after(&self, seconds: f32) -> Capsule {
+        let (Sample { feet, velocity, drift, weaving, falling_from, .. }, time) =
+            (self.sample, self.age + seconds);
+        let travel = match falling_from {
+            Some(floor) => {
+                let rise = velocity.y * time - self.gravity * time * time / 2.0;
+                // It will land where it left from, unless it is already lower than that.
+                (velocity * time).with_y(if feet.y >= floor {
+                    rise.max(floor - feet.y)
+                } else {
+                    rise.max(-2.0)
+                })
+            }
+            None if weaving > 0.0 => {
+                drift * time
+                    + (velocity - drift) * (HEADING_HELD_S * (1.0 - (-time / HEADING_HELD_S).exp()))
+            }
+            None => velocity * time,
+        };
+        Capsule { feet: feet + travel, ..self.size }
+    }
+}

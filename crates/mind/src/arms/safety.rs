@@ -1,0 +1,94 @@
+//! Never hurting a friend, or itself.
+
+use glam::Vec3;
+use hindbrain_model::{Contact, Reason, Relation, View, Weapon};
+
+use super::ballistics::Solution;
+use crate::situation::Situation;
+
+/// The least by which a shot must miss a friend.
+const CLEARANCE_M: f32 = 0.12;
+
+/// `impact` is where the shot is expected to land.
+pub(super) fn check(
+    situation: &Situation,
+    weapon: &Weapon,
+    solution: &Solution,
+    view: View,
+    impact: Vec3,
+) -> Result<(), Reason> {
+    if is_friend_in_line(situation, weapon, view, solution.muzzle.distance(solution.point)) {
+        return Err(Reason::AllyInLine);
+    }
+    if weapon.splash_radius == 0.0 {
+        return Ok(());
+    }
+    let flight_s = solution.flight_s
+        * (solution.muzzle.distance(impact) / solution.muzzle.distance(solution.point).max(0.01))
+            .min(1.0);
+    // It bursts on the near side of the target, and whoever is near may stop or keep going.
+    let blast = weapon.splash_radius + weapon.projectile_radius + 0.3;
+    let own_travel = situation.ahead.velocity * flight_s.min(0.5);
+    if situation.shape().missed_by(impact, impact - own_travel) < blast {
+        return Err(Reason::SelfInSplash);
+    }
+    let is_caught = |friend: &Contact| {
+        friend
+            .shape
+            .missed_by(impact, impact - friend.velocity * (situation.moment.delay + flight_s))
+            < blast
+    };
+    if situation.rules.friendly_fire && friends(situation).any(is_caught) {
+        Err(Reason::AllyInSplash)
+    } else {
+        Ok(())
+    }
+}
+
+/// Whether a shot along `view` at something `distance` away could hit an ally or a neutral.
+pub(super) fn is_friend_in_line(
+    situation: &Situation,
+    weapon: &Weapon,
+    view: View,
+    distance: f32,
+) -> bool {
+    let mut friends = friends(situation).peekable();
+    if friends.peek().is_none() {
+        return false;
+    }
+    let from = situation.eye() + view.to_world(situation.me.muzzle);
+    let direction = View { elevation: view.elevation + weapon.loft, ..view }.direction();
+    // A shot that may miss carries on to whoever is behind.
+    let may_miss = situation.profile.aim_noise_deg > 0.0
+        || weapon.spread > 0.0
+        || weapon.projectile_speed > 0.0;
+    let length = if may_miss { (2.0 * distance + 10.0).min(weapon.range) } else { distance };
+    friends.any(|friend| {
+        let ahead = (friend.shape.centre() - from).dot(direction);
+        if ahead < -friend.shape.reach() - situation.me.muzzle.length()
+            || ahead > length + friend.shape.reach()
+        {
+            return false;
+        }
+        let flight_s = if weapon.projectile_speed > 0.0 {
+            ahead.max(0.0) / weapon.projectile_speed
+        } else {
+            0.0
+        };
+        let margin = CLEARANCE_M + weapon.projectile_radius + weapon.spread * ahead.max(0.0);
+        // Raising the friend by the shot's drop straightens the arc.
+        let raised =
+            friend.shape.moved(Vec3::Y * (weapon.projectile_gravity * flight_s * flight_s / 2.0));
+        // It may stop, or run on for as long as this intent lasts.
+        let travel = friend.velocity * (situation.moment.delay + situation.tick + flight_s);
+        let steps = (travel.length() / friend.shape.radius.max(0.1)).ceil().clamp(1.0, 16.0);
+        (0..=steps as u32).any(|step| {
+            raised.moved(travel * (step as f32 / steps)).missed_by(from, from + direction * length)
+                < margin
+        })
+    })
+}
+
+fn friends<'a>(situation: &'a Situation) -> impl Iterator<Item = &'a Contact> {
+    situation.bodies().filter(|contact| contact.relation != Relation::Enemy)
+}

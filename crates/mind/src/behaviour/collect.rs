@@ -1,0 +1,104 @@
+//! Fetching an item. The bot goes on shooting at whoever it meets.
+
+use hindbrain_model::{Flat, Goal, Reason, Task, Time};
+use serde::{Deserialize, Serialize};
+
+use super::{Behaviour, Faculties, Transition};
+use crate::{
+    legs::Progress,
+    situation::Situation,
+    supplies::{Bargain, WAIT_S},
+};
+
+/// The rate of gain, in points of health a second, that is worth leaving off for.
+const WHILE_ROAMING: f32 = 2.5;
+const WHILE_HUNTING: f32 = 5.0;
+const WHILE_FIGHTING: f32 = 12.0;
+/// A bot with a post or a route goes no further than this for an item, in seconds.
+const ERRAND_DETOUR_S: f32 = 2.5;
+/// How long an item that could not be had is left alone.
+const SHUN_S: f32 = 20.0;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Collect {
+    bargain: Bargain,
+    began: Time,
+    arrived_at: Option<Time>,
+}
+
+impl Collect {
+    pub fn spot(&self) -> u32 {
+        self.bargain.spot
+    }
+
+    pub fn if_worthwhile(situation: &Situation, bot: &Faculties) -> Option<Transition> {
+        let bargain =
+            bot.supplies.best().filter(|bargain| is_worthwhile(situation, bot, bargain, 1.0))?;
+        Some(Transition::To(
+            Behaviour::Collect(Self { bargain, began: situation.now, arrived_at: None }),
+            Reason::NeedsItem,
+        ))
+    }
+
+    pub fn step(&mut self, situation: &Situation, bot: &mut Faculties) -> Transition {
+        let (spot, position) = (self.bargain.spot, self.bargain.position);
+        let distance = position.flat_distance(situation.feet());
+        let seconds_away =
+            distance.max(bot.legs.remaining(situation)) / situation.me.top_speed.max(0.1);
+        if bot.supplies.is_gone(situation, spot, seconds_away.max(self.bargain.seconds)) {
+            bot.supplies.shun(situation, spot, 0.0);
+            return Transition::resume_order(if distance < 2.5 {
+                Reason::ItemTaken
+            } else {
+                Reason::ItemMissing
+            });
+        }
+        match bot.supplies.best() {
+            Some(best) if best.spot == spot => self.bargain = best,
+            Some(best) if distance > 3.0 => {
+                *self = Self { bargain: best, began: situation.now, arrived_at: None }
+            }
+            None if distance > 3.0 => return Transition::resume_order(Reason::ItemMissing),
+            _ => {}
+        }
+        if !is_worthwhile(situation, bot, &self.bargain, 0.6)
+            && let Some(transition) = bot.on_contact(situation, None)
+        {
+            return transition;
+        }
+
+        let progress = bot.stray_to(situation, Goal::Point(self.bargain.position));
+        let has_waited = progress.is_over()
+            && situation.since(*self.arrived_at.get_or_insert(situation.now)) > WAIT_S / 2.0;
+        let is_hopeless =
+            matches!(progress, Progress::Impossible | Progress::Walking { complete: false });
+        if has_waited || is_hopeless || situation.since(self.began) > 30.0 {
+            bot.supplies.shun(situation, self.bargain.spot, SHUN_S);
+            return Transition::resume_order(Reason::ItemMissing);
+        }
+        match bot.memory.target().cloned() {
+            Some(target) if target.is_lost(situation) => {
+                bot.memory.rumour = Some((target.shape.centre(), target.perceived_at));
+                bot.memory.give_up_target();
+            }
+            Some(target) if distance > 4.0 => {
+                bot.footwork.weave(situation, bot.memory, bot.legs, &target)
+            }
+            _ => {}
+        }
+        Transition::Stay
+    }
+}
+
+/// `leniency` scales the bar, so that an item once chosen is not dropped at the first waver.
+fn is_worthwhile(situation: &Situation, bot: &Faculties, bargain: &Bargain, leniency: f32) -> bool {
+    let is_roaming = situation.order.task == Task::Roam;
+    let bar = match bot.memory.target() {
+        Some(target) if !target.is_lost(situation) => WHILE_FIGHTING,
+        None if is_roaming => WHILE_ROAMING,
+        _ => WHILE_HUNTING,
+    };
+    situation.order.lets_bot_leave()
+        && bargain.rate >= bar * leniency
+        && (is_roaming || bargain.seconds <= ERRAND_DETOUR_S)
+}

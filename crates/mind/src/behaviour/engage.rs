@@ -1,0 +1,115 @@
+//! Fighting from where the bot is: holding its range, side-stepping, and finding a clear line.
+
+use glam::Vec3;
+use hindbrain_model::{Flat, Goal, Reason, Time};
+use serde::{Deserialize, Serialize};
+
+use super::{Behaviour, Faculties, Pursue, Search, Transition};
+use crate::{arms, legs::Progress, memory::Track, situation::Situation};
+
+/// A target that could not be got at is tried again once it has moved this far, or after this long
+/// if it is out of range.
+const MOVED_M: f32 = 3.0;
+const RETRY_S: f32 = 4.0;
+/// How long the bot keeps looking for a clear line before it asks again.
+const REPOSITION_S: f32 = 2.5;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Engage {
+    /// Where the target was when the bot could get no nearer, and when.
+    kept_from: Option<(Vec3, Time)>,
+    /// Where it is going for a line of fire, and since when.
+    moving_to: Option<(Goal, Time)>,
+    /// It is going back to where it could see from.
+    is_backtracking: bool,
+}
+
+impl Engage {
+    pub fn new() -> Self {
+        Self { kept_from: None, moving_to: None, is_backtracking: false }
+    }
+
+    pub fn kept_from(situation: &Situation, target: &Track, post: Option<Vec3>) -> Self {
+        let moving_to = post.map(|post| (Goal::Point(post), situation.now));
+        Self {
+            kept_from: Some((target.shape.feet, situation.now)),
+            moving_to,
+            is_backtracking: post.is_some(),
+        }
+    }
+
+    pub fn step(&mut self, situation: &Situation, bot: &mut Faculties) -> Transition {
+        let target = match bot.keep_fighting(situation) {
+            Ok(target) => target,
+            Err(transition) => return transition,
+        };
+        if target.is_lost(situation) && !(self.is_backtracking && self.moving_to.is_some()) {
+            return Transition::To(
+                Behaviour::Search(Search::new(situation, &target)),
+                Reason::LostSight,
+            );
+        }
+        bot.look_at(situation, target.shape.centre());
+        if !situation.order.lets_bot_leave() {
+            bot.errand.carry_on(situation, bot.legs, bot.memory);
+            return Transition::Stay;
+        }
+
+        let (gap, stand_off) = (situation.gap_to(&target.shape), bot.stand_off(situation));
+        let reach = bot.arms.weapon(situation).map_or(f32::MAX, arms::reach);
+        let is_still_kept = |(place, when): (Vec3, Time)| {
+            place.distance(target.shape.feet) < MOVED_M.min(reach)
+                && (gap < reach || self.is_backtracking || situation.since(when) < RETRY_S)
+        };
+        if gap > (1.25 * stand_off + 1.0).min(0.9 * reach).max(stand_off)
+            && !self.kept_from.is_some_and(is_still_kept)
+        {
+            return Transition::To(Behaviour::Pursue(Pursue::new(situation)), Reason::TargetFar);
+        }
+
+        if self.moving_to.is_none() && bot.arms.has_no_line(situation) {
+            let height = situation.body.eye_height + situation.me.muzzle.y;
+            let head =
+                target.shape.feet + Vec3::Y * (target.shape.height - 0.6 * target.shape.cap());
+            let mark = if target.exposed.has(hindbrain_model::Part::Centre) {
+                target.shape.centre()
+            } else {
+                head
+            };
+            self.moving_to =
+                Some((Goal::Vantage { target: mark, range: reach, height }, situation.now));
+        }
+        if !self.reposition(situation, bot, &target) {
+            let is_kept = self.kept_from.is_some();
+            bot.footwork.duel(
+                situation,
+                bot.memory,
+                bot.legs,
+                bot.arms,
+                &target,
+                if is_kept { gap.min(stand_off) } else { stand_off },
+            );
+        }
+        Transition::Stay
+    }
+
+    /// True while the bot is on its way to a better place.
+    fn reposition(&mut self, situation: &Situation, bot: &mut Faculties, target: &Track) -> bool {
+        let Some((goal, since)) = self.moving_to else { return false };
+        let has_line =
+            !self.is_backtracking && target.is_visible() && !bot.arms.has_no_line(situation);
+        let progress = bot.stray_to(situation, goal);
+        if progress == Progress::Impossible
+            && matches!(goal, Goal::Vantage { .. })
+            && situation.feet().flat_distance(target.shape.feet) > 2.0
+        {
+            // No place near has a line, but one may open on the way to the target.
+            self.moving_to = Some((Goal::Point(target.shape.feet), situation.now));
+        } else if has_line || progress == Progress::Arrived || situation.since(since) > REPOSITION_S
+        {
+            self.moving_to = None;
+            bot.legs.stop();
+        }
+        self.moving_to.is_some()
+    }
+}

@@ -1,0 +1,164 @@
+//! Being hard to hit: irregular side-steps, holding the range, and dodging what it sees coming.
+
+use glam::Vec3;
+use hindbrain_model::{Contact, EntityId, Flat, Reason, Relation, Sort, Task, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    arms::Arms,
+    legs::Legs,
+    memory::{Memory, Track},
+    situation::Situation,
+};
+
+/// The shortest and longest side-step, in seconds.
+const STEP_S: (f32, f32) = (0.35, 1.0);
+/// A projectile further off than this in time is not yet a worry.
+const DODGE_FORESIGHT_S: f32 = 1.5;
+const MAX_PROJECTILES: usize = 8;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Footwork {
+    /// 1 for right, -1 for left, as it faces the target.
+    side: f32,
+    is_resting: bool,
+    began: Option<Time>,
+    until: Time,
+    /// The enemy projectiles in sight, and when each was first seen.
+    projectiles: Vec<(EntityId, Time)>,
+}
+
+impl Footwork {
+    /// Moves as suits a fight on the spot, at about `range`.
+    pub(super) fn duel(
+        &mut self,
+        situation: &Situation,
+        memory: &Memory,
+        legs: &mut Legs,
+        arms: &Arms,
+        target: &Track,
+        range: f32,
+    ) {
+        let towards = (target.shape.feet - situation.feet()).flat().normalize_or_zero();
+        let gap = situation.gap_to(&target.shape);
+        let must_shift = matches!(arms.withheld(), Some(Reason::AllyInLine));
+        let splash = arms.weapon(situation).map_or(0.0, |weapon| weapon.splash_radius);
+        let sideways = self.sideways(situation, memory, legs, must_shift);
+        let forwards = if splash > 0.0 && gap < splash + 1.5
+            || arms.withheld() == Some(Reason::SelfInSplash)
+        {
+            -1.0
+        } else if sideways == 0.0 {
+            0.0
+        } else {
+            // Circling alone would drift outwards.
+            ((gap - 0.75 * range) / (0.5 * range).max(1.0)).clamp(-0.6, 0.5)
+        };
+        legs.step(
+            (towards.rightward() * sideways + towards * forwards).normalize_or_zero()
+                * situation.me.top_speed,
+        );
+    }
+
+    /// Zigzags along a route while an enemy has a line on the bot.
+    pub(super) fn weave(
+        &mut self,
+        situation: &Situation,
+        memory: &Memory,
+        legs: &mut Legs,
+        enemy: &Track,
+    ) {
+        if enemy.is_visible() && memory.is_under_fire(situation) {
+            let across = (enemy.shape.feet - situation.feet()).rightward().normalize_or_zero();
+            legs.step(
+                across
+                    * (0.7
+                        * self.sideways(situation, memory, legs, false)
+                        * situation.me.top_speed),
+            );
+        }
+    }
+
+    fn sideways(
+        &mut self,
+        situation: &Situation,
+        memory: &Memory,
+        legs: &Legs,
+        must_shift: bool,
+    ) -> f32 {
+        let is_blocked =
+            legs.was_hemmed_in() && !situation.is_within(0.2 + situation.moment.delay, self.began);
+        if self.began.is_none() || situation.now >= self.until && !must_shift || is_blocked {
+            let mut dice = situation.roll("strafe");
+            // Always reversing would be as easy to read as never doing so.
+            let reverses = is_blocked || dice.roll().unit() < 0.75;
+            self.side = match self.began {
+                None => 1.0_f32.copysign(dice.roll().unit() - 0.5),
+                Some(_) if reverses => -self.side,
+                Some(_) => self.side,
+            };
+            self.is_resting = dice.roll().unit() >= situation.profile.strafe;
+            (self.began, self.until) =
+                (Some(situation.now), situation.after(dice.roll().between(STEP_S.0, STEP_S.1)));
+        }
+        // A guard facing someone who has not fired stands its ground. A roaming bot expects trouble.
+        let expects_fire = memory.is_under_fire(situation) || situation.order.task == Task::Roam;
+        if must_shift || expects_fire && !self.is_resting { self.side } else { 0.0 }
+    }
+
+    /// Steps out of the way of the most pressing projectile that it has had time to notice.
+    pub fn dodge(&mut self, situation: &Situation, legs: &mut Legs) {
+        let is_hostile = |contact: &&Contact| {
+            contact.sort == Sort::Projectile && contact.relation == Relation::Enemy
+        };
+        self.projectiles.retain(|&(id, _)| situation.percept.contact(id).is_some());
+        let mut most_pressing: Option<(f32, Vec3)> = None;
+        for shot in situation.percept.contacts.iter().filter(is_hostile) {
+            let Some(&(_, seen_at)) = self.projectiles.iter().find(|&&(id, _)| id == shot.id)
+            else {
+                if self.projectiles.len() < MAX_PROJECTILES {
+                    self.projectiles.push((shot.id, situation.now));
+                }
+                continue;
+            };
+            let bothers =
+                situation.dice.named("dodge").with(shot.id).with(seen_at.to_bits()).unit()
+                    < situation.profile.dodge;
+            if bothers && situation.since(seen_at) >= situation.profile.reaction_s {
+                most_pressing = most_pressing
+                    .into_iter()
+                    .chain(escape(situation, shot))
+                    .min_by(|a, b| a.0.total_cmp(&b.0));
+            }
+        }
+        if let Some((_, away)) = most_pressing {
+            // Twice the top speed, so that it outweighs any route.
+            legs.step(away * (2.0 * situation.me.top_speed));
+            (self.until, self.is_resting) = (self.until.max(situation.after(0.2)), false);
+        }
+    }
+}
+
+/// How soon a projectile arrives and which way is out, if it will do harm.
+fn escape(situation: &Situation, shot: &Contact) -> Option<(f32, Vec3)> {
+    let weapon = situation.rules.launcher(shot.kind);
+    let (splash, gravity) =
+        weapon.map_or((0.0, 0.0), |weapon| (weapon.splash_radius, weapon.projectile_gravity));
+    let (position, me) =
+        (shot.shape.centre() + shot.velocity * situation.moment.delay, situation.shape());
+    let level = shot.velocity.flat();
+    let mut time = (me.feet - position).dot(level) / level.length_squared().max(1e-3);
+    if time <= 0.0 || time > DODGE_FORESIGHT_S {
+        return None;
+    }
+    let at = |time: f32| position + shot.velocity * time - Vec3::Y * (gravity * time * time / 2.0);
+    if at(time).y < me.feet.y && position.y > me.feet.y {
+        // It meets the floor first.
+        time *= (position.y - me.feet.y) / (position.y - at(time).y);
+    }
+    let across = level.rightward().normalize_or_zero();
+    let drift = situation.ahead.velocity.flat() * time.min(0.25);
+    let side = (me.feet + drift - at(time)).dot(across);
+    (me.distance_to(at(time)) < splash + shot.shape.radius + 0.5)
+        .then(|| (time, across * 1.0_f32.copysign(side)))
+}

@@ -1,0 +1,172 @@
+//! What the bot is doing. Each behaviour makes wishes of the legs and the eyes, and returns its
+//! transition and the reason as a value.
+
+mod collect;
+mod engage;
+mod errand;
+mod footwork;
+mod investigate;
+mod look_round;
+mod pursue;
+mod retreat;
+mod roam;
+mod search;
+
+use glam::Vec3;
+use hindbrain_model::{Goal, Reason, SoundClass, State, Task, Time, View};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    arms::{self, Arms},
+    ears::{Interest, Lead},
+    legs::{Destination, Leash, Legs, Progress},
+    memory::{Memory, Track},
+    situation::Situation,
+    supplies::Supplies,
+};
+use collect::Collect;
+use engage::Engage;
+pub(crate) use errand::Errand;
+pub(crate) use footwork::Footwork;
+use investigate::Investigate;
+use pursue::Pursue;
+use retreat::Retreat;
+use search::Search;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) enum Behaviour {
+    /// Carrying out the order.
+    #[default]
+    Order,
+    Investigate(Investigate),
+    Pursue(Pursue),
+    Engage(Engage),
+    Search(Search),
+    Retreat(Retreat),
+    Collect(Collect),
+}
+
+pub(crate) enum Transition {
+    Stay,
+    To(Behaviour, Reason),
+}
+
+impl Transition {
+    fn resume_order(reason: Reason) -> Self {
+        Self::To(Behaviour::Order, reason)
+    }
+}
+
+/// The faculties that a behaviour reads and commands.
+pub(crate) struct Faculties<'a> {
+    pub memory: &'a mut Memory,
+    pub legs: &'a mut Legs,
+    pub errand: &'a mut Errand,
+    pub supplies: &'a mut Supplies,
+    pub footwork: &'a mut Footwork,
+    pub retreated_at: &'a mut Option<Time>,
+    pub arms: &'a Arms,
+    pub leash: Option<Leash>,
+    /// A sound that has been found worth investigating.
+    pub lead: Option<Lead>,
+    /// Where to look if there is nothing to aim at. By default, along the route.
+    pub look: Option<View>,
+}
+
+impl Behaviour {
+    pub fn step(&mut self, situation: &Situation, bot: &mut Faculties) -> Transition {
+        match self {
+            Self::Order => errand::step(situation, bot),
+            Self::Investigate(investigate) => investigate.step(situation, bot),
+            Self::Pursue(pursue) => pursue.step(situation, bot),
+            Self::Engage(engage) => engage.step(situation, bot),
+            Self::Search(search) => search.step(situation, bot),
+            Self::Retreat(retreat) => retreat.step(situation, bot),
+            Self::Collect(collect) => collect.step(situation, bot),
+        }
+    }
+
+    pub fn state(&self, task: &Task) -> State {
+        match self {
+            Self::Order => task.state(),
+            Self::Investigate(_) => State::Investigate,
+            Self::Pursue(_) => State::Pursue,
+            Self::Engage(_) => State::Engage,
+            Self::Search(_) => State::Search,
+            Self::Retreat(_) => State::Retreat,
+            Self::Collect(_) => State::Collect,
+        }
+    }
+
+    pub fn interest(&self) -> Interest {
+        match self {
+            Self::Order => Interest::Any,
+            Self::Investigate(investigate) => investigate.interest(),
+            Self::Search(search) if search.is_looking_round() => Interest::Any,
+            Self::Search(_) => Interest::AtLeast(SoundClass::Shot, Reason::Busy),
+            Self::Pursue(_) | Self::Engage(_) | Self::Retreat(_) | Self::Collect(_) => {
+                Interest::None
+            }
+        }
+    }
+
+    /// The item spot that the bot is heading for.
+    pub fn item_spot(&self) -> Option<u32> {
+        match self {
+            Self::Collect(collect) => Some(collect.spot()),
+            _ => None,
+        }
+    }
+}
+
+impl Faculties<'_> {
+    /// The way into a fight, if an enemy is being perceived now and the order allows one.
+    fn on_contact(&self, situation: &Situation, reason: Option<Reason>) -> Option<Transition> {
+        let target = self.memory.target().filter(|target| {
+            target.perceived_at == situation.now && self.memory.may_fire(situation)
+        })?;
+        let behaviour = match (target.is_visible(), situation.order.lets_bot_leave()) {
+            (true, true) => Behaviour::Pursue(Pursue::new(situation)),
+            (true, false) => Behaviour::Engage(Engage::new()),
+            (false, _) => Behaviour::Search(Search::new(situation, target)),
+        };
+        Some(Transition::To(behaviour, reason.unwrap_or(target.noticed_by)))
+    }
+
+    fn on_lead(&mut self, situation: &Situation) -> Option<Transition> {
+        let lead = self.lead.take().filter(|_| situation.order.lets_bot_leave())?;
+        self.memory.give_up_target();
+        Some(Transition::To(
+            Behaviour::Investigate(Investigate::new(situation, lead)),
+            lead.reason(),
+        ))
+    }
+
+    /// The target, or the way out of the fight.
+    fn keep_fighting(&mut self, situation: &Situation) -> Result<Track, Transition> {
+        let target =
+            self.memory.target().cloned().ok_or(Transition::resume_order(Reason::TargetGone))?;
+        if !self.memory.may_fire(situation) {
+            return Err(Transition::resume_order(Reason::NewOrder));
+        }
+        match Collect::if_worthwhile(situation, self)
+            .or_else(|| Retreat::if_losing(situation, self, &target))
+        {
+            Some(transition) => Err(transition),
+            None => Ok(target),
+        }
+    }
+
+    fn stand_off(&self, situation: &Situation) -> f32 {
+        arms::stand_off(self.arms.weapon(situation))
+    }
+
+    /// Goes somewhere that is no part of the order, and so within the leash.
+    fn stray_to(&mut self, situation: &Situation, goal: Goal) -> Progress {
+        self.legs.go(situation, Destination { leash: self.leash, ..Destination::new(goal) })
+    }
+
+    fn look_at(&mut self, situation: &Situation, point: Vec3) {
+        self.look = Some(View::towards(point - situation.eye()));
+    }
+}

@@ -1,0 +1,71 @@
+//! Roaming: heading for wherever an enemy was last heard of, and otherwise anywhere.
+
+use std::f32::consts::TAU;
+
+use hindbrain_model::{Goal, Time, View};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    legs::{Destination, Legs, Progress},
+    memory::Memory,
+    situation::Situation,
+};
+
+/// A rumour older than this is not worth the walk.
+const RUMOUR_S: f32 = 8.0;
+/// The least time for which a goal is kept when a rumour comes.
+const COMMITMENT_S: f32 = 3.0;
+/// How long a bot with no route at all walks in one direction.
+const GROPE_S: f32 = 0.8;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Roam {
+    goal: Option<(Goal, Time)>,
+    /// Goals in a row that had no route.
+    failures: u32,
+}
+
+impl Roam {
+    pub fn step(
+        &mut self,
+        situation: &Situation,
+        legs: &mut Legs,
+        memory: &mut Memory,
+    ) -> Option<View> {
+        let is_committed =
+            self.goal.is_some_and(|(_, since)| situation.since(since) < COMMITMENT_S);
+        let is_news = |&mut (place, when): &mut (glam::Vec3, Time)| {
+            situation.since(when) < RUMOUR_S && place.distance(situation.feet()) > 6.0
+        };
+        if !is_committed && let Some((place, _)) = memory.rumour.take_if(is_news) {
+            self.goal = Some((Goal::Point(place), situation.now));
+        }
+        let anywhere = || (Goal::Anywhere(situation.roll("roam").bits()), situation.now);
+        let (goal, since) = *self.goal.get_or_insert_with(anywhere);
+
+        match legs.go(situation, Destination { stop_short: 0.0, ..Destination::new(goal) }) {
+            Progress::Planning => {}
+            Progress::Impossible
+                if self.failures >= 2
+                    && situation.order.bounds.is_none()
+                    && situation.since(since) < GROPE_S =>
+            {
+                let heading =
+                    View::level(situation.dice.named("grope").with(since.to_bits()).unit() * TAU);
+                legs.grope(heading.direction() * situation.me.top_speed);
+            }
+            Progress::Impossible if self.failures >= 2 && situation.since(since) < GROPE_S => {}
+            Progress::Impossible => (self.goal, self.failures) = (None, self.failures + 1),
+            // It need not stop, since anywhere will do.
+            _ if legs.remaining(situation) < 2.0 && situation.since(since) > 0.5 => {
+                legs.go(situation, Destination::new(self.goal.insert(anywhere()).0));
+            }
+            _ => self.failures = 0,
+        }
+        let ahead = View::towards(
+            legs.outlook(situation)? + glam::Vec3::Y * situation.body.eye_height - situation.eye(),
+        );
+        let sweep = 0.3 * situation.dice.named("scan").wander(situation.now / 0.9);
+        Some(View { yaw: ahead.yaw + sweep, elevation: ahead.elevation / 2.0 })
+    }
+}

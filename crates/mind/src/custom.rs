@@ -1,0 +1,262 @@
+//! Writing a mind of your own.
+//!
+//! A custom mind gets the same senses as the stock one and no more, so it is fair by
+//! construction. Everything is relative to the bot: x is to its right, y is up and z is ahead, in
+//! metres, with the origin at its feet. The body only yaws; elevation is a separate angle.
+
+use glam::Vec3;
+use hindbrain_model::{
+    Answers, Contact, Decision, Flat, Questions, State, Trace, View, wrap_angle,
+};
+
+pub use hindbrain_model::Relation;
+
+use crate::{Briefing, Mind};
+
+/// The most shots that one bot may trace in one tick.
+pub const MAX_TRACES: usize = 32;
+/// How far a traced shot goes, in metres.
+pub const TRACE_RANGE_M: f32 = 200.0;
+
+/// One bot's decisions. A new one is made for each life.
+pub trait CustomMind {
+    /// Asks what [`think`](Self::think) will need to know about the level.
+    fn probe(&mut self, _senses: &Senses, _probes: &mut Probes) {}
+
+    /// Decides what to do this tick. The bot stands still and holds fire unless told otherwise.
+    fn think(&mut self, senses: &Senses, controls: &mut Controls);
+}
+
+/// What the bot knows this tick.
+pub struct Senses<'a> {
+    briefing: Briefing<'a>,
+    traces: &'a [f32],
+}
+
+/// An entity that the bot perceives.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Seen<'a> {
+    pub id: u64,
+    /// The name that the game gave its kind.
+    pub kind: &'a str,
+    pub team: u32,
+    pub relation: Relation,
+    /// Its middle, relative to the bot.
+    pub position: [f32; 3],
+    /// Its own velocity, on the bot's axes.
+    pub velocity: [f32; 3],
+    pub radius: f32,
+    pub height: f32,
+}
+
+impl<'a> Senses<'a> {
+    /// Game time in seconds.
+    pub fn time_s(&self) -> f64 {
+        self.briefing.moment.time
+    }
+
+    pub fn health(&self) -> f32 {
+        self.briefing.percept.me.health
+    }
+
+    /// How far above the horizon the bot is looking, in radians.
+    pub fn elevation(&self) -> f32 {
+        self.briefing.percept.me.view.elevation
+    }
+
+    /// The name of the weapon in hand.
+    pub fn weapon(&self) -> Option<&'a str> {
+        Some(&self.briefing.rules.weapons.get(&self.briefing.percept.me.in_hand?)?.name)
+    }
+
+    /// The bodies, slow projectiles and dropped items in sight, and its allies, in order of id.
+    pub fn entities(&self) -> impl Iterator<Item = Seen<'a>> {
+        self.briefing.percept.contacts.iter().map(|contact| self.seen(contact))
+    }
+
+    /// The same, of one kind.
+    pub fn entities_of(&self, kind: &str) -> impl Iterator<Item = Seen<'a>> {
+        self.entities().filter(move |seen| seen.kind == kind)
+    }
+
+    /// The turn to the right and the turn upwards, in radians, that would line the muzzle up on a
+    /// point relative to the bot.
+    pub fn turn_to(&self, point: [f32; 3]) -> (f32, f32) {
+        let me = &self.briefing.percept.me;
+        let aim =
+            View::aiming(me.shape.feet + self.body().to_world(point.into()) - me.eye, me.muzzle);
+        (wrap_angle(me.view.yaw - aim.yaw), aim.elevation - me.view.elevation)
+    }
+
+    /// How far a traced shot went before it met the level, in metres. Bodies do not stop it.
+    /// `None` if geometry did not answer.
+    pub fn distance(&self, probe: Probe) -> Option<f32> {
+        self.traces.get(probe.0).map(|reach| reach * TRACE_RANGE_M)
+    }
+
+    fn body(&self) -> View {
+        View::level(self.briefing.percept.me.view.yaw)
+    }
+
+    fn seen(&self, contact: &Contact) -> Seen<'a> {
+        Seen {
+            id: contact.id,
+            kind: self.briefing.rules.kinds.get(&contact.kind).map_or("", |kind| &kind.name),
+            team: contact.team,
+            relation: contact.relation,
+            position: self
+                .body()
+                .to_local(contact.shape.centre() - self.briefing.percept.me.shape.feet)
+                .into(),
+            velocity: self.body().to_local(contact.velocity).into(),
+            radius: contact.shape.radius,
+            height: contact.shape.height,
+        }
+    }
+}
+
+/// Names one traced shot of this tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Probe(usize);
+
+/// The questions that a mind may ask about the level.
+pub struct Probes<'a> {
+    briefing: Briefing<'a>,
+    traces: &'a mut Vec<Trace>,
+}
+
+impl Probes<'_> {
+    /// Traces a shot from the muzzle, as if the view had turned this far right and up, in radians.
+    /// Past [`MAX_TRACES`] there will be no answer.
+    pub fn trace_shot(&mut self, right: f32, up: f32) -> Probe {
+        if self.traces.len() == MAX_TRACES {
+            return Probe(usize::MAX);
+        }
+        let me = &self.briefing.percept.me;
+        let view = turned(me.view, right, up);
+        let from = me.eye + view.to_world(me.muzzle);
+        self.traces.push(Trace { from, to: from + view.direction() * TRACE_RANGE_M, radius: 0.0 });
+        Probe(self.traces.len() - 1)
+    }
+}
+
+/// What a mind may do. A number that is not finite counts as zero.
+pub struct Controls<'a> {
+    briefing: Briefing<'a>,
+    decision: &'a mut Decision,
+}
+
+impl Controls<'_> {
+    /// Turns the view right and up, in radians, as far as the profile's turn rate allows in a tick.
+    pub fn turn(&mut self, right: f32, up: f32) {
+        let most =
+            self.briefing.bot.profile.turn_rate_deg_s.to_radians() / self.briefing.rules.tick_hz;
+        let turn = glam::Vec2::new(finite(right), finite(up)).clamp_length_max(most);
+        self.decision.intent.view = turned(self.briefing.percept.me.view, turn.x, turn.y);
+    }
+
+    /// Moves right and forwards, each as a share of top speed from -1 to 1.
+    pub fn walk(&mut self, right: f32, forward: f32) {
+        let me = &self.briefing.percept.me;
+        let wanted = Vec3::new(finite(right), 0.0, finite(forward)).clamp_length_max(1.0);
+        self.decision.intent.velocity =
+            View::level(me.view.yaw).to_world(wanted).flat() * me.top_speed;
+    }
+
+    pub fn jump(&mut self) {
+        self.decision.intent.jump = true;
+    }
+
+    /// Holds the trigger down for this tick. A press-per-shot weapon is pressed when it is ready.
+    pub fn fire(&mut self) {
+        let me = &self.briefing.percept.me;
+        let weapon = me.in_hand.and_then(|id| self.briefing.rules.weapons.get(&id));
+        self.decision.intent.trigger = true;
+        self.decision.intent.press = weapon
+            .is_some_and(|weapon| weapon.trigger == hindbrain_model::TriggerKind::Press)
+            && me.ready_in <= 0.0;
+    }
+
+    /// Asks for a weapon by name. False, with nothing changed, if the bot does not carry it loaded.
+    pub fn select(&mut self, name: &str) -> bool {
+        let is_named =
+            |id| self.briefing.rules.weapons.get(&id).is_some_and(|weapon| weapon.name == name);
+        let found = self
+            .briefing
+            .percept
+            .me
+            .weapons
+            .iter()
+            .find(|carried| carried.is_loaded() && is_named(carried.weapon));
+        if let Some(carried) = found {
+            self.decision.intent.weapon = Some(carried.weapon);
+        }
+        found.is_some()
+    }
+
+    /// Keeps an entity in sight beyond the usual range, and names it as the target in the intent.
+    pub fn track(&mut self, seen: &Seen) {
+        let id = self.briefing.percept.contact(seen.id).map(|contact| contact.id);
+        (self.decision.intent.target, self.decision.attention.target) = (id, id);
+    }
+}
+
+fn finite(number: f32) -> f32 {
+    if number.is_finite() { number } else { 0.0 }
+}
+
+fn turned(view: View, right: f32, up: f32) -> View {
+    View {
+        yaw: wrap_angle(view.yaw - finite(right)),
+        elevation: (view.elevation + finite(up)).clamp(-1.55, 1.55),
+    }
+}
+
+/// Runs a [`CustomMind`] in the brain service.
+#[doc(hidden)]
+pub struct Embodied<M> {
+    make: Box<dyn Fn() -> M>,
+    mind: M,
+    /// A selection stands until another is made.
+    selected: Option<u32>,
+}
+
+impl<M> Embodied<M> {
+    pub fn new(make: impl Fn() -> M + 'static) -> Self {
+        Self { mind: make(), make: Box::new(make), selected: None }
+    }
+}
+
+impl<M: CustomMind> Mind for Embodied<M> {
+    fn perceive(&mut self, &briefing: &Briefing, questions: &mut Questions) {
+        self.mind.probe(
+            &Senses { briefing, traces: &[] },
+            &mut Probes { briefing, traces: &mut questions.traces },
+        );
+    }
+
+    fn act(&mut self, &briefing: &Briefing, answers: &Answers, decision: &mut Decision) {
+        let me = &briefing.percept.me;
+        let weapon = self.selected.filter(|&id| me.carried(id).is_some()).or(me.in_hand);
+        (decision.intent.view, decision.intent.weapon, decision.intent.state) =
+            (me.view, weapon, State::Custom);
+        self.mind.think(
+            &Senses { briefing, traces: &answers.traces },
+            &mut Controls { briefing, decision },
+        );
+        self.selected = decision.intent.weapon;
+    }
+
+    fn respawn(&mut self) {
+        (self.mind, self.selected) = ((self.make)(), None);
+    }
+
+    fn save(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn restore(&mut self, _saved: &[u8]) -> bool {
+        false
+    }
+}

@@ -1,0 +1,119 @@
+//! Getting unstuck: a side-step, then a jump, then another route.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Quat, Vec3};
+use hindbrain_model::{Flat, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::situation::Situation;
+
+/// A body that has tried to move for this long and got no further than this is stuck.
+const STUCK_S: f32 = 0.5;
+const STUCK_M: f32 = 0.5;
+/// It is free again once it is this far from where it stuck.
+const FREE_M: f32 = 3.0;
+const MANOEUVRE_S: f32 = 0.35;
+/// After this many tries, the behaviour is told that the destination is impossible for a while.
+const MAX_TRIES: u32 = 6;
+const GIVE_UP_S: f32 = 1.0;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Unstick {
+    /// Where the body was when it last made headway, and when.
+    anchor: Option<(Vec3, Time)>,
+    stuck_at: Vec3,
+    tries: u32,
+    manoeuvre: Option<(Recovery, Time)>,
+    gave_up_at: Option<Time>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Recovery {
+    pub velocity: Vec3,
+    pub jump: bool,
+    pub keeps_to_mesh: bool,
+    pub replan: bool,
+    /// A place for the new route to keep away from.
+    pub avoid: Option<(Vec3, Time)>,
+}
+
+impl Unstick {
+    pub fn rest(&mut self) {
+        (self.anchor, self.manoeuvre) = (None, None);
+    }
+
+    pub fn start_journey(&mut self) {
+        self.gave_up_at = None;
+    }
+
+    pub fn has_given_up(&self, situation: &Situation) -> bool {
+        situation.is_within(GIVE_UP_S, self.gave_up_at)
+    }
+
+    pub fn is_recovering(&self, situation: &Situation) -> bool {
+        self.manoeuvre.is_some_and(|(_, until)| situation.now < until)
+    }
+
+    /// What to do instead of moving at `wanted`, if that is getting nowhere.
+    pub fn watch(&mut self, situation: &Situation, wanted: Vec3) -> Option<Recovery> {
+        let feet = situation.me.shape.feet;
+        if feet.distance(self.stuck_at) > FREE_M {
+            self.tries = 0;
+        }
+        if wanted.length() < 0.1 * situation.me.top_speed.max(0.1) {
+            self.rest();
+            return None;
+        }
+        if let Some((manoeuvre, until)) = self.manoeuvre {
+            let is_over = situation.now >= until;
+            if is_over {
+                self.rest();
+            }
+            let avoid = manoeuvre.avoid.filter(|_| is_over);
+            return Some(Recovery { jump: false, replan: is_over, avoid, ..manoeuvre });
+        }
+        // A slow body is allowed to cover less.
+        let headway = STUCK_M.min(0.25 * wanted.length() * STUCK_S);
+        let (_, since) = match self.anchor {
+            Some(anchor) if anchor.0.distance(feet) < headway => anchor,
+            _ => *self.anchor.insert((feet, situation.now)),
+        };
+        (situation.since(since) > STUCK_S + situation.moment.delay)
+            .then(|| self.escalate(situation, wanted))
+    }
+
+    fn escalate(&mut self, situation: &Situation, wanted: Vec3) -> Recovery {
+        let feet = situation.me.shape.feet;
+        if self.tries == 0 {
+            self.stuck_at = feet;
+        }
+        self.tries += 1;
+        if self.tries.is_multiple_of(MAX_TRIES) {
+            self.gave_up_at = Some(situation.now);
+        }
+        let forward = wanted.flat().normalize_or_zero();
+        let mut dice = situation.roll("unstick");
+        let side = if dice.roll().unit() < 0.5 { 1.0 } else { -1.0 };
+        let (turn, jump, avoid) = match self.tries % 3 {
+            1 => (FRAC_PI_2, false, None),
+            2 => (dice.roll().between(0.0, 0.4), situation.walker.jump_height > 0.0, None),
+            _ => (
+                dice.roll().between(2.0, 3.0),
+                false,
+                Some((feet + forward * situation.me.shape.radius * 2.0, situation.now)),
+            ),
+        };
+        let velocity = Quat::from_rotation_y(side * turn) * forward * situation.me.top_speed;
+        // After a whole round of failures the mesh is not to be trusted here.
+        let recovery = Recovery {
+            velocity,
+            jump,
+            keeps_to_mesh: !jump && self.tries <= MAX_TRIES,
+            replan: false,
+            avoid,
+        };
+        self.manoeuvre = Some((recovery, situation.after(MANOEUVRE_S)));
+        recovery
+    }
+}

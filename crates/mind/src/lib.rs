@@ -1,0 +1,39 @@
+//! One bot's decisions.
+//!
+//! A [`Mind`] thinks in two steps each tick. It *perceives*, which updates its memory and state and
+//! leaves spatial questions; then it *acts* on the answers. [`StockMind`] is the one that ships.
+//! [`custom`] is the small interface for writing another.
+
+mod arms;
+mod behaviour;
+pub mod custom;
+mod ears;
+mod gaze;
+mod legs;
+mod memory;
+mod proprioception;
+mod situation;
+mod stock;
+mod supplies;
+
+use hindbrain_model::{Answers, Decision, Questions};
+
+pub use situation::Briefing;
+pub use stock::StockMind;
+
+/// What the brain service runs. It is not a stable interface; [`custom::CustomMind`] is.
+pub trait Mind {
+    fn perceive(&mut self, briefing: &Briefing, questions: &mut Questions);
+
+    /// Fills in `decision`, which starts as the default. Any list of answers may be empty.
+    fn act(&mut self, briefing: &Briefing, answers: &Answers, decision: &mut Decision);
+
+    /// Starts a new life in the same round.
+    fn respawn(&mut self);
+
+    /// The whole mind, between ticks. `None` if it cannot be saved.
+    fn save(&self) -> Option<Vec<u8>>;
+
+    /// Becomes a saved mind. False, with nothing changed, if the bytes are not one of this version.
+    fn restore(&mut self, saved: &[u8]) -> bool;
+}

@@ -1,0 +1,165 @@
+//! The mind that ships: a behaviour, and the faculties that run beside it.
+
+use glam::Vec3;
+use hindbrain_model::{Answers, Decision, OrderStatus, Questions, Reason, Time, View};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Briefing, Mind,
+    arms::Arms,
+    behaviour::{Behaviour, Errand, Faculties, Footwork, Transition},
+    ears::Ears,
+    gaze::{Gaze, HIT_RANK, Look},
+    legs::{Leash, Legs},
+    memory::Memory,
+    proprioception::Proprioception,
+    situation::Situation,
+    supplies::Supplies,
+};
+
+/// Saved minds pass only between processes of one version. Any other starts afresh on its order.
+const SAVE_VERSION: &str = env!("CARGO_PKG_VERSION");
+/// A tick's transitions stop here, even if the behaviours would go round for ever.
+const MAX_TRANSITIONS: usize = 4;
+
+/// One bot's whole mind, as one value. It has no random state: every roll is keyed by the seed,
+/// the bot, the purpose and the time.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct StockMind {
+    behaviour: Behaviour,
+    reason: Reason,
+    errand: Errand,
+    retreated_at: Option<Time>,
+    memory: Memory,
+    supplies: Supplies,
+    proprioception: Proprioception,
+    ears: Ears,
+    gaze: Gaze,
+    legs: Legs,
+    footwork: Footwork,
+    arms: Arms,
+}
+
+impl Mind for StockMind {
+    fn perceive(&mut self, briefing: &Briefing, questions: &mut Questions) {
+        self.proprioception.update(briefing);
+        let situation = &self.proprioception.situation(briefing);
+        if situation.ahead.teleported
+            || !situation.me.can_turn
+            || !self.proprioception.expected(situation.me.view)
+        {
+            self.gaze.reset(situation.me.view);
+        }
+        if self.errand.take_order(situation) {
+            (self.behaviour, self.reason) = (Behaviour::Order, Reason::NewOrder);
+        }
+        let leash = self.errand.leash(situation);
+        self.memory.update(situation);
+        self.supplies.update(situation, leash, self.behaviour.item_spot());
+        self.arms.choose_weapon(situation, &self.memory);
+
+        let wished = self.behave(situation, leash);
+        self.footwork.dodge(situation, &mut self.legs);
+        self.ears.listen(situation, self.behaviour.interest(), leash, &mut self.gaze, questions);
+        self.look(situation, wished);
+        self.arms.check_line(situation, &self.memory, &self.gaze, questions);
+        self.legs.ask(situation, questions);
+        self.supplies.ask(situation, self.legs.links(), questions);
+    }
+
+    fn act(&mut self, briefing: &Briefing, answers: &Answers, decision: &mut Decision) {
+        let situation = &self.proprioception.situation(briefing);
+        self.supplies.accept(situation, answers);
+        self.legs.act(situation, answers, decision);
+        self.arms.fire(situation, &self.memory, &self.gaze, answers, decision);
+        self.memory.attend(situation, &mut decision.attention);
+        decision.attention.item_spot = self.behaviour.item_spot();
+
+        let is_on_task =
+            matches!(self.behaviour, Behaviour::Order) || !situation.order.lets_bot_leave();
+        let intent = &mut decision.intent;
+        intent.view = self.gaze.view();
+        intent.state = self.behaviour.state(&situation.order.task);
+        intent.reason = Some(self.reason);
+        intent.ignored_sound = self.ears.conclude(answers);
+        intent.order_status =
+            Some(if is_on_task { self.errand.status() } else { OrderStatus::Interrupted });
+        self.proprioception.record(situation, intent.velocity, intent.view);
+    }
+
+    fn respawn(&mut self) {
+        // What it has learned of the level is no memory of its last life.
+        *self = Self {
+            supplies: self.supplies.outliving(),
+            legs: Legs::new(self.legs.links().clone()),
+            ..Self::default()
+        };
+    }
+
+    fn save(&self) -> Option<Vec<u8>> {
+        postcard::to_stdvec(&(SAVE_VERSION, self)).ok()
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> bool {
+        let Ok((SAVE_VERSION, rest)) = postcard::take_from_bytes::<&str>(saved) else {
+            return false;
+        };
+        postcard::from_bytes(rest).map(|mind| *self = mind).is_ok()
+    }
+}
+
+impl StockMind {
+    /// Runs the behaviour, and whichever it hands over to. Returns where that wants to look.
+    fn behave(&mut self, situation: &Situation, leash: Option<Leash>) -> Option<View> {
+        let mut faculties = Faculties {
+            lead: self.ears.take_lead(),
+            memory: &mut self.memory,
+            legs: &mut self.legs,
+            errand: &mut self.errand,
+            supplies: &mut self.supplies,
+            footwork: &mut self.footwork,
+            retreated_at: &mut self.retreated_at,
+            arms: &self.arms,
+            leash,
+            look: None,
+        };
+        faculties.legs.take_stock(situation);
+        let mut is_first = true;
+        for _ in 0..MAX_TRANSITIONS {
+            faculties.legs.stand(situation, leash);
+            let Transition::To(behaviour, reason) = self.behaviour.step(situation, &mut faculties)
+            else {
+                break;
+            };
+            // Passing straight through pursuit should not hide what started the fight.
+            if is_first || !matches!(reason, Reason::InRange) {
+                self.reason = reason;
+            }
+            (self.behaviour, is_first) = (behaviour, false);
+        }
+        faculties.look
+    }
+
+    /// The target comes first, then whatever has startled the bot, then the behaviour's wish.
+    fn look(&mut self, situation: &Situation, wished: Option<View>) {
+        let aim = self.arms.aim(situation, &self.memory);
+        if aim.is_some() {
+            self.gaze.end_glance();
+        } else if let Some(direction) =
+            situation.percept.hurts.iter().find_map(|hurt| hurt.direction)
+        {
+            self.gaze.glance_at(situation, situation.eye() + direction * 20.0, HIT_RANK);
+            if matches!(self.behaviour, Behaviour::Order) {
+                self.reason = Reason::TookDamage;
+            }
+        }
+        let along_route = || {
+            let point = self.legs.outlook(situation)? + Vec3::Y * situation.body.eye_height;
+            Some(View::towards((point - situation.eye()) * Vec3::new(1.0, 0.5, 1.0)))
+        };
+        let look = aim.or_else(|| self.gaze.glance(situation)).unwrap_or_else(|| {
+            Look::along(wished.or_else(along_route).unwrap_or(View::level(self.gaze.steady().yaw)))
+        });
+        self.gaze.turn(situation, look);
+    }
+}

@@ -1,0 +1,98 @@
+//! What one bot decides in one tick.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use crate::{
+    EntityId, LinkId, LinkKind, Moment, OrderStatus, Overlay, Percept, Reason, State, View,
+    WeaponId,
+};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Decision {
+    pub intent: Intent,
+    pub attention: Attention,
+    pub notices: Vec<Notice>,
+}
+
+/// For the game. `intent.proto` says what each field means.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Intent {
+    pub velocity: Vec3,
+    pub corners: Vec<Vec3>,
+    pub link: Option<LinkTaken>,
+    pub view: View,
+    pub aim_point: Option<Vec3>,
+    pub trigger: bool,
+    pub weapon: Option<WeaponId>,
+    pub target: Option<EntityId>,
+    /// World turns these two into counters, which then outlast the mind.
+    pub press: bool,
+    pub jump: bool,
+    pub state: State,
+    pub reason: Option<Reason>,
+    pub withheld_shot: Option<Reason>,
+    pub ignored_sound: Option<Reason>,
+    pub order_status: Option<OrderStatus>,
+}
+
+impl Intent {
+    pub fn is_finite(&self) -> bool {
+        (self.velocity + self.aim_point.unwrap_or_default() + self.view.yaw + self.view.elevation)
+            .is_finite()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LinkTaken {
+    pub id: LinkId,
+    pub kind: LinkKind,
+    pub to: Vec3,
+}
+
+/// For the senses, when they build the bot's next percept.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Attention {
+    /// Stays visible beyond the usual range.
+    pub target: Option<EntityId>,
+    /// Enemies just found by sound or radar, which stay visible whichever way the bot faces.
+    pub turning_to: SmallVec<[EntityId; 2]>,
+    /// The radius of a radar pulse.
+    pub radar: Option<f32>,
+    /// The item spot that it is heading for.
+    pub item_spot: Option<u32>,
+    /// Where to tell its teammates that an enemy is.
+    pub callout: Option<Vec3>,
+}
+
+coded_enum! {
+    /// What a notice is about.
+    NoticeKind {
+        #[default]
+        BoundsUnreachable = 1,
+        SelectionFailed = 2,
+        LinkFailed = 3,
+        MindReset = 4,
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Notice {
+    pub kind: NoticeKind,
+    /// Completes a sentence that starts with the bot's name.
+    pub text: String,
+    pub place: Option<Vec3>,
+}
+
+/// One tick of one match, on its way through brain.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Thought {
+    pub moment: Moment,
+    pub overlay: Arc<Overlay>,
+    /// In order of id.
+    pub percepts: Vec<Percept>,
+    /// One for each percept, once brain has answered.
+    pub decisions: Vec<Decision>,
+}

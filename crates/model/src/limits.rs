@@ -1,0 +1,30 @@
+//! What a match may not exceed. `docs/limits.md` lists these for users.
+
+pub const MESSAGE_BYTES: usize = 4 << 20;
+/// A message between services, which holds what every bot perceives.
+pub const HOP_BYTES: usize = 128 << 20;
+pub const ENTITIES: usize = 4096;
+pub const BOTS: usize = 1024;
+/// Sounds in a tick, and hits in a tick.
+pub const EVENTS: usize = 1024;
+/// Kinds, weapons, sounds, relations, profiles and item spots, each.
+pub const DECLARED: usize = 1024;
+/// Each needs a navmesh.
+pub const BODIES: usize = 16;
+pub const CARRIED_WEAPONS: usize = 64;
+pub const PATROL_POINTS: usize = 256;
+pub const NAME_BYTES: usize = 256;
+/// Blocked areas in an overlay, and clouds of smoke.
+pub const OVERLAY_SHAPES: usize = 256;
+pub const ROUTE_CORNERS: u32 = 8;
+pub const TICK_HZ: f32 = 256.0;
+/// How far from the origin anything may be. Beyond it, 32-bit floats are coarser than a centimetre.
+pub const COORDINATE_M: f32 = 100_000.0;
+
+pub const LEVEL_CHUNKS: usize = 1024;
+pub const LEVEL_BYTES: usize = 256 << 20;
+pub const TRIANGLES: usize = 4_000_000;
+pub const LEVEL_WIDTH_M: f32 = 4096.0;
+pub const LEVEL_HEIGHT_M: f32 = 2000.0;
+/// Areas, links, doors and spawn points, each.
+pub const LEVEL_MARKERS: usize = 16_384;

@@ -1,0 +1,91 @@
+//! What a bot is asked to do. `order.proto` says what each field means.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Aabb, EntityId, State};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Order {
+    pub revision: u32,
+    pub task: Task,
+    pub engagement: Engagement,
+    pub leash: Option<f32>,
+    pub bounds: Option<Aabb>,
+    pub facing: Option<f32>,
+    pub arrival_radius: f32,
+}
+
+impl Default for Order {
+    fn default() -> Self {
+        Self {
+            revision: 0,
+            task: Task::Idle,
+            engagement: Engagement::Chase,
+            leash: None,
+            bounds: None,
+            facing: None,
+            arrival_radius: 0.5,
+        }
+    }
+}
+
+impl Order {
+    /// Whether a fight, a sound or an item may draw the bot from its task.
+    pub fn lets_bot_leave(&self) -> bool {
+        self.engagement == Engagement::Chase && self.task != Task::Hold
+    }
+
+    pub fn leader(&self) -> Option<EntityId> {
+        match self.task {
+            Task::Follow(leader) => Some(leader),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Task {
+    Idle,
+    Hold,
+    Patrol(Vec<Vec3>),
+    Roam,
+    GoTo(Vec3),
+    Follow(EntityId),
+}
+
+impl Task {
+    pub fn state(&self) -> State {
+        match self {
+            Self::Idle => State::Idle,
+            Self::Hold => State::Hold,
+            Self::Patrol(_) => State::Patrol,
+            Self::Roam => State::Roam,
+            Self::GoTo(_) => State::GoTo,
+            Self::Follow(_) => State::Follow,
+        }
+    }
+}
+
+coded_enum! {
+    /// How much an enemy may distract a bot from its task.
+    Engagement {
+        HoldFire = 1,
+        ReturnFire = 2,
+        FireOnTheMove = 3,
+        #[default]
+        Chase = 4,
+    }
+}
+
+coded_enum! {
+    /// How an order stands.
+    OrderStatus {
+        #[default]
+        Active = 1,
+        Arrived = 2,
+        Unreachable = 3,
+        Interrupted = 4,
+    }
+}

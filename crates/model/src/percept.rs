@@ -1,0 +1,101 @@
+//! What one bot perceives in one tick: all that its mind ever learns of the world.
+
+use glam::Vec3;
+
+use crate::{Capsule, EntityId, KindId, OwnBody, Parts, Relation, Sort, SoundClass};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Percept {
+    pub me: OwnBody,
+    /// Geometry did not answer, so an absence here means nothing.
+    pub blind: bool,
+    /// In order of id.
+    pub contacts: Vec<Contact>,
+    /// Bodies that it was watching when they died or left.
+    pub gone: Vec<EntityId>,
+    /// Most important first.
+    pub sounds: Vec<Heard>,
+    pub hurts: Vec<Hurt>,
+    /// Its own hits on bodies that it can see.
+    pub hits: Vec<Hit>,
+    pub items: Vec<ItemSighting>,
+    pub leader_fired: bool,
+}
+
+impl Percept {
+    /// Empties the lists and keeps their memory.
+    pub fn clear(&mut self) {
+        self.contacts.clear();
+        self.gone.clear();
+        self.sounds.clear();
+        self.hurts.clear();
+        self.hits.clear();
+        self.items.clear();
+        (self.blind, self.leader_fired) = (false, false);
+    }
+
+    pub fn contact(&self, id: EntityId) -> Option<&Contact> {
+        self.contacts.iter().find(|contact| contact.id == id)
+    }
+}
+
+coded_enum! {
+    /// How a bot knows of an entity.
+    Sense {
+        #[default]
+        Sight = 1,
+        Hearing = 2,
+        Radar = 3,
+        /// Allies always know where each other are.
+        Team = 4,
+    }
+}
+
+/// An entity that the bot perceives.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Contact {
+    pub id: EntityId,
+    pub life: u32,
+    pub teleports: u32,
+    pub kind: KindId,
+    pub sort: Sort,
+    pub team: u32,
+    pub relation: Relation,
+    pub shape: Capsule,
+    pub velocity: Vec3,
+    pub sense: Sense,
+    /// The parts with a clear line from the eye. None for an ally, which nobody looks for.
+    pub exposed: Parts,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Heard {
+    pub class: SoundClass,
+    /// Blurred unless the line is clear.
+    pub position: Vec3,
+    pub clear_line: bool,
+    /// A shot fired roughly at the listener, or in an unknown direction. Only with a clear line.
+    pub towards_me: bool,
+    /// Who made it. Only with a clear line.
+    pub source: Option<Contact>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Hurt {
+    pub amount: f32,
+    /// Towards the enemy that did it. `None` for the level, an ally or the bot itself.
+    pub direction: Option<Vec3>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Hit {
+    pub victim: EntityId,
+    pub amount: f32,
+}
+
+/// A look at an item spot.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ItemSighting {
+    pub spot: u32,
+    pub present: bool,
+}

@@ -1,0 +1,159 @@
+//! The spatial questions that a mind asks of geometry, and their answers.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Aabb, KindId, LinkId, Passage};
+
+/// One bot's questions in one tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Questions {
+    /// Whose navmesh to use.
+    pub body: KindId,
+    pub traces: Vec<Trace>,
+    pub strides: Vec<Stride>,
+    pub routes: Vec<RouteQuery>,
+    pub surveys: Vec<Survey>,
+}
+
+impl Questions {
+    pub fn is_empty(&self) -> bool {
+        self.traces.is_empty()
+            && self.strides.is_empty()
+            && self.routes.is_empty()
+            && self.surveys.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.traces.clear();
+        self.strides.clear();
+        self.routes.clear();
+        self.surveys.clear();
+    }
+}
+
+/// Each list matches the questions', or is empty if geometry could not answer those.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Answers {
+    /// How much of each trace is clear, from 0 to 1.
+    pub traces: Vec<f32>,
+    /// Where each stride ends.
+    pub strides: Vec<Vec3>,
+    pub routes: Vec<Route>,
+    pub surveys: Vec<Distances>,
+}
+
+impl Answers {
+    pub fn clear(&mut self) {
+        self.traces.clear();
+        self.strides.clear();
+        self.routes.clear();
+        self.surveys.clear();
+    }
+}
+
+/// One bot's questions, and room for their answers.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Inquiry {
+    pub questions: Questions,
+    pub answers: Answers,
+}
+
+/// How far does a shot get? Bodies are ignored, so that nothing unperceived is given away.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Trace {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub radius: f32,
+}
+
+/// Where does a walk towards `to` end, if it slides along walls and never leaves safe ground?
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stride {
+    pub from: Vec3,
+    pub to: Vec3,
+}
+
+/// About how long is the way to each of these points?
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Survey {
+    pub from: Vec3,
+    pub points: Vec<Vec3>,
+    pub avoid_links: Vec<LinkId>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Distances {
+    /// [`Self::UNREACHABLE`] where there is no way, or no way back.
+    pub metres: Vec<f32>,
+}
+
+impl Distances {
+    pub const UNREACHABLE: f32 = 1e9;
+}
+
+/// Where a route should end.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Goal {
+    /// On the ground at or under this point.
+    Point(Vec3),
+    /// Somewhere chosen by this roll of the dice.
+    Anywhere(u64),
+    /// Somewhere near that cannot be shot at from this point.
+    CoverFrom(Vec3),
+    /// Somewhere near from which a muzzle at `height` has a clear line of at most `range` to `target`.
+    Vantage { target: Vec3, range: f32, height: f32 },
+}
+
+impl Default for Goal {
+    fn default() -> Self {
+        Self::Anywhere(0)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RouteQuery {
+    pub from: Vec3,
+    pub goal: Goal,
+    /// The route ends inside this box.
+    pub bounds: Option<Aabb>,
+    /// Give up on anything longer, and on anything partial.
+    pub max_length: Option<f32>,
+    /// The goal is worth reaching even if there is no way back from it.
+    pub may_strand: bool,
+    pub avoid_links: Vec<LinkId>,
+    /// Places where the bot has been stuck.
+    pub avoid_places: Vec<Vec3>,
+}
+
+coded_enum! {
+    /// How a search for a route ended.
+    RouteOutcome {
+        /// The route ends at the goal.
+        Complete = 1,
+        /// The goal cannot be reached. The route ends at the best point that can.
+        Partial = 2,
+        /// There is no route: the start is off the mesh, or nothing suits the goal and the limit.
+        #[default]
+        NotFound = 3,
+        /// There is no route, because the box holds no ground that can be reached.
+        OutOfBounds = 4,
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Route {
+    pub outcome: RouteOutcome,
+    /// From the start on the mesh to the end.
+    pub corners: Vec<Corner>,
+    pub length: f32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Corner {
+    pub at: Vec3,
+    /// Running wide here could mean a fall.
+    pub perilous: bool,
+    /// The way to the next corner is this link, not a walk.
+    pub passage: Option<Box<Passage>>,
+}

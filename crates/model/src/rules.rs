@@ -1,0 +1,278 @@
+//! What a game has declared about its bodies, weapons, items, sounds and teams.
+//! `declarations.proto` says what each field means.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{EntityId, KindId, Order, Profile, WeaponId};
+
+/// What every bot in a match knows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rules {
+    pub seed: u64,
+    pub gravity: f32,
+    pub tick_hz: f32,
+    pub lockstep: bool,
+    pub free_for_all: bool,
+    pub friendly_fire: bool,
+    pub route_corners: u32,
+    pub kinds: BTreeMap<KindId, Kind>,
+    pub weapons: BTreeMap<WeaponId, Weapon>,
+    pub sounds: BTreeMap<u32, SoundKind>,
+    /// Keyed by the lower team, then the higher.
+    pub relations: BTreeMap<(u32, u32), Relation>,
+    /// In order of id.
+    pub item_spots: Vec<ItemSpot>,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            gravity: 20.0,
+            tick_hz: 20.0,
+            lockstep: false,
+            free_for_all: false,
+            friendly_fire: true,
+            route_corners: 0,
+            kinds: BTreeMap::from([(
+                0,
+                Kind { name: String::new(), nature: Nature::Body(Body::default()) },
+            )]),
+            weapons: BTreeMap::new(),
+            sounds: BTreeMap::from([(0, SoundKind { class: SoundClass::Shot, range: 100.0 })]),
+            relations: BTreeMap::new(),
+            item_spots: Vec::new(),
+        }
+    }
+}
+
+impl Rules {
+    #[inline]
+    pub fn relation(&self, team: u32, other: u32) -> Relation {
+        if self.free_for_all {
+            return Relation::Enemy;
+        }
+        let usual = if team == other { Relation::Ally } else { Relation::Enemy };
+        self.relations.get(&(team.min(other), team.max(other))).copied().unwrap_or(usual)
+    }
+
+    pub fn body(&self, kind: KindId) -> Option<&Body> {
+        match &self.kinds.get(&kind)?.nature {
+            Nature::Body(body) => Some(body),
+            _ => None,
+        }
+    }
+
+    pub fn item(&self, kind: KindId) -> Option<&Item> {
+        match &self.kinds.get(&kind)?.nature {
+            Nature::Item(item) => Some(item),
+            _ => None,
+        }
+    }
+
+    /// The weapon that fires this kind of projectile.
+    pub fn launcher(&self, kind: KindId) -> Option<&Weapon> {
+        match &self.kinds.get(&kind)?.nature {
+            Nature::Projectile(weapon) => self.weapons.get(weapon),
+            _ => None,
+        }
+    }
+
+    /// How each kind of body gets about.
+    pub fn walkers(&self) -> Vec<(KindId, Walker)> {
+        self.kinds.keys().filter_map(|&kind| Some((kind, self.body(kind)?.walker))).collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Kind {
+    pub name: String,
+    pub nature: Nature,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Nature {
+    Body(Body),
+    Projectile(WeaponId),
+    Item(Item),
+}
+
+/// Everything that a navmesh and its links depend on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Walker {
+    pub radius: f32,
+    pub height: f32,
+    pub run_speed: f32,
+    pub acceleration: f32,
+    pub air_acceleration: f32,
+    pub step_height: f32,
+    pub max_slope: f32,
+    pub jump_height: f32,
+    pub max_drop: f32,
+    pub gravity: f32,
+}
+
+impl Default for Walker {
+    fn default() -> Self {
+        Self {
+            radius: 0.4,
+            height: 1.8,
+            run_speed: 6.0,
+            acceleration: 40.0,
+            air_acceleration: 8.0,
+            step_height: 0.6,
+            max_slope: 0.8,
+            jump_height: 1.1,
+            max_drop: 6.0,
+            gravity: 20.0,
+        }
+    }
+}
+
+impl Walker {
+    pub fn jump_speed(&self) -> f32 {
+        (2.0 * self.gravity * self.jump_height).sqrt()
+    }
+
+    /// How long a body that is rising at `rise` takes to come down to `height` above where it is.
+    /// `None` if it never gets that high.
+    pub fn time_to_land(&self, rise: f32, height: f32) -> Option<f32> {
+        let squared = rise * rise - 2.0 * self.gravity * height;
+        (squared >= 0.0).then(|| (rise + squared.sqrt()) / self.gravity).filter(|&time| time > 0.0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Body {
+    pub walker: Walker,
+    pub eye_height: f32,
+    /// Right, up and forward of the eye.
+    pub muzzle: Vec3,
+    pub full_health: f32,
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        let walker = Walker::default();
+        Self { walker, eye_height: 0.9 * walker.height, muzzle: Vec3::ZERO, full_health: 100.0 }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Item {
+    pub health: f32,
+    pub armour: f32,
+    pub up_to: Option<f32>,
+    pub weapon: Option<WeaponId>,
+    pub gives_weapon: bool,
+    pub ammo: u32,
+    pub bonus: f32,
+    pub respawn_s: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ItemSpot {
+    pub id: u32,
+    pub kind: KindId,
+    pub position: Vec3,
+}
+
+coded_enum! {
+    /// How a weapon is fired.
+    TriggerKind {
+        #[default]
+        Held = 1,
+        Press = 2,
+        Charge = 3,
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Weapon {
+    pub name: String,
+    pub trigger: TriggerKind,
+    pub damage: f32,
+    pub interval_s: f32,
+    pub range: f32,
+    pub stand_off: Option<f32>,
+    pub spread: f32,
+    /// 0 for an instant shot.
+    pub projectile_speed: f32,
+    pub projectile_gravity: f32,
+    pub projectile_radius: f32,
+    pub loft: f32,
+    pub splash_radius: f32,
+    pub charge_s: f32,
+    pub overload_s: Option<f32>,
+    pub switch_s: f32,
+}
+
+coded_enum! {
+    /// What a sound tells a listener.
+    SoundClass {
+        #[default]
+        Shot = 1,
+        Body = 2,
+        Impact = 3,
+        /// A teammate's word of where an enemy was.
+        Callout = 100,
+    }
+}
+
+impl SoundClass {
+    /// The higher, the more it matters.
+    pub fn rank(self) -> u8 {
+        match self {
+            Self::Impact => 0,
+            Self::Body => 1,
+            Self::Callout => 2,
+            Self::Shot => 3,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SoundKind {
+    pub class: SoundClass,
+    pub range: f32,
+}
+
+coded_enum! {
+    /// How a bot regards another entity.
+    Relation {
+        Ally = 1,
+        #[default]
+        Neutral = 2,
+        Enemy = 3,
+    }
+}
+
+/// What the game has said about one bot.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BotSpec {
+    pub id: EntityId,
+    pub name: String,
+    /// Empty for the stock mind.
+    pub mind: String,
+    pub profile: Profile,
+    pub order: Order,
+}
+
+/// What one set of declarations changed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Changes {
+    pub rules: Option<std::sync::Arc<Rules>>,
+    /// Removed before `bots` are added.
+    pub removed: Vec<EntityId>,
+    pub bots: Vec<BotSpec>,
+}

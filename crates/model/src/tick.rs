@@ -1,0 +1,155 @@
+//! What is in the world at one moment. Only the world service sees this.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use crate::{Aabb, Capsule, EntityId, KindId, LinkId, SoundKind, Time, View, WeaponId};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tick {
+    pub moment: Moment,
+    /// In order of id.
+    pub entities: Vec<Entity>,
+    /// The bots among them, in order of id.
+    pub bots: Vec<OwnBody>,
+    pub sounds: Vec<Sound>,
+    pub damage: Vec<Damage>,
+    pub overlay: Arc<Overlay>,
+    /// In order.
+    pub empty_item_spots: Vec<u32>,
+}
+
+impl Tick {
+    pub fn index_of(&self, id: EntityId) -> Option<usize> {
+        self.entities.binary_search_by_key(&id, |entity| entity.id).ok()
+    }
+}
+
+/// When a tick is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Moment {
+    pub number: u64,
+    pub time: Time,
+    pub round: u32,
+    /// How long until the answer takes effect.
+    pub delay: f32,
+}
+
+impl Moment {
+    /// Whether nothing remembered from `last` still holds.
+    pub fn starts_afresh_after(&self, last: &Self) -> bool {
+        self.round != last.round || self.time < last.time
+    }
+}
+
+coded_enum! {
+    /// What sort of thing an entity is.
+    Sort {
+        #[default]
+        Body = 1,
+        Projectile = 2,
+        Item = 3,
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Entity {
+    pub id: EntityId,
+    pub life: u32,
+    pub teleports: u32,
+    pub kind: KindId,
+    pub sort: Sort,
+    pub team: u32,
+    pub shape: Capsule,
+    /// `None` until the senses have worked it out, if the game left it out.
+    pub velocity: Option<Vec3>,
+}
+
+/// What a bot knows of its own body.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct OwnBody {
+    pub id: EntityId,
+    pub life: u32,
+    pub teleports: u32,
+    pub kind: KindId,
+    pub team: u32,
+    pub shape: Capsule,
+    pub velocity: Vec3,
+    pub view: View,
+    pub eye: Vec3,
+    /// Right, up and forward of the eye.
+    pub muzzle: Vec3,
+    pub health: f32,
+    pub armour: f32,
+    pub airborne: bool,
+    pub top_speed: f32,
+    pub can_turn: bool,
+    pub can_fire: bool,
+    pub weapons: SmallVec<[Carried; 8]>,
+    pub in_hand: Option<WeaponId>,
+    pub ready_in: f32,
+    pub charged: Option<f32>,
+}
+
+impl OwnBody {
+    pub fn carried(&self, weapon: WeaponId) -> Option<&Carried> {
+        self.weapons.iter().find(|carried| carried.weapon == weapon)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Carried {
+    pub weapon: WeaponId,
+    /// `None` is unlimited.
+    pub ammo: Option<u32>,
+}
+
+impl Carried {
+    pub fn is_loaded(&self) -> bool {
+        self.ammo != Some(0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sound {
+    pub id: u64,
+    pub time: Time,
+    pub kind: SoundKind,
+    pub position: Vec3,
+    pub cause: Option<EntityId>,
+    pub direction: Option<Vec3>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Damage {
+    pub id: u64,
+    pub time: Time,
+    pub victim: EntityId,
+    pub amount: f32,
+    pub attacker: Option<EntityId>,
+    pub direction: Option<Vec3>,
+}
+
+/// How the level differs from what was baked. It is public knowledge.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overlay {
+    pub open_doors: Vec<u32>,
+    pub blocked: Vec<Blocked>,
+    pub disabled_links: Vec<LinkId>,
+    pub busy_links: Vec<LinkId>,
+    pub smoke: Vec<Smoke>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Blocked {
+    pub bounds: Aabb,
+    pub solid: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Smoke {
+    pub centre: Vec3,
+    pub radius: f32,
+}

@@ -1,0 +1,91 @@
+//! The threads that matches run on: one actix arbiter for each core.
+//!
+//! A connection, its match and that match's actors share a thread, so a tick wakes no other.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use actix::ArbiterHandle;
+use tokio::sync::mpsc;
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::{Response, Status};
+
+use crate::{Replies, ReplyStream};
+
+/// A stream leaves its connection's thread only if that has this many more than the idlest.
+const IMBALANCE: usize = 8;
+/// Replies that may wait for a slow reader. Then its stream stalls, and no other does.
+const UNREAD_REPLIES: usize = 2;
+
+/// All the threads, as seen from one of them.
+#[derive(Clone)]
+pub struct Workers {
+    all: Arc<[Worker]>,
+    own: usize,
+}
+
+struct Worker {
+    arbiter: ArbiterHandle,
+    streams: AtomicUsize,
+}
+
+impl Workers {
+    /// One view for each thread.
+    pub(crate) fn views(
+        arbiters: impl Iterator<Item = ArbiterHandle>,
+    ) -> impl Iterator<Item = Self> {
+        let all: Arc<[_]> =
+            arbiters.map(|arbiter| Worker { arbiter, streams: AtomicUsize::new(0) }).collect();
+        (0..all.len()).map(move |own| Self { all: Arc::clone(&all), own })
+    }
+
+    pub(crate) fn arbiter(&self) -> &ArbiterHandle {
+        &self.all[self.own].arbiter
+    }
+
+    /// Runs one stream's handler where it may start actors. An error ends the stream with that status.
+    pub fn stream<T, F>(
+        &self,
+        handler: impl FnOnce(Replies<T>) -> F + Send + 'static,
+    ) -> Response<ReplyStream<T>>
+    where
+        T: Send + 'static,
+        F: Future<Output = Result<(), Status>> + 'static,
+    {
+        let load = |index: usize| self.all[index].streams.load(Relaxed);
+        let idlest = (0..self.all.len()).min_by_key(|&index| load(index)).unwrap_or(self.own);
+        let seat = Seat::take(Self {
+            all: Arc::clone(&self.all),
+            own: if load(self.own) > load(idlest) + IMBALANCE { idlest } else { self.own },
+        });
+
+        let (sender, receiver) = mpsc::channel(UNREAD_REPLIES);
+        seat.0.arbiter().clone().spawn_fn(move || {
+            actix::spawn(async move {
+                let _seat = seat;
+                if let Err(status) = handler(Replies(sender.clone())).await {
+                    let _ = sender.send(Err(status)).await;
+                }
+            });
+        });
+        Response::new(ReceiverStream::new(receiver))
+    }
+}
+
+/// Counts one stream against a thread for as long as it lives.
+struct Seat(Workers);
+
+impl Seat {
+    fn take(workers: Workers) -> Self {
+        workers.all[workers.own].streams.fetch_add(1, Relaxed);
+        Self(workers)
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        self.0.all[self.0.own].streams.fetch_sub(1, Relaxed);
+    }
+}

@@ -1,0 +1,53 @@
+//! Looking to see whether items are in their spots.
+
+use hindbrain_model::{ItemSighting, Line, Percept, SightAnswers, SightBatch};
+
+use crate::Vantage;
+
+/// A bot knows whether an item is there from this near, whichever way it faces.
+const WITHIN_REACH_M: f32 = 2.5;
+const MAX_LOOKS: usize = 24;
+
+pub(crate) struct ItemLook {
+    bot: u16,
+    line: usize,
+    sighting: ItemSighting,
+}
+
+impl Vantage<'_> {
+    /// Looks at the item that the bot is heading for, and at all the others in view if `all`.
+    pub fn plan_items(&self, all: bool, batch: &mut SightBatch, looks: &mut Vec<ItemLook>) {
+        let wanted = self.observer.attention.item_spot;
+        if !all && wanted.is_none() {
+            return;
+        }
+        let in_view =
+            self.rules.item_spots.iter().filter(|spot| all || wanted == Some(spot.id)).filter(
+                |spot| {
+                    let offset = spot.position - self.viewer.eye;
+                    offset.length() < WITHIN_REACH_M
+                        || offset.length() < self.observer.profile.sight_range_m
+                            && self.is_in_cone(offset)
+                },
+            );
+        for spot in in_view.take(MAX_LOOKS) {
+            // An item may be placed on the floor itself.
+            let top = spot.position + glam::Vec3::Y * 0.2;
+            batch.lines.push(Line { from: self.viewer.eye, to: top, walls: false });
+            let present = self.tick.empty_item_spots.binary_search(&spot.id).is_err();
+            looks.push(ItemLook {
+                bot: self.index,
+                line: batch.lines.len() - 1,
+                sighting: ItemSighting { spot: spot.id, present },
+            });
+        }
+    }
+}
+
+impl ItemLook {
+    pub fn resolve(&self, answers: &SightAnswers, percepts: &mut [Percept]) {
+        if answers.lines.get(self.line).is_some_and(|&reach| reach >= 1.0) {
+            percepts[usize::from(self.bot)].items.push(self.sighting);
+        }
+    }
+}

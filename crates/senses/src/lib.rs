@@ -1,0 +1,171 @@
+//! What each bot can see and hear.
+//!
+//! This is the only gate between the world and a mind. A tick takes two steps:
+//! [`Senses::plan`] lists the sight lines that matter, and [`Senses::perceive`] turns geometry's
+//! answers into one percept for each bot.
+
+mod events;
+mod hearing;
+mod items;
+mod observer;
+mod sight;
+
+use std::collections::{BTreeMap, VecDeque};
+
+use glam::Vec3;
+use hindbrain_model::{
+    Attention, BotSpec, Contact, Entity, EntityId, Heard, OwnBody, Parts, Percept, Relation, Rules,
+    Sense, SightAnswers, SightBatch, SoundClass, Tick, Time, Viewer,
+};
+
+use observer::Observer;
+
+/// One match's senses.
+#[derive(Default)]
+pub struct Senses {
+    observers: BTreeMap<EntityId, Observer>,
+    past: events::Past,
+    /// In the order made.
+    callouts: VecDeque<Callout>,
+    glimpses: Vec<sight::Glimpse>,
+    noises: Vec<hearing::Noise>,
+    item_looks: Vec<items::ItemLook>,
+}
+
+struct Callout {
+    due: Time,
+    caller: EntityId,
+    team: u32,
+    position: Vec3,
+}
+
+/// What every sense of one bot works from.
+struct Vantage<'a> {
+    rules: &'a Rules,
+    tick: &'a Tick,
+    observer: &'a Observer,
+    me: &'a OwnBody,
+    viewer: Viewer,
+    /// Of the bot in the tick, and so of its viewer and its percept.
+    index: u16,
+}
+
+impl Senses {
+    pub fn declare(&mut self, bot: &BotSpec) {
+        self.observers.entry(bot.id).or_default().brief(bot);
+    }
+
+    pub fn remove(&mut self, bot: EntityId) {
+        self.observers.remove(&bot);
+    }
+
+    /// Fills in what the game left out of the tick, starts each percept, and lists the sight lines.
+    pub fn plan(
+        &mut self,
+        rules: &Rules,
+        tick: &mut Tick,
+        batch: &mut SightBatch,
+        percepts: &mut Vec<Percept>,
+    ) {
+        if self.past.is_broken_by(&tick.moment) {
+            self.past = events::Past::default();
+            self.callouts.clear();
+            self.observers.values_mut().for_each(Observer::forget);
+        }
+        self.past.complete(tick);
+        let (tick, now) = (&*tick, tick.moment.time);
+
+        batch.viewers.clear();
+        batch.looks.clear();
+        batch.lines.clear();
+        batch.bodies.clear();
+        batch.bodies.extend(tick.entities.iter().map(|entity| entity.shape));
+        self.glimpses.clear();
+        self.noises.clear();
+        self.item_looks.clear();
+        percepts.resize_with(tick.bots.len(), Percept::default);
+        let causes: smallvec::SmallVec<[_; 16]> =
+            tick.sounds.iter().map(|sound| self.past.find(tick, sound.cause)).collect();
+
+        for ((index, me), percept) in (0..).zip(&tick.bots).zip(percepts) {
+            let viewer = Viewer { eye: me.eye, axis: me.view.direction() };
+            batch.viewers.push(viewer);
+            percept.clear();
+            percept.me.clone_from(me);
+            let Some(observer) = self.observers.get_mut(&me.id) else { continue };
+            observer.wake(me.life);
+            let checks_items = observer.is_due_to_check_items(now);
+
+            let vantage = Vantage { rules, tick, observer, me, viewer, index };
+            vantage.plan_sight(batch, &mut self.glimpses, percept);
+            vantage.plan_hearing(&causes, batch, &mut self.noises, percept);
+            vantage.plan_items(checks_items, batch, &mut self.item_looks);
+            vantage.feel_damage(&self.past, percept);
+            let is_for_me = |callout: &&Callout| {
+                callout.due <= now
+                    && callout.caller != me.id
+                    && rules.relation(me.team, callout.team) == Relation::Ally
+            };
+            if let Some(callout) = self.callouts.iter().rfind(is_for_me) {
+                percept.sounds.push(Heard {
+                    class: SoundClass::Callout,
+                    position: callout.position,
+                    ..Heard::default()
+                });
+            }
+        }
+        self.callouts.retain(|callout| callout.due > now);
+    }
+
+    /// Finishes the percepts. With no answers, the bots are told that they could not look.
+    pub fn perceive(
+        &mut self,
+        tick: &Tick,
+        answers: Option<&SightAnswers>,
+        percepts: &mut [Percept],
+    ) {
+        if let Some(answers) = answers {
+            self.glimpses.iter().for_each(|glimpse| glimpse.resolve(tick, answers, percepts));
+            self.noises.iter().for_each(|noise| noise.resolve(tick, answers, percepts));
+            self.item_looks.iter().for_each(|look| look.resolve(answers, percepts));
+        }
+        for percept in percepts {
+            percept.blind = answers.is_none();
+            percept.contacts.sort_unstable_by_key(|contact| contact.id);
+            percept.sounds.sort_by_key(|sound| std::cmp::Reverse(sound.class.rank()));
+            if let Some(observer) = self.observers.get_mut(&percept.me.id) {
+                observer.follow_up(tick, percept);
+            }
+        }
+        self.past.remember(tick);
+    }
+
+    /// Takes note of what a bot will attend to next tick.
+    pub fn attend(&mut self, me: &OwnBody, now: Time, attention: &Attention) {
+        let Some(observer) = self.observers.get_mut(&me.id) else { return };
+        observer.attention.clone_from(attention);
+        let is_speaking =
+            || self.callouts.iter().filter(|callout| callout.caller == me.id).count() >= 4;
+        if let Some(position) = attention.callout.filter(|_| !is_speaking()) {
+            let due = now + Time::from(observer.profile.callout_delay_s);
+            self.callouts.push_back(Callout { due, caller: me.id, team: me.team, position });
+        }
+    }
+}
+
+fn contact(entity: &Entity, relation: Relation, sense: Sense, exposed: Parts) -> Contact {
+    let Entity { id, life, teleports, kind, sort, team, shape, velocity } = *entity;
+    Contact {
+        id,
+        life,
+        teleports,
+        kind,
+        sort,
+        team,
+        relation,
+        shape,
+        velocity: velocity.unwrap_or_default(),
+        sense,
+        exposed,
+    }
+}

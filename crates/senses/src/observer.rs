@@ -1,0 +1,71 @@
+//! What the senses keep about one bot between ticks.
+
+use hindbrain_model::{
+    Attention, BotSpec, Dice, EntityId, Hit, Percept, Profile, Sort, Tick, Time,
+};
+use smallvec::SmallVec;
+
+/// How often a bot glances at the item spots in view.
+const ITEM_CHECK_S: Time = 0.3;
+
+#[derive(Default)]
+pub(crate) struct Observer {
+    pub profile: Profile,
+    pub leader: Option<EntityId>,
+    /// The cosine and sine of half the field of view.
+    pub cone: (f32, f32),
+    /// The cosine of the widest miss that counts as fired towards it.
+    pub shot_cone: f32,
+    pub attention: Attention,
+    life: u32,
+    /// The bodies that it had a clear line to last tick, and their lives.
+    watching: SmallVec<[(EntityId, u32); 8]>,
+    item_phase: Time,
+    last_item_check: Option<i64>,
+}
+
+impl Observer {
+    pub fn brief(&mut self, bot: &BotSpec) {
+        let (sin, cos) = (bot.profile.field_of_view_deg.to_radians() / 2.0).sin_cos();
+        (self.profile, self.leader, self.cone) =
+            (bot.profile.clone(), bot.order.leader(), (cos, sin));
+        self.shot_cone = bot.profile.shot_towards_deg.to_radians().cos();
+        self.item_phase = Dice::new(bot.id).unit().into();
+    }
+
+    pub fn forget(&mut self) {
+        self.attention = Attention::default();
+        self.watching.clear();
+    }
+
+    pub fn wake(&mut self, life: u32) {
+        if std::mem::replace(&mut self.life, life) != life {
+            self.forget();
+        }
+    }
+
+    pub fn is_due_to_check_items(&mut self, now: Time) -> bool {
+        let period = (now / ITEM_CHECK_S + self.item_phase) as i64;
+        self.last_item_check.replace(period) != Some(period)
+    }
+
+    /// Adds what became of the bodies that it was watching.
+    pub fn follow_up(&mut self, tick: &Tick, percept: &mut Percept) {
+        for &(id, life) in &self.watching {
+            if tick.index_of(id).is_none_or(|index| tick.entities[index].life != life) {
+                percept.gone.push(id);
+            }
+        }
+        let own_hits = tick.damage.iter().filter(|hit| hit.attacker == Some(percept.me.id));
+        let seen_hits =
+            own_hits.filter(|hit| self.watching.iter().any(|&(id, _)| id == hit.victim));
+        percept.hits.extend(seen_hits.map(|hit| Hit { victim: hit.victim, amount: hit.amount }));
+
+        self.watching.clear();
+        let bodies = percept
+            .contacts
+            .iter()
+            .filter(|contact| contact.sort == Sort::Body && contact.exposed.any());
+        self.watching.extend(bodies.map(|contact| (contact.id, contact.life)));
+    }
+}

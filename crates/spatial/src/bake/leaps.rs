@@ -1,0 +1,165 @@
+//! Finding jumps and drops from the mesh's open edges.
+
+use glam::{Quat, Vec3};
+use hindbrain_model::{Flat, LinkKind, Passage, Walker};
+
+use super::linker::Linker;
+use crate::Spot;
+
+/// Between takeoffs along an edge, and between the places looked at beyond one.
+const TAKEOFF_SPACING_M: f32 = 1.5;
+const SCAN_STEP_M: f32 = 0.4;
+/// Turns from straight out. The slanted ones are only tried for reaching another island.
+const HEADINGS: [f32; 5] = [0.0, -0.5, 0.5, -1.0, 1.0];
+/// No leap is looked for further than this, however fast the body.
+const MAX_LEAP_M: f32 = 16.0;
+
+/// Ground that lies unbroken along a heading.
+struct Shelf {
+    spots: Vec<Spot>,
+    last_step: usize,
+}
+
+pub(super) fn try_edges(linker: &mut Linker, polygon: u32) {
+    let open: Vec<_> =
+        linker.mesh.edges_of(polygon).iter().copied().filter(|edge| edge.is_open()).collect();
+    for edge in open {
+        let count = (edge.from.flat_distance(edge.to) / TAKEOFF_SPACING_M).ceil();
+        for index in 0..count as usize {
+            let on_edge =
+                linker.mesh.spot_on(polygon, edge.from.lerp(edge.to, (index as f32 + 0.5) / count));
+            let takeoff = Spot { at: linker.mesh.just_inside(on_edge), ..on_edge };
+            for turn in HEADINGS {
+                let heading = Quat::from_rotation_y(turn) * edge.outward();
+                for shelf in shelves(linker, takeoff.at, heading) {
+                    let island = linker.mesh.island_of(shelf.spots[0].polygon);
+                    if turn == 0.0 || island != linker.mesh.island_of(polygon) {
+                        try_shelf(linker, takeoff, &shelf);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The furthest that a body can land at `height` above its takeoff.
+pub(super) fn range(walker: &Walker, jump: bool, height: f32) -> Option<f32> {
+    let rise = if jump { walker.jump_speed() } else { 0.0 };
+    // It runs a little way off the mesh before it falls, and can scramble a little way up.
+    Some(walker.time_to_land(rise, height - 0.1)? * walker.run_speed + 2.0 * walker.radius)
+}
+
+fn shelves(linker: &Linker, takeoff: Vec3, heading: Vec3) -> Vec<Shelf> {
+    let (walker, walls) = (&linker.world.walker, linker.world.walls);
+    let furthest = range(walker, true, -walker.max_drop).unwrap_or(0.0).min(MAX_LEAP_M);
+    let clear_for = |height: f32| {
+        let from = takeoff + Vec3::Y * height;
+        walls.first_hit(from, from + heading * furthest).unwrap_or(1.0) * furthest
+    };
+    let clear = clear_for(walker.height / 2.0).max(clear_for(walker.jump_height + 0.2))
+        - 0.5 * walker.radius;
+
+    let mut shelves: Vec<Shelf> = Vec::new();
+    for step in 1..=(clear / SCAN_STEP_M) as usize {
+        let distance = step as f32 * SCAN_STEP_M;
+        let mut is_past_level_ground = false;
+        for spot in linker.mesh.column(takeoff + heading * distance) {
+            let height = spot.at.y - takeoff.y;
+            if height < -walker.max_drop
+                || range(walker, true, height).is_none_or(|range| distance > range)
+            {
+                continue;
+            }
+            let continues = |shelf: &&mut Shelf| {
+                let last = shelf.spots[shelf.spots.len() - 1];
+                shelf.last_step + 1 >= step && (last.at.y - spot.at.y).abs() <= walker.step_height
+            };
+            match shelves.iter_mut().find(continues) {
+                Some(shelf) => {
+                    shelf.spots.push(spot);
+                    shelf.last_step = step;
+                    is_past_level_ground |= height > -walker.step_height && shelf.spots.len() > 4;
+                }
+                None => shelves.push(Shelf { spots: vec![spot], last_step: step }),
+            }
+        }
+        // Whatever lies further is better reached from there.
+        if is_past_level_ground {
+            break;
+        }
+    }
+    shelves
+}
+
+fn try_shelf(linker: &mut Linker, takeoff: Spot, shelf: &Shelf) {
+    let walker = linker.world.walker;
+    let nearest = shelf.spots[(shelf.spots.len() - 1).min(1)];
+    if linker.is_short_way(takeoff, nearest, 2.0 * takeoff.at.distance(nearest.at) + 7.0) {
+        return;
+    }
+    // A drop is best taken at an easy run, if there is ground to land on that far out.
+    let easy = range(&walker, false, nearest.at.y - takeoff.at.y).unwrap_or(0.0) * 0.6;
+    let inner = &shelf.spots[..shelf.spots.len() - 1];
+    let easy = inner.iter().skip(2).rfind(|spot| spot.at.flat_distance(takeoff.at) <= easy);
+
+    let attempts = [
+        (easy, false, 0.0),
+        (Some(&nearest), false, 0.0),
+        (Some(&nearest), true, 0.0),
+        (Some(&nearest), true, 0.8),
+    ];
+    for (landing, jump, early) in attempts {
+        let Some(&landing) = landing.filter(|_| !jump || walker.jump_height > 0.0) else {
+            continue;
+        };
+        // Jumping early gains the height to clear a lip or a railing.
+        let back = (takeoff.at - landing.at).flat().normalize_or_zero() * early;
+        let (takeoff, _) = linker.mesh.walk(takeoff, takeoff.at + back);
+        let Some((passage, start)) = plan(linker, takeoff, landing.at, jump) else { continue };
+        if let Some(flight) = linker.world.prove(&passage) {
+            return linker.add(passage, &flight, start, landing);
+        }
+    }
+}
+
+/// A leap at the speed that carries the body to `aim`, and where its run-up starts.
+pub(super) fn plan(
+    linker: &Linker,
+    takeoff: Spot,
+    aim: Vec3,
+    jump: bool,
+) -> Option<(Passage, Spot)> {
+    let walker = &linker.world.walker;
+    let (distance, height) = (takeoff.at.flat_distance(aim), aim.y - takeoff.at.y);
+    let share = distance / range(walker, jump, height.min(if jump { f32::MAX } else { 0.0 }))?;
+    if share > 1.05 || !jump && height > walker.step_height {
+        return None;
+    }
+    let speed = (share * if jump { 1.25 } else { 1.0 }).clamp(0.35, 1.0) * walker.run_speed;
+    Some(passage(linker, takeoff, aim, jump, speed))
+}
+
+pub(super) fn passage(
+    linker: &Linker,
+    takeoff: Spot,
+    to: Vec3,
+    jump: bool,
+    speed: f32,
+) -> (Passage, Spot) {
+    let start = linker.run_up(takeoff, to, speed);
+    let kind = if jump { LinkKind::Jump } else { LinkKind::Drop };
+    (
+        Passage {
+            id: 0,
+            kind,
+            from: start.at,
+            takeoff: takeoff.at,
+            jump,
+            speed,
+            spring: None,
+            to,
+            seconds: 3.0,
+        },
+        start,
+    )
+}

@@ -1,0 +1,112 @@
+//! Making a navmesh and its links for one body.
+
+mod flight;
+mod given;
+mod holes;
+mod leaps;
+mod linker;
+mod springs;
+mod tile;
+mod voxels;
+
+use glam::Vec3;
+use hindbrain_model::{Aabb, Level, Walker};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    NavMesh, Scene,
+    nav::{Outline, Patch},
+};
+
+/// Changes whenever this crate's source does, so that a stale bake is never taken from a cache.
+pub const BAKE_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-", env!("SOURCE_HASH"));
+
+/// How far from the mesh a spawn point may be.
+const SPAWN_RADIUS_M: f32 = 2.0;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Baked {
+    pub mesh: NavMesh,
+    /// Where a body from each of the level's spawn points first stands, if that is on the mesh.
+    pub spawns: Vec<Option<Vec3>>,
+    /// In words that a level designer can act on.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum BakeError {
+    #[error("no triangles that block movement")]
+    Empty,
+    #[error(
+        "no walkable ground for a body {radius} m in radius and {height} m tall. The level is {:.1} m by {:.1} m \
+         and {:.1} m tall; check its axes and scale",
+        size.x, size.z, size.y
+    )]
+    NoGround { size: Vec3, radius: f32, height: f32 },
+    #[error(
+        "triangles that cover {area_km2:.1} km², and the limit is {limit_km2:.1} km²; check its scale"
+    )]
+    TooMuchSurface { area_km2: f32, limit_km2: f32 },
+}
+
+/// Bakes a navmesh. `progress` is told the share done, from 0 to 1, from any thread.
+pub fn bake(
+    level: &Level,
+    scene: &Scene,
+    walker: Walker,
+    progress: &(dyn Fn(f32) + Sync),
+) -> Result<Baked, BakeError> {
+    const SHARE_OF_VOXELS: f32 = 0.6;
+    let solid = level.meshes.iter().filter(|mesh| mesh.blocks_movement);
+    let bounds = Aabb::of(
+        solid
+            .flat_map(|mesh| mesh.triangles.iter().flatten())
+            .chain(level.navmesh.iter().flatten())
+            .copied(),
+    );
+    if bounds == Aabb::EMPTY {
+        return Err(BakeError::Empty);
+    }
+
+    let mut warnings = Vec::new();
+    let patches = if level.navmesh.is_empty() {
+        voxels::find_ground(level, &walker, bounds, &mut warnings, &|done| {
+            progress(done * SHARE_OF_VOXELS)
+        })?
+    } else {
+        let patch = |corners: &Vec<Vec3>| Patch {
+            outline: Outline::new(corners.iter().copied()),
+            relief: Vec::new(),
+            cost: 1.0,
+        };
+        level.navmesh.iter().map(patch).collect()
+    };
+    let mut mesh = NavMesh::new(walker, patches);
+    if mesh.polygons.is_empty() {
+        return Err(BakeError::NoGround {
+            size: bounds.size(),
+            radius: walker.radius,
+            height: walker.height,
+        });
+    }
+
+    let world = flight::World::new(level, scene, walker);
+    world.mark_ledges(&mut mesh);
+    let stand = |&spawn: &Vec3| {
+        let landed = world.fall_from(spawn).and_then(|feet| mesh.locate(feet, SPAWN_RADIUS_M));
+        landed.or_else(|| mesh.locate(spawn, SPAWN_RADIUS_M))
+    };
+    let spawns: Vec<_> = level.spawns.iter().map(stand).collect();
+    mesh.spawns = spawns.iter().flatten().map(|spot| spot.at).collect();
+    let seeds: Vec<_> = spawns.iter().flatten().map(|spot| mesh.island_of(spot.polygon)).collect();
+
+    let progress = |done: f32| progress(SHARE_OF_VOXELS + done * (1.0 - SHARE_OF_VOXELS));
+    let reached = linker::add_links(&mut mesh, level, &world, &seeds, &mut warnings, &progress);
+    mesh.retain_islands(&reached);
+    Ok(Baked { mesh, spawns: spawns.into_iter().map(|spot| Some(spot?.at)).collect(), warnings })
+}
+
+/// A place, as a designer would type it.
+fn place(point: Vec3) -> String {
+    format!("({:.1}, {:.1}, {:.1})", point.x, point.y, point.z)
+}

@@ -1,0 +1,164 @@
+//! Finding how to get onto each jump pad and teleporter, and where a body can land afterwards.
+
+use std::{collections::BTreeMap, f32::consts::TAU};
+
+use glam::Vec3;
+use hindbrain_model::{
+    Aabb, Flat, Link, LinkKind, Motion, Passage, Spring, View, nearest_on_segment,
+};
+
+use super::{leaps, linker::Linker};
+use crate::Spot;
+
+/// Entrances tried for each spring from each island, and how far apart they are.
+const ENTRANCES: usize = 8;
+const ENTRANCE_SPACING_M: f32 = 1.5;
+/// Steered landings tried from each entrance.
+const LANDINGS: usize = 24;
+
+pub(super) struct Entrance {
+    link: Link,
+    takeoff: Spot,
+    /// Where the feet go to touch the trigger.
+    touch: Vec3,
+}
+
+/// The places from which each spring might be reached, by island and nearest first.
+pub(super) fn entrances(linker: &Linker) -> BTreeMap<u32, Vec<Entrance>> {
+    let (mesh, walker) = (&*linker.mesh, &linker.world.walker);
+    let reach = leaps::range(walker, true, 0.0).unwrap_or(2.0) + 2.0;
+    let (mut by_island, mut nearby) = (BTreeMap::<u32, Vec<Entrance>>::new(), Vec::new());
+    for &(trigger, link) in &linker.world.springs {
+        let around = Aabb {
+            min: trigger.min - Vec3::new(reach, walker.height + walker.jump_height, reach),
+            max: trigger.max + Vec3::new(reach, walker.max_drop, reach),
+        };
+        mesh.polygons_in(around, &mut nearby);
+        // Aim well inside it, but not across the whole of a large one.
+        let core = trigger.grown(-(trigger.size() / 2.0).min(Vec3::ONE).flat());
+        let mut found = Vec::new();
+        for &polygon in &nearby {
+            let open = mesh.edges_of(polygon).iter().filter(|edge| edge.is_open());
+            let from_edges = open.map(|edge| {
+                nearest_on_segment(core.nearest(edge.from.midpoint(edge.to)), edge.from, edge.to)
+            });
+            // A trigger may also hang over open ground, or stand on a game's own navmesh.
+            for point in from_edges.chain(
+                mesh.nearest_on(
+                    polygon,
+                    core.centre() + Vec3::X * (core.size().x / 2.0 + 2.0),
+                    None,
+                )
+                .map(|spot| spot.at),
+            ) {
+                let spot = mesh.spot_on(polygon, point);
+                let mut touch = core.nearest(spot.at);
+                touch.y =
+                    spot.at.y.min(trigger.max.y - 0.1).max(trigger.min.y - 0.8 * walker.height);
+                found.push(Entrance {
+                    link: *link,
+                    takeoff: Spot { at: mesh.just_inside(spot), ..spot },
+                    touch,
+                });
+            }
+        }
+        found.sort_by(|a, b| {
+            a.takeoff.at.distance(a.touch).total_cmp(&b.takeoff.at.distance(b.touch))
+        });
+        for entrance in found {
+            let chosen = by_island.entry(mesh.island_of(entrance.takeoff.polygon)).or_default();
+            let others = || chosen.iter().filter(|other| other.link.id == link.id);
+            if others().count() < ENTRANCES
+                && others().all(|other| {
+                    other.takeoff.at.distance(entrance.takeoff.at) > ENTRANCE_SPACING_M
+                })
+            {
+                chosen.push(entrance);
+            }
+        }
+    }
+    by_island
+}
+
+pub(super) fn try_entrance(linker: &mut Linker, entrance: &Entrance) {
+    let walker = linker.world.walker;
+    let launch =
+        if entrance.link.kind == LinkKind::JumpPad { entrance.link.velocity } else { Vec3::ZERO };
+    for (jump, pace) in [(false, 1.0), (false, 0.5), (true, 1.0), (true, 0.5)] {
+        let (leap, start) =
+            leaps::passage(linker, entrance.takeoff, entrance.touch, jump, pace * walker.run_speed);
+        let spring = Spring { at: entrance.touch, launch, coast_s: f32::MAX };
+        let passage = Passage {
+            id: entrance.link.id,
+            kind: entrance.link.kind,
+            spring: Some(spring),
+            ..leap
+        };
+        if jump && walker.jump_height <= 0.0 {
+            return;
+        }
+        // First see where it throws a body that does not steer.
+        let unsteered = linker.world.fly(&passage);
+        let Some(((first_s, _), (last_s, thrown))) = unsteered
+            .first_spring
+            .filter(|&(_, id)| id == entrance.link.id)
+            .zip(unsteered.last_spring)
+        else {
+            continue;
+        };
+        let natural = unsteered.landed.then(|| linker.mesh.locate(unsteered.end, 2.0)).flatten();
+        let mut tries = 0;
+        for landing in
+            natural.into_iter().chain(steered_landings(linker, &thrown)).collect::<Vec<_>>()
+        {
+            let flown = (unsteered.seconds.min(first_s + 2.0)) * walker.run_speed;
+            let worthwhile =
+                if Some(landing) == natural { flown + 4.0 } else { 1.5 * flown + 20.0 };
+            if tries == LANDINGS || linker.is_short_way(start, landing, worthwhile) {
+                continue;
+            }
+            tries += 1;
+            // Steer at once, or from when it rises past the landing, or from the top.
+            let to_top = thrown.velocity.y.max(0.0) / walker.gravity;
+            let to_level = walker
+                .time_to_land(thrown.velocity.y, landing.at.y - thrown.feet.y)
+                .map_or(0.0, |down| 2.0 * to_top - down);
+            for wait in [0.15, 0.6 * to_level.max(0.4), to_level.max(0.5), to_top + 0.2] {
+                let spring = Some(Spring { coast_s: last_s - first_s + wait, ..spring });
+                let passage = Passage { spring, to: landing.at, ..passage };
+                if let Some(flight) = linker.world.prove(&passage) {
+                    linker.add(passage, &flight, start, landing);
+                    break;
+                }
+            }
+        }
+        return;
+    }
+}
+
+/// Ground that a body thrown like this might steer to, the easiest first.
+fn steered_landings(linker: &Linker, thrown: &Motion) -> Vec<Spot> {
+    let walker = &linker.world.walker;
+    let to_top = thrown.velocity.y.max(0.0) / walker.gravity;
+    let mut landings = Vec::new();
+    for share in [0.0, 1.0, 1.5, 2.0, 2.5] {
+        let below = thrown.feet + thrown.velocity.flat() * (to_top * share);
+        for step in 0..48 {
+            let offset =
+                View::level(step as f32 * TAU / 12.0).direction() * [1.5, 3.0, 5.0, 8.0][step / 12];
+            for spot in linker.mesh.column(below + offset) {
+                let height = spot.at.y - thrown.feet.y;
+                let Some(time) = walker.time_to_land(thrown.velocity.y, height) else { continue };
+                let correction = spot.at.flat_distance(thrown.feet + thrown.velocity * time);
+                // A wall may take away speed as well as steering can.
+                let effort = correction.min(offset.length() + 1.0)
+                    / (0.5 * walker.air_acceleration * time * time + 1.0);
+                if effort < 1.0 && height > -walker.max_drop {
+                    landings.push((effort - 0.02 * height, spot));
+                }
+            }
+        }
+    }
+    landings.sort_by(|a, b| a.0.total_cmp(&b.0));
+    landings.into_iter().map(|(_, spot)| spot).collect()
+}

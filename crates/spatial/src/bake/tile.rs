@@ -1,0 +1,172 @@
+//! One tile's triangles to polygons, with rerecast.
+
+use std::{error::Error, panic::AssertUnwindSafe};
+
+use glam::{IVec2, Vec3, Vec3A, Vec3Swizzles};
+use hindbrain_model::{Aabb, Level, Mesh, Walker};
+use rerecast::{
+    Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, DetailNavmesh, HeightfieldBuilder,
+    PolygonNavmesh, RegionVertexId,
+};
+
+use super::{
+    holes,
+    voxels::{Lattice, TILE_CELLS},
+};
+use crate::nav::{Outline, Patch};
+
+/// Where surfaces meet, the higher area wins. So costs rise with the number, and hazards top them.
+const HAZARD: AreaType = AreaType(u8::MAX);
+const AREAS_PER_DOUBLING: f32 = 12.0;
+/// In cells.
+const MIN_REGION: u16 = 16;
+const MERGE_REGION: u16 = 400;
+const MAX_EDGE: u16 = 75;
+const MAX_CORNERS: u16 = 6;
+/// How far an outline may stray from the voxels, in cells. One that crosses itself is tried again
+/// closer.
+const OUTLINE_ERRORS: [f32; 3] = [1.3, 0.9, 0.4];
+
+type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
+
+fn area_of(cost: f32) -> AreaType {
+    AreaType(1 + (cost.log2() * AREAS_PER_DOUBLING).round().clamp(0.0, 200.0) as u8)
+}
+
+fn cost_of(area: AreaType) -> f32 {
+    (f32::from(area.0.saturating_sub(1)) / AREAS_PER_DOUBLING).exp2()
+}
+
+pub(super) fn bake(
+    level: &Level,
+    walker: &Walker,
+    lattice: &Lattice,
+    tile: IVec2,
+    triangles: &[(&Mesh, u32)],
+) -> Fallible<Vec<Patch>> {
+    let bake = || {
+        let mut field = voxelise(walker, lattice, tile, triangles)?;
+        mark_areas(&mut field, level, walker, lattice);
+        if !field.areas.iter().any(AreaType::is_walkable) {
+            return Ok(Vec::new());
+        }
+        field.build_distance_field();
+        field.build_regions(lattice.border(), MIN_REGION, MERGE_REGION)?;
+        let [usual, closer @ ..] = OUTLINE_ERRORS;
+        let polygons = closer.into_iter().fold(triangulate(&field, usual), |result, error| {
+            result.or_else(|_| triangulate(&field, error))
+        })?;
+        let relief =
+            DetailNavmesh::new(&polygons, &field, 8.0 * lattice.cell, 3.0 * lattice.cell_height)?;
+        Ok(patches(lattice, tile, &polygons, &relief))
+    };
+    // rerecast indexes by what it finds in the voxels. One odd tile should not lose the level.
+    std::panic::catch_unwind(AssertUnwindSafe(bake))
+        .unwrap_or_else(|_| Err("the baker gave up".into()))
+}
+
+fn voxelise(
+    walker: &Walker,
+    lattice: &Lattice,
+    tile: IVec2,
+    triangles: &[(&Mesh, u32)],
+) -> Fallible<CompactHeightfield> {
+    let border = i32::from(lattice.border());
+    let aabb = Aabb3d {
+        min: lattice.position(tile, IVec2::splat(-border), 0),
+        max: lattice
+            .position(tile, IVec2::splat(i32::from(TILE_CELLS) + border), 0)
+            .with_y(lattice.bounds.max.y),
+    };
+    let mut field =
+        HeightfieldBuilder { aabb, cell_size: lattice.cell, cell_height: lattice.cell_height }
+            .build()?;
+    let min_upward = walker.max_slope.cos();
+    for &(mesh, index) in triangles {
+        let [a, b, c] = mesh.triangles[index as usize].map(Vec3A::from);
+        let area = match (b - a).cross(c - a).normalize_or_zero().y.abs() >= min_upward {
+            false => AreaType::NOT_WALKABLE,
+            true if mesh.hazard => HAZARD,
+            true => area_of(mesh.cost),
+        };
+        field.rasterize_triangle([a, b, c], area, lattice.climb)?;
+    }
+    field.filter_low_hanging_walkable_obstacles(lattice.climb);
+    field.filter_walkable_low_height_spans(lattice.height);
+    Ok(field.into_compact(lattice.height, lattice.climb)?)
+}
+
+fn mark_areas(field: &mut CompactHeightfield, level: &Level, walker: &Walker, lattice: &Lattice) {
+    let close = |area: &mut AreaType| *area = AreaType::NOT_WALKABLE;
+    field.areas.iter_mut().filter(|area| **area == HAZARD).for_each(close);
+    for volume in &level.areas {
+        for_ground_in(field, volume.bounds, walker, |area| match volume.hazard {
+            true => close(area),
+            false => area.0 = area.0.max(area_of(volume.cost).0),
+        });
+    }
+    field.erode_walkable_area(lattice.radius);
+    // A route must not brush a pad or a teleporter by accident.
+    let margin = Vec3::new(walker.radius + lattice.cell, 0.1, walker.radius + lattice.cell);
+    for trigger in level.links.iter().filter_map(|link| link.trigger) {
+        for_ground_in(field, trigger.grown(margin), walker, close);
+    }
+}
+
+/// Changes the walkable cells on which a body would be inside a box.
+fn for_ground_in(
+    field: &mut CompactHeightfield,
+    bounds: Aabb,
+    walker: &Walker,
+    change: impl Fn(&mut AreaType),
+) {
+    let cell = |point: Vec3| ((point - field.aabb.min).xz() / field.cell_size).round().as_ivec2();
+    let size = IVec2::new(field.width.into(), field.height.into());
+    let (low, high) = (cell(bounds.min).max(IVec2::ZERO), cell(bounds.max).min(size));
+    for (x, z) in (low.y..high.y).flat_map(|z| (low.x..high.x).map(move |x| (x, z))) {
+        for span in field.cell_at(x as u16, z as u16).index_range() {
+            let feet = field.aabb.min.y + f32::from(field.spans[span].y) * field.cell_height;
+            let head = feet + walker.height - 2.0 * field.cell_height;
+            if field.areas[span].is_walkable() && feet < bounds.max.y && head > bounds.min.y {
+                change(&mut field.areas[span]);
+            }
+        }
+    }
+}
+
+fn triangulate(field: &CompactHeightfield, error: f32) -> Fallible<PolygonNavmesh> {
+    let mut outlines = field.build_contours(error, MAX_EDGE, BuildContoursFlags::DEFAULT);
+    holes::merge(&mut outlines.contours);
+    // Tiles are joined wherever edges overlap, so rerecast need not remove corners on borders.
+    for (_, flags) in outlines.contours.iter_mut().flat_map(|contour| &mut contour.vertices) {
+        *flags &= !RegionVertexId::BORDER_VERTEX.bits();
+    }
+    Ok(outlines.into_polygon_mesh(MAX_CORNERS)?)
+}
+
+fn patches(
+    lattice: &Lattice,
+    tile: IVec2,
+    polygons: &PolygonNavmesh,
+    relief: &DetailNavmesh,
+) -> Vec<Patch> {
+    let corner = |index: u16| {
+        let vertex = polygons.vertices[usize::from(index)];
+        lattice.position(tile, vertex.xz().as_ivec2(), vertex.y)
+    };
+    let patch = |((corners, part), &area): ((_, &rerecast::SubMesh), _)| {
+        // rerecast lifts its detail by one cell.
+        let point = |index: u8| {
+            relief.vertices[part.base_vertex_index as usize + usize::from(index)]
+                - Vec3::Y * lattice.cell_height
+        };
+        let triangles =
+            &relief.triangles[part.base_triangle_index as usize..][..part.triangle_count as usize];
+        Patch {
+            outline: Outline::new(Iterator::map(corners, corner)),
+            relief: triangles.iter().map(|triangle| triangle.map(point)).collect(),
+            cost: cost_of(area),
+        }
+    };
+    polygons.polygons().zip(&relief.meshes).zip(&polygons.areas).map(patch).collect()
+}

@@ -1,0 +1,140 @@
+//! Dividing a level into tiles of voxels and baking them side by side.
+//!
+//! Tiles bound the memory, and keep each one far below rerecast's limit of 65,535 vertices.
+
+use std::{
+    collections::BTreeMap,
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use hindbrain_model::{Aabb, Level, Mesh, Walker};
+use rayon::prelude::*;
+
+use super::{BakeError, place, tile};
+use crate::nav::Patch;
+
+pub(super) const TILE_CELLS: u16 = 256;
+/// Cells grow on a level that would need more columns than this.
+const USUAL_MAX_COLUMNS: f32 = 25e6;
+/// The most voxels that triangles may fill, which bounds the time taken.
+const MAX_VOXELS: f32 = 2e9;
+
+/// The size of the voxels, and the body measured in them.
+pub(super) struct Lattice {
+    pub bounds: Aabb,
+    pub cell: f32,
+    pub cell_height: f32,
+    pub radius: u16,
+    pub height: u16,
+    pub climb: u16,
+}
+
+impl Lattice {
+    fn new(walker: &Walker, bounds: Aabb) -> Self {
+        let size = bounds.size();
+        let cell = (walker.radius / 3.0)
+            .clamp(0.05, 0.3)
+            .max((size.x * size.z / USUAL_MAX_COLUMNS).sqrt());
+        let cell_height = (walker.height / 28.0)
+            .min(0.1)
+            .max(walker.height / 200.0)
+            .max((size.y + 4.0) / 60_000.0);
+        Self {
+            // Room for the top of the highest floor.
+            bounds: bounds.grown(Vec3::Y),
+            cell,
+            cell_height,
+            radius: (walker.radius / cell - 0.01).ceil() as u16,
+            height: ((walker.height / cell_height + 0.01) as u16).max(3),
+            climb: (walker.step_height / cell_height + 0.01) as u16,
+        }
+    }
+
+    /// The cells round a tile that its neighbours own, but that affect it.
+    pub fn border(&self) -> u16 {
+        self.radius + 3
+    }
+
+    /// The corner of a cell of a tile. Neighbouring tiles agree on it to the last bit.
+    pub fn position(&self, tile: IVec2, cell: IVec2, level: u16) -> Vec3 {
+        let cells = (tile * i32::from(TILE_CELLS) + cell).as_vec2() * self.cell;
+        self.bounds.min + Vec3::new(cells.x, f32::from(level) * self.cell_height, cells.y)
+    }
+
+    fn tiles_under(&self, bounds: Aabb) -> impl Iterator<Item = (i32, i32)> + use<> {
+        let margin = f32::from(self.border()) * self.cell;
+        let tile = |point: glam::Vec2| {
+            let within =
+                (point - self.bounds.min.xz()).clamp(glam::Vec2::ZERO, self.bounds.size().xz());
+            (within / (self.cell * f32::from(TILE_CELLS))).as_ivec2()
+        };
+        let (low, high) = (tile(bounds.min.xz() - margin), tile(bounds.max.xz() + margin));
+        (low.y..=high.y).flat_map(move |z| (low.x..=high.x).map(move |x| (z, x)))
+    }
+}
+
+pub(super) fn find_ground(
+    level: &Level,
+    walker: &Walker,
+    bounds: Aabb,
+    warnings: &mut Vec<String>,
+    progress: &(dyn Fn(f32) + Sync),
+) -> Result<Vec<Patch>, BakeError> {
+    let lattice = Lattice::new(walker, bounds);
+    let solid = || level.meshes.iter().filter(|mesh| mesh.blocks_movement);
+    check_surface(solid(), lattice.cell)?;
+    if lattice.cell > walker.radius.max(0.05) * 0.75 {
+        warnings.push(format!(
+            "the level is so wide that it is baked in cells of {:.2} m, which may close narrow doorways; leave out \
+             distant scenery, or supply a navmesh",
+            lattice.cell
+        ));
+    }
+
+    let mut tiles = BTreeMap::<_, Vec<(&Mesh, u32)>>::new();
+    for mesh in solid() {
+        for (index, &triangle) in (0..).zip(&mesh.triangles) {
+            lattice
+                .tiles_under(Aabb::of(triangle))
+                .for_each(|tile| tiles.entry(tile).or_default().push((mesh, index)));
+        }
+    }
+    let (done, total) = (AtomicUsize::new(0), tiles.len());
+    let bake_tile = |((z, x), triangles): ((i32, i32), Vec<_>)| {
+        let tile = IVec2::new(x, z);
+        let patches = tile::bake(level, walker, &lattice, tile, &triangles);
+        progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / total as f32);
+        (tile, patches)
+    };
+    let baked: Vec<_> =
+        tiles.into_iter().collect::<Vec<_>>().into_par_iter().map(bake_tile).collect();
+
+    let mut patches = Vec::new();
+    for (tile, result) in baked {
+        match result {
+            Ok(found) => patches.extend(found),
+            Err(cause) => warnings.push(format!(
+                "the ground round {} could not be baked ({cause}); simplify the geometry there",
+                place(lattice.position(tile, IVec2::splat(i32::from(TILE_CELLS) / 2), 0))
+            )),
+        }
+    }
+    Ok(patches)
+}
+
+fn check_surface<'a>(meshes: impl Iterator<Item = &'a Mesh>, cell: f32) -> Result<(), BakeError> {
+    let footprint = |&[a, b, c]: &[Vec3; 3]| {
+        let perimeter = a.xz().distance(b.xz()) + b.xz().distance(c.xz()) + c.xz().distance(a.xz());
+        // A long thin triangle is also listed in every tile under its bounds.
+        let spread = Aabb::of([a, b, c]).size().xz().element_product() / 1000.0;
+        f64::from(((b - a).cross(c - a).y.abs() + perimeter * cell) / 2.0 + spread)
+    };
+    let area = meshes.flat_map(|mesh| &mesh.triangles).map(footprint).sum::<f64>() as f32;
+    let limit = MAX_VOXELS * cell * cell;
+    if area > limit {
+        Err(BakeError::TooMuchSurface { area_km2: area / 1e6, limit_km2: limit / 1e6 })
+    } else {
+        Ok(())
+    }
+}

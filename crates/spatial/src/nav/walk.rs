@@ -1,0 +1,63 @@
+//! Walking in a straight line across the mesh.
+
+use glam::Vec3;
+use hindbrain_model::Flat;
+
+use super::{Edge, NavMesh, Spot};
+
+/// How far inside the mesh a walk stops, so that the next one starts cleanly.
+const SKIN: f32 = 0.005;
+const MAX_POLYGONS: usize = 1024;
+
+impl NavMesh {
+    /// Walks straight towards a point, and says where that ends and at what edge, if one stops it.
+    pub(crate) fn walk(&self, start: Spot, to: Vec3) -> (Spot, Option<&Edge>) {
+        let (mut polygon, from) = (start.polygon, self.just_inside(start));
+        let along = (to - from).flat();
+        let mut reached = 0.0;
+        for _ in 0..MAX_POLYGONS {
+            let leads_out = |edge: &&Edge| {
+                along.flat_cross(edge.from - from) <= 0.0 && along.flat_cross(edge.to - from) > 0.0
+            };
+            let Some(exit) = self.edges_of(polygon).iter().find(leads_out) else { break };
+            let side = exit.to - exit.from;
+            reached =
+                ((exit.from - from).flat_cross(side) / along.flat_cross(side)).clamp(0.0, 1.0);
+            if reached >= 1.0 {
+                break;
+            }
+            if exit.is_open() {
+                return (self.spot_on(polygon, from + along * reached), Some(exit));
+            }
+            polygon = exit.neighbour;
+        }
+        (self.spot_on(polygon, from + along * reached), None)
+    }
+
+    /// Walks towards a point, sliding along whatever is in the way.
+    pub fn slide(&self, start: Spot, to: Vec3) -> Spot {
+        let (mut spot, mut goal) = (start, to);
+        for _ in 0..3 {
+            let (end, wall) = self.walk(spot, goal);
+            let Some(wall) = wall else { return end };
+            let rest = (goal - end.at).flat().reject_from_normalized(wall.outward());
+            (spot, goal) = (end, end.at + rest - wall.outward() * (2.0 * SKIN));
+            if rest.length() < 0.05 || rest.dot(to - start.at) <= 0.0 {
+                break;
+            }
+        }
+        spot
+    }
+
+    /// Whether a straight walk from one spot ends at the other.
+    pub fn is_straight_walk(&self, from: Spot, to: Vec3) -> bool {
+        let (end, _) = self.walk(from, to);
+        end.at.flat_distance(to) < 0.05 && (end.at.y - to.y).abs() < self.walker.height / 2.0
+    }
+
+    pub(crate) fn just_inside(&self, spot: Spot) -> Vec3 {
+        let edges = self.edges_of(spot.polygon);
+        let middle = edges.iter().map(|edge| edge.from).sum::<Vec3>() / edges.len().max(1) as f32;
+        spot.at + (middle - spot.at).flat().clamp_length_max(SKIN)
+    }
+}

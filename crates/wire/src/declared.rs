@@ -1,0 +1,240 @@
+//! Everything that a game has declared so far.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use hindbrain_model::{BotSpec, Changes, EntityId, ItemSpot, Nature, Relation, Rules, limits};
+use hindbrain_proto::v1 as pb;
+
+use crate::{
+    Space,
+    invalid::{Checked, Within, at_most, in_range, invalid, name},
+    kinds::{GRAVITY, read_kind, read_sound_kind, read_weapon},
+    order::read_order,
+    profiles::Profiles,
+};
+
+#[derive(Clone)]
+pub struct Declared {
+    pub(crate) space: Space,
+    pub(crate) rules: Arc<Rules>,
+    /// Until the game declares a weapon, every bot carries the default one.
+    pub(crate) has_own_weapons: bool,
+    profiles: Arc<Profiles>,
+    /// Each with the name of its profile.
+    bots: BTreeMap<EntityId, Arc<(BotSpec, String)>>,
+}
+
+impl Declared {
+    pub fn new(settings: &pb::MatchSettings) -> Checked<Self> {
+        let space = Space::read(settings.space)?;
+        let usual = Rules::default();
+        name(&settings.name)?;
+        at_most("route_corners", settings.route_corners as usize, limits::ROUTE_CORNERS as usize)?;
+        let gravity = space.length_or("gravity", settings.gravity, usual.gravity, GRAVITY)?;
+        let rules = Rules {
+            seed: settings.seed,
+            gravity,
+            tick_hz: in_range(
+                "tick_hz",
+                settings.tick_hz.unwrap_or(usual.tick_hz),
+                1.0..=limits::TICK_HZ,
+            )?,
+            lockstep: settings.lockstep,
+            free_for_all: settings.free_for_all,
+            friendly_fire: settings.friendly_fire.unwrap_or(true),
+            route_corners: settings.route_corners,
+            kinds: BTreeMap::from([(0, read_kind(&pb::EntityKind::default(), space, gravity)?)]),
+            weapons: BTreeMap::from([(0, read_weapon(&pb::Weapon::default(), space)?)]),
+            ..usual
+        };
+        Ok(Self {
+            space,
+            rules: Arc::new(rules),
+            has_own_weapons: false,
+            profiles: Arc::default(),
+            bots: BTreeMap::new(),
+        })
+    }
+
+    pub fn space(&self) -> Space {
+        self.space
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub fn bot(&self, id: EntityId) -> Option<&BotSpec> {
+        self.bots.get(&id).map(|entry| &entry.0)
+    }
+
+    /// The changes that would take a new brain to this state.
+    pub fn everything(&self) -> Changes {
+        Changes {
+            rules: Some(Arc::clone(&self.rules)),
+            removed: Vec::new(),
+            bots: self.bots.values().map(|entry| entry.0.clone()).collect(),
+        }
+    }
+
+    /// Applies all of the declarations, or none. `minds` are the names that a bot's may have.
+    pub fn apply(&mut self, declarations: &pb::Declarations, minds: &[String]) -> Checked<Changes> {
+        let mut next = self.clone();
+        next.declare_rules(declarations)?;
+        let changed = next.declare_bots(declarations, minds)?;
+        let changes = Changes {
+            rules: (!Arc::ptr_eq(&next.rules, &self.rules)).then(|| Arc::clone(&next.rules)),
+            removed: declarations
+                .removed_bots
+                .iter()
+                .copied()
+                .filter(|id| self.bots.contains_key(id))
+                .collect(),
+            bots: changed.into_iter().filter_map(|id| next.bot(id).cloned()).collect(),
+        };
+        *self = next;
+        Ok(changes)
+    }
+
+    fn declare_rules(&mut self, declarations: &pb::Declarations) -> Checked<()> {
+        let pb::Declarations { kinds, weapons, sounds, relations, item_spots, .. } = declarations;
+        let longest = [kinds.len(), weapons.len(), sounds.len(), relations.len(), item_spots.len()]
+            .into_iter()
+            .max()
+            .unwrap_or(0);
+        at_most("entries in one list of the declarations", longest, limits::DECLARED)?;
+        if longest == 0 {
+            return Ok(());
+        }
+        let (space, rules) = (self.space, Arc::make_mut(&mut self.rules));
+        let label = |what: &str, id: u32, name: &str| {
+            format!("{what} {id} ({:?})", &name[..name.floor_char_boundary(limits::NAME_BYTES)])
+        };
+        if !weapons.is_empty() && !std::mem::replace(&mut self.has_own_weapons, true) {
+            rules.weapons.clear();
+        }
+        for weapon in weapons {
+            rules.weapons.insert(
+                weapon.id,
+                read_weapon(weapon, space).within(|| label("weapon", weapon.id, &weapon.name))?,
+            );
+        }
+        for kind in kinds {
+            rules.kinds.insert(
+                kind.id,
+                read_kind(kind, space, rules.gravity)
+                    .within(|| label("kind", kind.id, &kind.name))?,
+            );
+        }
+        for sound in sounds {
+            rules.sounds.insert(
+                sound.id,
+                read_sound_kind(sound, space)
+                    .within(|| label("sound kind", sound.id, &sound.name))?,
+            );
+        }
+        for &pb::TeamRelation { team, other_team, relation } in relations {
+            let relation = Relation::from_code(relation)
+                .ok_or_else(|| invalid!("teams {team} and {other_team} have no known relation"))?;
+            rules.relations.insert((team.min(other_team), team.max(other_team)), relation);
+        }
+        for spot in item_spots {
+            let position = space
+                .required("position", spot.position)
+                .within(|| format!("item spot {}", spot.id))?;
+            rules.item_spots.retain(|old| old.id != spot.id);
+            rules.item_spots.push(ItemSpot { id: spot.id, kind: spot.kind, position });
+        }
+        rules.item_spots.sort_by_key(|spot| spot.id);
+        check_rules(rules)
+    }
+
+    /// Returns the ids of the bots that changed.
+    fn declare_bots(
+        &mut self,
+        declarations: &pb::Declarations,
+        minds: &[String],
+    ) -> Checked<BTreeSet<EntityId>> {
+        at_most("bots", declarations.bots.len(), limits::BOTS)?;
+        for profile in &declarations.profiles {
+            Arc::make_mut(&mut self.profiles).declare(profile)?;
+        }
+        for id in &declarations.removed_bots {
+            self.bots.remove(id);
+        }
+        let is_redeclared =
+            |name: &String| declarations.profiles.iter().any(|profile| profile.name == *name);
+        let mut changed: BTreeSet<_> = self
+            .bots
+            .iter()
+            .filter(|(_, entry)| is_redeclared(&entry.1))
+            .map(|(&id, _)| id)
+            .collect();
+        for bot in &declarations.bots {
+            let names =
+                name(&bot.name).and_then(|own| Ok((own, name(&bot.mind)?, name(&bot.profile)?)));
+            let (name, mind, profile) = names.within(|| format!("bot {}", bot.id))?;
+            if !mind.is_empty() && !minds.contains(&mind) {
+                return Err(invalid!(
+                    "bot {}: unknown mind {mind:?}; besides the stock one this service has {minds:?}",
+                    bot.id
+                ));
+            }
+            let entry = Arc::make_mut(self.bots.entry(bot.id).or_default());
+            let name = if name.is_empty() { bot.id.to_string() } else { name };
+            (entry.0.id, entry.0.name, entry.0.mind, entry.1) = (bot.id, name, mind, profile);
+            changed.insert(bot.id);
+        }
+        at_most("bots", self.bots.len(), limits::BOTS)?;
+        for order in &declarations.orders {
+            let entry = self.bots.get_mut(&order.bot).ok_or_else(|| {
+                invalid!("an order is for bot {}, which has not been declared", order.bot)
+            })?;
+            Arc::make_mut(entry).0.order = read_order(order, self.space)
+                .within(|| format!("the order of bot {:?}", entry.0.name))?;
+            changed.insert(order.bot);
+        }
+        for (_, entry) in self.bots.iter_mut().filter(|(id, _)| changed.contains(id)) {
+            let (bot, profile) = Arc::make_mut(entry);
+            bot.profile =
+                self.profiles.get(profile).within(|| format!("bot {:?}", bot.name))?.clone();
+        }
+        Ok(changed)
+    }
+}
+
+fn check_rules(rules: &Rules) -> Checked<()> {
+    at_most("kinds of body", rules.walkers().len(), limits::BODIES)?;
+    let counts = [
+        ("kinds", rules.kinds.len()),
+        ("weapons", rules.weapons.len()),
+        ("kinds of sound", rules.sounds.len()),
+        ("relations", rules.relations.len()),
+        ("item spots", rules.item_spots.len()),
+    ];
+    counts.into_iter().try_for_each(|(things, count)| at_most(things, count, limits::DECLARED))?;
+    for (id, kind) in &rules.kinds {
+        let weapon = match &kind.nature {
+            Nature::Projectile(weapon) => Some(*weapon),
+            Nature::Item(item) => item.weapon,
+            Nature::Body(_) => None,
+        };
+        if let Some(weapon) = weapon.filter(|weapon| !rules.weapons.contains_key(weapon)) {
+            return Err(invalid!(
+                "kind {id} ({:?}): unknown weapon {weapon}; declare it first",
+                kind.name
+            ));
+        }
+    }
+    match rules.item_spots.iter().find(|spot| rules.item(spot.kind).is_none()) {
+        Some(spot) => Err(invalid!(
+            "item spot {}: kind {} has not been declared as an item",
+            spot.id,
+            spot.kind
+        )),
+        None => Ok(()),
+    }
+}

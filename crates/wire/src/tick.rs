@@ -1,0 +1,229 @@
+//! Ticks, with their defaults.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use hindbrain_model::{
+    Blocked, Body, Capsule, Carried, Damage, Entity, Moment, Nature, Overlay, OwnBody, Smoke, Sort,
+    Sound, Tick, limits,
+};
+use hindbrain_proto::v1 as pb;
+
+use crate::{
+    Declared,
+    invalid::{Checked, Within, at_most, finite, in_range, invalid, time},
+    kinds::{HEIGHT_M, RADIUS_M},
+};
+
+/// The size of a dropped item, and the least of a projectile, for seeing them.
+const SMALL_RADIUS_M: f32 = 0.15;
+
+/// Reads ticks in the light of what has been declared.
+pub struct TickReader<'a>(pub &'a Declared);
+
+impl TickReader<'_> {
+    /// Replaces what is in `tick`, whose memory is reused. After an error it is half filled.
+    pub fn read(&self, message: &pb::Tick, tick: &mut Tick) -> Checked<()> {
+        self.read_parts(message, tick).within(|| format!("tick {}", message.number))
+    }
+
+    fn read_parts(&self, message: &pb::Tick, tick: &mut Tick) -> Checked<()> {
+        at_most("entities", message.entities.len(), limits::ENTITIES)?;
+        at_most("sounds", message.sounds.len(), limits::EVENTS)?;
+        at_most("hits", message.damage.len(), limits::EVENTS)?;
+        at_most("empty item spots", message.empty_item_spots.len(), limits::DECLARED)?;
+        let now = time(message.time_s)?;
+        let delay = in_range("delay_s", message.delay_s, 0.0..=1.0)?;
+        tick.moment = Moment { number: message.number, time: now, round: message.round, delay };
+
+        tick.entities.clear();
+        tick.bots.clear();
+        for entity in &message.entities {
+            self.read_entity(entity, tick).within(|| format!("entity {}", entity.id))?;
+        }
+        tick.entities.sort_unstable_by_key(|entity| entity.id);
+        tick.bots.sort_unstable_by_key(|bot| bot.id);
+        if let Some(pair) = tick.entities.windows(2).find(|pair| pair[0].id == pair[1].id) {
+            return Err(invalid!("entity {} is listed twice", pair[0].id));
+        }
+
+        tick.sounds.clear();
+        for sound in &message.sounds {
+            tick.sounds.push(self.read_sound(sound, now).within(|| "a sound")?);
+        }
+        tick.damage.clear();
+        for hit in &message.damage {
+            tick.damage.push(
+                self.read_damage(hit, now).within(|| format!("a hit on entity {}", hit.victim))?,
+            );
+        }
+        tick.empty_item_spots.clone_from(&message.empty_item_spots);
+        tick.empty_item_spots.sort_unstable();
+        let overlay = message
+            .overlay
+            .as_ref()
+            .map(|overlay| self.read_overlay(overlay))
+            .transpose()
+            .within(|| "the overlay")?
+            .unwrap_or_default();
+        if *tick.overlay != overlay {
+            tick.overlay = Arc::new(overlay);
+        }
+        Ok(())
+    }
+
+    fn read_entity(&self, entity: &pb::Entity, tick: &mut Tick) -> Checked<()> {
+        let (space, rules) = (self.0.space, &self.0.rules);
+        let kind = rules
+            .kinds
+            .get(&entity.kind)
+            .ok_or_else(|| invalid!("unknown kind {}; declare it first", entity.kind))?;
+        let (sort, usual_radius, usual_height) = match &kind.nature {
+            Nature::Body(body) => (Sort::Body, body.walker.radius, Some(body.walker.height)),
+            Nature::Projectile(_) => (
+                Sort::Projectile,
+                rules
+                    .launcher(entity.kind)
+                    .map_or(0.0, |weapon| weapon.projectile_radius)
+                    .max(SMALL_RADIUS_M),
+                None,
+            ),
+            Nature::Item(_) => (Sort::Item, SMALL_RADIUS_M, None),
+        };
+        let radius = space.length_or("radius", entity.radius, usual_radius, RADIUS_M)?;
+        let height = space.length_or(
+            "height",
+            entity.height,
+            usual_height.unwrap_or(2.0 * radius),
+            HEIGHT_M,
+        )?;
+        let position = space.required("position", entity.position)?;
+        let feet = if sort == Sort::Body { position } else { position - Vec3::Y * (height / 2.0) };
+        let &pb::Entity { id, life, teleports, kind: kind_id, team, .. } = entity;
+        let (shape, velocity) =
+            (Capsule { feet, radius, height }, space.optional("velocity", entity.velocity)?);
+        let view = space.view(entity.yaw, entity.elevation)?;
+        tick.entities.push(Entity {
+            id,
+            life,
+            teleports,
+            kind: kind_id,
+            sort,
+            team,
+            shape,
+            velocity,
+        });
+
+        if self.0.bot(id).is_some() {
+            let Nature::Body(body) = &kind.nature else {
+                return Err(invalid!("it is a bot, but kind {kind_id} is not a body"));
+            };
+            let me = tick.bots.push_mut(OwnBody {
+                id,
+                life,
+                teleports,
+                kind: kind_id,
+                team,
+                shape,
+                view,
+                ..OwnBody::default()
+            });
+            self.read_own(entity.own.as_ref().unwrap_or(&pb::OwnState::default()), body, me)?;
+        }
+        Ok(())
+    }
+
+    fn read_own(&self, own: &pb::OwnState, body: &Body, me: &mut OwnBody) -> Checked<()> {
+        let space = self.0.space;
+        let near_body = |name, point| match space.optional(name, point)? {
+            Some(point) if me.shape.distance_to(point) > 20.0 => {
+                Err(invalid!("{name} is over 20 m from the body; it is a position, not an offset"))
+            }
+            point => Ok(point),
+        };
+        let (eye, muzzle) = (near_body("eye", own.eye)?, near_body("muzzle", own.muzzle)?);
+        me.eye = eye.unwrap_or(
+            me.shape.feet + Vec3::Y * (body.eye_height * me.shape.height / body.walker.height),
+        );
+        me.muzzle = muzzle.map_or(body.muzzle, |muzzle| me.view.to_local(muzzle - me.eye));
+        me.health = finite("health", own.health.unwrap_or(body.full_health))?;
+        me.armour = finite("armour", own.armour)?;
+        me.top_speed =
+            space.length_or("speed_cap", own.speed_cap, body.walker.run_speed, 0.0..=1000.0)?;
+        (me.airborne, me.can_turn, me.can_fire) =
+            (own.airborne, !own.cannot_turn, !own.cannot_fire);
+        me.ready_in = finite("ready_in_s", own.ready_in_s)?.max(0.0);
+        me.charged = own.charged_s.map(|seconds| finite("charged_s", seconds)).transpose()?;
+
+        at_most("carried weapons", own.weapons.len(), limits::CARRIED_WEAPONS)?;
+        me.weapons.extend(
+            own.weapons
+                .iter()
+                .map(|carried| Carried { weapon: carried.weapon, ammo: carried.ammo }),
+        );
+        if me.weapons.is_empty() && !self.0.has_own_weapons {
+            me.weapons.push(Carried::default());
+        }
+        me.in_hand = own.in_hand.or(me.weapons.first().map(|carried| carried.weapon));
+        let mut named = me.weapons.iter().map(|carried| carried.weapon).chain(own.in_hand);
+        match named.find(|weapon| !self.0.rules.weapons.contains_key(weapon)) {
+            Some(weapon) => Err(invalid!("unknown weapon {weapon}; declare it first")),
+            None => Ok(()),
+        }
+    }
+
+    fn read_sound(&self, sound: &pb::Sound, now: f64) -> Checked<Sound> {
+        Ok(Sound {
+            id: sound.id,
+            time: time(sound.time_s.unwrap_or(now))?,
+            kind: *self
+                .0
+                .rules
+                .sounds
+                .get(&sound.kind)
+                .ok_or_else(|| invalid!("unknown kind {}; declare it first", sound.kind))?,
+            position: self.0.space.required("position", sound.position)?,
+            cause: sound.cause,
+            direction: self.0.space.direction("direction", sound.direction)?,
+        })
+    }
+
+    fn read_damage(&self, hit: &pb::Damage, now: f64) -> Checked<Damage> {
+        Ok(Damage {
+            id: hit.id,
+            time: time(hit.time_s.unwrap_or(now))?,
+            victim: hit.victim,
+            amount: finite("amount", hit.amount)?,
+            attacker: hit.attacker,
+            direction: self.0.space.direction("direction", hit.direction)?,
+        })
+    }
+
+    fn read_overlay(&self, overlay: &pb::Overlay) -> Checked<Overlay> {
+        let space = self.0.space;
+        at_most("blocked areas", overlay.blocked.len(), limits::OVERLAY_SHAPES)?;
+        at_most("clouds of smoke", overlay.smoke.len(), limits::OVERLAY_SHAPES)?;
+        let ids = |things, ids: &[u32]| {
+            at_most(things, ids.len(), limits::LEVEL_MARKERS)?;
+            let mut sorted = ids.to_vec();
+            sorted.sort_unstable();
+            Ok::<_, crate::Invalid>(sorted)
+        };
+        let blocked = |area: &pb::BlockedArea| {
+            Ok(Blocked { bounds: space.bounds("a blocked area", area.bounds)?, solid: area.solid })
+        };
+        let smoke = |cloud: &pb::Smoke| {
+            Ok(Smoke {
+                centre: space.required("a cloud's centre", cloud.centre)?,
+                radius: space.length("a cloud's radius", cloud.radius, 0.0..=1e4)?,
+            })
+        };
+        Ok(Overlay {
+            open_doors: ids("open doors", &overlay.open_doors)?,
+            blocked: overlay.blocked.iter().map(blocked).collect::<Checked<_>>()?,
+            disabled_links: ids("disabled links", &overlay.disabled_links)?,
+            busy_links: ids("busy links", &overlay.busy_links)?,
+            smoke: overlay.smoke.iter().map(smoke).collect::<Checked<_>>()?,
+        })
+    }
+}

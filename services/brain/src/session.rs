@@ -1,0 +1,196 @@
+//! One match's actors, and the two rounds of messages that make up their tick.
+
+use std::{collections::BTreeMap, mem, sync::Arc};
+
+use actix::{Actor, Addr, MailboxError, dev::Request};
+use hindbrain_geometry::{Geometry, GeometrySession};
+use hindbrain_model::{Changes, Decision, EntityId, Inquiry, Moment, Rules, Thought};
+use hindbrain_wire::{LevelName, LevelSource};
+use tonic::Status;
+
+use crate::{
+    Brain, BrainSession, Minds,
+    actor::{Act, BotActor, Perceive, Rebrief, Start, Turn},
+};
+
+/// Brain in this process.
+#[derive(Clone)]
+pub struct Local<G> {
+    pub geometry: G,
+    pub minds: Minds,
+}
+
+impl<G: Geometry> Brain for Local<G> {
+    type Session = Session<G::Session>;
+
+    async fn open(&self, _match_name: &str, level: &LevelName) -> Result<Self::Session, Status> {
+        Ok(Session {
+            geometry: self
+                .geometry
+                .open(&LevelSource { name: level.clone(), chunks: Vec::new() })
+                .await?,
+            has_geometry: true,
+            names: self.minds.names(),
+            minds: self.minds.clone(),
+            rules: None,
+            seats: BTreeMap::new(),
+            last: None,
+            perceiving: Vec::new(),
+            acting: Vec::new(),
+            asking: Vec::new(),
+            inquiries: Vec::new(),
+        })
+    }
+}
+
+pub struct Session<G> {
+    geometry: G,
+    has_geometry: bool,
+    minds: Minds,
+    names: Vec<String>,
+    rules: Option<Arc<Rules>>,
+    seats: BTreeMap<EntityId, Seat>,
+    last: Option<Moment>,
+    // Empty between ticks. Each entry starts with the index of the bot's percept.
+    perceiving: Vec<(usize, Request<BotActor, Perceive>)>,
+    acting: Vec<(usize, Request<BotActor, Act>)>,
+    asking: Vec<(usize, Box<Turn>)>,
+    inquiries: Vec<Inquiry>,
+}
+
+struct Seat {
+    actor: Addr<BotActor>,
+    /// Away while the actor has it.
+    turn: Option<Box<Turn>>,
+    /// The last tick that listed the bot in this round, and its life then.
+    seen: Option<(u64, u32)>,
+}
+
+impl<G: GeometrySession> BrainSession for Session<G> {
+    fn minds(&self) -> &[String] {
+        &self.names
+    }
+
+    async fn change(&mut self, changes: Changes) -> Result<(), Status> {
+        if let Some(rules) = changes.rules {
+            if self.rules.as_ref().is_none_or(|old| old.walkers() != rules.walkers()) {
+                let wait = rules.lockstep || self.rules.is_none();
+                let prepared = self.geometry.prepare(&rules.walkers(), wait).await;
+                self.note_geometry(prepared);
+            }
+            self.rules = Some(rules);
+        }
+        for id in &changes.removed {
+            self.seats.remove(id);
+        }
+        for bot in changes.bots {
+            match self.seats.get(&bot.id) {
+                Some(seat) => seat.actor.send(Rebrief(bot)).await.map_err(lost_actor)?,
+                None => drop(self.seats.insert(
+                    bot.id,
+                    Seat {
+                        actor: BotActor::new(bot, self.minds.clone()).start(),
+                        turn: None,
+                        seen: None,
+                    },
+                )),
+            }
+        }
+        Ok(())
+    }
+
+    async fn think(&mut self, thought: &mut Thought) -> Result<(), Status> {
+        self.deal_percepts(thought)?;
+        let mut perceiving = mem::take(&mut self.perceiving);
+        for (index, request) in perceiving.drain(..) {
+            let mut turn = request.await.map_err(lost_actor)?;
+            if turn.inquiry.questions.is_empty() {
+                self.collect(thought, index, turn);
+            } else {
+                self.inquiries.push(mem::take(&mut turn.inquiry));
+                self.asking.push((index, turn));
+            }
+        }
+        self.perceiving = perceiving;
+        if self.asking.is_empty() {
+            return Ok(());
+        }
+
+        let answered = self.geometry.answer(&thought.overlay, &mut self.inquiries).await;
+        self.note_geometry(answered);
+        let mut acting = mem::take(&mut self.acting);
+        for ((index, mut turn), inquiry) in self.asking.drain(..).zip(self.inquiries.drain(..)) {
+            turn.inquiry = inquiry;
+            acting.push((index, self.seats[&turn.percept.me.id].actor.send(Act(turn))));
+        }
+        for (index, request) in acting.drain(..) {
+            let turn = request.await.map_err(lost_actor)?;
+            self.collect(thought, index, turn);
+        }
+        self.acting = acting;
+        Ok(())
+    }
+}
+
+impl<G> Session<G> {
+    fn deal_percepts(&mut self, thought: &mut Thought) -> Result<(), Status> {
+        let rules = self
+            .rules
+            .as_ref()
+            .ok_or_else(|| Status::failed_precondition("a tick came before the rules"))?;
+        let (moment, last) = (thought.moment, self.last.replace(thought.moment));
+        if last.is_some_and(|last| moment.starts_afresh_after(&last)) {
+            self.seats.values_mut().for_each(|seat| seat.seen = None);
+        }
+        thought.decisions.resize_with(thought.percepts.len(), Decision::default);
+        for (index, percept) in thought.percepts.iter_mut().enumerate() {
+            let (id, life) = (percept.me.id, percept.me.life);
+            let seat = self.seats.get_mut(&id).ok_or_else(|| {
+                Status::failed_precondition(format!("bot {id} has not been declared"))
+            })?;
+            let mut turn = seat.turn.take().unwrap_or_default();
+            turn.start = match seat.seen.replace((moment.number, life)) {
+                None => Start::NewRound,
+                seen if seen == last.map(|last| (last.number, life)) => Start::Continues,
+                Some(_) => Start::NewLife,
+            };
+            turn.moment = moment;
+            share(&mut turn.rules, rules);
+            share(&mut turn.overlay, &thought.overlay);
+            mem::swap(&mut turn.percept, percept);
+            self.perceiving.push((index, seat.actor.send(Perceive(turn))));
+        }
+        Ok(())
+    }
+
+    fn collect(&mut self, thought: &mut Thought, index: usize, mut turn: Box<Turn>) {
+        mem::swap(&mut turn.percept, &mut thought.percepts[index]);
+        mem::swap(&mut turn.decision, &mut thought.decisions[index]);
+        if let Some(seat) = self.seats.get_mut(&thought.percepts[index].me.id) {
+            seat.turn = Some(turn);
+        }
+    }
+
+    /// Bots carry on without geometry, so losing it is only worth a line in the log.
+    fn note_geometry(&mut self, outcome: Result<(), Status>) {
+        if let (Err(status), true) =
+            (&outcome, mem::replace(&mut self.has_geometry, outcome.is_ok()))
+        {
+            tracing::warn!(
+                cause = status.message(),
+                "geometry is not answering; bots keep their routes and hold fire"
+            );
+        }
+    }
+}
+
+/// Clones an `Arc` only if it has changed, which spares two atomic operations for each bot.
+fn share<T>(copy: &mut Arc<T>, original: &Arc<T>) {
+    if !Arc::ptr_eq(copy, original) {
+        *copy = Arc::clone(original);
+    }
+}
+
+fn lost_actor(error: MailboxError) -> Status {
+    Status::internal(format!("a bot's actor stopped: {error}"))
+}

@@ -1,0 +1,53 @@
+//! The service that holds levels and answers spatial questions.
+//!
+//! It knows nothing of matches, teams or bots. [`Library`] does the work, [`Service`] offers it over
+//! gRPC, and [`Remote`] is the other end of that.
+
+mod cache;
+mod library;
+mod remote;
+mod service;
+mod session;
+
+use std::sync::Arc;
+
+use hindbrain_model::{Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker};
+use hindbrain_wire::LevelSource;
+use tonic::Status;
+
+pub use cache::Cache;
+pub use library::Library;
+pub use remote::Remote;
+pub use service::{SERVICE_NAME, Service};
+
+/// Geometry, in this process or another.
+pub trait Geometry: Clone + Send + Sync + 'static {
+    type Session: GeometrySession;
+
+    /// Returns once the level is ready for rays.
+    fn open(&self, level: &LevelSource) -> impl Future<Output = Result<Self::Session, Status>>;
+}
+
+/// One match's questions about one level.
+pub trait GeometrySession: 'static {
+    /// Says which bodies will be asked about. Unless told to `wait` for their navmeshes, it leaves
+    /// questions that need one unanswered until that is baked.
+    fn prepare(
+        &mut self,
+        walkers: &[(KindId, Walker)],
+        wait: bool,
+    ) -> impl Future<Output = Result<(), Status>>;
+
+    fn look(
+        &mut self,
+        overlay: &Arc<Overlay>,
+        batch: &SightBatch,
+        answers: &mut SightAnswers,
+    ) -> impl Future<Output = Result<(), Status>>;
+
+    fn answer(
+        &mut self,
+        overlay: &Arc<Overlay>,
+        inquiries: &mut [Inquiry],
+    ) -> impl Future<Output = Result<(), Status>>;
+}

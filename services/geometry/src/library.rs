@@ -1,0 +1,171 @@
+//! The levels that this process holds, each read once and baked once for each body.
+
+use std::{
+    collections::BTreeMap,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{
+        Arc, LazyLock, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+use futures::{
+    FutureExt,
+    future::{BoxFuture, Shared},
+};
+use hindbrain_model::{Level, Walker};
+use hindbrain_spatial::{NavMesh, Scene};
+use hindbrain_wire::{ChunkHash, LevelName, LevelSource, read_level};
+use thread_priority::{ThreadPriority, set_current_thread_priority};
+use tonic::Status;
+
+use crate::{Cache, Geometry, session::Session};
+
+/// How many levels are kept when no match is using them, and how many spare navmeshes for each.
+const IDLE_LEVELS: usize = 8;
+const IDLE_MESHES: usize = 16;
+const PROGRESS_EVERY: Duration = Duration::from_secs(2);
+
+/// Work that has been started, and whose result any number of matches can wait for.
+pub(crate) type Job<T> = Shared<BoxFuture<'static, Result<Arc<T>, Status>>>;
+
+/// Geometry in this process. Clones share the same levels.
+#[derive(Clone, Default)]
+pub struct Library {
+    cache: Cache,
+    /// Each with when it was last opened.
+    levels: Arc<Mutex<BTreeMap<ChunkHash, (Job<Loaded>, Instant)>>>,
+}
+
+pub(crate) struct Loaded {
+    name: LevelName,
+    level: Level,
+    pub scene: Scene,
+    cache: Cache,
+    meshes: Mutex<Vec<(Walker, Job<NavMesh>)>>,
+}
+
+impl Library {
+    pub fn new(cache: Cache) -> Self {
+        Self { cache, levels: Arc::default() }
+    }
+
+    pub(crate) fn holds(&self, name: &LevelName) -> bool {
+        lock(&self.levels).contains_key(&name.digest())
+    }
+
+    fn load(&self, source: &LevelSource) -> Result<Job<Loaded>, Status> {
+        let (key, mut levels) = (source.name.digest(), lock(&self.levels));
+        if let Some((job, opened)) = levels.get_mut(&key) {
+            *opened = Instant::now();
+            return Ok(job.clone());
+        }
+        if source.chunks.is_empty() {
+            return Err(Status::not_found("geometry does not have the level"));
+        }
+        let mut idle: Vec<_> = levels
+            .iter()
+            .filter(|(_, (job, _))| is_idle(job))
+            .map(|(&key, &(_, opened))| (opened, key))
+            .collect();
+        idle.sort_unstable();
+        for (_, key) in idle.into_iter().rev().skip(IDLE_LEVELS) {
+            levels.remove(&key);
+        }
+
+        let (source, cache) = (source.clone(), self.cache.clone());
+        let job = in_background(move || {
+            let level = read_level(&source)?;
+            Ok(Loaded {
+                name: source.name,
+                scene: Scene::new(&level),
+                level,
+                cache,
+                meshes: Mutex::default(),
+            })
+        });
+        levels.insert(key, (job.clone(), Instant::now()));
+        Ok(job)
+    }
+}
+
+impl Geometry for Library {
+    type Session = Session;
+
+    async fn open(&self, level: &LevelSource) -> Result<Session, Status> {
+        Ok(Session::new(self.load(level)?.await?))
+    }
+}
+
+impl Loaded {
+    pub fn mesh(self: &Arc<Self>, walker: Walker) -> Job<NavMesh> {
+        let mut meshes = lock(&self.meshes);
+        if let Some((_, job)) = meshes.iter().find(|(known, _)| *known == walker) {
+            return job.clone();
+        }
+        if meshes.iter().filter(|(_, job)| is_idle(job)).count() > IDLE_MESHES {
+            meshes.retain(|(_, job)| !is_idle(job));
+        }
+        let loaded = Arc::clone(self);
+        let job = in_background(move || loaded.bake(walker));
+        meshes.push((walker, job.clone()));
+        job
+    }
+
+    fn bake(&self, walker: Walker) -> Result<NavMesh, Status> {
+        let (started, reports) = (Instant::now(), AtomicU64::new(0));
+        let progress = |done: f32| {
+            let due = started.elapsed().div_duration_f32(PROGRESS_EVERY) as u64;
+            if reports.fetch_max(due, Relaxed) < due {
+                tracing::info!(target: "hindbrain::progress", "baking: {:.0}%", 100.0 * done);
+            }
+        };
+        let result = self.cache.bake(&self.name, &self.level, &self.scene, walker, &progress);
+        let (baked, cached) =
+            result.map_err(|error| Status::invalid_argument(format!("the level has {error}")))?;
+        tracing::info!(polygons = baked.mesh.polygon_count(), links = baked.mesh.links().len(), cached, took = ?started.elapsed(), "navmesh ready");
+        baked.warnings.iter().for_each(|warning| tracing::info!(warning, "the level has a flaw"));
+        Ok(baked.mesh)
+    }
+}
+
+/// Whether a job has finished, and nothing but the library holds its result.
+fn is_idle<T>(job: &Job<T>) -> bool {
+    // The copy that is taken to look at it is the second.
+    job.clone()
+        .now_or_never()
+        .is_some_and(|result| !result.is_ok_and(|value| Arc::strong_count(&value) > 2))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs on threads that give way to the ones running ticks.
+fn in_background<T: Send + Sync + 'static>(
+    work: impl FnOnce() -> Result<T, Status> + Send + 'static,
+) -> Job<T> {
+    static BAKERS: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> =
+        LazyLock::new(|| {
+            let pool = rayon::ThreadPoolBuilder::new()
+                .thread_name(|index| format!("hindbrain-bake-{index}"));
+            pool.start_handler(|_| drop(set_current_thread_priority(ThreadPriority::Min))).build()
+        });
+    let (done, result) = tokio::sync::oneshot::channel();
+    if let Ok(bakers) = &*BAKERS {
+        bakers.spawn_fifo(move || {
+            if let Ok(result) = catch_unwind(AssertUnwindSafe(work)) {
+                let _ = done.send(result.map(Arc::new));
+            }
+        });
+    }
+    result
+        .map(|result| {
+            result.unwrap_or_else(|_| {
+                Err(Status::internal("baking the level failed; the service's log says why"))
+            })
+        })
+        .boxed()
+        .shared()
+}

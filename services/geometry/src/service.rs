@@ -1,0 +1,111 @@
+//! Geometry over gRPC.
+
+use std::sync::Arc;
+
+use hindbrain_model::{SightAnswers, SightBatch, limits};
+use hindbrain_ops::{Replies, ReplyStream, Workers};
+use hindbrain_proto::cluster::v1::{
+    ConsultRequest, ConsultResponse, Ready, consult_request,
+    consult_response::Message,
+    geometry_service_server::{self, GeometryService, GeometryServiceServer},
+};
+use hindbrain_wire::{LevelName, LevelSource, Upload, cluster};
+use tonic::{Request, Response, Status, Streaming, service::Routes};
+
+use crate::{Geometry, GeometrySession, Library};
+
+pub const SERVICE_NAME: &str = geometry_service_server::SERVICE_NAME;
+
+pub struct Service {
+    library: Library,
+    workers: Workers,
+}
+
+impl Service {
+    pub fn routes(library: Library, workers: Workers) -> Routes {
+        Routes::new(
+            GeometryServiceServer::new(Self { library, workers })
+                .max_decoding_message_size(limits::HOP_BYTES),
+        )
+    }
+}
+
+#[tonic::async_trait]
+impl GeometryService for Service {
+    type ConsultStream = ReplyStream<ConsultResponse>;
+
+    async fn consult(
+        &self,
+        request: Request<Streaming<ConsultRequest>>,
+    ) -> Result<Response<Self::ConsultStream>, Status> {
+        let library = self.library.clone();
+        Ok(self.workers.stream(|replies| {
+            Consultation { requests: request.into_inner(), replies }.run(library)
+        }))
+    }
+}
+
+struct Consultation {
+    requests: Streaming<ConsultRequest>,
+    replies: Replies<ConsultResponse>,
+}
+
+impl Consultation {
+    async fn next(&mut self) -> Result<Option<consult_request::Message>, Status> {
+        Ok(self.requests.message().await?.and_then(|request| request.message))
+    }
+
+    async fn reply(&self, message: Message) -> Result<(), Status> {
+        self.replies.send(ConsultResponse { message: Some(message) }).await
+    }
+
+    async fn run(mut self, library: Library) -> Result<(), Status> {
+        let mut session = library.open(&self.receive_level(&library).await?).await?;
+        self.reply(Message::Ready(Ready {})).await?;
+
+        let (mut overlay, mut batch, mut seen) =
+            (Arc::default(), SightBatch::default(), SightAnswers::default());
+        while let Some(request) = self.next().await? {
+            let reply = match request {
+                consult_request::Message::Prepare(prepare) => {
+                    session
+                        .prepare(&cluster::read_walkers(&prepare.walkers)?, prepare.wait)
+                        .await?;
+                    Message::Ready(Ready {})
+                }
+                consult_request::Message::Look(look) => {
+                    cluster::read_sight(&look, &mut overlay, &mut batch)?;
+                    session.look(&overlay, &batch, &mut seen).await?;
+                    Message::Seen(cluster::write_sight_answers(&seen))
+                }
+                consult_request::Message::Ask(ask) => {
+                    let mut inquiries = cluster::read_questions(&ask, &mut overlay)?;
+                    session.answer(&overlay, &mut inquiries).await?;
+                    Message::Answered(cluster::write_answers(&inquiries))
+                }
+                _ => return Err(Status::invalid_argument("the level is already open")),
+            };
+            self.reply(reply).await?;
+        }
+        Ok(())
+    }
+
+    async fn receive_level(&mut self, library: &Library) -> Result<LevelSource, Status> {
+        let Some(consult_request::Message::Open(name)) = self.next().await? else {
+            return Err(Status::invalid_argument("the first message must be `open`"));
+        };
+        let name = LevelName::read(&name)?;
+        if library.holds(&name) {
+            return Ok(LevelSource { name, chunks: Vec::new() });
+        }
+        let mut upload = Upload::new(name, |_| None);
+        self.reply(Message::ChunksWanted(upload.wanted().unwrap_or_default())).await?;
+        while !upload.is_complete() {
+            let Some(consult_request::Message::Chunk(chunk)) = self.next().await? else {
+                return Err(Status::invalid_argument("the level's chunks did not all come"));
+            };
+            upload.add(&chunk)?;
+        }
+        Ok(upload.finish())
+    }
+}

@@ -1,0 +1,125 @@
+//! One match: its declarations, and the path of one tick through the three services.
+
+use std::{mem, sync::Arc};
+
+use hindbrain_brain::BrainSession;
+use hindbrain_geometry::GeometrySession;
+use hindbrain_model::{Changes, SightAnswers, SightBatch, Thought, Tick, limits};
+use hindbrain_proto::v1 as pb;
+use hindbrain_senses::Senses;
+use hindbrain_wire::{Declared, IntentWriter, Invalid, TickReader};
+use tonic::Status;
+
+pub(crate) struct Game<G, B> {
+    geometry: G,
+    has_geometry: bool,
+    brain: B,
+    declared: Declared,
+    senses: Senses,
+    writer: IntentWriter,
+    last_number: Option<u64>,
+    /// The tick to answer next, if `is_due`.
+    tick: Tick,
+    is_due: bool,
+    // Only kept so that their memory is used again.
+    incoming: Tick,
+    batch: SightBatch,
+    seen: SightAnswers,
+    thought: Thought,
+}
+
+impl<G: GeometrySession, B: BrainSession> Game<G, B> {
+    /// Returns once every body's navmesh is baked.
+    pub async fn open(
+        geometry: G,
+        brain: B,
+        mut declared: Declared,
+        first: &pb::Declarations,
+    ) -> Result<Self, Status> {
+        declared.apply(first, brain.minds())?;
+        let mut game = Self {
+            geometry,
+            has_geometry: true,
+            brain,
+            declared,
+            senses: Senses::default(),
+            writer: IntentWriter::default(),
+            last_number: None,
+            tick: Tick::default(),
+            is_due: false,
+            incoming: Tick::default(),
+            batch: SightBatch::default(),
+            seen: SightAnswers::default(),
+            thought: Thought::default(),
+        };
+        game.geometry.prepare(&game.declared.rules().walkers(), true).await?;
+        game.pass_on(game.declared.everything()).await?;
+        Ok(game)
+    }
+
+    pub fn minds(&self) -> &[String] {
+        self.brain.minds()
+    }
+
+    pub fn is_lockstep(&self) -> bool {
+        self.declared.rules().lockstep
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.is_due
+    }
+
+    /// The inner error is the game's fault, and changes nothing.
+    pub async fn declare(
+        &mut self,
+        declarations: &pb::Declarations,
+    ) -> Result<Result<(), Invalid>, Status> {
+        match self.declared.apply(declarations, self.brain.minds()) {
+            Ok(changes) => self.pass_on(changes).await.map(Ok),
+            Err(invalid) => Ok(Err(invalid)),
+        }
+    }
+
+    async fn pass_on(&mut self, changes: Changes) -> Result<(), Status> {
+        changes.removed.iter().for_each(|&bot| self.senses.remove(bot));
+        changes.bots.iter().for_each(|bot| self.senses.declare(bot));
+        self.brain.change(changes).await
+    }
+
+    /// Makes this the tick to answer. It takes over the sounds and damage of one that was waiting.
+    pub fn accept(&mut self, message: &pb::Tick) -> Result<(), Invalid> {
+        if self.last_number.is_some_and(|last| message.number <= last) {
+            return Ok(());
+        }
+        self.incoming.overlay = Arc::clone(&self.tick.overlay);
+        TickReader(&self.declared).read(message, &mut self.incoming)?;
+        self.last_number = Some(message.number);
+        mem::swap(&mut self.tick, &mut self.incoming);
+        let (tick, skipped) = (&mut self.tick, &self.incoming);
+        if mem::replace(&mut self.is_due, true) && !tick.moment.starts_afresh_after(&skipped.moment)
+        {
+            tick.sounds.extend(skipped.sounds.iter().take(limits::EVENTS - tick.sounds.len()));
+            tick.damage.extend(skipped.damage.iter().take(limits::EVENTS - tick.damage.len()));
+        }
+        Ok(())
+    }
+
+    pub async fn answer(&mut self) -> Result<pb::Intents, Status> {
+        self.is_due = false;
+        let (tick, thought) = (&mut self.tick, &mut self.thought);
+        self.senses.plan(self.declared.rules(), tick, &mut self.batch, &mut thought.percepts);
+        let looked = self.geometry.look(&tick.overlay, &self.batch, &mut self.seen).await;
+        if let (Err(status), true) = (&looked, mem::replace(&mut self.has_geometry, looked.is_ok()))
+        {
+            tracing::warn!(cause = status.message(), "geometry is not answering; bots cannot see");
+        }
+        self.senses.perceive(tick, looked.is_ok().then_some(&self.seen), &mut thought.percepts);
+
+        (thought.moment, thought.overlay) = (tick.moment, Arc::clone(&tick.overlay));
+        self.brain.think(thought).await?;
+        for (me, decision) in tick.bots.iter().zip(&thought.decisions) {
+            self.senses.attend(me, tick.moment.time, &decision.attention);
+        }
+        Ok(self.writer.write(&self.declared, tick, &thought.decisions))
+    }
+}
