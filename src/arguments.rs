@@ -1,0 +1,113 @@
+//! The flags that several commands share.
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use hindbrain_geometry::Cache;
+use hindbrain_host::Host;
+use hindbrain_level::{Axes, Level, ReadOptions};
+
+use crate::level::Survey;
+
+/// Loopback, on a port that the system chooses.
+pub const ANY_LOCAL_PORT: SocketAddr =
+    SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 0);
+
+/// A parser for a number that must lie in a range.
+pub fn between(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number
+            .ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+#[derive(Args, Clone)]
+pub struct CacheFlags {
+    /// Where to keep baked navmeshes [default: `hindbrain` in the user's cache folder]
+    #[arg(long, value_name = "FOLDER", env = "HINDBRAIN_CACHE_DIR")]
+    cache_dir: Option<PathBuf>,
+    /// Keep no navmeshes on disk
+    #[arg(long)]
+    no_cache: bool,
+}
+
+impl CacheFlags {
+    pub fn cache(&self) -> Cache {
+        Cache(
+            self.cache_dir
+                .clone()
+                .or_else(|| Some(dirs::cache_dir()?.join("hindbrain")))
+                .filter(|_| !self.no_cache),
+        )
+    }
+
+    pub fn host(&self) -> Host {
+        self.cache().0.into_iter().fold(Host::default(), Host::with_cache)
+    }
+}
+
+/// How to read a level file.
+#[derive(Args, Clone)]
+pub struct FormatFlags {
+    /// Spawn points, one `x y z` a line, in place of the level's own
+    #[arg(long, value_name = "FILE")]
+    spawns: Option<PathBuf>,
+    /// Which map of a .pk3
+    #[arg(long, value_name = "NAME")]
+    map: Option<String>,
+    /// The axes of the level and spawn files: godot, unity, unreal or quake
+    #[arg(long, default_value_t)]
+    axes: Axes,
+    /// The length of one of their units, in metres
+    #[arg(long, default_value_t = 1.0, value_parser = between(1e-4..=1e3))]
+    scale: f32,
+}
+
+impl FormatFlags {
+    /// With no file, the arena's own level.
+    pub fn read(&self, file: Option<&Path>) -> Result<Level> {
+        let options = ReadOptions { axes: self.axes, scale: self.scale, map: self.map.clone() };
+        let mut level = file.map_or_else(
+            || Ok(hindbrain_arena::built_in_level()),
+            |file| hindbrain_level::read(file, &options),
+        )?;
+        if let Some(spawns) = &self.spawns {
+            level.spawns = hindbrain_level::read_spawns(spawns, &options)?;
+        }
+        Ok(level)
+    }
+}
+
+/// The level that bots fight on.
+#[derive(Args)]
+pub struct LevelFlags {
+    /// An OBJ, glTF, GLB, BSP or pk3 file [default: the built-in level]
+    #[arg(long, value_name = "FILE")]
+    level: Option<PathBuf>,
+    #[command(flatten)]
+    format: FormatFlags,
+    #[command(flatten)]
+    pub cache: CacheFlags,
+}
+
+impl LevelFlags {
+    /// The level, and where bots start: its spawn points, or else all over its largest island.
+    pub fn read(&self) -> Result<(Level, Vec<glam::Vec3>)> {
+        let level = self.format.read(self.level.as_deref())?;
+        level.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        let survey = Survey::new(&level, &self.cache.cache())
+            .with_context(|| name_of(self.level.as_deref()))?;
+        let spawns = survey.starting_places().with_context(|| name_of(self.level.as_deref()))?;
+        Ok((level, spawns))
+    }
+}
+
+pub fn name_of(level: Option<&Path>) -> String {
+    level.map_or_else(|| "the built-in level".to_owned(), |path| format!("level {path:?}"))
+}

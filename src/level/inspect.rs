@@ -1,0 +1,130 @@
+//! `hindbrain level inspect`.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use hindbrain_level::Level;
+use hindbrain_scenario::Named;
+use hindbrain_sdk::pb;
+use serde::Serialize;
+
+use super::{Survey, picture, survey::Fate};
+use crate::{
+    arguments::{CacheFlags, FormatFlags, name_of},
+    output::{print_json, say},
+};
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  hindbrain level inspect yard.glb --picture yard.png
+  hindbrain level inspect yard.obj --axes unreal --scale 0.01 --spawns yard.txt
+  hindbrain level inspect pak1-maps.pk3 --map oa_dm1 --json")]
+pub struct Options {
+    /// An OBJ, glTF, GLB, BSP or pk3 file
+    file: PathBuf,
+    #[command(flatten)]
+    format: FormatFlags,
+    /// Draw the walkable ground, islands and links from above
+    #[arg(long, value_name = "OUT.png")]
+    picture: Option<PathBuf>,
+    /// Print one JSON object and nothing else
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    cache: CacheFlags,
+}
+
+#[derive(Serialize)]
+pub(super) struct Report {
+    triangles: usize,
+    polygons: usize,
+    pub islands: usize,
+    pub links: usize,
+    links_by_kind: BTreeMap<String, usize>,
+    walkable_m2: f32,
+    pub spawns: usize,
+    /// The most spawn points that can all reach each other.
+    pub spawns_connected: usize,
+    pub bake_seconds: f32,
+    /// Whether the bake was read from disk.
+    cached: bool,
+    pub warnings: Vec<String>,
+}
+
+impl Report {
+    pub fn new(level: &Level, survey: &Survey) -> Self {
+        let mesh = &survey.baked.mesh;
+        let mut links_by_kind = BTreeMap::new();
+        for kind in mesh
+            .links()
+            .iter()
+            .filter_map(|link| pb::LinkKind::try_from(link.passage.kind as i32).ok())
+        {
+            *links_by_kind.entry(Named(kind).to_string()).or_default() += 1;
+        }
+        let unpruned = level.spawns.is_empty() && mesh.island_count() > 1;
+        let advice = "it has no spawn points, so rooftops and sealed spaces count as islands; give some with --spawns";
+        let warnings = level
+            .warnings
+            .iter()
+            .cloned()
+            .chain(survey.spawn_warnings())
+            .chain(survey.baked.warnings.iter().cloned());
+        Self {
+            triangles: level.triangle_count(),
+            polygons: mesh.polygon_count(),
+            islands: mesh.island_count(),
+            links: mesh.links().len(),
+            links_by_kind,
+            walkable_m2: (0..mesh.island_count() as u32)
+                .map(|island| mesh.island_area(island))
+                .sum(),
+            spawns: level.spawns.len(),
+            spawns_connected: survey.count(Fate::Connected),
+            bake_seconds: survey.took.as_secs_f32(),
+            cached: survey.cached,
+            warnings: warnings.chain(unpruned.then(|| advice.to_owned())).collect(),
+        }
+    }
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let level = options.format.read(Some(&options.file))?;
+    let survey = Survey::new(&level, &options.cache.cache())
+        .with_context(|| name_of(Some(&options.file)))?;
+    if let Some(path) = &options.picture {
+        picture::draw(&level, &survey)?
+            .save_png(path)
+            .with_context(|| format!("cannot write {path:?}"))?;
+    }
+    let report = Report::new(&level, &survey);
+    if options.json {
+        return Ok(print_json(&report)?);
+    }
+    let kinds: Vec<_> =
+        report.links_by_kind.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
+    say!("triangles  {}", report.triangles);
+    say!("polygons   {}, covering {:.0} m²", report.polygons, report.walkable_m2);
+    say!("islands    {}", report.islands);
+    say!(
+        "links      {}{}{}",
+        report.links,
+        if kinds.is_empty() { "" } else { ": " },
+        kinds.join(", ")
+    );
+    say!(
+        "spawns     {}, of which {} can all reach each other",
+        report.spawns,
+        report.spawns_connected
+    );
+    say!(
+        "bake       {:.2} s{}",
+        report.bake_seconds,
+        if report.cached { ", from the cache" } else { "" }
+    );
+    for warning in &report.warnings {
+        say!("warning: {warning}");
+    }
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! The `hindbrain` command.
+
+mod arguments;
+mod bench;
+mod demo;
+mod level;
+mod output;
+mod processes;
+mod scenario;
+mod serve;
+mod skill;
+
+use std::{io, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+// A tick makes many small messages, which this allocates at a fraction of the system's cost.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Runs the bots of shooter games outside the game server.
+#[derive(Parser)]
+#[command(version, after_help = "Start with `hindbrain demo`.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the service that games connect to
+    Serve(serve::Options),
+    /// Watch two teams of bots fight in the built-in arena
+    Demo(demo::Options),
+    /// Run scenario files and check what they expect
+    Scenario(scenario::Options),
+    /// See what bots make of a level
+    #[command(subcommand)]
+    Level(level::Command),
+    /// Measure each profile's hit rate, time to kill and duels
+    Skill(skill::Options),
+    /// Measure what bots cost under real-time load
+    Bench(bench::Options),
+    /// One service with empty handlers, for `bench`
+    #[command(hide = true)]
+    Floor(bench::floor::Options),
+}
+
+/// Something that the user gave could not be used, or a service failed.
+const ERROR: u8 = 2;
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let is_service = matches!(&command, Command::Serve(options) if !options.supervised);
+    hindbrain_ops::start_logging(if is_service { "info" } else { "warn,hindbrain::progress=info" });
+    let outcome = match command {
+        Command::Serve(options) => serve::run(options),
+        Command::Demo(options) => demo::run(&options),
+        Command::Scenario(options) => return scenario::run(&options).unwrap_or_else(fail),
+        Command::Level(command) => level::run(&command),
+        Command::Skill(options) => skill::run(&options),
+        Command::Bench(options) => bench::run(&options),
+        Command::Floor(options) => bench::floor::run(&options),
+    };
+    outcome.map_or_else(fail, |()| ExitCode::SUCCESS)
+}
+
+fn fail(error: anyhow::Error) -> ExitCode {
+    // Whoever was reading, such as `head`, has seen enough.
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("error: {error:#}");
+    ExitCode::from(ERROR)
+}
