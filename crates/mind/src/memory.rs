@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::situation::Situation;
 
+/// Each reaction and each pull of a trigger may be late by this share of the reaction time, so that
+/// bots with one profile do not act in step.
+pub(crate) const HESITATION: f32 = 0.2;
 const MAX_TRACKS: usize = 16;
 /// An enemy that is hidden for less than this, as behind a pillar, has not been lost.
 pub(crate) const BLINK_S: f32 = 0.3;
@@ -65,7 +68,10 @@ impl Track {
     }
 
     pub fn is_reacted_to(&self, situation: &Situation) -> bool {
-        situation.since(self.noticed_at) >= situation.profile.reaction_s
+        let hesitation =
+            situation.dice.named("reaction").with(self.id).with(self.noticed_at.to_bits()).unit();
+        situation.since(self.noticed_at)
+            >= situation.profile.reaction_s * (1.0 + HESITATION * hesitation)
     }
 }
 

@@ -70,6 +70,11 @@ impl Supplies {
         back_at.is_some_and(|back_at| back_at > situation.after(seconds_away + WAIT_S))
     }
 
+    /// Whether a spot was empty when last seen.
+    pub fn is_awaited(&self, spot: u32) -> bool {
+        self.spots.iter().any(|known| known.id == spot && known.back_at.is_some())
+    }
+
     /// Leaves a spot alone for a while.
     pub fn shun(&mut self, situation: &Situation, spot: u32, seconds: f32) {
         for known in self.spots.iter_mut().filter(|known| known.id == spot) {
@@ -158,12 +163,13 @@ impl Supplies {
                 * contested
                 * loyalty
                 / (travel_s + wait_s + 1.5);
-            (wait_s <= WAIT_S && rate > 0.0).then_some(Bargain {
-                spot: spot.id,
-                position: spot.position,
-                rate,
-                seconds: travel_s,
-            })
+            (wait_s <= WAIT_S * if heading_for == Some(spot.id) { 1.0 } else { 0.5 } && rate > 0.0)
+                .then_some(Bargain {
+                    spot: spot.id,
+                    position: spot.position,
+                    rate,
+                    seconds: travel_s,
+                })
         };
         situation
             .rules

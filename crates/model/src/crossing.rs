@@ -155,8 +155,10 @@ impl Crossing {
             if motion.feet.flat_distance(passage.to) < 0.5 && !motion.airborne {
                 return Steer::Over { arrived: true };
             }
-            let cling = if ladder && upward && motion.airborne {
-                Vec3::Y * (rise + 0.3).max(0.0) * 4.0
+            // Keep climbing until over the landing, and then come down onto it.
+            let is_over_it = motion.feet.flat_distance(passage.to) < 0.4;
+            let cling = if ladder && motion.airborne {
+                Vec3::Y * 4.0 * (rise + if is_over_it || !upward { -0.3 } else { 0.3 })
             } else {
                 Vec3::ZERO
             };

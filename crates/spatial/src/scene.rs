@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use hindbrain_model::{Aabb, Door, Level, Mesh, Overlay, Smoke, Trace, nearest_on_segment};
+use parry3d::shape::Ball;
 
 use crate::Bvh;
 
@@ -49,7 +50,7 @@ impl Scene {
         if radius > 0.0 {
             reach *= self
                 .shots
-                .sweep(from, radius, 0.0, (to - from) * reach)
+                .sweep(&Ball::new(radius), from, (to - from) * reach)
                 .map_or(1.0, |touch| touch.reach);
         }
         reach.min(obstacles.solid_reach(from, to, radius))

@@ -15,9 +15,9 @@ use crate::{memory::Track, situation::Situation};
 const SAMPLE_GAP_S: Time = 0.02;
 /// The time over which a target's average velocity is taken.
 const DRIFT_S: f32 = 0.8;
-/// After a target doubles back, it is expected to again for this long, and to hold a heading for
-/// about this long.
-const WEAVING_S: f32 = 2.5;
+/// A target that doubles back twice within this long is weaving, until it holds a heading for as
+/// long. It is then expected to keep each heading for about this long.
+const WEAVING_S: f32 = 1.4;
 const HEADING_HELD_S: f32 = 0.45;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -33,8 +33,10 @@ struct Sample {
     feet: Vec3,
     velocity: Vec3,
     drift: Vec3,
-    /// Seconds for which it still counts as weaving.
-    weaving: f32,
+    /// Which way it has been going, and for how long since it last doubled back.
+    heading: Vec3,
+    held_s: f32,
+    is_weaving: bool,
     /// The height that it last stood at, if it is falling now.
     falling_from: Option<f32>,
 }
@@ -46,6 +48,22 @@ pub(super) struct Belief {
     gravity: f32,
     size: Capsule,
     pub velocity: Vec3,
+}
+
+impl Sample {
+    fn steady(time: Time, feet: Vec3, velocity: Vec3) -> Self {
+        let (drift, heading) = (velocity.flat(), velocity.flat().normalize_or_zero());
+        Self {
+            time,
+            feet,
+            velocity,
+            drift,
+            heading,
+            held_s: WEAVING_S,
+            is_weaving: false,
+            falling_from: None,
+        }
+    }
 }
 
 impl Prediction {
@@ -62,21 +80,17 @@ impl Prediction {
             self.started = situation.now;
         }
         let (time, feet, velocity) = (target.perceived_at, target.shape.feet, target.velocity);
-        let first = Sample {
-            time,
-            feet,
-            velocity,
-            drift: velocity.flat(),
-            weaving: 0.0,
-            falling_from: None,
-        };
+        let first = Sample::steady(time, feet, velocity);
         match self.samples.back() {
             None => self.samples.push_back(first),
             Some(last) if time > last.time => {
                 let dt = (time - last.time) as f32;
-                let doubled_back = velocity.dot(last.drift)
-                    < -0.3 * velocity.flat().length() * last.drift.length()
-                    && last.drift.length() > 1.0;
+                let course = if velocity.flat().length() > 1.0 {
+                    velocity.flat().normalize()
+                } else {
+                    last.heading
+                };
+                let doubled_back = course.dot(last.heading) < -0.2;
                 let pulled = (last.velocity.y - velocity.y) / (situation.walker.gravity * dt);
                 let has_leapt = velocity.y - last.velocity.y
                     > 0.6 * situation.walker.jump_speed().max(4.0)
@@ -84,7 +98,13 @@ impl Prediction {
                 let is_falling = (0.7..1.3).contains(&pulled) || has_leapt;
                 let sample = Sample {
                     drift: velocity.flat().lerp(last.drift, (-dt / DRIFT_S).exp()),
-                    weaving: if doubled_back { WEAVING_S } else { last.weaving - dt },
+                    heading: if doubled_back {
+                        course
+                    } else {
+                        course.lerp(last.heading, (-dt / DRIFT_S).exp()).normalize_or_zero()
+                    },
+                    held_s: if doubled_back { 0.0 } else { last.held_s + dt },
+                    is_weaving: (doubled_back || last.is_weaving) && last.held_s < WEAVING_S,
                     falling_from: is_falling.then(|| last.falling_from.unwrap_or(last.feet.y)),
                     ..first
                 };
@@ -122,14 +142,7 @@ impl Prediction {
                 Sample { time: noticed, feet, velocity, ..*before }
             }
             (Some(&oldest), _) => oldest,
-            (None, _) => Sample {
-                time: situation.now,
-                feet: target.shape.feet,
-                velocity: Vec3::ZERO,
-                drift: Vec3::ZERO,
-                weaving: 0.0,
-                falling_from: None,
-            },
+            (None, _) => Sample::steady(situation.now, target.shape.feet, Vec3::ZERO),
         };
         let age = (situation.now - sample.time) as f32 + situation.moment.delay;
         Belief {
@@ -149,7 +162,7 @@ impl Belief {
 
     /// Its body after a further `seconds`.
     pub fn after(&self, seconds: f32) -> Capsule {
-        let (Sample { feet, velocity, drift, weaving, falling_from, .. }, time) =
+        let (Sample { feet, velocity, drift, is_weaving, falling_from, .. }, time) =
             (self.sample, self.age + seconds);
         let travel = match falling_from {
             Some(floor) => {
@@ -161,7 +174,7 @@ impl Belief {
                     rise.max(-2.0)
                 })
             }
-            None if weaving > 0.0 => {
+            None if is_weaving => {
                 drift * time
                     + (velocity - drift) * (HEADING_HELD_S * (1.0 - (-time / HEADING_HELD_S).exp()))
             }

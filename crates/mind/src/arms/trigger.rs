@@ -4,7 +4,7 @@ use hindbrain_model::{Reason, Time, TriggerKind, View, Weapon};
 use serde::{Deserialize, Serialize};
 
 use super::safety::is_friend_in_line;
-use crate::situation::Situation;
+use crate::{memory::HESITATION, situation::Situation};
 
 /// A charge is let go at least this long before it would overload.
 const OVERLOAD_MARGIN_S: f32 = 0.25;
@@ -13,7 +13,8 @@ const VENT_S: f32 = 0.5;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Trigger {
-    /// When it last pressed or released. The game cannot report that until the intent lands.
+    /// When it last pressed or released, plus any hesitation over the next.
+    /// The game cannot report that until the intent lands.
     fired_at: Option<Time>,
     charging_since: Option<Time>,
     venting: bool,
@@ -64,7 +65,11 @@ impl Trigger {
             }
             TriggerKind::Press => {
                 let press = when_ready.is_ok();
-                self.fired_at = press.then_some(situation.now).or(self.fired_at);
+                if press {
+                    self.fired_at = Some(situation.after(
+                        situation.profile.reaction_s * HESITATION * situation.roll("press").unit(),
+                    ));
+                }
                 Pull { down: press, press, withheld: when_ready.err() }
             }
             TriggerKind::Charge => match self.charging_since {

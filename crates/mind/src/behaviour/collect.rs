@@ -24,9 +24,14 @@ pub(crate) struct Collect {
     bargain: Bargain,
     began: Time,
     arrived_at: Option<Time>,
+    was_awaited: bool,
 }
 
 impl Collect {
+    fn new(situation: &Situation, bargain: Bargain) -> Self {
+        Self { bargain, began: situation.now, arrived_at: None, was_awaited: false }
+    }
+
     pub fn spot(&self) -> u32 {
         self.bargain.spot
     }
@@ -34,10 +39,7 @@ impl Collect {
     pub fn if_worthwhile(situation: &Situation, bot: &Faculties) -> Option<Transition> {
         let bargain =
             bot.supplies.best().filter(|bargain| is_worthwhile(situation, bot, bargain, 1.0))?;
-        Some(Transition::To(
-            Behaviour::Collect(Self { bargain, began: situation.now, arrived_at: None }),
-            Reason::NeedsItem,
-        ))
+        Some(Transition::To(Behaviour::Collect(Self::new(situation, bargain)), Reason::NeedsItem))
     }
 
     pub fn step(&mut self, situation: &Situation, bot: &mut Faculties) -> Transition {
@@ -55,9 +57,7 @@ impl Collect {
         }
         match bot.supplies.best() {
             Some(best) if best.spot == spot => self.bargain = best,
-            Some(best) if distance > 3.0 => {
-                *self = Self { bargain: best, began: situation.now, arrived_at: None }
-            }
+            Some(best) if distance > 3.0 => *self = Self::new(situation, best),
             None if distance > 3.0 => return Transition::resume_order(Reason::ItemMissing),
             _ => {}
         }
@@ -68,8 +68,16 @@ impl Collect {
         }
 
         let progress = bot.stray_to(situation, Goal::Point(self.bargain.position));
+        // One that is there and is not picked up never will be.
+        let patience_s =
+            if bot.supplies.is_awaited(spot) { 3.0 * WAIT_S } else { 0.4 + situation.moment.delay };
+        if bot.supplies.is_awaited(spot)
+            != std::mem::replace(&mut self.was_awaited, bot.supplies.is_awaited(spot))
+        {
+            self.arrived_at = None;
+        }
         let has_waited = progress.is_over()
-            && situation.since(*self.arrived_at.get_or_insert(situation.now)) > WAIT_S / 2.0;
+            && situation.since(*self.arrived_at.get_or_insert(situation.now)) > patience_s;
         let is_hopeless =
             matches!(progress, Progress::Impossible | Progress::Walking { complete: false });
         if has_waited || is_hopeless || situation.since(self.began) > 30.0 {

@@ -26,6 +26,8 @@ pub(crate) struct Footwork {
     until: Time,
     /// The enemy projectiles in sight, and when each was first seen.
     projectiles: Vec<(EntityId, Time)>,
+    /// The way that the present dodge has run out of ground.
+    barred: Option<Vec3>,
 }
 
 impl Footwork {
@@ -132,9 +134,16 @@ impl Footwork {
             }
         }
         if let Some((_, away)) = most_pressing {
+            if legs.was_hemmed_in() && self.barred.is_none() {
+                self.barred = Some(away);
+            }
+            let away =
+                if self.barred.is_some_and(|barred| barred.dot(away) > 0.5) { -away } else { away };
             // Twice the top speed, so that it outweighs any route.
             legs.step(away * (2.0 * situation.me.top_speed));
             (self.until, self.is_resting) = (self.until.max(situation.after(0.2)), false);
+        } else {
+            self.barred = None;
         }
     }
 }

@@ -197,7 +197,9 @@ impl Legs {
         let mut wanted = (travel + step).clamp_length_max(top_speed);
         let mut is_checked =
             step != Vec3::ZERO && !wish.gropes || heading.is_some_and(|heading| heading.is_astray);
-        if let Some(recovery) = self.unstick.watch(situation, wanted) {
+        if let Some(recovery) =
+            self.unstick.watch(situation, if step == Vec3::ZERO { travel } else { Vec3::ZERO })
+        {
             (wanted, self.jump, is_checked) =
                 (recovery.velocity, recovery.jump, recovery.keeps_to_mesh);
             if recovery.replan {

@@ -104,8 +104,7 @@ impl Navigator {
             return if self.is_answered { Progress::Impossible } else { Progress::Planning };
         };
         let (feet, end) = (situation.feet(), route.end());
-        let left = route.remaining(feet)
-            - self.destination.map_or(0.0, |destination| destination.stop_short);
+        let left = route.remaining(feet) - self.stop_short(route);
         let is_taken = || {
             let room =
                 |other: &hindbrain_model::Contact| other.shape.radius + situation.me.shape.radius;
@@ -212,12 +211,21 @@ impl Navigator {
 
     pub fn heading(&self, situation: &Situation) -> Option<Heading> {
         let route = self.route.as_ref().filter(|_| !self.has_arrived)?;
-        let mut heading = route
-            .heading(situation, self.destination.map_or(0.0, |destination| destination.stop_short));
+        let mut heading = route.heading(situation, self.stop_short(route));
         if route.next_passage().is_some_and(|passage| self.must_wait(situation, passage)) {
             heading.velocity = Vec3::ZERO;
         }
         Some(heading)
+    }
+
+    /// A route that ends before the goal has used up some of the distance to keep.
+    fn stop_short(&self, route: &Followed) -> f32 {
+        match self.destination {
+            Some(Destination { goal: Goal::Point(goal), stop_short, .. }) if !route.complete => {
+                (stop_short - goal.distance(route.end())).max(0.0)
+            }
+            destination => destination.map_or(0.0, |destination| destination.stop_short),
+        }
     }
 
     fn must_wait(&self, situation: &Situation, passage: &Passage) -> bool {

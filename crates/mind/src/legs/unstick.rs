@@ -11,8 +11,12 @@ use crate::situation::Situation;
 /// A body that has tried to move for this long and got no further than this is stuck.
 const STUCK_S: f32 = 0.5;
 const STUCK_M: f32 = 0.5;
+/// So is one that has kept moving for this long without getting this far, as in front of a body
+/// that plugs a doorway.
+const MILLING_S: f32 = 2.0;
+const MILLING_M: f32 = 3.0;
 /// It is free again once it is this far from where it stuck.
-const FREE_M: f32 = 3.0;
+const FREE_M: f32 = 4.0;
 const MANOEUVRE_S: f32 = 0.35;
 /// After this many tries, the behaviour is told that the destination is impossible for a while.
 const MAX_TRIES: u32 = 6;
@@ -22,6 +26,7 @@ const GIVE_UP_S: f32 = 1.0;
 pub(super) struct Unstick {
     /// Where the body was when it last made headway, and when.
     anchor: Option<(Vec3, Time)>,
+    wide_anchor: Option<(Vec3, Time)>,
     stuck_at: Vec3,
     tries: u32,
     manoeuvre: Option<(Recovery, Time)>,
@@ -40,11 +45,11 @@ pub(super) struct Recovery {
 
 impl Unstick {
     pub fn rest(&mut self) {
-        (self.anchor, self.manoeuvre) = (None, None);
+        (self.anchor, self.wide_anchor, self.manoeuvre) = (None, None, None);
     }
 
     pub fn start_journey(&mut self) {
-        self.gave_up_at = None;
+        (self.gave_up_at, self.wide_anchor) = (None, None);
     }
 
     pub fn has_given_up(&self, situation: &Situation) -> bool {
@@ -73,14 +78,21 @@ impl Unstick {
             let avoid = manoeuvre.avoid.filter(|_| is_over);
             return Some(Recovery { jump: false, replan: is_over, avoid, ..manoeuvre });
         }
-        // A slow body is allowed to cover less.
-        let headway = STUCK_M.min(0.25 * wanted.length() * STUCK_S);
-        let (_, since) = match self.anchor {
-            Some(anchor) if anchor.0.distance(feet) < headway => anchor,
-            _ => *self.anchor.insert((feet, situation.now)),
+        let stays_within = |anchor: &mut Option<(Vec3, Time)>, metres: f32, seconds: f32| {
+            // A slow body is allowed to cover less.
+            let headway = metres.min(0.3 * wanted.length() * seconds);
+            anchor.take_if(|(place, _)| place.distance(feet) >= headway);
+            situation.since(anchor.get_or_insert((feet, situation.now)).1)
+                > seconds + situation.moment.delay
         };
-        (situation.since(since) > STUCK_S + situation.moment.delay)
-            .then(|| self.escalate(situation, wanted))
+        if stays_within(&mut self.wide_anchor, MILLING_M, MILLING_S) {
+            // Side-steps are what it has been doing, so go straight to another route.
+            self.tries += 2 - self.tries % 3;
+            self.stuck_at = feet;
+        } else if !stays_within(&mut self.anchor, STUCK_M, STUCK_S) {
+            return None;
+        }
+        Some(self.escalate(situation, wanted))
     }
 
     fn escalate(&mut self, situation: &Situation, wanted: Vec3) -> Recovery {
@@ -94,25 +106,24 @@ impl Unstick {
         }
         let forward = wanted.flat().normalize_or_zero();
         let mut dice = situation.roll("unstick");
+        let in_the_way = situation
+            .bodies()
+            .map(|other| other.shape.feet)
+            .filter(|&other| other.distance(feet) < MILLING_M && (other - feet).dot(forward) > 0.0);
+        let obstacle = in_the_way
+            .min_by(|a, b| a.distance(feet).total_cmp(&b.distance(feet)))
+            .unwrap_or(feet + forward * situation.me.shape.radius * 2.0);
         let side = if dice.roll().unit() < 0.5 { 1.0 } else { -1.0 };
         let (turn, jump, avoid) = match self.tries % 3 {
             1 => (FRAC_PI_2, false, None),
             2 => (dice.roll().between(0.0, 0.4), situation.walker.jump_height > 0.0, None),
-            _ => (
-                dice.roll().between(2.0, 3.0),
-                false,
-                Some((feet + forward * situation.me.shape.radius * 2.0, situation.now)),
-            ),
+            _ => (dice.roll().between(2.0, 3.0), false, Some((obstacle, situation.now))),
         };
         let velocity = Quat::from_rotation_y(side * turn) * forward * situation.me.top_speed;
-        // After a whole round of failures the mesh is not to be trusted here.
-        let recovery = Recovery {
-            velocity,
-            jump,
-            keeps_to_mesh: !jump && self.tries <= MAX_TRIES,
-            replan: false,
-            avoid,
-        };
+        // After a whole round of failures with nobody in the way, the mesh is not to be trusted here.
+        let keeps_to_mesh = self.tries <= MAX_TRIES
+            || situation.bodies().any(|other| other.shape.distance_to(feet) < FREE_M);
+        let recovery = Recovery { velocity, jump, keeps_to_mesh, replan: false, avoid };
         self.manoeuvre = Some((recovery, situation.after(MANOEUVRE_S)));
         recovery
     }

@@ -1,5 +1,7 @@
 //! Placing the lifts, ladders, jumps and drops that a level declares. These are taken on trust.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use hindbrain_model::{Level, Link, LinkKind, Passage};
 
@@ -11,12 +13,12 @@ const END_RADIUS_M: f32 = 5.0;
 /// The speed assumed of a lift, for pricing it.
 const LIFT_SPEED: f32 = 2.0;
 
-/// Each such link whose ends are both near ground, with that ground.
+/// Each such link whose ends are both near ground, with that ground, by the island that it starts on.
 pub(super) fn ends<'a>(
     mesh: &NavMesh,
     world: &World,
     level: &'a Level,
-) -> Vec<(&'a Link, Spot, Spot)> {
+) -> BTreeMap<u32, Vec<(&'a Link, Spot, Spot)>> {
     let ground = |point: Vec3| {
         let waist = Vec3::Y * (world.walker.height / 2.0);
         let level_and_in_view = |polygon| {
@@ -32,7 +34,13 @@ pub(super) fn ends<'a>(
         Some(Spot { at: mesh.just_inside(inside), ..inside })
     };
     let plain = level.links.iter().filter(|link| link.trigger.is_none());
-    plain.filter_map(|link| Some((link, ground(link.from)?, ground(link.to)?))).collect()
+    let mut by_island = BTreeMap::<_, Vec<_>>::new();
+    for (link, from, to) in
+        plain.filter_map(|link| Some((link, ground(link.from)?, ground(link.to)?)))
+    {
+        by_island.entry(mesh.island_of(from.polygon)).or_default().push((link, from, to));
+    }
+    by_island
 }
 
 pub(super) fn add(linker: &mut Linker, link: &Link, from: Spot, to: Spot) {
@@ -62,5 +70,5 @@ pub(super) fn add(linker: &mut Linker, link: &Link, from: Spot, to: Spot) {
         }
     };
     let passage = Passage { id: link.id, kind: link.kind, ..passage };
-    linker.mesh.add_link(passage, start.polygon, to.polygon, passage.seconds * run_speed);
+    linker.add(passage, start, to, passage.seconds * run_speed);
 }

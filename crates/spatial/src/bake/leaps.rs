@@ -3,14 +3,16 @@
 use glam::{Quat, Vec3};
 use hindbrain_model::{Flat, LinkKind, Passage, Walker};
 
-use super::linker::Linker;
+use super::linker::{Linker, Nerve};
 use crate::Spot;
 
 /// Between takeoffs along an edge, and between the places looked at beyond one.
 const TAKEOFF_SPACING_M: f32 = 1.5;
 const SCAN_STEP_M: f32 = 0.4;
-/// Turns from straight out. The slanted ones are only tried for reaching another island.
+/// Turns from straight out. The slanted ones are daring.
 const HEADINGS: [f32; 5] = [0.0, -0.5, 0.5, -1.0, 1.0];
+/// An easy leap covers no more ground than running does in this long.
+const EASY_LEAP_S: f32 = 0.65;
 /// No leap is looked for further than this, however fast the body.
 const MAX_LEAP_M: f32 = 16.0;
 
@@ -29,13 +31,11 @@ pub(super) fn try_edges(linker: &mut Linker, polygon: u32) {
             let on_edge =
                 linker.mesh.spot_on(polygon, edge.from.lerp(edge.to, (index as f32 + 0.5) / count));
             let takeoff = Spot { at: linker.mesh.just_inside(on_edge), ..on_edge };
-            for turn in HEADINGS {
-                let heading = Quat::from_rotation_y(turn) * edge.outward();
-                for shelf in shelves(linker, takeoff.at, heading) {
-                    let island = linker.mesh.island_of(shelf.spots[0].polygon);
-                    if turn == 0.0 || island != linker.mesh.island_of(polygon) {
-                        try_shelf(linker, takeoff, &shelf);
-                    }
+            for &turn in if linker.nerve == Nerve::Easy { &HEADINGS[..1] } else { &HEADINGS } {
+                for shelf in
+                    shelves(linker, takeoff.at, Quat::from_rotation_y(turn) * edge.outward())
+                {
+                    try_shelf(linker, takeoff, &shelf);
                 }
             }
         }
@@ -94,11 +94,12 @@ fn shelves(linker: &Linker, takeoff: Vec3, heading: Vec3) -> Vec<Shelf> {
 fn try_shelf(linker: &mut Linker, takeoff: Spot, shelf: &Shelf) {
     let walker = linker.world.walker;
     let nearest = shelf.spots[(shelf.spots.len() - 1).min(1)];
-    if linker.is_short_way(takeoff, nearest, 2.0 * takeoff.at.distance(nearest.at) + 7.0) {
+    if linker.is_needless(takeoff, nearest, 2.0 * takeoff.at.distance(nearest.at) + 10.0) {
         return;
     }
     // A drop is best taken at an easy run, if there is ground to land on that far out.
-    let easy = range(&walker, false, nearest.at.y - takeoff.at.y).unwrap_or(0.0) * 0.6;
+    let easy = (0.6 * range(&walker, false, nearest.at.y - takeoff.at.y).unwrap_or(0.0))
+        .min(0.45 * walker.run_speed);
     let inner = &shelf.spots[..shelf.spots.len() - 1];
     let easy = inner.iter().skip(2).rfind(|spot| spot.at.flat_distance(takeoff.at) <= easy);
 
@@ -116,8 +117,15 @@ fn try_shelf(linker: &mut Linker, takeoff: Spot, shelf: &Shelf) {
         let back = (takeoff.at - landing.at).flat().normalize_or_zero() * early;
         let (takeoff, _) = linker.mesh.walk(takeoff, takeoff.at + back);
         let Some((passage, start)) = plan(linker, takeoff, landing.at, jump) else { continue };
-        if let Some(flight) = linker.world.prove(&passage) {
-            return linker.add(passage, &flight, start, landing);
+        // Jumping up a wall means meeting it.
+        let is_climb = landing.at.y > takeoff.at.y + walker.step_height / 2.0;
+        let may_scrape = if is_climb || linker.nerve == Nerve::Daring {
+            1.5 * walker.run_speed
+        } else {
+            0.1 * walker.run_speed
+        };
+        if let Some(flight) = linker.world.prove(&passage, may_scrape) {
+            return linker.add_proved(passage, &flight, start, landing);
         }
     }
 }
@@ -132,7 +140,9 @@ pub(super) fn plan(
     let walker = &linker.world.walker;
     let (distance, height) = (takeoff.at.flat_distance(aim), aim.y - takeoff.at.y);
     let share = distance / range(walker, jump, height.min(if jump { f32::MAX } else { 0.0 }))?;
-    if share > 1.05 || !jump && height > walker.step_height {
+    let is_far = distance > EASY_LEAP_S * walker.run_speed + 2.0 * walker.radius || share > 0.9;
+    if share > 1.05 || is_far && linker.nerve == Nerve::Easy || !jump && height > walker.step_height
+    {
         return None;
     }
     let speed = (share * if jump { 1.25 } else { 1.0 }).clamp(0.35, 1.0) * walker.run_speed;

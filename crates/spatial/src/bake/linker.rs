@@ -1,6 +1,9 @@
 //! Finding links island by island, outwards from the spawn points.
+//!
+//! Easy links are added wherever they save a walk. Daring ones are tried afterwards, and only
+//! towards islands that cannot be reached without them.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use glam::Vec3;
 use hindbrain_model::{FIRST_FOUND_LINK, Flat, Level, LinkKind, Passage};
@@ -14,10 +17,21 @@ use crate::{NavMesh, Search, Spot, nav::Wariness};
 /// Falls longer than this are likely to hurt, and are priced accordingly.
 const PAINLESS_FALL_M: f32 = 7.0;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Nerve {
+    Easy,
+    Daring,
+}
+
 pub(super) struct Linker<'a> {
     pub mesh: &'a mut NavMesh,
     pub world: &'a World<'a>,
+    pub nerve: Nerve,
     search: Search,
+    /// For each island, those that one link leads to.
+    onward: Vec<BTreeSet<u32>>,
+    /// The islands that can be reached from the one being worked on, when daring.
+    within_reach: Vec<bool>,
 }
 
 /// Adds the links, and says which islands can be reached. With no seeds, all are taken to be.
@@ -29,44 +43,55 @@ pub(super) fn add_links(
     warnings: &mut Vec<String>,
     progress: &dyn Fn(f32),
 ) -> Vec<bool> {
-    let mut polygons_of = vec![Vec::new(); mesh.island_count()];
+    let islands = mesh.island_count();
+    let mut polygons_of = vec![Vec::new(); islands];
     for polygon in 0..mesh.polygon_count() as u32 {
         polygons_of[mesh.island_of(polygon) as usize].push(polygon);
     }
-    let mut reached = vec![seeds.is_empty(); polygons_of.len()];
+    let mut reached = vec![seeds.is_empty(); islands];
     seeds.iter().for_each(|&island| reached[island as usize] = true);
-    let mut waiting: VecDeque<_> = (0..reached.len()).filter(|&island| reached[island]).collect();
+    // Easy work goes on at the front and daring at the back.
+    let mut waiting: VecDeque<_> = (0..islands as u32)
+        .filter(|&island| reached[island as usize])
+        .map(|island| (island, Nerve::Easy))
+        .collect();
 
-    let mut linker = Linker { mesh, world, search: Search::default() };
-    let mut entrances = springs::entrances(&linker);
-    let mut unplaced = given::ends(linker.mesh, world, level);
+    let onward = vec![BTreeSet::new(); islands];
+    let mut linker = Linker {
+        mesh,
+        world,
+        nerve: Nerve::Easy,
+        search: Search::default(),
+        onward,
+        within_reach: Vec::new(),
+    };
+    let (entrances, declared) =
+        (springs::entrances(&linker), given::ends(linker.mesh, world, level));
     let mut done = 0;
-    while let Some(island) = waiting.pop_front() {
+    while let Some((island, nerve)) = waiting.pop_front() {
         let first_new = linker.mesh.links.len();
-        let is_here = |mesh: &NavMesh, spot: &Spot| mesh.island_of(spot.polygon) as usize == island;
-        for (link, from, to) in
-            unplaced.extract_if(.., |(_, from, _)| is_here(linker.mesh, from)).collect::<Vec<_>>()
-        {
-            given::add(&mut linker, link, from, to);
+        linker.start_on(island, nerve);
+        if nerve == Nerve::Easy {
+            waiting.push_back((island, Nerve::Daring));
+            for &(link, from, to) in declared.get(&island).into_iter().flatten() {
+                given::add(&mut linker, link, from, to);
+            }
         }
-        for entrance in entrances.remove(&(island as u32)).unwrap_or_default() {
-            springs::try_entrance(&mut linker, &entrance);
-        }
-        for &polygon in &polygons_of[island] {
+        springs::try_entrances(&mut linker, entrances.get(&island).map_or(&[], Vec::as_slice));
+        for &polygon in &polygons_of[island as usize] {
             leaps::try_edges(&mut linker, polygon);
             done += 1;
-            progress(done as f32 / linker.mesh.polygon_count() as f32);
+            progress(done as f32 / (2 * linker.mesh.polygon_count()) as f32);
         }
         for link in &linker.mesh.links[first_new..] {
-            let island = linker.mesh.island_of(link.to) as usize;
-            if !std::mem::replace(&mut reached[island], true) {
-                waiting.push_back(island);
+            let island = linker.mesh.island_of(link.to);
+            if !std::mem::replace(&mut reached[island as usize], true) {
+                waiting.push_front((island, Nerve::Easy));
             }
         }
     }
 
-    let used: std::collections::BTreeSet<_> =
-        mesh.links.iter().map(|link| link.passage.id).collect();
+    let used: BTreeSet<_> = mesh.links.iter().map(|link| link.passage.id).collect();
     for link in level.links.iter().filter(|link| !used.contains(&link.id)) {
         let at = place(link.trigger.map_or(link.from, |trigger| trigger.centre()));
         warnings.push(format!(
@@ -78,9 +103,35 @@ pub(super) fn add_links(
 }
 
 impl Linker<'_> {
-    /// Whether the way round, by the links so far, is so short that another would add little.
-    pub fn is_short_way(&mut self, from: Spot, to: Spot, longest: f32) -> bool {
-        self.search.find(self.mesh, from, to, Wariness::within(longest))
+    fn start_on(&mut self, island: u32, nerve: Nerve) {
+        self.nerve = nerve;
+        self.within_reach.clear();
+        if nerve == Nerve::Daring {
+            self.within_reach.resize(self.onward.len(), false);
+            self.extend_reach(island);
+        }
+    }
+
+    fn extend_reach(&mut self, island: u32) {
+        let mut waiting = vec![island];
+        while let Some(island) = waiting.pop() {
+            if self
+                .within_reach
+                .get_mut(island as usize)
+                .is_some_and(|known| !std::mem::replace(known, true))
+            {
+                waiting.extend(&self.onward[island as usize]);
+            }
+        }
+    }
+
+    /// Whether there is already a way so good that a link would add little. For an easy link that
+    /// is one no longer than `longest`; for a daring one, any at all.
+    pub fn is_needless(&mut self, from: Spot, to: Spot, longest: f32) -> bool {
+        match self.nerve {
+            Nerve::Easy => self.search.find(self.mesh, from, to, Wariness::within(longest)),
+            Nerve::Daring => self.within_reach[self.mesh.island_of(to.polygon) as usize],
+        }
     }
 
     /// Where to start a run that ends at `takeoff` at `speed`, heading for `aim`.
@@ -92,7 +143,7 @@ impl Linker<'_> {
     }
 
     /// Adds a passage that `flight` has proved. A jump or a drop is given its id here.
-    pub fn add(&mut self, mut passage: Passage, flight: &Flight, from: Spot, to: Spot) {
+    pub fn add_proved(&mut self, mut passage: Passage, flight: &Flight, from: Spot, to: Spot) {
         if passage.spring.is_none() {
             passage.id = FIRST_FOUND_LINK + self.mesh.links.len() as u32;
         }
@@ -102,11 +153,19 @@ impl Linker<'_> {
             LinkKind::Jump => 3.0 + passage.takeoff.flat_distance(passage.to),
             _ => 1.0,
         };
+        let daring = if self.nerve == Nerve::Daring { 15.0 } else { 0.0 };
         let pain = if flight.fall > PAINLESS_FALL_M { 20.0 + 2.0 * flight.fall } else { 0.0 };
         let mut cost = flight.seconds * self.world.walker.run_speed;
         if passage.kind != LinkKind::Teleporter {
             cost = cost.max(passage.from.distance(passage.to));
         }
-        self.mesh.add_link(passage, from.polygon, to.polygon, cost + risk + pain);
+        self.add(passage, from, to, cost + risk + daring + pain);
+    }
+
+    pub fn add(&mut self, passage: Passage, from: Spot, to: Spot, cost: f32) {
+        self.mesh.add_link(passage, from.polygon, to.polygon, cost);
+        let island = self.mesh.island_of(to.polygon);
+        self.onward[self.mesh.island_of(from.polygon) as usize].insert(island);
+        self.extend_reach(island);
     }
 }

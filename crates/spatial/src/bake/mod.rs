@@ -1,5 +1,6 @@
 //! Making a navmesh and its links for one body.
 
+mod body;
 mod flight;
 mod given;
 mod holes;
@@ -93,8 +94,18 @@ pub fn bake(
     let world = flight::World::new(level, scene, walker);
     world.mark_ledges(&mut mesh);
     let stand = |&spawn: &Vec3| {
-        let landed = world.fall_from(spawn).and_then(|feet| mesh.locate(feet, SPAWN_RADIUS_M));
-        landed.or_else(|| mesh.locate(spawn, SPAWN_RADIUS_M))
+        let land = |from: Vec3| mesh.locate(world.fall_from(from)?, SPAWN_RADIUS_M);
+        // A beam or a plinth may be too small for the mesh, and a body can step off it.
+        let waist = Vec3::Y * (walker.height / 2.0);
+        let aside = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+            .map(|side| spawn + side * (3.0 * walker.radius));
+        let step_off = || {
+            aside
+                .into_iter()
+                .filter(|&point| world.walls.is_clear(spawn + waist, point + waist))
+                .find_map(land)
+        };
+        land(spawn).or_else(|| mesh.locate(spawn, SPAWN_RADIUS_M)).or_else(step_off)
     };
     let spawns: Vec<_> = level.spawns.iter().map(stand).collect();
     mesh.spawns = spawns.iter().flatten().map(|spot| spot.at).collect();

@@ -7,7 +7,11 @@ use hindbrain_model::{
     Aabb, Flat, Link, LinkKind, Motion, Passage, Spring, View, nearest_on_segment,
 };
 
-use super::{leaps, linker::Linker};
+use super::{
+    flight::Flight,
+    leaps,
+    linker::{Linker, Nerve},
+};
 use crate::Spot;
 
 /// Entrances tried for each spring from each island, and how far apart they are.
@@ -15,6 +19,8 @@ const ENTRANCES: usize = 8;
 const ENTRANCE_SPACING_M: f32 = 1.5;
 /// Steered landings tried from each entrance.
 const LANDINGS: usize = 24;
+/// Steered landings kept for each spring, unless more are the only way somewhere.
+const EASY_LANDINGS: usize = 4;
 
 pub(super) struct Entrance {
     link: Link,
@@ -80,59 +86,86 @@ pub(super) fn entrances(linker: &Linker) -> BTreeMap<u32, Vec<Entrance>> {
     by_island
 }
 
-pub(super) fn try_entrance(linker: &mut Linker, entrance: &Entrance) {
-    let walker = linker.world.walker;
-    let launch =
-        if entrance.link.kind == LinkKind::JumpPad { entrance.link.velocity } else { Vec3::ZERO };
-    for (jump, pace) in [(false, 1.0), (false, 0.5), (true, 1.0), (true, 0.5)] {
-        let (leap, start) =
-            leaps::passage(linker, entrance.takeoff, entrance.touch, jump, pace * walker.run_speed);
-        let spring = Spring { at: entrance.touch, launch, coast_s: f32::MAX };
-        let passage = Passage {
-            id: entrance.link.id,
-            kind: entrance.link.kind,
-            spring: Some(spring),
-            ..leap
-        };
-        if jump && walker.jump_height <= 0.0 {
-            return;
-        }
-        // First see where it throws a body that does not steer.
-        let unsteered = linker.world.fly(&passage);
-        let Some(((first_s, _), (last_s, thrown))) = unsteered
-            .first_spring
-            .filter(|&(_, id)| id == entrance.link.id)
-            .zip(unsteered.last_spring)
-        else {
-            continue;
-        };
-        let natural = unsteered.landed.then(|| linker.mesh.locate(unsteered.end, 2.0)).flatten();
-        let mut tries = 0;
-        for landing in
-            natural.into_iter().chain(steered_landings(linker, &thrown)).collect::<Vec<_>>()
-        {
-            let flown = (unsteered.seconds.min(first_s + 2.0)) * walker.run_speed;
-            let worthwhile =
-                if Some(landing) == natural { flown + 4.0 } else { 1.5 * flown + 20.0 };
-            if tries == LANDINGS || linker.is_short_way(start, landing, worthwhile) {
-                continue;
+pub(super) fn try_entrances(linker: &mut Linker, entrances: &[Entrance]) {
+    for entrances in entrances.chunk_by(|a, b| a.link.id == b.link.id) {
+        let mut steered = 0;
+        for entrance in entrances {
+            let Some(launch) = launch_from(linker, entrance) else { continue };
+            let flown =
+                launch.unsteered.seconds.min(launch.first_s + 2.0) * linker.world.walker.run_speed;
+            if let Some(natural) = launch
+                .unsteered
+                .landed
+                .then(|| linker.mesh.locate(launch.unsteered.end, 2.0))
+                .flatten()
+            {
+                launch.try_landing(linker, natural, flown + 4.0);
             }
-            tries += 1;
-            // Steer at once, or from when it rises past the landing, or from the top.
-            let to_top = thrown.velocity.y.max(0.0) / walker.gravity;
-            let to_level = walker
-                .time_to_land(thrown.velocity.y, landing.at.y - thrown.feet.y)
-                .map_or(0.0, |down| 2.0 * to_top - down);
-            for wait in [0.15, 0.6 * to_level.max(0.4), to_level.max(0.5), to_top + 0.2] {
-                let spring = Some(Spring { coast_s: last_s - first_s + wait, ..spring });
-                let passage = Passage { spring, to: landing.at, ..passage };
-                if let Some(flight) = linker.world.prove(&passage) {
-                    linker.add(passage, &flight, start, landing);
-                    break;
+            let landings = steered_landings(linker, &launch.thrown).into_iter();
+            let wanted: Vec<_> = landings
+                .filter(|&landing| !linker.is_needless(launch.start, landing, 1.5 * flown + 20.0))
+                .collect();
+            for landing in wanted.into_iter().take(LANDINGS) {
+                if steered < EASY_LANDINGS || linker.nerve == Nerve::Daring {
+                    steered += usize::from(launch.try_landing(linker, landing, 1.5 * flown + 20.0));
                 }
             }
         }
-        return;
+    }
+}
+
+/// A way onto a spring, and what it does to a body that does not steer.
+struct Launch {
+    passage: Passage,
+    spring: Spring,
+    start: Spot,
+    unsteered: Flight,
+    /// When this spring is touched, and when the last that it leads to is.
+    first_s: f32,
+    last_s: f32,
+    thrown: Motion,
+}
+
+fn launch_from(linker: &Linker, entrance: &Entrance) -> Option<Launch> {
+    let (walker, link) = (linker.world.walker, entrance.link);
+    let launch = if link.kind == LinkKind::JumpPad { link.velocity } else { Vec3::ZERO };
+    let spring = Spring { at: entrance.touch, launch, coast_s: f32::MAX };
+    let ways = [(false, 1.0), (false, 0.5), (true, 1.0), (true, 0.5)].into_iter();
+    ways.filter(|&(jump, _)| !jump || walker.jump_height > 0.0).find_map(|(jump, pace)| {
+        let (leap, start) =
+            leaps::passage(linker, entrance.takeoff, entrance.touch, jump, pace * walker.run_speed);
+        let passage = Passage { id: link.id, kind: link.kind, spring: Some(spring), ..leap };
+        let unsteered = linker.world.fly(&passage);
+        let (first_s, _) = unsteered.first_spring.filter(|&(_, id)| id == link.id)?;
+        let (last_s, thrown) = unsteered.last_spring?;
+        Some(Launch { passage, spring, start, unsteered, first_s, last_s, thrown })
+    })
+}
+
+impl Launch {
+    /// Adds the link, unless there is a way no longer than `longest` or it cannot be proved.
+    fn try_landing(&self, linker: &mut Linker, landing: Spot, longest: f32) -> bool {
+        if linker.is_needless(self.start, landing, longest) {
+            return false;
+        }
+        // Steer at once, or from when it rises past the landing, or from the top.
+        let (walker, rise) = (linker.world.walker, self.thrown.velocity.y);
+        let to_top = rise.max(0.0) / walker.gravity;
+        let to_level = walker
+            .time_to_land(rise, landing.at.y - self.thrown.feet.y)
+            .map_or(0.0, |down| 2.0 * to_top - down);
+        let may_scrape = if linker.nerve == Nerve::Easy { walker.run_speed } else { f32::MAX };
+        let proved = [0.15, 0.6 * to_level.max(0.4), to_level.max(0.5), to_top + 0.2]
+            .into_iter()
+            .find_map(|wait| {
+                let spring =
+                    Some(Spring { coast_s: self.last_s - self.first_s + wait, ..self.spring });
+                let passage = Passage { spring, to: landing.at, ..self.passage };
+                Some((passage, linker.world.prove(&passage, may_scrape)?))
+            });
+        proved
+            .map(|(passage, flight)| linker.add_proved(passage, &flight, self.start, landing))
+            .is_some()
     }
 }
 
@@ -153,7 +186,9 @@ fn steered_landings(linker: &Linker, thrown: &Motion) -> Vec<Spot> {
                 // A wall may take away speed as well as steering can.
                 let effort = correction.min(offset.length() + 1.0)
                     / (0.5 * walker.air_acceleration * time * time + 1.0);
-                if effort < 1.0 && height > -walker.max_drop {
+                if effort < if linker.nerve == Nerve::Easy { 0.7 } else { 1.0 }
+                    && height > -walker.max_drop
+                {
                     landings.push((effort - 0.02 * height, spot));
                 }
             }

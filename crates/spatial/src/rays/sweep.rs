@@ -1,11 +1,11 @@
-//! Moving a ball or a capsule through the triangles. The tree finds them and parry3d tests them.
+//! Moving a ball or a body through the triangles. The tree finds them and parry3d tests them.
 
 use glam::Vec3;
 use hindbrain_model::Aabb;
 use parry3d::{
     math::Pose,
     query::{ShapeCastOptions, cast_shapes},
-    shape::{Capsule, Triangle},
+    shape::{Shape, SupportMap, Triangle},
 };
 use smallvec::SmallVec;
 
@@ -20,23 +20,21 @@ pub(crate) struct Touch {
 }
 
 impl Bvh {
-    /// Moves an upright capsule by `along`. Its spine runs `half_spine` above and below `centre`.
-    /// A surface that it already touches stops it only if it is moving further in.
+    /// Moves a shape that is symmetrical about `centre` by `along`. A surface that it already
+    /// touches stops it only if it is moving further in.
     pub(crate) fn sweep(
         &self,
+        shape: &(impl Shape + SupportMap),
         centre: Vec3,
-        radius: f32,
-        half_spine: f32,
         along: Vec3,
     ) -> Option<Touch> {
         let mut nearby = SmallVec::<[usize; 32]>::new();
         self.near_path(
-            Aabb::around(centre, Vec3::splat(radius) + Vec3::Y * half_spine),
+            Aabb::around(centre, shape.compute_local_aabb().half_extents()),
             along,
             &mut nearby,
         );
 
-        let shape = Capsule::new_y(half_spine, radius);
         let mut first: Option<Touch> = None;
         for triangle in nearby.into_iter().map(|index| &self.triangles[index]) {
             let limit = first.as_ref().map_or(1.0, |touch| touch.reach);
@@ -44,7 +42,7 @@ impl Bvh {
             // Most are ruled out by their plane alone, at a fraction of the cost.
             let normal = triangle.normal.normalize();
             let (start, end) = (-normal.dot(a), normal.dot(along * limit - a));
-            let thickness = radius + half_spine * normal.y.abs();
+            let thickness = shape.local_support_point(normal).dot(normal);
             if start.min(end) > thickness || start.max(end) < -thickness {
                 continue;
             }
@@ -59,7 +57,7 @@ impl Bvh {
                 &fixed,
                 &Pose::IDENTITY,
                 along,
-                &shape,
+                shape,
                 options,
             ) && hit.normal1.dot(along) < -1e-4 * along.length()
             {

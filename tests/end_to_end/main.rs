@@ -1,0 +1,10 @@
+//! The product as its users meet it: through gRPC and the command line.
+#![allow(clippy::unwrap_used, reason = "tests")]
+
+mod bad_input;
+mod behaviour;
+mod command_line;
+mod custom_minds;
+mod promises;
+mod protocol;
+mod support;
