@@ -1,0 +1,56 @@
+//! Finding the game, the module and the service.
+
+use std::{
+    collections::BTreeSet,
+    env, fs,
+    path::PathBuf,
+    process::{Command, Stdio},
+};
+
+use anyhow::{Context, Result, ensure};
+
+pub struct Install {
+    pub engine: PathBuf,
+    /// The folder that holds `baseoa`.
+    pub base: PathBuf,
+    pub module: PathBuf,
+    pub service: PathBuf,
+    pub maps: BTreeSet<String>,
+}
+
+impl Install {
+    /// Fetches the game if this is the first time.
+    pub fn prepare() -> Result<Self> {
+        let fetch = concat!(env!("CARGO_MANIFEST_DIR"), "/fetch");
+        let fetched = Command::new(fetch).stderr(Stdio::inherit()).output();
+        let fetched = fetched.with_context(|| format!("cannot run {fetch}"))?;
+        ensure!(fetched.status.success(), "cannot fetch OpenArena");
+        let archives = PathBuf::from(String::from_utf8(fetched.stdout)?.trim_end_matches('\n'));
+        // They are in usr/share/games/openarena/baseoa.
+        let usr = archives.ancestors().nth(4).context("fetch gave no folder")?;
+
+        let mut maps = BTreeSet::new();
+        for file in fs::read_dir(&archives)? {
+            let path = file?.path();
+            if path.extension().is_some_and(|extension| extension == "pk3") {
+                maps.extend(hindbrain_level::maps_in(&path)?);
+            }
+        }
+        let runner = env::current_exe()?;
+        let service = env::var_os("HINDBRAIN_BIN").filter(|path| !path.is_empty());
+        Ok(Self {
+            engine: usr.join("lib/ioquake3/ioq3ded"),
+            base: usr.join("lib/openarena-server"),
+            module: runner.with_file_name("libhindbrain_openarena.so"),
+            service: service.map_or_else(|| runner.with_file_name("hindbrain"), PathBuf::from),
+            maps,
+        })
+    }
+
+    pub fn find_map(&self, name: &str) -> Result<String> {
+        self.maps.iter().find(|map| map.eq_ignore_ascii_case(name)).cloned().with_context(|| {
+            let maps: Vec<&str> = self.maps.iter().map(String::as_str).collect();
+            format!("unknown map {name:?}; use one of {}", maps.join(", "))
+        })
+    }
+}

@@ -1,0 +1,156 @@
+//! Playing many matches and adding them up.
+
+use std::{
+    collections::BTreeSet,
+    fmt::Write,
+    sync::atomic::{AtomicUsize, Ordering},
+    thread,
+};
+
+use anyhow::{Context, Result, anyhow};
+use hindbrain_openarena::report::rounded;
+use serde_json::{Map, Value, json};
+
+use super::{Terms, install::Install, play};
+
+const AT_ONCE: usize = 2;
+/// The keys that say which match a report is of, and so cannot be added up.
+#[rustfmt::skip]
+const LABELS: [&str; 9] = [
+    "map", "seed", "minutes", "profile", "their_skill", "per_side", "realtime", "our_team",
+    "our_slots_first",
+];
+const INCIDENTS: [&str; 3] = ["stuck_places", "accident_places", "notices"];
+
+pub struct League {
+    maps: Vec<String>,
+    reports: Vec<Value>,
+}
+
+pub fn play(install: &Install, maps: &[String], seeds: &[u32], terms: &Terms) -> Result<League> {
+    let maps: Vec<String> = match maps {
+        [all] if all == "all" => install.maps.iter().cloned().collect(),
+        _ => maps.iter().map(|map| install.find_map(map)).collect::<Result<_>>()?,
+    };
+    let fixtures: Vec<_> =
+        maps.iter().flat_map(|map| seeds.iter().map(move |&seed| (map, seed))).collect();
+    let next = AtomicUsize::new(0);
+    let work = || -> Result<Vec<(usize, Value)>> {
+        let mut played = Vec::new();
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(&(map, seed)) = fixtures.get(index) else { return Ok(played) };
+            let report = play::play(install, map, seed, terms, None)
+                .inspect_err(|_| next.store(fixtures.len(), Ordering::Relaxed))
+                .with_context(|| format!("{map}, seed {seed}"))?;
+            let report = serde_json::to_value(report)?;
+            eprintln!("{map}, seed {seed}: {} to {}", report["our_kills"], report["their_kills"]);
+            played.push((index, report));
+        }
+    };
+    let mut played = Vec::new();
+    for outcome in
+        thread::scope(|scope| [(); AT_ONCE].map(|()| scope.spawn(work)).map(|it| it.join()))
+    {
+        played.extend(outcome.map_err(|_| anyhow!("a match panicked"))??);
+    }
+    played.sort_by_key(|&(index, _)| index);
+    Ok(League { maps, reports: played.into_iter().map(|(_, report)| report).collect() })
+}
+
+impl League {
+    pub fn to_json(&self) -> Value {
+        let maps: Map<_, _> =
+            self.maps.iter().map(|map| (map.clone(), self.total(Some(map)))).collect();
+        json!({ "overall": self.total(None), "maps": maps, "matches": self.reports })
+    }
+
+    pub fn to_table(&self) -> Result<String> {
+        let mut table = format!("{:16} kills deaths  ratio  accidents theirs   stuck", "map");
+        let rows = self.maps.iter().map(|map| (map.as_str(), self.total(Some(map))));
+        for (name, total) in rows.chain([("overall", self.total(None))]) {
+            let number = |key: &str| total[key].as_f64().unwrap_or(f64::NAN);
+            write!(
+                table,
+                "\n{name:16}{:6}{:7}{:7.2}{:11}{:7}{:8.4}",
+                number("our_kills"),
+                number("their_kills"),
+                number("our_kills") / number("their_kills"),
+                number("our_accidents"),
+                number("their_accidents"),
+                number("stuck_fraction"),
+            )?;
+        }
+        Ok(table)
+    }
+
+    /// Of one map, or of all.
+    fn total(&self, map: Option<&str>) -> Value {
+        let chosen =
+            self.reports.iter().filter(|report| map.is_none_or(|map| report["map"] == map));
+        let reports: Vec<Value> = chosen.map(with_labelled_incidents).collect();
+        let mut total = merge("", &reports.iter().collect::<Vec<_>>());
+        let kills = |key: &str| total[key].as_f64().unwrap_or(0.0);
+        total["kill_ratio"] = json!(rounded(kills("our_kills") / kills("their_kills")));
+        total
+    }
+}
+
+fn with_labelled_incidents(report: &Value) -> Value {
+    let mut labelled = report.clone();
+    for key in INCIDENTS {
+        for incident in labelled[key].as_array_mut().into_iter().flatten() {
+            (incident["map"], incident["seed"]) = (report["map"].clone(), report["seed"].clone());
+        }
+    }
+    labelled
+}
+
+/// Joins lists, adds counts, averages shares and rates, and keeps the worst of each human limit.
+fn merge(key: &str, values: &[&Value]) -> Value {
+    let numbers = || values.iter().filter_map(|value| value.as_f64());
+    match (key, values.iter().find(|value| !value.is_null())) {
+        (_, None) => Value::Null,
+        (_, Some(Value::Object(_))) => {
+            let keys: BTreeSet<_> =
+                values.iter().filter_map(|it| it.as_object()).flat_map(Map::keys).collect();
+            let merged =
+                keys.into_iter().filter(|key| !LABELS.contains(&key.as_str())).map(|key| {
+                    (
+                        key.clone(),
+                        merge(key, &values.iter().map(|value| &value[key]).collect::<Vec<_>>()),
+                    )
+                });
+            Value::Object(merged.collect())
+        }
+        (_, Some(Value::Array(_))) => {
+            values.iter().filter_map(|it| it.as_array()).flatten().cloned().collect()
+        }
+        ("fastest_turn_deg_s" | "widest_sighting_deg", _) => json!(numbers().reduce(f64::max)),
+        ("shortest_reaction_ms", _) => json!(values.iter().filter_map(|it| it.as_i64()).min()),
+        ("aim_error_rms_deg", _) => {
+            let squares: f64 = numbers().map(|error| error * error).sum();
+            json!(rounded((squares / numbers().count() as f64).sqrt()))
+        }
+        (_, Some(count)) if count.is_u64() => {
+            json!(values.iter().filter_map(|it| it.as_u64()).sum::<u64>())
+        }
+        _ => json!(rounded(numbers().sum::<f64>() / values.len() as f64)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_add_up_shares_average_and_limits_keep_their_worst() {
+        let one = json!({"seed": 1, "our_kills": 3, "state_share": {"roam": 1.0},
+            "shortest_reaction_ms": 250, "widest_sighting_deg": null, "notices": [1]});
+        let other = json!({"seed": 2, "our_kills": 4, "state_share": {"roam": 0.5, "engage": 0.5},
+            "shortest_reaction_ms": 300, "widest_sighting_deg": 50.0, "notices": [2]});
+        let total = json!({"our_kills": 7, "state_share": {"roam": 0.75, "engage": 0.25},
+            "shortest_reaction_ms": 250, "widest_sighting_deg": 50.0, "notices": [1, 2]});
+        assert_eq!(merge("", &[&one, &other]), total);
+    }
+}

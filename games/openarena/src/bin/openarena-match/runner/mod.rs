@@ -1,0 +1,96 @@
+//! The command line.
+
+mod install;
+mod league;
+mod log;
+mod play;
+mod processes;
+
+use std::{
+    io::{Write, stdout},
+    path::PathBuf,
+};
+
+use anyhow::Result;
+use clap::{Args, Parser, value_parser};
+use install::Install;
+
+#[derive(Parser)]
+#[command(bin_name = "")]
+enum Command {
+    /// Play one team deathmatch against OpenArena's own bots
+    Match(MatchArguments),
+    /// Play several maps and seeds, two matches at a time
+    League(LeagueArguments),
+}
+
+#[derive(Args)]
+struct MatchArguments {
+    /// The map, such as oa_dm1
+    #[arg(long, value_name = "NAME")]
+    map: String,
+    /// Decides all chance, the colours and which side has the lower slots
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u32,
+    #[command(flatten)]
+    terms: Terms,
+    /// Write every player's every frame, and the kills, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+}
+
+#[derive(Args)]
+struct LeagueArguments {
+    /// The maps, with commas between, or "all"
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(default_value = "oa_dm1,oa_dm3,oa_dm4,aggressor,q3dm6ish,oa_shine")]
+    maps: Vec<String>,
+    /// The seeds, with commas between
+    #[arg(long, value_name = "SEEDS", value_delimiter = ',', default_value = "1,2,3")]
+    seeds: Vec<u32>,
+    #[command(flatten)]
+    terms: Terms,
+}
+
+#[derive(Args)]
+struct Terms {
+    /// Game time for a match
+    #[arg(long, value_name = "M", default_value_t = 10.0, value_parser = minutes)]
+    minutes: f64,
+    /// A built-in profile, or a TOML file that holds one
+    #[arg(long, value_name = "P", default_value = "expert")]
+    profile: String,
+    /// The skill of the game's bots
+    #[arg(long, value_name = "1..5", default_value_t = 5, value_parser = value_parser!(u8).range(1..=5))]
+    their_skill: u8,
+    /// Players in each team
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..=16))]
+    per_side: u8,
+    /// Play at the pace of a live server, never waiting for Hindbrain
+    #[arg(long)]
+    realtime: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+fn minutes(text: &str) -> Result<f64, &'static str> {
+    let minutes = text.parse().ok().filter(|&minutes| minutes > 0.0 && minutes <= 1440.0);
+    minutes.ok_or("give a number above 0 and at most 1440")
+}
+
+pub fn run() -> Result<()> {
+    let text = match Command::parse() {
+        Command::Match(MatchArguments { map, seed, terms, trace }) => {
+            let install = Install::prepare()?;
+            let report =
+                play::play(&install, &install.find_map(&map)?, seed, &terms, trace.as_deref())?;
+            if terms.json { serde_json::to_string(&report)? } else { report.to_string() }
+        }
+        Command::League(LeagueArguments { maps, seeds, terms }) => {
+            let league = league::play(&Install::prepare()?, &maps, &seeds, &terms)?;
+            if terms.json { league.to_json().to_string() } else { league.to_table()? }
+        }
+    };
+    Ok(writeln!(stdout(), "{text}")?)
+}

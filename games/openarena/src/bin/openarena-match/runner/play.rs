@@ -1,0 +1,219 @@
+//! Playing one match, and its report.
+
+use std::{
+    collections::VecDeque,
+    fmt, fs,
+    io::{BufRead, BufReader},
+    path::Path,
+    process::{Command, Stdio},
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use hindbrain_openarena::report::{
+    Conduct, Gunplay, HumanLimits, KICK_OFF, Measured, Outcome, PLAN_VARIABLE, Plan,
+};
+use hindbrain_sdk::pb;
+use serde::Serialize;
+
+use super::{
+    Terms,
+    install::Install,
+    log::{self, Score},
+    processes::{Home, Owned, Service},
+};
+
+const MODULE: &str = "./baseoa/qagamex86_64.so";
+/// How much of the server's console an error quotes.
+const LAST_LINES: usize = 12;
+
+#[derive(Serialize)]
+pub struct Report {
+    pub map: String,
+    seed: u32,
+    minutes: f64,
+    profile: String,
+    their_skill: u8,
+    per_side: u8,
+    realtime: bool,
+    our_team: &'static str,
+    our_slots_first: bool,
+    our_kills: u64,
+    their_kills: u64,
+    our_accidents: u64,
+    their_accidents: u64,
+    our_cpu_us: f64,
+    our_frame_us: f64,
+    their_cpu_us: f64,
+    human_limits: HumanLimits,
+    ours: Side,
+    theirs: Side,
+    #[serde(flatten)]
+    conduct: Conduct,
+}
+
+#[derive(Serialize)]
+struct Side {
+    #[serde(flatten)]
+    score: Score,
+    #[serde(flatten)]
+    gunplay: Gunplay,
+}
+
+pub fn play(
+    install: &Install,
+    map: &str,
+    seed: u32,
+    terms: &Terms,
+    trace: Option<&Path>,
+) -> Result<Report> {
+    let home = Home::create()?;
+    let folder = home.path.join("baseoa");
+    fs::create_dir(&folder)?;
+    fs::copy(&install.module, home.path.join(MODULE))
+        .with_context(|| format!("cannot copy {}", install.module.display()))?;
+    let (profile, profile_file) = install_profile(&terms.profile, &folder)?;
+    let plan = Plan {
+        seed,
+        seconds: terms.minutes * 60.0,
+        profile,
+        their_skill: terms.their_skill,
+        per_side: terms.per_side.into(),
+        trace: trace.map(std::path::absolute).transpose()?,
+        outcome: home.path.join("outcome.json"),
+    };
+    let mut service = Service::start(&install.service)?;
+    let pace =
+        if terms.realtime { "" } else { "set hb_lockstep 1; set fixedtime 50; set timedemo 1" };
+    let settings = format!(
+        "set sv_maxclients {}; set g_gametype 3; set fraglimit 0; set timelimit 0
+        set g_doWarmup 0; set bot_nochat 1; set g_log games.log; set sv_pure 0
+        set hb_address \"{}\"; set hb_seed {seed}; set hb_profile_file \"{profile_file}\"
+        {pace}
+        map {map}\n",
+        2 * plan.per_side,
+        service.address,
+    );
+    fs::write(folder.join("match.cfg"), settings)?;
+
+    let (measured, service_cpu_s) =
+        run_server(install, &home, &plan, terms.realtime, &mut service)?;
+    let log = fs::read(folder.join("games.log")).context("the server left no log")?;
+    let [ours, theirs] = log::score(&String::from_utf8_lossy(&log), |slot| plan.is_ours(slot));
+    let bot_frames = measured.frames as f64 * f64::from(terms.per_side);
+    let micros_each = |seconds: f64| (seconds * 1e7 / bot_frames).round() / 10.0;
+    Ok(Report {
+        map: map.to_owned(),
+        seed,
+        minutes: terms.minutes,
+        profile: terms.profile.clone(),
+        their_skill: terms.their_skill,
+        per_side: terms.per_side,
+        realtime: terms.realtime,
+        our_team: plan.teams()[0],
+        our_slots_first: plan.has_our_slots_first(),
+        our_kills: ours.kills_by_weapon.values().sum(),
+        their_kills: theirs.kills_by_weapon.values().sum(),
+        our_accidents: ours.accidents_by_cause.values().sum(),
+        their_accidents: theirs.accidents_by_cause.values().sum(),
+        our_cpu_us: micros_each(
+            measured.module_cpu_s + measured.other_threads_cpu_s + service_cpu_s,
+        ),
+        our_frame_us: micros_each(measured.module_cpu_s),
+        their_cpu_us: micros_each(measured.stock_bots_cpu_s),
+        human_limits: measured.human_limits,
+        ours: Side { score: ours, gunplay: measured.ours },
+        theirs: Side { score: theirs, gunplay: measured.theirs },
+        conduct: measured.conduct,
+    })
+}
+
+/// Gives the profile's name, and its file in `folder` unless it is built in.
+fn install_profile(profile: &str, folder: &Path) -> Result<(String, &'static str)> {
+    const FILE: &str = "profile.toml";
+    if !profile.contains(['/', '.']) {
+        return Ok((profile.to_owned(), ""));
+    }
+    let context = || format!("profile file {profile}");
+    let text = fs::read_to_string(profile).with_context(context)?;
+    toml::from_str::<pb::Profile>(&text).with_context(context)?;
+    // Whatever the file calls it, this name is safe on the console.
+    let mut table: toml::Table = toml::from_str(&text)?;
+    table.insert("name".to_owned(), "custom".into());
+    fs::write(folder.join(FILE), table.to_string())?;
+    Ok(("custom".to_owned(), FILE))
+}
+
+/// Gives the module's measures, and the service's CPU time from the kick-off on.
+fn run_server(
+    install: &Install,
+    home: &Home,
+    plan: &Plan,
+    realtime: bool,
+    service: &mut Service,
+) -> Result<(Measured, f64)> {
+    let mut command = Command::new(&install.engine);
+    command.current_dir(&home.path).env("HOME", &home.path);
+    command.env(PLAN_VARIABLE, serde_json::to_string(plan)?);
+    if !realtime {
+        // The module has a clock that never makes the engine wait.
+        command.env("LD_PRELOAD", MODULE);
+    }
+    for (name, value) in [
+        ("dedicated", "1"),
+        ("net_enabled", "0"),
+        ("net_ip", "127.0.0.1"),
+        ("com_basegame", "baseoa"),
+        ("vm_game", "0"),
+    ] {
+        command.args(["+set", name, value]);
+    }
+    command.args(["+set", "fs_basepath"]).arg(&install.base);
+    command.args(["+set", "fs_homepath"]).arg(&home.path).args(["+exec", "match.cfg"]);
+    let server = command.stdin(Stdio::null()).stdout(home.lease()?).stderr(Stdio::piped()).spawn();
+    let mut server =
+        Owned(server.with_context(|| format!("cannot start {}", install.engine.display()))?);
+
+    let (mut last_lines, mut cpu_at_kick_off_s) = (VecDeque::new(), 0.0);
+    let console = BufReader::new(server.0.stderr.take().context("the server has no console")?);
+    for line in console.split(b'\n') {
+        let line = String::from_utf8_lossy(&line?).into_owned();
+        if line.ends_with(KICK_OFF) {
+            cpu_at_kick_off_s = service.cpu_s()?;
+        }
+        // After an error the server would wait for ever for another map.
+        ensure!(!line.starts_with("ERROR: "), "the server stopped the match: {line}");
+        last_lines.push_back(line);
+        last_lines.drain(..last_lines.len().saturating_sub(LAST_LINES));
+    }
+    let status = server.0.wait()?;
+    let outcome = fs::read(&plan.outcome).map_err(|_| {
+        anyhow!("the server ended early ({status}):\n{}", Vec::from(last_lines).join("\n"))
+    })?;
+    let measured = serde_json::from_slice::<Outcome>(&outcome)?.map_err(|fault| anyhow!(fault))?;
+    Ok((measured, service.cpu_s()? - cpu_at_kick_off_s))
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { map, seed, minutes, profile, their_skill, per_side, .. } = self;
+        writeln!(
+            out,
+            "{map}, seed {seed}, {minutes} min, {per_side} a side: {profile} against skill {their_skill}"
+        )?;
+        writeln!(out, "{:24}{:>10}{:>10}", "", "Hindbrain", "OpenArena")?;
+        for (name, ours, theirs) in [
+            ("kills", self.our_kills, self.their_kills),
+            ("accidents", self.our_accidents, self.their_accidents),
+            ("damage dealt", self.ours.gunplay.damage_dealt, self.theirs.gunplay.damage_dealt),
+        ] {
+            writeln!(out, "{name:24}{ours:10}{theirs:10}")?;
+        }
+        writeln!(
+            out,
+            "{:24}{:10.1}{:10.1}",
+            "CPU µs a bot a frame", self.our_cpu_us, self.their_cpu_us
+        )?;
+        writeln!(out, "{:24}{:10.1}", "  on the game's thread", self.our_frame_us)?;
+        write!(out, "{:24}{:10.4}", "stuck fraction", self.conduct.stuck_fraction)
+    }
+}

@@ -1,0 +1,97 @@
+//! The processes and the folder of one match. None outlasts the runner, however that ends.
+//!
+//! The service exits when its input closes, the server when it loses the service, and the folder
+//! is removed once the runner and the server have both gone.
+
+use std::{
+    io::{BufRead, BufReader, PipeWriter, Write},
+    os::unix::process::CommandExt,
+    path::{Path, PathBuf},
+    process::{Child, ChildStdout, Command, Stdio},
+};
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+/// A child that is ended when this is dropped.
+pub struct Owned(pub Child);
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        // Either fails only if it has already gone.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Service {
+    child: Owned,
+    output: BufReader<ChildStdout>,
+    pub address: String,
+}
+
+impl Service {
+    pub fn start(program: &Path) -> Result<Self> {
+        let mut child = Command::new(program)
+            .args(["serve", "--supervised", "--listen", "127.0.0.1:0"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .map(Owned)
+            .with_context(|| format!("cannot start {}", program.display()))?;
+        let output = BufReader::new(child.0.stdout.take().context("the service has no output")?);
+        let mut service = Self { child, output, address: String::new() };
+        service.address = service.read_line()?.trim_start_matches("listening on ").to_owned();
+        Ok(service)
+    }
+
+    pub fn cpu_s(&mut self) -> Result<f64> {
+        #[derive(Deserialize)]
+        struct Usage {
+            cpu_us: u64,
+        }
+        let input = self.child.0.stdin.as_mut().context("the service has no input")?;
+        writeln!(input).context("the service has exited")?;
+        Ok(serde_json::from_str::<Usage>(&self.read_line()?)?.cpu_us as f64 / 1e6)
+    }
+
+    fn read_line(&mut self) -> Result<String> {
+        Ok((&mut self.output).lines().next().context("the service has exited")??)
+    }
+}
+
+/// A temporary folder, which a shell removes when the last copy of a pipe to it closes.
+pub struct Home {
+    pub path: PathBuf,
+    lease: Option<PipeWriter>,
+    sweeper: Child,
+}
+
+impl Home {
+    pub fn create() -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("hindbrain-openarena-").tempdir()?;
+        let (watched, lease) = std::io::pipe()?;
+        let sweeper = Command::new("sh")
+            .args(["-c", r#"cat >/dev/null; rm -rf -- "$0""#])
+            .arg(folder.path())
+            .stdin(watched)
+            .stdout(Stdio::null())
+            // Out of reach of a Ctrl-C.
+            .process_group(0)
+            .spawn()
+            .context("cannot start sh")?;
+        Ok(Self { path: folder.keep(), lease: Some(lease), sweeper })
+    }
+
+    /// An output that keeps the folder for as long as a process has it.
+    pub fn lease(&self) -> Result<PipeWriter> {
+        Ok(self.lease.as_ref().context("the folder has gone")?.try_clone()?)
+    }
+}
+
+impl Drop for Home {
+    fn drop(&mut self) {
+        self.lease = None;
+        let _ = self.sweeper.wait();
+    }
+}

@@ -1,0 +1,180 @@
+//! The C boundary: the exported symbols, the game's library and the memory that it shares.
+
+#![allow(unsafe_code, reason = "the engine's interface is C")]
+
+use std::{
+    cell::Cell,
+    ffi::{CStr, c_void},
+    marker::PhantomData,
+    mem::transmute,
+    panic::catch_unwind,
+    sync::atomic::{AtomicI64, Ordering},
+};
+
+use super::records::{BOT_FLAG, ENTITY_BYTES, PLAYER_BYTES, SERVER_FLAGS_AT};
+
+type EngineFn = unsafe extern "C" fn(isize, ...) -> isize;
+type EntryFn = unsafe extern "C" fn(*const c_void);
+#[rustfmt::skip]
+type GameFn =
+    unsafe extern "C" fn(i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32) -> isize;
+
+const LOCATE_GAME_DATA: i32 = 15;
+
+/// Where the game keeps its entities and players.
+#[derive(Clone, Copy, Default)]
+struct Tables {
+    entities: usize,
+    entity_count: usize,
+    entity_stride: usize,
+    players: usize,
+    player_stride: usize,
+}
+
+thread_local! {
+    static ENGINE: Cell<Option<EngineFn>> = const { Cell::new(None) };
+    static GAME: Cell<Option<(*mut c_void, GameFn)>> = const { Cell::new(None) };
+    static TABLES: Cell<Tables> = Cell::default();
+}
+
+/// Proof of being inside a call from the engine, on its thread.
+#[derive(Clone, Copy)]
+pub struct Engine(PhantomData<*const ()>);
+
+pub(super) enum Argument<'a> {
+    Number(i32),
+    Text(&'a CStr),
+    Vector(&'a [f32; 3]),
+    Words(&'a mut [i32]),
+    Bytes(&'a mut [u8]),
+}
+
+#[unsafe(export_name = "dllEntry")]
+extern "C" fn dll_entry(engine: EngineFn) {
+    ENGINE.set(Some(engine));
+}
+
+/// The engine passes nine more arguments, which no command uses.
+#[unsafe(export_name = "vmMain")]
+extern "C" fn vm_main(command: i32, a: i32, b: i32, c: i32) -> isize {
+    catch_unwind(|| crate::dispatch::handle(Engine(PhantomData), command, [a, b, c])).unwrap_or(0)
+}
+
+/// A clock that gains a millisecond whenever it is read, so that the engine never waits for its
+/// next frame. It replaces the C library's only if the module is preloaded, as `match` does.
+#[unsafe(export_name = "gettimeofday")]
+extern "C" fn hurried_clock(time: Option<&mut libc::timeval>, _zone: *mut c_void) -> i32 {
+    static NOW_MS: AtomicI64 = AtomicI64::new(1000);
+    let now_ms = NOW_MS.fetch_add(1, Ordering::Relaxed);
+    if let Some(time) = time {
+        *time = libc::timeval { tv_sec: now_ms / 1000, tv_usec: now_ms % 1000 * 1000 };
+    }
+    0
+}
+
+/// What the game takes for the engine. Rust cannot define a variadic function, but on x86-64 one
+/// with sixteen integers is called in the same way.
+#[rustfmt::skip]
+extern "C" fn relay(
+    call: isize, a: isize, b: isize, c: isize, d: isize, e: isize, f: isize, g: isize,
+    h: isize, i: isize, j: isize, k: isize, l: isize, m: isize, n: isize, o: isize,
+) -> isize {
+    if call as i32 == LOCATE_GAME_DATA {
+        TABLES.set(Tables {
+            entities: a as usize,
+            entity_count: b as u32 as usize,
+            entity_stride: c as u32 as usize,
+            players: d as usize,
+            player_stride: e as u32 as usize,
+        });
+    }
+    // SAFETY: these are the game's own arguments, unchanged.
+    ENGINE.get().map_or(0, |engine| unsafe { engine(call, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o) })
+}
+
+impl Engine {
+    /// `arguments` must be what the engine expects for `call`, which is why only the parent
+    /// module may use this.
+    pub(super) fn call<const N: usize>(self, call: isize, mut arguments: [Argument; N]) -> i32 {
+        let mut words = [0; 7];
+        for (word, argument) in words.iter_mut().zip(&mut arguments) {
+            *word = match argument {
+                Argument::Number(number) => *number as isize,
+                Argument::Text(text) => text.as_ptr() as isize,
+                Argument::Vector(vector) => vector.as_ptr() as isize,
+                Argument::Words(words) => words.as_mut_ptr() as isize,
+                Argument::Bytes(bytes) => bytes.as_mut_ptr() as isize,
+            };
+        }
+        let [a, b, c, d, e, f, g] = words;
+        relay(call, a, b, c, d, e, f, g, 0, 0, 0, 0, 0, 0, 0, 0) as i32
+    }
+
+    pub(super) fn open_game(self, path: &CStr) -> Result<(), String> {
+        self.close_game();
+        // SAFETY: the library is a game module, whose two symbols have these types.
+        unsafe {
+            let library = libc::dlopen(path.as_ptr(), libc::RTLD_NOW | libc::RTLD_LOCAL);
+            if library.is_null() {
+                return Err(CStr::from_ptr(libc::dlerror()).to_string_lossy().into_owned());
+            }
+            let entry = libc::dlsym(library, c"dllEntry".as_ptr());
+            let main = libc::dlsym(library, c"vmMain".as_ptr());
+            // Loading this module as the game would recurse for ever.
+            if entry.is_null()
+                || libc::dlsym(library, c"G_InitGame".as_ptr()).is_null()
+                || main.is_null()
+            {
+                libc::dlclose(library);
+                return Err(format!("{} is not OpenArena's game library", path.to_string_lossy()));
+            }
+            transmute::<*mut c_void, EntryFn>(entry)(relay as *const c_void);
+            GAME.set(Some((library, transmute::<*mut c_void, GameFn>(main))));
+        }
+        Ok(())
+    }
+
+    /// Unloads the game, which relies on starting each round with fresh globals.
+    pub fn close_game(self) {
+        TABLES.take();
+        if let Some((library, _)) = GAME.take() {
+            // SAFETY: the handle is open, and every pointer into the library has been forgotten.
+            unsafe { libc::dlclose(library) };
+        }
+    }
+
+    /// Gives the game one of the engine's commands.
+    pub fn game(self, command: i32, [a, b, c]: [i32; 3]) -> isize {
+        // SAFETY: the library is open, and its commands take only integers.
+        GAME.get()
+            .map_or(0, |(_, game)| unsafe { game(command, a, b, c, 0, 0, 0, 0, 0, 0, 0, 0, 0) })
+    }
+
+    pub(super) fn entity_bytes(self, index: usize) -> Option<[u8; ENTITY_BYTES]> {
+        // SAFETY: the address is that of a whole entity.
+        entity_address(index)
+            .map(|address| unsafe { (address as *const [u8; ENTITY_BYTES]).read() })
+    }
+
+    pub(super) fn player_bytes(self, slot: usize) -> Option<[u8; PLAYER_BYTES]> {
+        let Tables { players, player_stride, .. } = TABLES.get();
+        // SAFETY: the game's table has a record for every slot that an engine can have.
+        (slot < super::MAX_SLOTS && player_stride >= PLAYER_BYTES).then(|| unsafe {
+            ((players + slot * player_stride) as *const [u8; PLAYER_BYTES]).read()
+        })
+    }
+
+    /// Makes the game move a player as it does its own bots.
+    pub fn mark_as_bot(self, slot: usize) {
+        if let Some(address) = entity_address(slot) {
+            // SAFETY: the flags are an aligned word inside the entity, and the game is not running.
+            unsafe { *((address + SERVER_FLAGS_AT) as *mut i32) |= BOT_FLAG };
+        }
+    }
+}
+
+fn entity_address(index: usize) -> Option<usize> {
+    let Tables { entities, entity_count, entity_stride, .. } = TABLES.get();
+    (index < entity_count && entity_stride >= ENTITY_BYTES)
+        .then(|| entities + index * entity_stride)
+}

@@ -1,0 +1,124 @@
+//! One bot's keyboard and mouse.
+
+use glam::Vec3;
+use hindbrain_sdk::{Control, pb};
+
+use crate::{
+    engine::{
+        Engine, contents,
+        records::{Input, Player},
+    },
+    steering,
+};
+
+/// A player drowns after 12 s. This leaves time to reach the surface.
+const BREATH_S: f32 = 7.0;
+/// A swimmer makes for the height of its next corner at full effort from this far off.
+const FULL_CLIMB: f32 = 32.0;
+
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub now_ms: i32,
+    pub seconds: f32,
+}
+
+#[derive(Default)]
+pub struct Hands {
+    jump_is_down: bool,
+    jump_is_owed: bool,
+    submerged_s: f32,
+}
+
+impl Hands {
+    /// `corner` is the next point of the bot's route.
+    pub fn input(
+        &mut self,
+        engine: Engine,
+        frame: Frame,
+        me: &Player,
+        control: Option<Control>,
+        corner: Option<pb::Vec3>,
+    ) -> Input {
+        let mut input = Input { time_ms: frame.now_ms, ..resting(me) };
+        if !me.alive {
+            *self = Self::default();
+            return Input { fire: me.awaits_respawn, ..input };
+        }
+        let (yaw, elevation) = control.map_or((me.yaw, me.elevation), |it| (it.yaw, it.elevation));
+        let control = control.unwrap_or_default();
+        input.angles = me.input_angles(yaw, elevation);
+        input.fire = control.trigger && !me.just_spawned;
+        input.weapon = control.weapon.unwrap_or(me.weapon) as u8;
+
+        let wanted = Vec3::from(control.velocity);
+        let jump = self.press_jump(control.jump);
+        input.keys = if is_swimming(engine, me) {
+            let climb = self.climb(engine, frame, me, corner);
+            // Swimming is at half speed.
+            let level = (wanted * 2.0 / me.top_speed.max(1.0)).clamp_length_max(1.0);
+            steering::swim(yaw, elevation, level.with_z(if jump { 1.0 } else { climb }))
+        } else {
+            self.submerged_s = 0.0;
+            steering::run(me, yaw, wanted.truncate(), jump, frame.seconds)
+        };
+        input
+    }
+
+    /// The game ignores a jump unless the key has been up since the last.
+    fn press_jump(&mut self, asked: bool) -> bool {
+        let wanted = asked || self.jump_is_owed;
+        (self.jump_is_down, self.jump_is_owed) =
+            (wanted && !self.jump_is_down, wanted && self.jump_is_down);
+        self.jump_is_down
+    }
+
+    /// How hard to swim up, from -1 to 1. Routes run along the bottom, and air is at the top.
+    fn climb(
+        &mut self,
+        engine: Engine,
+        frame: Frame,
+        me: &Player,
+        corner: Option<pb::Vec3>,
+    ) -> f32 {
+        let is_submerged = engine.contents(me.eye()) & contents::LIQUID != 0;
+        self.submerged_s = if is_submerged { self.submerged_s + frame.seconds } else { 0.0 };
+        let is_burning = engine.contents(me.origin) & contents::HARMFUL != 0;
+        match corner {
+            _ if is_burning || self.submerged_s > BREATH_S => 1.0,
+            Some(corner) => ((corner.z - me.feet().z) / FULL_CLIMB).clamp(-1.0, 1.0),
+            None => 0.0,
+        }
+    }
+}
+
+/// The game has a player swim once it is in up to the waist.
+pub fn is_swimming(engine: Engine, me: &Player) -> bool {
+    engine.contents(me.feet().midpoint(me.eye())) & contents::LIQUID != 0
+}
+
+/// The game repeats a player's last input until it is given another.
+pub fn let_go(engine: Engine, slot: usize) {
+    if let Some(me) = engine.player(slot) {
+        engine.submit(slot, &resting(&me));
+    }
+}
+
+fn resting(me: &Player) -> Input {
+    Input {
+        angles: me.input_angles(me.yaw, me.elevation),
+        weapon: me.weapon as u8,
+        ..Input::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_key_comes_up_between_two_jumps_and_neither_is_lost() {
+        let mut hands = Hands::default();
+        let presses = [true, true, false, false].map(|asked| hands.press_jump(asked));
+        assert_eq!(presses, [true, false, true, false]);
+    }
+}

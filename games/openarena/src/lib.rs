@@ -1,0 +1,28 @@
+//! A game module that lets Hindbrain drive players in an unmodified OpenArena server.
+//!
+//! The engine loads it in place of the game's own library, which it loads in turn and passes every
+//! call on to. After each frame it sends the world to Hindbrain, and before the next it turns the
+//! answer into player input. It holds no tactics.
+//!
+//! Lengths are in the game's units, 32 to the metre with Z up, unless a name says otherwise.
+
+#![cfg(all(target_os = "linux", target_arch = "x86_64"))]
+
+mod catalogue;
+mod console;
+mod dispatch;
+mod engine;
+mod hands;
+mod link;
+mod module;
+mod movers;
+mod referee;
+mod roster;
+mod rules;
+mod session;
+mod steering;
+mod tick;
+mod world;
+
+pub use catalogue::cause_name;
+pub use referee::report;

@@ -1,0 +1,117 @@
+//! Opening the match away from the game's thread, and opening it again when it is lost.
+
+use std::{
+    sync::Arc,
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+use hindbrain_level::{Door, QUAKE_METRES_PER_UNIT};
+use hindbrain_sdk::{Error, LevelData, Match, Setup, pb};
+
+use crate::{catalogue, engine::Engine, rules::Rules};
+
+const FIRST_RETRY: Duration = Duration::from_millis(500);
+const SLOWEST_RETRY: Duration = Duration::from_secs(8);
+
+/// A match that has just opened, and the parts of its level that move.
+pub struct Opened {
+    pub game: Match,
+    pub doors: Vec<Door>,
+    pub links: Vec<hindbrain_level::Link>,
+}
+
+pub struct Link {
+    /// Read when the map loads, so that no frame waits for the disk.
+    map_file: Arc<[u8]>,
+    state: State,
+    retry_after: Duration,
+    /// Why there is no match, if there has been an attempt.
+    pub fault: Option<String>,
+}
+
+enum State {
+    Closed { retry_at: Instant },
+    Opening(JoinHandle<Result<Opened, String>>),
+    Open,
+}
+
+impl Link {
+    pub fn new(engine: Engine, map: &str) -> Self {
+        Self {
+            map_file: engine.read_file(&format!("maps/{map}.bsp")).unwrap_or_default().into(),
+            state: State::Closed { retry_at: Instant::now() },
+            retry_after: FIRST_RETRY,
+            fault: None,
+        }
+    }
+
+    pub fn status(&self) -> &str {
+        match (&self.state, &self.fault) {
+            (State::Open, _) => "connected",
+            (_, Some(fault)) => fault,
+            (State::Opening(_), None) => "connecting",
+            (State::Closed { .. }, None) => "not connected",
+        }
+    }
+
+    /// Works towards an open match, and hands it over once. It waits only in lockstep.
+    pub fn advance(&mut self, engine: Engine, rules: &Rules) -> Option<Opened> {
+        if matches!(self.state, State::Closed { retry_at } if Instant::now() >= retry_at) {
+            let (address, map_file) = (engine.cvar("hb_address"), Arc::clone(&self.map_file));
+            let rules = rules.clone();
+            let opener = thread::Builder::new().name("hindbrain-open".to_owned());
+            match opener.spawn(move || open(&address, &map_file, &rules)) {
+                Ok(opener) => self.state = State::Opening(opener),
+                Err(fault) => self.lose(engine, format!("cannot start a thread: {fault}")),
+            }
+        }
+        match std::mem::replace(&mut self.state, State::Open) {
+            State::Opening(opener) if rules.lockstep || opener.is_finished() => {
+                let outcome = opener.join().unwrap_or_else(|_| Err("opening panicked".to_owned()));
+                let opened = outcome.map_err(|fault| self.lose(engine, fault)).ok()?;
+                (self.fault, self.retry_after) = (None, FIRST_RETRY);
+                engine.say(&format!("connected, playing {}", rules.map));
+                Some(opened)
+            }
+            unchanged => {
+                self.state = unchanged;
+                None
+            }
+        }
+    }
+
+    pub fn lose(&mut self, engine: Engine, fault: String) {
+        if self.fault.as_ref() != Some(&fault) {
+            engine.say(&format!("{fault}; the bots will stand still while the module retries"));
+        }
+        self.fault = Some(fault);
+        self.state = State::Closed { retry_at: Instant::now() + self.retry_after };
+        self.retry_after = (self.retry_after * 2).min(SLOWEST_RETRY);
+    }
+}
+
+fn open(address: &str, map_file: &[u8], rules: &Rules) -> Result<Opened, String> {
+    let level =
+        hindbrain_level::read_bsp(map_file, &rules.map).map_err(|fault| fault.to_string())?;
+    let physics = level.physics.unwrap_or_default();
+    let mut setup = Setup::new(LevelData::new(level.to_chunk()));
+    setup.declarations = catalogue::declarations(rules, &physics);
+    setup.settings = pb::MatchSettings {
+        name: format!("OpenArena {}", rules.map),
+        space: Some(pb::Space {
+            axes: pb::Axes::Quake.into(),
+            metres_per_unit: Some(QUAKE_METRES_PER_UNIT),
+        }),
+        gravity: Some(physics.gravity / QUAKE_METRES_PER_UNIT),
+        tick_hz: Some(rules.frame_s.recip()),
+        lockstep: rules.lockstep,
+        seed: rules.seed,
+        friendly_fire: Some(rules.friendly_fire),
+        // A swimmer needs to know whether its way leads up or down.
+        route_corners: 1,
+        ..Default::default()
+    };
+    let game = Match::open_blocking(address, setup).map_err(|fault: Error| fault.to_string())?;
+    Ok(Opened { game, doors: level.doors, links: level.links })
+}

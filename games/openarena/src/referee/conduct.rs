@@ -1,0 +1,137 @@
+//! How our bots spend their time, and where things go wrong for them.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use hindbrain_level::QUAKE_METRES_PER_UNIT;
+use hindbrain_sdk::pb;
+
+use super::{
+    View, in_metres,
+    report::{Conduct, Counts, Incident, Shares, count, rounded},
+};
+use crate::{
+    catalogue::{cause_name, weapons, word},
+    world::Event,
+};
+
+const STUCK_S: f64 = 3.0;
+const STUCK_WITHIN_M: f32 = 1.0;
+const TRAVELLING_M_S: f32 = 0.1;
+
+#[derive(Default)]
+pub struct Watch {
+    journeys: BTreeMap<usize, Journey>,
+    stuck_frames: u64,
+    states: Counts,
+    weapons: Counts,
+    withheld: Counts,
+    conduct: Conduct,
+}
+
+/// Where and when a bot began wanting to travel, or last got anywhere.
+#[derive(Default)]
+struct Journey {
+    began: Option<(f64, Vec3)>,
+    is_stuck: bool,
+}
+
+impl Journey {
+    fn update(&mut self, t: f64, feet: Vec3, wanted_speed: f32) {
+        let is_near = |&(_, from): &(f64, Vec3)| {
+            from.distance(feet) * QUAKE_METRES_PER_UNIT <= STUCK_WITHIN_M
+        };
+        self.began = (wanted_speed * QUAKE_METRES_PER_UNIT > TRAVELLING_M_S)
+            .then(|| self.began.filter(is_near).unwrap_or((t, feet)));
+        self.is_stuck = self.began.is_some_and(|(since, _)| t - since >= STUCK_S);
+    }
+}
+
+impl Watch {
+    pub fn update(&mut self, view: &View) {
+        let (session, world) = (view.session, &view.session.world);
+        let incident = |slot, what: &str, place: Option<Vec3>| Incident {
+            t: view.t,
+            name: view.name(slot).to_owned(),
+            what: what.to_owned(),
+            place: place.map(in_metres),
+        };
+        self.journeys.retain(|&slot, _| world.player(slot).is_some_and(|me| me.alive));
+        for (slot, watched) in world.living().filter(|&(slot, _)| view.plan.is_ours(slot)) {
+            let (me, intent) = (&watched.now, session.intent(slot));
+            let status = intent.and_then(|intent| intent.status).unwrap_or_default();
+            let state = word(status.state().as_str_name(), "STATE_");
+            count(&mut self.states, &state);
+            count(&mut self.weapons, weapons::name(me.weapon));
+            if intent.and_then(|intent| intent.fire?.target).is_some() {
+                let reason = match status.withheld_shot() {
+                    pb::Reason::Unspecified => "firing",
+                    reason => reason.as_str_name(),
+                };
+                count(&mut self.withheld, &word(reason, "REASON_"));
+            }
+
+            let speed = intent.and_then(|intent| intent.r#move.as_ref()).map_or(0.0, |it| it.speed);
+            let journey = self.journeys.entry(slot).or_default();
+            let was_stuck = journey.is_stuck;
+            journey.update(view.t, me.feet(), speed);
+            self.stuck_frames += u64::from(journey.is_stuck);
+            if journey.is_stuck && !was_stuck {
+                self.conduct.stuck_places.push(incident(slot, &state, Some(me.feet())));
+            }
+        }
+        for event in &world.events {
+            if let Event::Death { victim, killer, cause } = *event
+                && view.plan.is_ours(victim)
+                && (killer == victim || world.player(killer).is_none())
+            {
+                let place = world.player(victim).map(|me| me.feet());
+                self.conduct.accident_places.push(incident(victim, cause_name(cause), place));
+            }
+        }
+        for notice in &session.notices {
+            let place = notice.place.map(|place| Vec3::from_array(place.into()));
+            let slot = notice.bot.map_or(usize::MAX, |bot| bot as usize);
+            self.conduct.notices.push(incident(slot, &notice.text, place));
+        }
+    }
+
+    pub fn finish(self) -> Conduct {
+        Conduct {
+            stuck_fraction: share(self.stuck_frames, &self.states),
+            state_share: shares(&self.states),
+            weapon_share: shares(&self.weapons),
+            withheld_share: shares(&self.withheld),
+            ..self.conduct
+        }
+    }
+}
+
+fn share(part: u64, whole: &Counts) -> f64 {
+    rounded(part as f64 / whole.values().sum::<u64>().max(1) as f64)
+}
+
+fn shares(counts: &Counts) -> Shares {
+    counts.iter().map(|(key, &part)| (key.clone(), share(part, counts))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_stuck_after(seconds: u32, real_speed: f32, wanted_speed: f32) -> bool {
+        let mut journey = Journey::default();
+        for second in 0..=seconds {
+            journey.update(second.into(), Vec3::X * real_speed * second as f32, wanted_speed);
+        }
+        journey.is_stuck
+    }
+
+    #[test]
+    fn stuck_is_wanting_to_travel_for_three_seconds_and_getting_nowhere() {
+        assert!(is_stuck_after(3, 5.0, 320.0));
+        assert!(!is_stuck_after(2, 5.0, 320.0));
+        assert!(!is_stuck_after(9, 20.0, 320.0));
+        assert!(!is_stuck_after(9, 0.0, 0.0));
+    }
+}

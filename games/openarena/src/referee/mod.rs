@@ -1,0 +1,201 @@
+//! Starting, measuring and ending a match against the game's own bots. Only `match` uses it.
+
+mod conduct;
+mod gunplay;
+mod limits;
+pub mod report;
+mod trace;
+
+use std::time::Duration;
+
+use cpu_time::{ProcessTime, ThreadTime};
+use glam::Vec3;
+use hindbrain_level::{Axes, QUAKE_METRES_PER_UNIT};
+use report::{Gunplay, KICK_OFF, Measured, Outcome, PLAN_VARIABLE, Place, Plan};
+
+use crate::{engine::Engine, roster::Roster, session::Session};
+
+#[rustfmt::skip]
+const OPPONENTS: [&str; 16] = [
+    "Sarge", "Grism", "Major", "Gargoyle", "Kyonshi", "Penguin", "Skelebot", "Grunt", "Sergei",
+    "Tony", "Liz", "Merman", "Beret", "Ayumi", "Arachna", "Angelyss",
+];
+/// By this level time the items have dropped to the floor.
+const SETTLED_MS: i32 = 1000;
+
+pub struct Referee {
+    plan: Plan,
+    pub cpu: Cpu,
+    stage: Stage,
+}
+
+/// Time spent on the game's thread.
+#[derive(Default)]
+pub struct Cpu {
+    pub ours: Duration,
+    pub theirs: Duration,
+}
+
+enum Stage {
+    Waiting,
+    Playing(Box<Play>),
+    Over,
+}
+
+struct Play {
+    began_ms: i32,
+    process_clock: ProcessTime,
+    thread_clock: ThreadTime,
+    frames: u64,
+    names: Vec<String>,
+    /// Ours, then theirs.
+    gunplay: [Gunplay; 2],
+    conduct: conduct::Watch,
+    limits: limits::Watch,
+    trace: Option<trace::Trace>,
+}
+
+/// What the measures look at after a frame.
+struct View<'a> {
+    engine: Engine,
+    session: &'a Session,
+    plan: &'a Plan,
+    names: &'a [String],
+    /// Seconds since the match began.
+    t: f64,
+}
+
+impl View<'_> {
+    fn name(&self, slot: usize) -> &str {
+        self.names.get(slot).map_or("world", String::as_str)
+    }
+
+    fn are_enemies(&self, one: usize, other: usize) -> bool {
+        one.max(other) < self.names.len() && self.plan.is_ours(one) != self.plan.is_ours(other)
+    }
+}
+
+impl Referee {
+    pub fn hired(engine: Engine) -> Option<Self> {
+        let plan = serde_json::from_str(&std::env::var(PLAN_VARIABLE).ok()?)
+            .inspect_err(|fault| {
+                engine.say(&format!("{PLAN_VARIABLE}: {fault}"));
+                engine.queue_command("quit");
+            })
+            .ok()?;
+        Some(Self { plan, cpu: Cpu::default(), stage: Stage::Waiting })
+    }
+
+    pub fn game_seed(&self) -> i32 {
+        // The C library treats seeds 0 and 1 alike.
+        self.plan.seed.wrapping_add(1) as i32
+    }
+
+    pub fn watch(&mut self, engine: Engine, session: &Session, roster: &Roster) {
+        let progress = match (session.link.fault.as_ref().or(session.refusal.as_ref()), &self.stage)
+        {
+            (_, Stage::Over) => Ok(None),
+            (Some(fault), _) => Err(fault.clone()),
+            (None, Stage::Waiting) => self.kick_off(engine, session).map(|()| None),
+            (None, Stage::Playing(_)) => self.measure(engine, session, roster),
+        };
+        if let Some(outcome) = progress.transpose() {
+            self.finish(engine, outcome);
+        }
+    }
+
+    pub fn finish(&mut self, engine: Engine, outcome: Outcome) {
+        self.stage = Stage::Over;
+        let json = serde_json::to_vec(&outcome).map_err(std::io::Error::from);
+        if let Err(fault) = json.and_then(|json| std::fs::write(&self.plan.outcome, json)) {
+            engine.say(&format!("cannot write {}: {fault}", self.plan.outcome.display()));
+        }
+        engine.queue_command("quit");
+    }
+
+    /// Adds both teams between the same two frames.
+    fn kick_off(&mut self, engine: Engine, session: &Session) -> Result<(), String> {
+        if !session.is_connected() || session.world.now_ms < SETTLED_MS {
+            return Ok(());
+        }
+        let plan = &self.plan;
+        session.check_profile(&plan.profile)?;
+        let [our_team, their_team] = plan.teams();
+        let mut names = Vec::new();
+        for slot in 0..2 * plan.per_side {
+            let number = slot % plan.per_side;
+            if plan.is_ours(slot) {
+                let name = format!("Hind{}", number + 1);
+                engine.queue_command(&format!("hb_add {name} \"{}\" {our_team}", plan.profile));
+                names.push(name);
+            } else {
+                let name =
+                    OPPONENTS[(plan.seed as usize * plan.per_side + number) % OPPONENTS.len()];
+                engine.queue_command(&format!("addbot {name} {} {their_team} 0", plan.their_skill));
+                names.push(name.to_owned());
+            }
+        }
+        engine.say(KICK_OFF);
+        self.cpu = Cpu::default();
+        self.stage = Stage::Playing(Box::new(Play {
+            began_ms: session.world.now_ms,
+            process_clock: ProcessTime::now(),
+            thread_clock: ThreadTime::now(),
+            frames: 0,
+            gunplay: Default::default(),
+            conduct: conduct::Watch::default(),
+            limits: limits::Watch::new(names.len()),
+            trace: plan.trace.as_deref().map(trace::Trace::create).transpose()?,
+            names,
+        }));
+        Ok(())
+    }
+
+    /// Gives the measures once time is up.
+    fn measure(
+        &mut self,
+        engine: Engine,
+        session: &Session,
+        roster: &Roster,
+    ) -> Result<Option<Measured>, String> {
+        let (Stage::Playing(play), plan) = (&mut self.stage, &self.plan) else { return Ok(None) };
+        let is_missing = |&slot: &usize| {
+            roster.has(slot) != plan.is_ours(slot)
+                || session.world.player(slot).is_none_or(|player| !player.is_bot)
+        };
+        if let Some(slot) = (0..play.names.len()).find(is_missing) {
+            return Err(format!("{} is not in the game", play.names[slot]));
+        }
+        let t = f64::from(session.world.now_ms - play.began_ms) / 1000.0;
+        let view = View { engine, session, plan, names: &play.names, t };
+        play.frames += 1;
+        gunplay::tally(&view, &mut play.gunplay);
+        play.conduct.update(&view);
+        play.limits.update(&view);
+        if let Some(trace) = &mut play.trace {
+            trace.write(&view, t >= plan.seconds)?;
+        }
+        if t < plan.seconds {
+            return Ok(None);
+        }
+        let other_threads =
+            play.process_clock.elapsed().saturating_sub(play.thread_clock.elapsed());
+        let [ours, theirs] = std::mem::take(&mut play.gunplay);
+        Ok(Some(Measured {
+            frames: play.frames,
+            module_cpu_s: self.cpu.ours.as_secs_f64(),
+            other_threads_cpu_s: other_threads.as_secs_f64(),
+            stock_bots_cpu_s: self.cpu.theirs.as_secs_f64(),
+            ours,
+            theirs,
+            conduct: std::mem::take(&mut play.conduct).finish(),
+            human_limits: std::mem::take(&mut play.limits).finish(),
+        }))
+    }
+}
+
+/// To the centimetre.
+fn in_metres(point: Vec3) -> Place {
+    let metres = Axes::Quake.to_y_up(point) * QUAKE_METRES_PER_UNIT;
+    metres.to_array().map(|part| (f64::from(part) * 100.0).round() / 100.0)
+}

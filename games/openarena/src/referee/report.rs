@@ -1,0 +1,112 @@
+//! What the `match` command asks of the module, and what it gets back.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+/// The environment variable that holds a [`Plan`] as JSON.
+pub const PLAN_VARIABLE: &str = "HINDBRAIN_OPENARENA_PLAN";
+/// Printed on the console once the level is baked, as the players are added.
+pub const KICK_OFF: &str = "the match begins";
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Plan {
+    pub seed: u32,
+    pub seconds: f64,
+    pub profile: String,
+    pub their_skill: u8,
+    pub per_side: usize,
+    pub trace: Option<PathBuf>,
+    /// Where to write an [`Outcome`].
+    pub outcome: PathBuf,
+}
+
+impl Plan {
+    /// Lower slots move and fire first in each frame.
+    pub fn has_our_slots_first(&self) -> bool {
+        self.seed % 2 == 1
+    }
+
+    pub fn is_ours(&self, slot: usize) -> bool {
+        (slot < self.per_side) == self.has_our_slots_first()
+    }
+
+    /// Our team, then theirs. Any four seeds in a row pair each colour with each slot order.
+    pub fn teams(&self) -> [&'static str; 2] {
+        if self.seed % 4 < 2 { ["red", "blue"] } else { ["blue", "red"] }
+    }
+}
+
+pub type Outcome = Result<Measured, String>;
+pub type Counts = BTreeMap<String, u64>;
+pub type Shares = BTreeMap<String, f64>;
+/// In metres with Y up.
+pub type Place = [f64; 3];
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Measured {
+    pub frames: u64,
+    /// The module's time on the game's thread.
+    pub module_cpu_s: f64,
+    pub other_threads_cpu_s: f64,
+    pub stock_bots_cpu_s: f64,
+    pub ours: Gunplay,
+    pub theirs: Gunplay,
+    pub conduct: Conduct,
+    pub human_limits: HumanLimits,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Gunplay {
+    pub shots: Counts,
+    /// Shots that hurt an enemy.
+    pub hits: Counts,
+    pub damage_dealt: u64,
+    pub damage_taken: u64,
+    /// From the map and their own weapons.
+    pub accidental_damage: u64,
+}
+
+/// How our bots spent their lives.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Conduct {
+    pub stuck_fraction: f64,
+    pub state_share: Shares,
+    pub weapon_share: Shares,
+    /// Of the time with a target.
+    pub withheld_share: Shares,
+    pub stuck_places: Vec<Incident>,
+    pub accident_places: Vec<Incident>,
+    pub notices: Vec<Incident>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Incident {
+    pub t: f64,
+    pub name: String,
+    pub what: String,
+    pub place: Option<Place>,
+}
+
+/// Each is absent if the match gave no example.
+#[derive(Default, Serialize, Deserialize)]
+pub struct HumanLimits {
+    pub fastest_turn_deg_s: Option<f64>,
+    pub shortest_reaction_ms: Option<i32>,
+    pub widest_sighting_deg: Option<f64>,
+    pub sightings: u64,
+    pub targets_without_line: u64,
+    pub aim_error_rms_deg: Option<f64>,
+}
+
+pub fn count(counts: &mut Counts, key: &str) {
+    match counts.get_mut(key) {
+        Some(count) => *count += 1,
+        None => drop(counts.insert(key.to_owned(), 1)),
+    }
+}
+
+/// To four decimal places.
+pub fn rounded(number: f64) -> f64 {
+    (number * 1e4).round() / 1e4
+}

@@ -1,0 +1,197 @@
+//! Playing one map: a tick to Hindbrain after each frame, and its answer applied before the next.
+
+use std::collections::BTreeMap;
+
+use hindbrain_sdk::{Controls, Error, Match, pb};
+
+use crate::{
+    catalogue::items,
+    engine::Engine,
+    hands::Frame,
+    link::Link,
+    movers::Movers,
+    roster::Roster,
+    rules::Rules,
+    tick::{self, Scene},
+    world::World,
+};
+
+pub struct Session {
+    pub rules: Rules,
+    pub world: World,
+    pub link: Link,
+    /// What Hindbrain has had to say since the last frame began.
+    pub notices: Vec<pb::Notice>,
+    /// The last thing that it refused.
+    pub refusal: Option<String>,
+    round: u32,
+    playing: Option<Playing>,
+    controls: Controls,
+}
+
+/// An open match, and what it has been told.
+struct Playing {
+    game: Match,
+    movers: Movers,
+    ticks: u64,
+    bots: BTreeMap<usize, pb::Bot>,
+    spots: BTreeMap<u32, pb::ItemSpot>,
+}
+
+impl Session {
+    pub fn new(engine: Engine, rules: Rules, round: u32) -> Self {
+        Self {
+            world: World::new(rules.slots),
+            link: Link::new(engine, &rules.map),
+            rules,
+            notices: Vec::new(),
+            refusal: None,
+            round,
+            playing: None,
+            controls: Controls::default(),
+        }
+    }
+
+    pub fn restart(&mut self, round: u32) {
+        (self.round, self.world) = (round, World::new(self.rules.slots));
+        self.controls = Controls::default();
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.playing.is_some()
+    }
+
+    pub fn intent(&self, slot: usize) -> Option<&pb::Intent> {
+        self.controls.intent(slot as u64)
+    }
+
+    pub fn check_profile(&self, profile: &str) -> Result<(), String> {
+        let Some(playing) = &self.playing else { return Ok(()) };
+        let own = self.rules.own_profile.iter().map(|own| &own.name);
+        let known: Vec<&str> =
+            playing.game.service().profiles.iter().chain(own).map(String::as_str).collect();
+        if known.contains(&profile) {
+            return Ok(());
+        }
+        Err(format!("unknown profile {profile:?}; use one of {}", known.join(", ")))
+    }
+
+    pub fn connect(&mut self, engine: Engine) {
+        if let Some(opened) = self.link.advance(engine, &self.rules) {
+            self.playing = Some(Playing {
+                movers: Movers::new(&opened.doors, &opened.links, &self.world),
+                game: opened.game,
+                ticks: 0,
+                bots: BTreeMap::new(),
+                spots: BTreeMap::new(),
+            });
+        }
+    }
+
+    /// Sends the world as it now is. In lockstep it waits for the answer.
+    pub fn report(&mut self, engine: Engine, roster: &Roster) {
+        let Some(playing) = &mut self.playing else { return };
+        playing.declare_bots(roster);
+        playing.declare_spots(&self.world);
+        playing.ticks += 1;
+        let scene = Scene {
+            engine,
+            rules: &self.rules,
+            world: &self.world,
+            roster,
+            controls: &self.controls,
+        };
+        let tick = pb::Tick {
+            number: playing.ticks,
+            round: self.round,
+            overlay: Some(playing.movers.overlay(&self.world)),
+            empty_item_spots: tick::empty_spots(playing.spots.values(), &self.world),
+            ..scene.to_tick()
+        };
+        if self.rules.lockstep {
+            let answer = playing.game.step_blocking(tick);
+            self.accept(engine, answer);
+        } else {
+            playing.game.send(tick);
+        }
+    }
+
+    /// Gives every bot its input for the coming frame.
+    pub fn drive(&mut self, engine: Engine, roster: &mut Roster) {
+        self.notices.clear();
+        while let Some(answer) = self.playing.as_mut().and_then(|open| open.game.poll().transpose())
+        {
+            self.accept(engine, answer);
+        }
+        let frame = Frame { now_ms: self.world.now_ms, seconds: self.rules.frame_s };
+        for (&slot, bot) in &mut roster.bots {
+            let Some(me) = engine.player(slot) else { continue };
+            let control = self.controls.take(slot as u64, me.life, self.world.now_s());
+            let corner = (self.controls.intent(slot as u64))
+                .and_then(|intent| intent.r#move.as_ref()?.corners.first().copied());
+            engine.submit(slot, &bot.hands.input(engine, frame, &me, control, corner));
+        }
+    }
+
+    fn accept(&mut self, engine: Engine, answer: Result<pb::Intents, Error>) {
+        match answer {
+            Ok(mut intents) => {
+                for notice in intents.notices.drain(..) {
+                    engine.say(&notice.text);
+                    self.notices.push(notice);
+                }
+                self.controls.accept(intents);
+            }
+            Err(Error::Refused(cause)) => {
+                engine.say(&format!("the service refused this: {cause}"));
+                self.refusal = Some(cause);
+            }
+            Err(fault) => {
+                (self.playing, self.controls) = (None, Controls::default());
+                self.link.lose(engine, fault.to_string());
+            }
+        }
+    }
+}
+
+impl Playing {
+    /// Each bot is declared by itself, so that one with an unknown profile holds up no other.
+    fn declare_bots(&mut self, roster: &Roster) {
+        let gone = self.bots.extract_if(.., |&slot, _| !roster.has(slot));
+        let removed_bots: Vec<u64> = gone.map(|(_, bot)| bot.id).collect();
+        if !removed_bots.is_empty() {
+            self.game.declare(pb::Declarations { removed_bots, ..Default::default() });
+        }
+        for (&slot, bot) in &roster.bots {
+            let known = self.bots.get(&slot);
+            if known.is_some_and(|known| known.name == bot.name && known.profile == bot.profile) {
+                continue;
+            }
+            let (id, name, profile) = (slot as u64, bot.name.clone(), bot.profile.clone());
+            let declared = pb::Bot { id, name, profile, ..Default::default() };
+            let task = Some(pb::order::Task::Roam(pb::Roam {}));
+            self.game.declare(pb::Declarations {
+                bots: vec![declared.clone()],
+                orders: vec![pb::Order { bot: id, task, ..Default::default() }],
+                ..Default::default()
+            });
+            self.bots.insert(slot, declared);
+        }
+    }
+
+    /// Items drop to the floor after the map starts, and some first appear much later.
+    fn declare_spots(&mut self, world: &World) {
+        let is_news = |spot: &pb::ItemSpot| {
+            self.spots.get(&spot.id).is_none_or(|known| known.kind != spot.kind)
+        };
+        let item_spots: Vec<_> = (0..)
+            .zip(&world.entities)
+            .filter_map(|(id, item)| items::spot(id, item))
+            .filter(is_news)
+            .collect();
+        if !item_spots.is_empty() {
+            self.spots.extend(item_spots.iter().map(|spot| (spot.id, *spot)));
+            self.game.declare(pb::Declarations { item_spots, ..Default::default() });
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The world as a tick.
+
+use glam::Vec3;
+use hindbrain_sdk::{Controls, pb};
+
+use crate::{
+    catalogue::{MUZZLE_FORWARD, PLAYER_KIND, items, sounds::Noise, weapons},
+    engine::{
+        Engine,
+        records::{Entity, Player, Sort},
+    },
+    hands::is_swimming,
+    roster::Roster,
+    rules::Rules,
+    world::{Event, Watched, World},
+};
+
+pub struct Scene<'a> {
+    pub engine: Engine,
+    pub rules: &'a Rules,
+    pub world: &'a World,
+    pub roster: &'a Roster,
+    pub controls: &'a Controls,
+}
+
+impl Scene<'_> {
+    /// The answer is applied before the game runs again, so the tick's delay is zero.
+    pub fn to_tick(&self) -> pb::Tick {
+        let world = self.world;
+        let players = world.living().map(|(slot, watched)| self.player(slot, watched));
+        let things =
+            world.entities.iter().enumerate().filter_map(|(index, it)| self.thing(index, it));
+        pb::Tick {
+            time_s: world.now_s(),
+            entities: players.chain(things).collect(),
+            sounds: world.events.iter().filter_map(|event| self.sound(event)).collect(),
+            damage: world.events.iter().filter_map(|event| self.damage(event)).collect(),
+            ..Default::default()
+        }
+    }
+
+    /// Without teams each player is a team by itself, so that it does not dodge its own rockets.
+    fn team(&self, slot: usize) -> u32 {
+        match self.world.player(slot) {
+            Some(player) if self.rules.has_teams => player.team,
+            Some(_) => slot as u32 + 1,
+            None => 0,
+        }
+    }
+
+    fn player(&self, slot: usize, watched: &Watched) -> pb::Entity {
+        let player = &watched.now;
+        pb::Entity {
+            id: slot as u64,
+            life: player.life,
+            teleports: watched.teleports,
+            kind: PLAYER_KIND,
+            team: self.team(slot),
+            position: point(player.feet()),
+            velocity: point(player.velocity),
+            yaw: player.yaw,
+            elevation: player.elevation,
+            height: player.crouched.then(|| player.height()),
+            own: self.roster.has(slot).then(|| self.own_state(slot, player)),
+            ..Default::default()
+        }
+    }
+
+    fn own_state(&self, slot: usize, me: &Player) -> pb::OwnState {
+        let carried = me.weapons().filter(|&(weapon, _)| weapons::is_known(weapon));
+        let raising_s = if me.lowering_weapon { weapons::RAISE_S } else { 0.0 };
+        // The game counts a frame off the wait before it looks at the trigger.
+        let busy_s = me.weapon_busy_ms as f32 / 1000.0 - self.rules.frame_s;
+        pb::OwnState {
+            health: Some(me.health as f32),
+            armour: me.armour as f32,
+            airborne: me.airborne && !is_swimming(self.engine, me),
+            speed_cap: Some(me.top_speed),
+            cannot_fire: me.just_spawned,
+            muzzle: point(self.muzzle(slot, me)),
+            weapons: carried.map(|(weapon, ammo)| pb::CarriedWeapon { weapon, ammo }).collect(),
+            in_hand: weapons::is_known(me.weapon).then_some(me.weapon),
+            ready_in_s: busy_s.max(0.0) + raising_s,
+            ..Default::default()
+        }
+    }
+
+    /// Where to aim from, at the target as this tick shows it.
+    ///
+    /// The game moves a bot for a frame before it fires. By then it has moved people and the bots
+    /// in lower slots too, which for an instant shot is the same as the shooter moving less.
+    fn muzzle(&self, slot: usize, me: &Player) -> Vec3 {
+        let target = self.controls.intent(slot as u64).and_then(|intent| intent.fire?.target);
+        let moved_first = target.filter(|_| weapons::is_instant(me.weapon)).and_then(|target| {
+            let watched = self.world.players.get(target as usize)?;
+            (!watched.now.is_bot || target < slot as u64).then(|| watched.noticed_velocity())
+        });
+        let drift = (me.velocity - moved_first.unwrap_or_default()) * self.rules.frame_s;
+        let offset = drift + me.facing() * MUZZLE_FORWARD;
+        // From inside a wall every line of fire would seem blocked.
+        me.eye() + offset * self.engine.clear_share(me.eye(), me.eye() + offset)
+    }
+
+    /// A missile or a dropped item.
+    fn thing(&self, index: usize, entity: &Entity) -> Option<pb::Entity> {
+        let (kind, team, velocity) = match entity.sort {
+            Sort::Missile if entity.in_world => (
+                weapons::projectile_kind(entity.weapon)?,
+                self.team(entity.owner),
+                entity.velocity(self.world.now_ms),
+            ),
+            Sort::Item if entity.dropped && items::is_on_offer(entity) => {
+                (entity.model, 0, Vec3::ZERO)
+            }
+            _ => return None,
+        };
+        Some(pb::Entity {
+            id: index as u64,
+            life: *self.world.generations.get(index)?,
+            kind,
+            team,
+            position: point(entity.position),
+            velocity: point(velocity),
+            ..Default::default()
+        })
+    }
+
+    fn sound(&self, event: &Event) -> Option<pb::Sound> {
+        let (noise, cause, position, direction) = match *event {
+            Event::Noise { slot, noise: Noise::Shot } => {
+                let shooter = self.world.player(slot)?;
+                (Noise::Shot, slot, shooter.eye(), point(shooter.facing()))
+            }
+            Event::Noise { slot, noise } => (noise, slot, self.world.player(slot)?.origin, None),
+            Event::Impact { owner, weapon, position }
+                if weapons::projectile_kind(weapon).is_some() =>
+            {
+                (Noise::Explosion, owner, position, None)
+            }
+            _ => return None,
+        };
+        Some(pb::Sound {
+            kind: noise as u32,
+            position: point(position),
+            cause: Some(cause as u64),
+            direction,
+            ..Default::default()
+        })
+    }
+
+    fn damage(&self, event: &Event) -> Option<pb::Damage> {
+        let Event::Hurt { victim, attacker, amount } = *event else { return None };
+        let (hurt, source) = (self.world.player(victim)?, self.world.player(attacker));
+        let towards = source.and_then(|source| (source.origin - hurt.origin).try_normalize());
+        Some(pb::Damage {
+            victim: victim as u64,
+            amount: amount as f32,
+            attacker: source.map(|_| attacker as u64),
+            direction: towards.and_then(point),
+            ..Default::default()
+        })
+    }
+}
+
+pub fn empty_spots<'a>(spots: impl Iterator<Item = &'a pb::ItemSpot>, world: &World) -> Vec<u32> {
+    let is_there = |spot: &pb::ItemSpot| {
+        let item = world.entities.get(spot.id as usize);
+        item.is_some_and(|item| items::is_on_offer(item) && !item.dropped)
+    };
+    spots.filter(|spot| !is_there(spot)).map(|spot| spot.id).collect()
+}
+
+fn point(vector: Vec3) -> Option<pb::Vec3> {
+    Some(vector.to_array().into())
+}
