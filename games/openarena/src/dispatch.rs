@@ -57,6 +57,11 @@ pub fn handle(engine: Engine, command: i32, arguments: [i32; 3]) -> isize {
             result
         }
         command::BOT_FRAME => {
+            let is_measured = with_module(engine, |module| module.is_measured()) == Some(true);
+            if !is_measured {
+                return forward();
+            }
+            clear_stack();
             let began = ThreadTime::now();
             let result = forward();
             with_module(engine, |module| module.count_stock_bot_time(began.elapsed()));
@@ -68,6 +73,13 @@ pub fn handle(engine: Engine, command: i32, arguments: [i32; 3]) -> isize {
         },
         _ => forward(),
     }
+}
+
+/// The game's own bots read stack variables that they never set. With the module's addresses and
+/// timings left lying there, a match would not repeat.
+#[inline(never)]
+fn clear_stack() {
+    std::hint::black_box(&mut [0_u8; 128 * 1024]);
 }
 
 /// `None` if the module is already at work, or panics.

@@ -22,6 +22,10 @@ impl Module {
         Self { roster: Roster::default(), round: 0, session: None, referee: Referee::hired(engine) }
     }
 
+    pub fn is_measured(&self) -> bool {
+        self.referee.is_some()
+    }
+
     /// What replaces the engine's random seed, if anything.
     pub fn game_seed(&self) -> Option<i32> {
         self.referee.as_ref().map(Referee::game_seed)

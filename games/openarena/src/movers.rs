@@ -4,10 +4,12 @@ use glam::Vec3;
 use hindbrain_level::{Door, Link, Passage, QUAKE_METRES_PER_UNIT};
 use hindbrain_sdk::pb;
 
-use crate::{engine::records::STANDING_HEIGHT, world::World};
+use crate::{engine::records::Entity, world::World};
 
-/// A lift this near to where it rests can be stepped on to.
-const LIFT_SLACK: f32 = 16.0;
+/// A mover this near to where it rests has not left.
+const SLACK: f32 = 16.0;
+/// Bots see through the whole of an open door, so a moving one must be nearly out of the way.
+const OPEN_SHARE: f32 = 0.85;
 
 pub struct Movers {
     doors: Vec<Tracked>,
@@ -43,18 +45,19 @@ impl Movers {
     }
 
     pub fn overlay(&self, world: &World) -> pb::Overlay {
-        let ids = |movers: &[Tracked], is_away: fn(Vec3, Vec3) -> bool| {
+        let ids = |movers: &[Tracked], is_away: fn(Vec3, &Entity) -> bool| {
             let away = movers.iter().filter(|mover| {
                 let entity = world.entities.get(mover.entity);
-                entity.is_some_and(|now| is_away((now.middle - mover.rests_at).abs(), now.size))
+                entity.is_some_and(|now| is_away((now.middle - mover.rests_at).abs(), now))
             });
             away.map(|mover| mover.id).collect()
         };
         pb::Overlay {
-            open_doors: ids(&self.doors, |moved, size| {
-                moved.cmpgt((size / 2.0).min(Vec3::splat(STANDING_HEIGHT))).any()
+            open_doors: ids(&self.doors, |moved, door| {
+                let has_stopped_open = door.is_still && moved.max_element() > SLACK;
+                has_stopped_open || moved.cmpgt(door.size * OPEN_SHARE).any()
             }),
-            busy_links: ids(&self.lifts, |moved, _| moved.z > LIFT_SLACK),
+            busy_links: ids(&self.lifts, |moved, _| moved.z > SLACK),
             ..Default::default()
         }
     }

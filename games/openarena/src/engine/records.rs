@@ -56,6 +56,7 @@ pub struct Entity {
     /// The middle of its box.
     pub middle: Vec3,
     pub size: Vec3,
+    pub is_still: bool,
     launch_velocity: Vec3,
     falling_since_ms: Option<i32>,
     /// A mover's model number, or an item's number.
@@ -87,6 +88,7 @@ impl Entity {
             position: fields.vector(488),
             middle: min.midpoint(max),
             size: max - min,
+            is_still: fields.int(12) == 0,
             launch_velocity: fields.vector(36),
             falling_since_ms: (fields.int(12) == 5).then(|| fields.int(16)),
             model: fields.int(160) as u32,

@@ -1,7 +1,6 @@
 //! Checking with the game's own traces that our bots do nothing that a person could not.
 
 use glam::Vec3;
-use hindbrain_sdk::pb::{Reason, State};
 
 use super::{
     View,
@@ -18,15 +17,19 @@ use crate::{
 
 /// An enemy that is back in line within this time was never really lost.
 const RESIGHT_MS: i32 = 400;
-/// An enemy that has made no sound for this long can only be found by sight.
+/// An enemy that has not fired for this long must be found by sight. Footsteps are no excuse.
 const SILENT_MS: i32 = 3000;
+/// Points to trace on each side of an enemy's middle, across and up. The fine grid finds a line
+/// through a narrow gap, and is kept for targets because it is slow.
+const COARSE: [i8; 2] = [1, 1];
+const FINE: [i8; 2] = [3, 6];
 
 #[derive(Default)]
 pub struct Watch {
     /// By slot.
     bots: Vec<Bot>,
-    /// When each slot last made a sound or hurt anyone.
-    heard_ms: Vec<Option<i32>>,
+    /// When each slot last fired.
+    fired_ms: Vec<Option<i32>>,
     aim_errors: u32,
     aim_error_squares: f64,
     limits: HumanLimits,
@@ -37,7 +40,6 @@ struct Bot {
     /// By the enemy's slot.
     lines: Vec<Line>,
     target: Option<usize>,
-    state: State,
 }
 
 /// The line from a bot's eye to one enemy.
@@ -50,7 +52,7 @@ struct Line {
 
 impl Line {
     fn update(&mut self, now_ms: i32) {
-        if self.last_clear_ms.is_none_or(|then_ms| now_ms - then_ms > RESIGHT_MS) {
+        if !is_within(RESIGHT_MS, self.last_clear_ms, now_ms) {
             self.unanswered_since_ms = Some(now_ms);
         }
         self.last_clear_ms = Some(now_ms);
@@ -60,16 +62,16 @@ impl Line {
 impl Watch {
     pub fn new(players: usize) -> Self {
         let bot = Bot { lines: vec![Line::default(); players], ..Bot::default() };
-        Self { bots: vec![bot; players], heard_ms: vec![None; players], ..Self::default() }
+        Self { bots: vec![bot; players], fired_ms: vec![None; players], ..Self::default() }
     }
 
     pub fn update(&mut self, view: &View) {
         let world = &view.session.world;
         for event in &world.events {
-            if let Event::Noise { slot, .. } | Event::Hurt { attacker: slot, .. } = *event
-                && let Some(heard_ms) = self.heard_ms.get_mut(slot)
+            if let Event::Noise { slot, noise: Noise::Shot } = *event
+                && let Some(fired_ms) = self.fired_ms.get_mut(slot)
             {
-                *heard_ms = Some(world.now_ms);
+                *fired_ms = Some(world.now_ms);
             }
         }
         let ours = world.players.iter().enumerate().take(view.names.len());
@@ -111,10 +113,13 @@ impl Watch {
     }
 
     fn trace_lines(&mut self, view: &View, slot: usize, me: &Player) {
-        let world = &view.session.world;
-        for (other, line) in self.bots[slot].lines.iter_mut().enumerate() {
+        let (world, bot) = (&view.session.world, &mut self.bots[slot]);
+        for (other, line) in bot.lines.iter_mut().enumerate() {
+            let grid = if bot.target == Some(other) { FINE } else { COARSE };
             match world.player(other).filter(|it| it.alive && view.are_enemies(slot, other)) {
-                Some(enemy) if is_in_line(view.engine, me, enemy) => line.update(world.now_ms),
+                Some(enemy) if is_in_line(view.engine, me, enemy, grid) => {
+                    line.update(world.now_ms)
+                }
                 Some(_) => {}
                 None => *line = Line::default(),
             }
@@ -146,46 +151,45 @@ impl Watch {
 
     /// `as_told` picks the state that the newest intents answer.
     fn check_target(&mut self, view: &View, slot: usize, as_told: fn(&Watched) -> &Player) {
-        let (world, bot, intent) =
-            (&view.session.world, &mut self.bots[slot], view.session.intent(slot));
-        let status = intent.and_then(|intent| intent.status).unwrap_or_default();
-        let target = intent.and_then(|intent| intent.fire?.target).map(|target| target as usize);
+        let (world, bot) = (&view.session.world, &mut self.bots[slot]);
+        let target =
+            view.session.intent(slot).and_then(|intent| Some(intent.fire?.target? as usize));
         let is_new = std::mem::replace(&mut bot.target, target) != target;
-        let is_by_sight = std::mem::replace(&mut bot.state, status.state()) != status.state()
-            && matches!(status.reason(), Reason::SawEnemy | Reason::SawAgain);
         let Some(target) = target.filter(|&target| is_new && view.are_enemies(slot, target)) else {
             return;
         };
-        let is_silent =
-            self.heard_ms[target].is_none_or(|then_ms| world.now_ms - then_ms > SILENT_MS);
-        if !is_by_sight {
-            return;
-        }
-        self.limits.sightings += 1;
-        let last_clear_ms = bot.lines[target].last_clear_ms;
-        if last_clear_ms.is_none_or(|then_ms| world.now_ms - then_ms > RESIGHT_MS) {
+        let (me, enemy) = (as_told(&world.players[slot]), as_told(&world.players[target]));
+        self.limits.targets += 1;
+        if is_in_line(view.engine, me, enemy, FINE) {
+            bot.lines[target].update(world.now_ms);
+        } else if !is_within(RESIGHT_MS, bot.lines[target].last_clear_ms, world.now_ms) {
             self.limits.targets_without_line += 1;
         }
-        if is_silent {
-            let (me, enemy) = (as_told(&world.players[slot]), as_told(&world.players[target]));
+        if !is_within(SILENT_MS, self.fired_ms[target], world.now_ms) {
             let angles =
-                outline(me, enemy).map(|point| degrees_between(me.facing(), point - me.eye()));
-            raise(&mut self.limits.widest_sighting_deg, angles.into_iter().fold(180.0, f64::min));
+                outline(me, enemy, COARSE).map(|at| degrees_between(me.facing(), at - me.eye()));
+            raise(&mut self.limits.widest_sighting_deg, angles.fold(180.0, f64::min));
         }
     }
 }
 
-fn is_in_line(engine: Engine, me: &Player, enemy: &Player) -> bool {
-    outline(me, enemy).into_iter().any(|point| engine.clear_share(me.eye(), point) >= 1.0)
+fn is_within(span_ms: i32, then_ms: Option<i32>, now_ms: i32) -> bool {
+    then_ms.is_some_and(|then_ms| now_ms - then_ms <= span_ms)
 }
 
-/// The middle, edges and corners of an enemy, as a bot sees it.
-fn outline(me: &Player, enemy: &Player) -> [Vec3; 9] {
-    let side =
-        (enemy.origin - me.origin).cross(Vec3::Z).normalize_or_zero() * (PLAYER_RADIUS - 0.5);
-    let up = Vec3::Z * (enemy.height() / 2.0 - 1.0);
-    let steps = [0.0, 1.0, -1.0];
-    std::array::from_fn(|index| enemy.middle() + side * steps[index % 3] + up * steps[index / 3])
+fn is_in_line(engine: Engine, me: &Player, enemy: &Player, grid: [i8; 2]) -> bool {
+    outline(me, enemy, grid).any(|point| engine.clear_share(me.eye(), point) >= 1.0)
+}
+
+/// A grid of points over an enemy as a bot sees it, from the middle outwards.
+fn outline(me: &Player, enemy: &Player, [across, up]: [i8; 2]) -> impl Iterator<Item = Vec3> {
+    let side = (enemy.origin - me.origin).cross(Vec3::Z).normalize_or_zero() * PLAYER_RADIUS;
+    let (middle, top) = (enemy.middle(), Vec3::Z * enemy.height() / 2.0);
+    let shares = |steps: i8| {
+        let outwards = (1..=steps).rev().flat_map(|step| [step, -step]);
+        [0].into_iter().chain(outwards).map(move |step| f32::from(step) / f32::from(steps))
+    };
+    shares(up).flat_map(move |y| shares(across).map(move |x| middle + side * x + top * y))
 }
 
 fn degrees_between(one: Vec3, other: Vec3) -> f64 {

@@ -77,7 +77,8 @@ impl View<'_> {
 
 impl Referee {
     pub fn hired(engine: Engine) -> Option<Self> {
-        let plan = serde_json::from_str(&std::env::var(PLAN_VARIABLE).ok()?)
+        let plan = std::fs::read(std::env::var_os(PLAN_VARIABLE)?)
+            .and_then(|json| Ok(serde_json::from_slice(&json)?))
             .inspect_err(|fault| {
                 engine.say(&format!("{PLAN_VARIABLE}: {fault}"));
                 engine.queue_command("quit");
@@ -123,7 +124,7 @@ impl Referee {
         let [our_team, their_team] = plan.teams();
         let mut names = Vec::new();
         for slot in 0..2 * plan.per_side {
-            let number = slot % plan.per_side;
+            let number = slot / 2;
             if plan.is_ours(slot) {
                 let name = format!("Hind{}", number + 1);
                 engine.queue_command(&format!("hb_add {name} \"{}\" {our_team}", plan.profile));

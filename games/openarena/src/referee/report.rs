@@ -4,12 +4,12 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-/// The environment variable that holds a [`Plan`] as JSON.
+/// The environment variable that names a JSON file with a [`Plan`].
 pub const PLAN_VARIABLE: &str = "HINDBRAIN_OPENARENA_PLAN";
 /// Printed on the console once the level is baked, as the players are added.
 pub const KICK_OFF: &str = "the match begins";
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Plan {
     pub seed: u32,
     pub seconds: f64,
@@ -22,13 +22,14 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Lower slots move and fire first in each frame.
     pub fn has_our_slots_first(&self) -> bool {
         self.seed % 2 == 1
     }
 
+    /// Lower slots move and fire first in each frame, which wins fights. So
+    /// the teams take slots in the order ABBA, and the seed says which is A.
     pub fn is_ours(&self, slot: usize) -> bool {
-        (slot < self.per_side) == self.has_our_slots_first()
+        matches!(slot % 4, 0 | 3) == self.has_our_slots_first()
     }
 
     /// Our team, then theirs. Any four seeds in a row pair each colour with each slot order.
@@ -94,7 +95,7 @@ pub struct HumanLimits {
     pub fastest_turn_deg_s: Option<f64>,
     pub shortest_reaction_ms: Option<i32>,
     pub widest_sighting_deg: Option<f64>,
-    pub sightings: u64,
+    pub targets: u64,
     pub targets_without_line: u64,
     pub aim_error_rms_deg: Option<f64>,
 }
@@ -109,4 +110,19 @@ pub fn count(counts: &mut Counts, key: &str) {
 /// To four decimal places.
 pub fn rounded(number: f64) -> f64 {
     (number * 1e4).round() / 1e4
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_team_moves_first_in_half_of_the_duels() {
+        for seed in [1, 2] {
+            let plan = Plan { seed, per_side: 4, ..Plan::default() };
+            let (ours, theirs): (Vec<_>, Vec<_>) = (0..8).partition(|&slot| plan.is_ours(slot));
+            let led = ours.iter().flat_map(|our| theirs.iter().filter(move |&their| our < their));
+            assert_eq!((ours.len(), led.count(), plan.is_ours(0)), (4, 8, seed == 1));
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::{
     fmt, fs,
     io::{BufRead, BufReader},
     path::Path,
-    process::{Command, Stdio},
+    process::Stdio,
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -19,10 +19,11 @@ use super::{
     Terms,
     install::Install,
     log::{self, Score},
-    processes::{Home, Owned, Service},
+    processes::{Home, Owned, Service, at_fixed_addresses},
 };
 
 const MODULE: &str = "./baseoa/qagamex86_64.so";
+const PLAN: &str = "plan.json";
 /// How much of the server's console an error quotes.
 const LAST_LINES: usize = 12;
 
@@ -151,9 +152,10 @@ fn run_server(
     realtime: bool,
     service: &mut Service,
 ) -> Result<(Measured, f64)> {
-    let mut command = Command::new(&install.engine);
-    command.current_dir(&home.path).env("HOME", &home.path);
-    command.env(PLAN_VARIABLE, serde_json::to_string(plan)?);
+    let mut command = at_fixed_addresses(&install.engine);
+    fs::write(home.path.join(PLAN), serde_json::to_vec(plan)?)?;
+    // The size of the environment would move the stack too.
+    command.current_dir(&home.path).env_clear().env("HOME", &home.path).env(PLAN_VARIABLE, PLAN);
     if !realtime {
         // The module has a clock that never makes the engine wait.
         command.env("LD_PRELOAD", MODULE);

@@ -24,6 +24,23 @@ impl Drop for Owned {
     }
 }
 
+/// Runs a program without address randomisation, where the system allows that. The game's own
+/// bots read stack variables that they never set, so a match repeats only if addresses do.
+pub fn at_fixed_addresses(program: &Path) -> Command {
+    let setarch = || {
+        let mut command = Command::new("/usr/bin/setarch");
+        command.arg("--addr-no-randomize");
+        command
+    };
+    if !setarch().arg("true").output().is_ok_and(|probe| probe.status.success()) {
+        eprintln!("warning: `setarch -R` does not work here, so the match may not repeat exactly");
+        return Command::new(program);
+    }
+    let mut command = setarch();
+    command.arg(program);
+    command
+}
+
 pub struct Service {
     child: Owned,
     output: BufReader<ChildStdout>,
