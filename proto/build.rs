@@ -2,7 +2,8 @@
 
 use std::{env, error::Error, fs, path::PathBuf};
 
-const ROOTS: [&str; 2] = ["hindbrain/v1/world.proto", "hindbrain/cluster/v1/brain.proto"];
+const ROOTS: [&str; 2] =
+    ["hindbrain/recording/v1/recording.proto", "hindbrain/cluster/v1/brain.proto"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo:rerun-if-changed=hindbrain");

@@ -1,9 +1,11 @@
 //! The flags that several commands share.
 
 use std::{
+    ffi::OsString,
     net::{Ipv4Addr, SocketAddr},
     ops::RangeInclusive,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result};
@@ -11,6 +13,7 @@ use clap::Args;
 use hindbrain_geometry::Cache;
 use hindbrain_host::Host;
 use hindbrain_level::{Axes, Level, ReadOptions};
+use hindbrain_recording::FileRecorder;
 
 use crate::level::Survey;
 
@@ -49,6 +52,43 @@ impl CacheFlags {
 
     pub fn host(&self) -> Host {
         self.cache().0.into_iter().fold(Host::default(), Host::with_cache)
+    }
+}
+
+#[derive(Args)]
+pub struct RecordFlags {
+    /// Write the match to this file. Further matches get -2, -3 and so on; a folder also works
+    #[arg(long, value_name = "PATH")]
+    record: Option<PathBuf>,
+    /// Stop recording once the files take this much, all together
+    #[arg(long, value_name = "MB", default_value_t = 1024, requires = "record")]
+    record_budget_mb: u32,
+}
+
+impl RecordFlags {
+    pub fn is_on(&self) -> bool {
+        self.record.is_some()
+    }
+
+    pub fn add_to(&self, host: Host) -> Result<Host> {
+        let Some(path) = &self.record else { return Ok(host) };
+        let recorder = FileRecorder::start(path, u64::from(self.record_budget_mb) * 1_000_000);
+        Ok(host.with_recorder(Arc::new(
+            recorder.with_context(|| format!("cannot record to {path:?}"))?,
+        )))
+    }
+
+    /// The same flags, for a child process.
+    pub fn to_arguments(&self) -> Vec<OsString> {
+        let flags = |path: &PathBuf| {
+            [
+                "--record".into(),
+                path.into(),
+                "--record-budget-mb".into(),
+                self.record_budget_mb.to_string().into(),
+            ]
+        };
+        self.record.iter().flat_map(flags).collect()
     }
 }
 

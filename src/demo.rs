@@ -8,7 +8,7 @@ use hindbrain_arena::{Deathmatch, Kill, Report, Rules, Settings, Stage};
 use hindbrain_sdk::{Match, pb};
 
 use crate::{
-    arguments::{ANY_LOCAL_PORT, LevelFlags, between},
+    arguments::{ANY_LOCAL_PORT, LevelFlags, RecordFlags, between},
     output::{print_json, say},
     processes::Deployment,
 };
@@ -39,6 +39,8 @@ pub struct Options {
     /// Run the services as three processes
     #[arg(long)]
     split: bool,
+    #[command(flatten)]
+    record: RecordFlags,
     /// Print one JSON object and nothing else
     #[arg(long)]
     json: bool,
@@ -58,9 +60,18 @@ pub fn run(options: &Options) -> Result<()> {
 
     let cache = &options.level.cache;
     if options.split {
-        play(&mut game, Deployment::of_services(true, &cache.cache())?.address(), options)?;
+        play(
+            &mut game,
+            Deployment::of_services(true, &cache.cache(), &options.record.to_arguments())?
+                .address(),
+            options,
+        )?;
     } else {
-        play(&mut game, &cache.host().serve(ANY_LOCAL_PORT)?.address().to_string(), options)?;
+        play(
+            &mut game,
+            &options.record.add_to(cache.host())?.serve(ANY_LOCAL_PORT)?.address().to_string(),
+            options,
+        )?;
     }
     if options.json { Ok(print_json(&game.report())?) } else { print_scoreboard(&game.report()) }
 }

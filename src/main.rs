@@ -3,9 +3,11 @@
 mod arguments;
 mod bench;
 mod demo;
+mod explain;
 mod level;
 mod output;
 mod processes;
+mod replay;
 mod scenario;
 mod serve;
 mod skill;
@@ -13,6 +15,7 @@ mod skill;
 use std::{io, process::ExitCode};
 
 use clap::{Parser, Subcommand};
+use hindbrain_ops::Telemetry;
 
 // A tick makes many small messages, which this allocates at a fraction of the system's cost.
 #[global_allocator]
@@ -34,6 +37,10 @@ enum Command {
     Demo(demo::Options),
     /// Run scenario files and check what they expect
     Scenario(scenario::Options),
+    /// Run a recording again and check that the intents are the same
+    Replay(replay::Options),
+    /// Say in plain words what a bot in a recording saw, heard and chose
+    Explain(explain::Options),
     /// See what bots make of a level
     #[command(subcommand)]
     Level(level::Command),
@@ -51,12 +58,29 @@ const ERROR: u8 = 2;
 
 fn main() -> ExitCode {
     let command = Cli::parse().command;
-    let is_service = matches!(&command, Command::Serve(options) if !options.supervised);
-    hindbrain_ops::start_logging(if is_service { "info" } else { "warn,hindbrain::progress=info" });
+    const QUIET: &str = "warn,hindbrain::progress=info";
+    let telemetry = match &command {
+        Command::Serve(options) => Telemetry::start(
+            options.service_name(),
+            if options.supervised { QUIET } else { "info" },
+            options.log_json,
+        ),
+        _ => Telemetry::start("hindbrain", QUIET, false),
+    };
+    let _telemetry = match telemetry {
+        Ok(telemetry) => telemetry,
+        Err(error) => {
+            return fail(anyhow::anyhow!(
+                "cannot export traces as the OTEL_* variables ask: {error}"
+            ));
+        }
+    };
     let outcome = match command {
         Command::Serve(options) => serve::run(options),
         Command::Demo(options) => demo::run(&options),
         Command::Scenario(options) => return scenario::run(&options).unwrap_or_else(fail),
+        Command::Replay(options) => return replay::run(&options).unwrap_or_else(fail),
+        Command::Explain(options) => explain::run(&options),
         Command::Level(command) => level::run(&command),
         Command::Skill(options) => skill::run(&options),
         Command::Bench(options) => bench::run(&options),

@@ -54,23 +54,29 @@ struct Process {
 }
 
 impl Deployment {
-    pub fn of_services(split: bool, cache: &Cache) -> Result<Self> {
+    /// `for_world` are further arguments for the process that has world in it.
+    pub fn of_services(split: bool, cache: &Cache, for_world: &[OsString]) -> Result<Self> {
         let cache = cache
             .0
             .as_ref()
             .map_or(vec!["--no-cache".into()], |folder| vec!["--cache-dir".into(), folder.into()]);
-        Self::start(split, &[vec!["serve".into(), "--supervised".into()], cache].concat())
+        Self::start(
+            split,
+            &[vec!["serve".into(), "--supervised".into()], cache].concat(),
+            for_world,
+        )
     }
 
     /// `command` must take the same arguments as `serve` does for where to listen and connect.
-    pub fn start(split: bool, command: &[OsString]) -> Result<Self> {
+    pub fn start(split: bool, command: &[OsString], for_world: &[OsString]) -> Result<Self> {
+        let world_command = [command, for_world].concat();
         if !split {
-            return Ok(Self { processes: vec![Process::start(command, &[])?] });
+            return Ok(Self { processes: vec![Process::start(&world_command, &[])?] });
         }
         let geometry = Process::start(command, &["geometry"])?;
         let brain = Process::start(command, &["brain", "--geometry", &geometry.address])?;
         let world = Process::start(
-            command,
+            &world_command,
             &["world", "--geometry", &geometry.address, "--brain", &brain.address],
         )?;
         Ok(Self { processes: vec![geometry, brain, world] })

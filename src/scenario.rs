@@ -12,7 +12,7 @@ use hindbrain_level::Axes;
 use hindbrain_scenario::{Overrides, Scenario};
 
 use crate::{
-    arguments::{ANY_LOCAL_PORT, CacheFlags, between},
+    arguments::{ANY_LOCAL_PORT, CacheFlags, RecordFlags, between},
     output::say,
 };
 
@@ -41,15 +41,19 @@ pub struct Options {
     #[arg(long, value_name = "AXES")]
     wire_axes: Option<Axes>,
     /// Use the service that is running at this address, such as one with a custom mind
-    #[arg(long, value_name = "HOST:PORT")]
+    #[arg(long, value_name = "HOST:PORT", conflicts_with = "record")]
     target: Option<String>,
+    #[command(flatten)]
+    record: RecordFlags,
     #[command(flatten)]
     cache: CacheFlags,
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {
-    let own =
-        options.target.is_none().then(|| options.cache.host().serve(ANY_LOCAL_PORT)).transpose()?;
+    let own = match options.target {
+        Some(_) => None,
+        None => Some(options.record.add_to(options.cache.host())?.serve(ANY_LOCAL_PORT)?),
+    };
     let address = own
         .as_ref()
         .map(|server| server.address().to_string())

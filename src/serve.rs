@@ -5,10 +5,14 @@ use std::{
     num::NonZero,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 
-use crate::{arguments::CacheFlags, output::say, processes};
+use crate::{
+    arguments::{CacheFlags, RecordFlags},
+    output::say,
+    processes,
+};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -29,6 +33,14 @@ pub struct Options {
     /// Threads for running matches [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZero<u8>>,
+    /// Where to serve /metrics, /livez, /readyz and /trace [default: as --listen, 1000 ports up]
+    #[arg(long, value_name = "IP:PORT")]
+    admin: Option<SocketAddr>,
+    /// Write each line of the log as a JSON object
+    #[arg(long)]
+    pub log_json: bool,
+    #[command(flatten)]
+    record: RecordFlags,
     #[command(flatten)]
     cache: CacheFlags,
     /// Report to the parent process, and exit when it does
@@ -43,6 +55,18 @@ pub enum Service {
     Geometry,
 }
 
+impl Options {
+    /// What traces call this process.
+    pub fn service_name(&self) -> &'static str {
+        match self.service {
+            None => "hindbrain",
+            Some(Service::World) => "hindbrain-world",
+            Some(Service::Brain) => "hindbrain-brain",
+            Some(Service::Geometry) => "hindbrain-geometry",
+        }
+    }
+}
+
 pub fn run(options: Options) -> Result<()> {
     let port = match options.service {
         None | Some(Service::World) => 7420,
@@ -54,6 +78,12 @@ pub fn run(options: Options) -> Result<()> {
         .threads
         .into_iter()
         .fold(options.cache.host(), |host, threads| host.with_threads(threads.into()));
+    let has_world = matches!(options.service, None | Some(Service::World));
+    ensure!(
+        has_world || !options.record.is_on(),
+        "only world sees whole matches, so give --record to `serve` or `serve world`"
+    );
+    let host = options.record.add_to(host)?;
     let server = match options.service {
         None => host.serve(address),
         Some(Service::World) => host.serve_world(address, &options.brain, &options.geometry),
@@ -65,6 +95,15 @@ pub fn run(options: Options) -> Result<()> {
         return processes::serve_parent(&server);
     }
     say!("{}{}", processes::LISTENING, server.address());
+    let usual = SocketAddr::new(
+        address.ip(),
+        if address.port() == 0 { 0 } else { address.port().checked_add(1000).unwrap_or(0) },
+    );
+    let admin = options.admin.unwrap_or(usual);
+    let admin = server.serve_admin(admin).with_context(|| {
+        format!("cannot listen on {admin}; choose another admin port with --admin")
+    })?;
+    say!("admin on http://{}", admin.address());
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(told_to_stop())
 }
 

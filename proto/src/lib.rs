@@ -27,5 +27,13 @@ pub mod cluster {
     }
 }
 
+/// What a recording holds.
+pub mod recording {
+    #[allow(clippy::large_enum_variant, reason = "generated")]
+    pub mod v1 {
+        tonic::include_proto!("hindbrain.recording.v1");
+    }
+}
+
 /// Every file's descriptor, for gRPC reflection.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));

@@ -118,6 +118,7 @@ impl WorldService for Floor {
                     geometry
                         .exchange(ConsultRequest {
                             message: Some(consult_request::Message::Look(traffic.look.clone())),
+                            ..Default::default()
                         })
                         .await?;
                     brain
@@ -158,6 +159,7 @@ impl BrainService for Floor {
                     geometry
                         .exchange(ConsultRequest {
                             message: Some(consult_request::Message::Ask(ask.clone())),
+                            ..Default::default()
                         })
                         .await?;
                 }

@@ -83,7 +83,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut players = (1..=options.matches)
         .map(|seed| Ok(Player::live(game(seed.into())?)))
         .collect::<Result<Vec<_>>>()?;
-    let real = load.run(&mut players, &mut Deployment::of_services(options.split, &cache)?)?;
+    let real = load.run(&mut players, &mut Deployment::of_services(options.split, &cache, &[])?)?;
     let (shots, kills) = players
         .iter()
         .map(Player::report)
@@ -97,6 +97,7 @@ pub fn run(options: &Options) -> Result<()> {
         &mut Deployment::start(
             options.split,
             &["floor".into(), "--tape".into(), tape.as_os_str().into()],
+            &[],
         )?,
     )?;
 

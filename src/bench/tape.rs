@@ -159,7 +159,7 @@ impl<S: BrainSession> BrainSession for Tapped<S> {
         self.0.think(thought).await?;
         self.1.with(|tick| {
             (tick.percepts, tick.decisions) =
-                (cluster::write_percepts(thought), cluster::write_decisions(thought))
+                (cluster::write_percepts(thought, String::new()), cluster::write_decisions(thought))
         });
         Ok(())
     }

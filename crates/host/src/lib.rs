@@ -11,7 +11,7 @@ use std::{io, net::SocketAddr, num::NonZero, path::PathBuf, sync::Arc, thread};
 use hindbrain_brain::{self as brain, Brain, Minds};
 use hindbrain_geometry::{self as geometry, Cache, Geometry, Library};
 use hindbrain_mind::custom::Embodied;
-use hindbrain_world::{self as world, World};
+use hindbrain_world::{self as world, Recorder, World};
 
 pub use hindbrain_mind::custom::{
     Controls, CustomMind, MAX_TRACES, Probe, Probes, Relation, Seen, Senses, TRACE_RANGE_M,
@@ -23,6 +23,7 @@ pub use hindbrain_ops::Server;
 pub struct Host {
     minds: Minds,
     cache: Cache,
+    recorders: Vec<Arc<dyn Recorder>>,
     threads: Option<NonZero<usize>>,
 }
 
@@ -46,6 +47,14 @@ impl Host {
     #[must_use]
     pub fn with_cache(self, folder: PathBuf) -> Self {
         Self { cache: Cache(Some(folder)), ..self }
+    }
+
+    /// Hands every match's records to `recorder` too. Not a stable interface.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_recorder(mut self, recorder: Arc<dyn Recorder>) -> Self {
+        self.recorders.push(recorder);
+        self
     }
 
     /// Runs matches on this many threads. By default there is one for each core.
@@ -103,7 +112,7 @@ impl Host {
         geometry: impl Geometry,
         brain: impl Brain,
     ) -> io::Result<Server> {
-        let world = World::new(geometry, brain);
+        let world = World::new(geometry, brain).with_recorders(&self.recorders);
         Server::start(address, self.threads(), world::SERVICE_NAME, move |workers| {
             world.routes(workers)
         })

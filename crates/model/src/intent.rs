@@ -95,4 +95,6 @@ pub struct Thought {
     pub percepts: Vec<Percept>,
     /// One for each percept, once brain has answered.
     pub decisions: Vec<Decision>,
+    /// If the tick is traced, only the bot with this name gets a span.
+    pub traced_bot: Option<String>,
 }

@@ -15,7 +15,7 @@ use tokio_stream::wrappers::ReceiverStream;
 use tonic::service::Routes;
 use tonic_health::ServingStatus;
 
-use crate::Workers;
+use crate::{HttpServer, Workers, admin};
 
 /// With a small window for each stream, one that is not being read cannot block its connection.
 const STREAM_WINDOW: u32 = 256 << 10;
@@ -26,6 +26,7 @@ const KEEPALIVE: Duration = Duration::from_secs(30);
 /// A running gRPC server. Dropping it ends every stream and waits for its threads.
 pub struct Server {
     address: SocketAddr,
+    workers: Workers,
     stop: Option<oneshot::Sender<()>>,
     thread: Option<JoinHandle<()>>,
 }
@@ -42,10 +43,11 @@ impl Server {
         listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
         let (stop, stopped) = oneshot::channel();
+        let (started, first_worker) = std::sync::mpsc::channel();
         let thread = thread::Builder::new().name("hindbrain-accept".to_owned()).spawn(move || {
             let system = System::new();
             let arbiters: Vec<_> = (0..threads.get()).map(|_| Arbiter::new()).collect();
-            let workers = Workers::views(arbiters.iter().map(Arbiter::handle));
+            let workers = Workers::views(arbiters.iter().map(Arbiter::handle)).inspect(|view| drop(started.send(view.clone())));
             system.block_on(async {
                 tokio::select! {
                     Err(error) = accept(listener, workers, service, routes) => tracing::error!(%error, "cannot serve"),
@@ -57,7 +59,15 @@ impl Server {
                 let _ = arbiter.join();
             }
         })?;
-        Ok(Self { address, stop: Some(stop), thread: Some(thread) })
+        let workers = first_worker
+            .recv()
+            .map_err(|_| io::Error::other("the server's threads did not start"))?;
+        Ok(Self { address, workers, stop: Some(stop), thread: Some(thread) })
+    }
+
+    /// Serves `/metrics`, `/livez`, `/readyz` and `/trace` over HTTP, until the result is dropped.
+    pub fn serve_admin(&self, address: SocketAddr) -> io::Result<HttpServer> {
+        HttpServer::start(address, admin::routes(self.workers.clone()))
     }
 
     /// Where it is listening. This has the real port if 0 was asked for.

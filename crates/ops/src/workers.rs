@@ -7,8 +7,11 @@ use std::sync::{
     atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
+use std::time::Duration;
+
 use actix::ArbiterHandle;
-use tokio::sync::mpsc;
+use futures::future::try_join_all;
+use tokio::sync::{mpsc, oneshot};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Response, Status};
 
@@ -43,6 +46,19 @@ impl Workers {
 
     pub(crate) fn arbiter(&self) -> &ArbiterHandle {
         &self.all[self.own].arbiter
+    }
+
+    /// Whether every thread gets round to a small job in time.
+    pub(crate) async fn all_answer_within(&self, patience: Duration) -> bool {
+        let ask = |worker: &Worker| {
+            let (answer, answered) = oneshot::channel();
+            worker.arbiter.spawn_fn(move || answer.send(()).unwrap_or_default());
+            answered
+        };
+        matches!(
+            tokio::time::timeout(patience, try_join_all(self.all.iter().map(ask))).await,
+            Ok(Ok(_))
+        )
     }
 
     /// Runs one stream's handler where it may start actors. An error ends the stream with that status.

@@ -159,6 +159,10 @@ impl Declared {
         minds: &[String],
     ) -> Checked<BTreeSet<EntityId>> {
         at_most("bots", declarations.bots.len(), limits::BOTS)?;
+        at_most("names", declarations.names.len(), limits::ENTITIES)?;
+        declarations.names.iter().try_for_each(|named| {
+            name(&named.name).map(drop).within(|| format!("entity {}", named.id))
+        })?;
         for profile in &declarations.profiles {
             Arc::make_mut(&mut self.profiles).declare(profile)?;
         }

@@ -41,7 +41,11 @@ impl LevelName {
                 invalid!("a level chunk's hash is {} bytes; SHA-256 gives 32", hash.len())
             })
         };
-        Ok(Self { chunks: hashes.iter().map(read).collect::<Checked<_>>()?, space })
+        let (mut chunks, mut seen) =
+            (hashes.iter().map(read).collect::<Checked<Vec<ChunkHash>>>()?, BTreeSet::new());
+        // A chunk that is named twice adds nothing, and would get round the limit on bytes.
+        chunks.retain(|&hash| seen.insert(hash));
+        Ok(Self { chunks, space })
     }
 
     pub fn read(name: &cluster::LevelName) -> Checked<Self> {

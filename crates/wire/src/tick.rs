@@ -32,6 +32,7 @@ impl TickReader<'_> {
         at_most("sounds", message.sounds.len(), limits::EVENTS)?;
         at_most("hits", message.damage.len(), limits::EVENTS)?;
         at_most("empty item spots", message.empty_item_spots.len(), limits::DECLARED)?;
+        at_most("bytes in traceparent", message.traceparent.len(), limits::NAME_BYTES)?;
         let now = time(message.time_s)?;
         let delay = in_range("delay_s", message.delay_s, 0.0..=1.0)?;
         tick.moment = Moment { number: message.number, time: now, round: message.round, delay };

@@ -8,8 +8,14 @@ use std::{
 use actix::{Actor, Context, Handler, Message, MessageResult};
 use hindbrain_mind::{Briefing, Mind};
 use hindbrain_model::{
-    BotSpec, Decision, Inquiry, Intent, Moment, Notice, NoticeKind, Overlay, Percept, Reason, Rules,
+    BotSpec, Decision, Inquiry, Intent, Moment, Notice, NoticeKind, Overlay, Percept, Reason,
+    Rules, State,
 };
+use hindbrain_ops::{
+    metrics::{METRICS, reason_name, state_name},
+    trace::TARGET,
+};
+use tracing::{Span, field::Empty};
 
 use crate::Minds;
 
@@ -33,6 +39,11 @@ pub(crate) struct Turn {
     pub overlay: Arc<Overlay>,
     pub moment: Moment,
     pub start: Start,
+    /// A span does not cross a mailbox by itself. If the tick is sampled, this is brain's span and
+    /// the one bot that is wanted, if not all.
+    pub trace: Option<(Span, Option<String>)>,
+    /// The bot's own, from when it perceives until it has acted.
+    pub span: Option<Span>,
     pub percept: Percept,
     pub inquiry: Inquiry,
     pub decision: Decision,
@@ -75,6 +86,14 @@ impl Handler<Perceive> for BotActor {
 
     fn handle(&mut self, Perceive(mut turn): Perceive, _: &mut Context<Self>) -> Self::Result {
         let start = turn.start;
+        let trace = turn
+            .trace
+            .as_ref()
+            .filter(|(_, wanted)| wanted.as_ref().is_none_or(|name| *name == self.bot.name));
+        turn.span = trace.map(|(parent, _)| {
+            let (bot, tick) = (self.bot.name.as_str(), turn.moment.number);
+            tracing::info_span!(target: TARGET, parent: parent, "bot.decide", bot, tick, state = Empty, reason = Empty, withheld = Empty, target = Empty)
+        });
         if start == Start::NewRound {
             self.mind = None;
         }
@@ -139,11 +158,24 @@ impl BotActor {
             overlay: &turn.overlay,
             percept: &turn.percept,
         };
+        let _within = turn.span.clone().map(Span::entered);
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             let mind = self.mind.get_or_insert_with(|| self.minds.make(&self.bot.mind));
             step(mind.as_mut(), &briefing, &mut turn.inquiry, &mut turn.decision);
         }));
         if outcome.is_ok() && turn.decision.intent.is_finite() {
+            // Until it has acted, the intent is blank.
+            let intent = &turn.decision.intent;
+            if let Some(span) = turn
+                .span
+                .as_ref()
+                .filter(|_| intent.reason.is_some() || intent.state == State::Custom)
+            {
+                span.record("state", state_name(intent.state))
+                    .record("reason", intent.reason.map(reason_name));
+                span.record("withheld", intent.withheld_shot.map(reason_name))
+                    .record("target", intent.target);
+            }
             return;
         }
 
@@ -159,6 +191,7 @@ impl BotActor {
             ),
             _ => "had its mind fail, and has started afresh".to_owned(),
         };
+        METRICS.panics.inc();
         tracing::error!(bot = ?self.bot.name, tick = turn.moment.number, "a bot {text}");
         self.stand_still(turn);
         turn.decision.notices.push(Notice { kind: NoticeKind::MindReset, text, place: None });

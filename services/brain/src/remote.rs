@@ -1,7 +1,7 @@
 //! Brain in another process.
 
 use hindbrain_model::{Changes, Thought, limits};
-use hindbrain_ops::{Call, connect};
+use hindbrain_ops::{Call, connect, trace};
 use hindbrain_proto::cluster::v1::{
     OpenMatch, ThinkRequest, ThinkResponse, brain_service_client::BrainServiceClient,
     think_request::Message as Request, think_response::Message as Reply,
@@ -53,7 +53,10 @@ impl BrainSession for RemoteSession {
         match self
             .call
             .exchange(ThinkRequest {
-                message: Some(Request::Percepts(cluster::write_percepts(thought))),
+                message: Some(Request::Percepts(cluster::write_percepts(
+                    thought,
+                    trace::traceparent(),
+                ))),
             })
             .await?
             .message

@@ -1,7 +1,7 @@
 //! Brain over gRPC.
 
 use hindbrain_model::{Thought, limits};
-use hindbrain_ops::{Replies, ReplyStream, Workers};
+use hindbrain_ops::{Replies, ReplyStream, Workers, trace};
 use hindbrain_proto::cluster::v1::{
     MatchOpened, ThinkRequest, ThinkResponse,
     brain_service_server::{self, BrainService, BrainServiceServer},
@@ -78,7 +78,10 @@ async fn run(
             }
             Some(think_request::Message::Percepts(percepts)) => {
                 cluster::read_percepts(&percepts, &mut thought)?;
-                session.think(&mut thought).await?;
+                session
+                    .think(&mut thought)
+                    .instrument(trace::resume(&percepts.traceparent, "brain"))
+                    .await?;
                 replies
                     .send(ThinkResponse {
                         message: Some(Message::Decisions(cluster::write_decisions(&thought))),

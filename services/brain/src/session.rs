@@ -5,8 +5,10 @@ use std::{collections::BTreeMap, mem, sync::Arc};
 use actix::{Actor, Addr, MailboxError, dev::Request};
 use hindbrain_geometry::{Geometry, GeometrySession};
 use hindbrain_model::{Changes, Decision, EntityId, Inquiry, Moment, Rules, Thought};
+use hindbrain_ops::{stage, trace};
 use hindbrain_wire::{LevelName, LevelSource};
 use tonic::Status;
+use tracing::{Instrument, Span};
 
 use crate::{
     Brain, BrainSession, Minds,
@@ -100,6 +102,13 @@ impl<G: GeometrySession> BrainSession for Session<G> {
     }
 
     async fn think(&mut self, thought: &mut Thought) -> Result<(), Status> {
+        let span = stage!("brain.think", bots = thought.percepts.len());
+        self.take_turns(thought).instrument(span).await
+    }
+}
+
+impl<G: GeometrySession> Session<G> {
+    async fn take_turns(&mut self, thought: &mut Thought) -> Result<(), Status> {
         self.deal_percepts(thought)?;
         let mut perceiving = mem::take(&mut self.perceiving);
         for (index, request) in perceiving.drain(..) {
@@ -130,9 +139,7 @@ impl<G: GeometrySession> BrainSession for Session<G> {
         self.acting = acting;
         Ok(())
     }
-}
 
-impl<G> Session<G> {
     fn deal_percepts(&mut self, thought: &mut Thought) -> Result<(), Status> {
         let rules = self
             .rules
@@ -142,6 +149,7 @@ impl<G> Session<G> {
         if last.is_some_and(|last| moment.starts_afresh_after(&last)) {
             self.seats.values_mut().for_each(|seat| seat.seen = None);
         }
+        let trace = trace::is_sampled().then(|| (Span::current(), thought.traced_bot.clone()));
         thought.decisions.resize_with(thought.percepts.len(), Decision::default);
         for (index, percept) in thought.percepts.iter_mut().enumerate() {
             let (id, life) = (percept.me.id, percept.me.life);
@@ -155,6 +163,7 @@ impl<G> Session<G> {
                 Some(_) => Start::NewLife,
             };
             turn.moment = moment;
+            turn.trace.clone_from(&trace);
             share(&mut turn.rules, rules);
             share(&mut turn.overlay, &thought.overlay);
             mem::swap(&mut turn.percept, percept);
@@ -165,6 +174,7 @@ impl<G> Session<G> {
 
     fn collect(&mut self, thought: &mut Thought, index: usize, mut turn: Box<Turn>) {
         mem::swap(&mut turn.percept, &mut thought.percepts[index]);
+        (turn.trace, turn.span) = (None, None);
         mem::swap(&mut turn.decision, &mut thought.decisions[index]);
         if let Some(seat) = self.seats.get_mut(&thought.percepts[index].me.id) {
             seat.turn = Some(turn);

@@ -1,17 +1,28 @@
-//! Geometry in another process.
+//! Geometry in another process. If that is lost, a session keeps trying to get it back.
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
+use futures::FutureExt;
 use hindbrain_model::{Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker, limits};
-use hindbrain_ops::{Call, connect};
+use hindbrain_ops::{Call, connect, metrics::METRICS, trace};
 use hindbrain_proto::cluster::v1::{
     ConsultRequest, ConsultResponse, Prepare, consult_request::Message as Request,
     consult_response::Message as Reply, geometry_service_client::GeometryServiceClient,
 };
 use hindbrain_wire::{LevelSource, cluster};
+use tokio::task::JoinHandle;
 use tonic::Status;
 
 use crate::{Geometry, GeometrySession};
+
+/// Geometry that takes longer than this over one batch is taken to have hung.
+const PATIENCE: Duration = Duration::from_secs(10);
+const RETRY_EVERY: Duration = Duration::from_millis(500);
+
+type Consultation = Call<ConsultRequest, ConsultResponse>;
 
 #[derive(Clone)]
 pub struct Remote {
@@ -19,49 +30,113 @@ pub struct Remote {
     pub address: String,
 }
 
-pub struct RemoteSession(Call<ConsultRequest, ConsultResponse>);
+pub struct RemoteSession {
+    address: String,
+    level: LevelSource,
+    walkers: Vec<(KindId, Walker)>,
+    line: Line,
+}
+
+enum Line {
+    Up(Box<Consultation>),
+    /// Since when.
+    Down(Instant),
+    /// Ticks go on without geometry while it is called and bakes again.
+    Redialling(JoinHandle<Result<Consultation, Status>>),
+}
 
 impl Geometry for Remote {
     type Session = RemoteSession;
 
     async fn open(&self, level: &LevelSource) -> Result<RemoteSession, Status> {
-        let mut client = GeometryServiceClient::new(connect("geometry", &self.address).await?)
-            .max_decoding_message_size(limits::HOP_BYTES);
-        let mut session = RemoteSession(
-            Call::start("geometry", async |requests| client.consult(requests).await).await?,
-        );
-        let mut reply = session.exchange(Request::Open(level.name.to_proto())).await?;
-        if let Reply::ChunksWanted(wanted) = reply {
-            for hash in wanted.hashes {
-                let chunk = level
-                    .chunk(&hash)
-                    .ok_or_else(|| Status::not_found("geometry does not have the level"))?;
-                session
-                    .0
-                    .send(ConsultRequest { message: Some(Request::Chunk(chunk.clone())) })
-                    .await?;
-            }
-            reply = session.0.receive().await?.message.ok_or_else(|| session.0.confused())?;
-        }
-        if matches!(reply, Reply::Ready(_)) { Ok(session) } else { Err(session.0.confused()) }
+        let line = Line::Up(Box::new(dial(&self.address, level).await?));
+        Ok(RemoteSession {
+            address: self.address.clone(),
+            level: level.clone(),
+            walkers: Vec::new(),
+            line,
+        })
     }
 }
 
+fn request(message: Request) -> ConsultRequest {
+    ConsultRequest { message: Some(message), traceparent: trace::traceparent() }
+}
+
+async fn dial(address: &str, level: &LevelSource) -> Result<Consultation, Status> {
+    let mut client = GeometryServiceClient::new(connect("geometry", address).await?)
+        .max_decoding_message_size(limits::HOP_BYTES);
+    let mut call = Call::start("geometry", async |requests| client.consult(requests).await).await?;
+    let mut reply = call.exchange(request(Request::Open(level.name.to_proto()))).await?.message;
+    if let Some(Reply::ChunksWanted(wanted)) = reply {
+        for hash in wanted.hashes {
+            let chunk = level
+                .chunk(&hash)
+                .ok_or_else(|| Status::not_found("geometry does not have the level"))?;
+            call.send(request(Request::Chunk(chunk.clone()))).await?;
+        }
+        reply = call.receive().await?.message;
+    }
+    if matches!(reply, Some(Reply::Ready(_))) { Ok(call) } else { Err(call.confused()) }
+}
+
+async fn prepare(
+    call: &mut Consultation,
+    walkers: &[(KindId, Walker)],
+    wait: bool,
+) -> Result<(), Status> {
+    call.exchange(request(Request::Prepare(Prepare {
+        walkers: cluster::write_named(&walkers),
+        wait,
+    })))
+    .await
+    .map(drop)
+}
+
 impl RemoteSession {
-    async fn exchange(&mut self, request: Request) -> Result<Reply, Status> {
-        self.0
-            .exchange(ConsultRequest { message: Some(request) })
-            .await?
-            .message
-            .ok_or_else(|| self.0.confused())
+    fn call(&mut self) -> Result<&mut Consultation, Status> {
+        match &mut self.line {
+            Line::Down(since) if since.elapsed() > RETRY_EVERY => {
+                let (address, level, walkers) =
+                    (self.address.clone(), self.level.clone(), self.walkers.clone());
+                self.line = Line::Redialling(tokio::task::spawn_local(async move {
+                    let mut call = dial(&address, &level).await?;
+                    prepare(&mut call, &walkers, true).await.map(|()| call)
+                }));
+            }
+            Line::Redialling(attempt) => match attempt.now_or_never() {
+                Some(Ok(Ok(call))) => {
+                    METRICS.failovers.inc();
+                    tracing::info!("geometry is back");
+                    self.line = Line::Up(Box::new(call));
+                }
+                Some(_) => self.line = Line::Down(Instant::now()),
+                None => {}
+            },
+            Line::Up(_) | Line::Down(_) => {}
+        }
+        match &mut self.line {
+            Line::Up(call) => Ok(call),
+            _ => Err(Status::unavailable("geometry has been lost")),
+        }
+    }
+
+    async fn exchange(&mut self, message: Request) -> Result<Option<Reply>, Status> {
+        let reply = tokio::time::timeout(PATIENCE, self.call()?.exchange(request(message))).await;
+        let reply = reply.unwrap_or_else(|_| Err(Status::deadline_exceeded("geometry has hung")));
+        Ok(reply.inspect_err(|_| self.line = Line::Down(Instant::now()))?.message)
     }
 }
 
 impl GeometrySession for RemoteSession {
     async fn prepare(&mut self, walkers: &[(KindId, Walker)], wait: bool) -> Result<(), Status> {
-        self.exchange(Request::Prepare(Prepare { walkers: cluster::write_named(&walkers), wait }))
-            .await
-            .map(drop)
+        self.walkers = walkers.to_vec();
+        // An attempt that is under way would prepare the old ones.
+        if let Line::Redialling(attempt) = &self.line {
+            attempt.abort();
+            self.line = Line::Down(Instant::now());
+        }
+        prepare(self.call()?, walkers, wait).await
     }
 
     async fn look(
@@ -70,10 +145,10 @@ impl GeometrySession for RemoteSession {
         batch: &SightBatch,
         answers: &mut SightAnswers,
     ) -> Result<(), Status> {
-        let Reply::Seen(seen) =
+        let Some(Reply::Seen(seen)) =
             self.exchange(Request::Look(cluster::write_sight(overlay, batch))).await?
         else {
-            return Err(self.0.confused());
+            return Err(self.call()?.confused());
         };
         *answers = cluster::read_sight_answers(&seen)?;
         Ok(())
@@ -84,10 +159,10 @@ impl GeometrySession for RemoteSession {
         overlay: &Arc<Overlay>,
         inquiries: &mut [Inquiry],
     ) -> Result<(), Status> {
-        let Reply::Answered(answers) =
+        let Some(Reply::Answered(answers)) =
             self.exchange(Request::Ask(cluster::write_questions(overlay, inquiries))).await?
         else {
-            return Err(self.0.confused());
+            return Err(self.call()?.confused());
         };
         Ok(cluster::read_answers(&answers, inquiries)?)
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hindbrain_model::{SightAnswers, SightBatch, limits};
-use hindbrain_ops::{Replies, ReplyStream, Workers};
+use hindbrain_ops::{Replies, ReplyStream, Workers, trace};
 use hindbrain_proto::cluster::v1::{
     ConsultRequest, ConsultResponse, Ready, consult_request,
     consult_response::Message,
@@ -11,6 +11,7 @@ use hindbrain_proto::cluster::v1::{
 };
 use hindbrain_wire::{LevelName, LevelSource, Upload, cluster};
 use tonic::{Request, Response, Status, Streaming, service::Routes};
+use tracing::Instrument;
 
 use crate::{Geometry, GeometrySession, Library};
 
@@ -65,7 +66,10 @@ impl Consultation {
 
         let (mut overlay, mut batch, mut seen) =
             (Arc::default(), SightBatch::default(), SightAnswers::default());
-        while let Some(request) = self.next().await? {
+        while let Some(ConsultRequest { message: Some(request), traceparent }) =
+            self.requests.message().await?
+        {
+            let span = trace::resume(&traceparent, "geometry");
             let reply = match request {
                 consult_request::Message::Prepare(prepare) => {
                     session
@@ -75,12 +79,12 @@ impl Consultation {
                 }
                 consult_request::Message::Look(look) => {
                     cluster::read_sight(&look, &mut overlay, &mut batch)?;
-                    session.look(&overlay, &batch, &mut seen).await?;
+                    session.look(&overlay, &batch, &mut seen).instrument(span).await?;
                     Message::Seen(cluster::write_sight_answers(&seen))
                 }
                 consult_request::Message::Ask(ask) => {
                     let mut inquiries = cluster::read_questions(&ask, &mut overlay)?;
-                    session.answer(&overlay, &mut inquiries).await?;
+                    session.answer(&overlay, &mut inquiries).instrument(span).await?;
                     Message::Answered(cluster::write_answers(&inquiries))
                 }
                 _ => return Err(Status::invalid_argument("the level is already open")),

@@ -3,7 +3,8 @@
 use std::{cell::RefCell, sync::Arc};
 
 use futures::FutureExt;
-use hindbrain_model::{Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker};
+use hindbrain_model::{Inquiry, KindId, Overlay, Questions, SightAnswers, SightBatch, Walker};
+use hindbrain_ops::{metrics::METRICS, stage};
 use hindbrain_spatial::{Closures, NavMesh, Obstacles, Planner, Search, SightMemory};
 use tonic::Status;
 
@@ -62,6 +63,15 @@ impl Session {
     }
 }
 
+/// Adds to the query counters, from this one on.
+fn count<const KINDS: usize>(first: usize, queries: [usize; KINDS]) {
+    for (counter, queries) in
+        METRICS.queries[first..].iter().zip(queries).filter(|&(_, queries)| queries > 0)
+    {
+        counter.inc_by(queries as u64);
+    }
+}
+
 impl BodyMesh {
     async fn update(&mut self, closures: &Closures) -> Result<(), Status> {
         if self.shared.is_none() {
@@ -114,6 +124,9 @@ impl GeometrySession for Session {
         answers: &mut SightAnswers,
     ) -> Result<(), Status> {
         self.apply(overlay);
+        let _span =
+            stage!("geometry.look", looks = batch.looks.len(), lines = batch.lines.len()).entered();
+        count(0, [batch.looks.len(), batch.lines.len()]);
         self.level.scene.look(&self.obstacles, &mut self.sight, batch, answers);
         Ok(())
     }
@@ -123,6 +136,19 @@ impl GeometrySession for Session {
         overlay: &Arc<Overlay>,
         inquiries: &mut [Inquiry],
     ) -> Result<(), Status> {
+        let _span = stage!("geometry.answer", bots = inquiries.len());
+        let total = |each: fn(&Questions) -> usize| {
+            inquiries.iter().map(|inquiry| each(&inquiry.questions)).sum()
+        };
+        count(
+            2,
+            [
+                total(|asked| asked.traces.len()),
+                total(|asked| asked.strides.len()),
+                total(|asked| asked.routes.len()),
+                total(|asked| asked.surveys.len()),
+            ],
+        );
         self.apply(overlay);
         for body in &mut self.bodies {
             if body.current.is_none()

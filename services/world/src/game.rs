@@ -1,16 +1,20 @@
 //! One match: its declarations, and the path of one tick through the three services.
 
-use std::{mem, sync::Arc};
+use std::{
+    mem,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use hindbrain_brain::BrainSession;
 use hindbrain_geometry::GeometrySession;
-use hindbrain_model::{Changes, SightAnswers, SightBatch, Thought, Tick, limits};
+use hindbrain_model::{Changes, Look, Parts, SightAnswers, SightBatch, Thought, Tick, limits};
 use hindbrain_proto::v1 as pb;
 use hindbrain_senses::Senses;
 use hindbrain_wire::{Declared, IntentWriter, Invalid, TickReader};
 use tonic::Status;
 
-pub(crate) struct Game<G, B> {
+pub struct Game<G, B> {
     geometry: G,
     has_geometry: bool,
     brain: B,
@@ -30,7 +34,7 @@ pub(crate) struct Game<G, B> {
 
 impl<G: GeometrySession, B: BrainSession> Game<G, B> {
     /// Returns once every body's navmesh is baked.
-    pub async fn open(
+    pub(crate) async fn open(
         geometry: G,
         brain: B,
         mut declared: Declared,
@@ -61,12 +65,23 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         self.brain.minds()
     }
 
-    pub fn is_lockstep(&self) -> bool {
-        self.declared.rules().lockstep
+    pub fn declared(&self) -> &Declared {
+        &self.declared
     }
 
-    pub fn is_due(&self) -> bool {
-        self.is_due
+    /// The tick last accepted.
+    pub fn tick(&self) -> &Tick {
+        &self.tick
+    }
+
+    /// The percepts and decisions of the tick last answered.
+    pub fn thought(&self) -> &Thought {
+        &self.thought
+    }
+
+    /// That tick's looks, each with what it found exposed.
+    pub fn looks(&self) -> impl Iterator<Item = (Look, Parts)> {
+        self.batch.looks.iter().copied().zip(self.seen.looks.iter().copied())
     }
 
     /// The inner error is the game's fault, and changes nothing.
@@ -87,9 +102,10 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
     }
 
     /// Makes this the tick to answer. It takes over the sounds and damage of one that was waiting.
-    pub fn accept(&mut self, message: &pb::Tick) -> Result<(), Invalid> {
+    /// False if it is an old tick, which is dropped.
+    pub fn accept(&mut self, message: &pb::Tick) -> Result<bool, Invalid> {
         if self.last_number.is_some_and(|last| message.number <= last) {
-            return Ok(());
+            return Ok(false);
         }
         self.incoming.overlay = Arc::clone(&self.tick.overlay);
         TickReader(&self.declared).read(message, &mut self.incoming)?;
@@ -101,14 +117,21 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
             tick.sounds.extend(skipped.sounds.iter().take(limits::EVENTS - tick.sounds.len()));
             tick.damage.extend(skipped.damage.iter().take(limits::EVENTS - tick.damage.len()));
         }
-        Ok(())
+        Ok(true)
     }
 
-    pub async fn answer(&mut self) -> Result<pb::Intents, Status> {
+    /// Also gives the time spent in the senses, in geometry's sight lines, and in brain.
+    pub async fn answer(
+        &mut self,
+        traced_bot: Option<String>,
+    ) -> Result<(pb::Intents, [Duration; 3]), Status> {
+        let started = Instant::now();
         self.is_due = false;
         let (tick, thought) = (&mut self.tick, &mut self.thought);
         self.senses.plan(self.declared.rules(), tick, &mut self.batch, &mut thought.percepts);
+        let planned = Instant::now();
         let looked = self.geometry.look(&tick.overlay, &self.batch, &mut self.seen).await;
+        let seen = Instant::now();
         if let (Err(status), true) = (&looked, mem::replace(&mut self.has_geometry, looked.is_ok()))
         {
             tracing::warn!(cause = status.message(), "geometry is not answering; bots cannot see");
@@ -116,10 +139,14 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         self.senses.perceive(tick, looked.is_ok().then_some(&self.seen), &mut thought.percepts);
 
         (thought.moment, thought.overlay) = (tick.moment, Arc::clone(&tick.overlay));
+        thought.traced_bot = traced_bot;
+        let perceived = Instant::now();
         self.brain.think(thought).await?;
+        let stages =
+            [(planned - started) + (perceived - seen), seen - planned, perceived.elapsed()];
         for (me, decision) in tick.bots.iter().zip(&thought.decisions) {
             self.senses.attend(me, tick.moment.time, &decision.attention);
         }
-        Ok(self.writer.write(&self.declared, tick, &thought.decisions))
+        Ok((self.writer.write(&self.declared, tick, &thought.decisions), stages))
     }
 }

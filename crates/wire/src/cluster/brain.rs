@@ -31,16 +31,19 @@ mirror_structs! {
     Notice { kind, text, place }
 }
 
-pub fn write_percepts(thought: &Thought) -> pb::Percepts {
+pub fn write_percepts(thought: &Thought, traceparent: String) -> pb::Percepts {
     pb::Percepts {
         moment: thought.moment.write(),
         overlay: thought.overlay.write(),
         bots: thought.percepts.write(),
+        traceparent,
+        traced_bot: thought.traced_bot.clone(),
     }
 }
 
 pub fn read_percepts(wire: &pb::Percepts, thought: &mut Thought) -> Checked<()> {
     (thought.moment, thought.percepts) = (Mirror::read(&wire.moment)?, Mirror::read(&wire.bots)?);
+    thought.traced_bot.clone_from(&wire.traced_bot);
     read_overlay(&wire.overlay, &mut thought.overlay)
 }
 

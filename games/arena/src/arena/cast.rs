@@ -30,6 +30,8 @@ impl Arena {
         if actor.spec.bot.is_some() {
             actor.kind = self.declarer.body_kind(&actor.physics, actor.spec.full_health());
             self.declarer.bot(&actor.spec);
+        } else {
+            self.declarer.name(&actor.spec);
         }
         self.actors.insert(index, actor);
         self.place(index, feet);

@@ -93,6 +93,11 @@ impl Declarer {
         }));
     }
 
+    /// Names an actor that is not a bot.
+    pub fn name(&mut self, spec: &ActorSpec) {
+        self.pending.names.push(pb::EntityName { id: spec.id, name: spec.name.clone() });
+    }
+
     pub fn remove_bot(&mut self, id: ActorId) {
         self.pending.bots.retain(|bot| bot.id != id);
         self.pending.orders.retain(|order| order.bot != id);

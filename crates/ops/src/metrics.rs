@@ -1,0 +1,149 @@
+//! What Prometheus scrapes. Every label has a fixed set of values, and each is there from the start.
+
+use std::sync::LazyLock;
+
+use hindbrain_model::{Reason, State};
+use hindbrain_proto::v1 as pb;
+use prometheus_client::{
+    metrics::{
+        counter::Counter, exemplar::HistogramWithExemplars, family::Family, gauge::Gauge,
+        histogram::exponential_buckets,
+    },
+    registry::{Metric, Registry},
+};
+
+pub static METRICS: LazyLock<Metrics> = LazyLock::new(Metrics::new);
+
+type Label = [(&'static str, String); 1];
+/// Its exemplars lead from a slow tick to that tick's trace.
+pub type Latency = HistogramWithExemplars<Label>;
+
+pub struct Metrics {
+    registry: Registry,
+    /// Perceiving, geometry's sight lines, brain, and the whole tick.
+    pub stages: [Latency; 4],
+    pub late_ticks: Counter,
+    pub skipped_ticks: Counter,
+    pub refused_messages: Counter,
+    pub matches: Gauge,
+    /// In the order of [`State::ALL`].
+    pub bots: Vec<Gauge>,
+    pub stuck_bots: Gauge,
+    /// In the order of [`withheld_reasons`].
+    pub withheld_shots: Vec<Counter>,
+    /// Looks, lines, traces, strides, routes and surveys.
+    pub queries: [Counter; 6],
+    pub failovers: Counter,
+    pub panics: Counter,
+    pub recordings_cut: Counter,
+}
+
+pub fn withheld_reasons() -> impl Iterator<Item = Reason> {
+    Reason::ALL.iter().copied().filter(|&reason| (100..200).contains(&(reason as i32)))
+}
+
+/// A protocol enum's name in lower case and without its prefix, as traces and files spell it.
+pub fn plain_name(protocol_name: &str, prefix: &str) -> String {
+    protocol_name.trim_start_matches(prefix).to_lowercase()
+}
+
+pub fn state_name(state: State) -> String {
+    plain_name(pb::State::try_from(state as i32).unwrap_or_default().as_str_name(), "STATE_")
+}
+
+pub fn reason_name(reason: Reason) -> String {
+    plain_name(pb::Reason::try_from(reason as i32).unwrap_or_default().as_str_name(), "REASON_")
+}
+
+impl Metrics {
+    fn new() -> Self {
+        let mut registry = Registry::with_prefix("hindbrain");
+        let r = &mut registry;
+        let latency = || Latency::new(exponential_buckets(25e-6, 2.0, 14));
+        let stage = family(
+            r,
+            "tick_seconds",
+            "Time taken by each stage of a tick, as world sees it",
+            "stage",
+            latency,
+        );
+        let bots = family(r, "bots", "Living bots", "state", Gauge::default);
+        let withheld = family(
+            r,
+            "withheld_shots",
+            "Ticks on which a bot had a target and did not fire",
+            "reason",
+            Counter::default,
+        );
+        let queries = family(
+            r,
+            "geometry_queries",
+            "Questions that geometry has answered",
+            "kind",
+            Counter::default,
+        );
+        Self {
+            stages: ["perceive", "geometry", "brain", "total"].map(|name| stage(name.to_owned())),
+            late_ticks: plain(
+                r,
+                "late_ticks",
+                "Real-time ticks whose answer took longer than a tick",
+            ),
+            skipped_ticks: plain(r, "skipped_ticks", "Real-time ticks that a newer one replaced"),
+            refused_messages: plain(
+                r,
+                "refused_messages",
+                "Ticks and declarations that were invalid",
+            ),
+            matches: plain(r, "matches", "Open matches"),
+            bots: State::ALL.iter().map(|&state| bots(state_name(state))).collect(),
+            stuck_bots: plain(
+                r,
+                "stuck_bots",
+                "Bots that have wanted to travel for 3 s and are within 1 m of where they were",
+            ),
+            withheld_shots: withheld_reasons()
+                .map(|reason| withheld(reason_name(reason)))
+                .collect(),
+            queries: ["look", "line", "trace", "stride", "route", "survey"]
+                .map(|name| queries(name.to_owned())),
+            failovers: plain(r, "failovers", "Times that a match lost geometry and got it back"),
+            panics: plain(r, "panics", "Times that a bot's mind failed and was reset"),
+            recordings_cut: plain(
+                r,
+                "recordings_cut",
+                "Recordings that ended early, for want of disk or of time",
+            ),
+            registry,
+        }
+    }
+
+    /// In the OpenMetrics text format.
+    pub fn encode(&self) -> String {
+        let mut text = String::new();
+        let _ = prometheus_client::encoding::text::encode(&mut text, &self.registry);
+        text
+    }
+}
+
+fn plain<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
+    let metric = M::default();
+    registry.register(name, help, metric.clone());
+    metric
+}
+
+/// Registers a family with one label, and returns the way to get a member by that label's value.
+fn family<M: Clone>(
+    registry: &mut Registry,
+    name: &str,
+    help: &str,
+    label: &'static str,
+    make: fn() -> M,
+) -> impl Fn(String) -> M + use<M>
+where
+    Family<Label, M>: Metric,
+{
+    let family = Family::<Label, M>::new_with_constructor(make);
+    registry.register(name, help, family.clone());
+    move |value| family.get_or_create(&[(label, value)]).clone()
+}

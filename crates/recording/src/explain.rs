@@ -1,0 +1,176 @@
+//! What a bot saw, heard and chose in one tick, in plain words.
+
+use glam::Vec3;
+use hindbrain_model::{View, wrap_angle};
+
+use crate::{
+    frame::{Bot, Frame},
+    meaning_of,
+};
+
+impl Frame {
+    /// The bot with this name or id, if it is alive.
+    pub fn bot(&self, name: &str) -> Option<&Bot> {
+        let with = |matches: fn(&crate::frame::Entity, &str) -> bool| {
+            self.bots.iter().find(|bot| matches(&self.entities[bot.entity], name))
+        };
+        with(|entity, name| entity.name == name).or_else(|| with(|entity, name| entity.id == name))
+    }
+
+    /// Headings, each with its sentences.
+    pub fn explain(&self, bot: &Bot) -> Vec<(&'static str, Vec<String>)> {
+        let or_else = |sentences: Vec<String>, nothing: &str| {
+            if sentences.is_empty() { vec![nothing.to_owned()] } else { sentences }
+        };
+        vec![
+            (
+                "Saw",
+                or_else(
+                    self.sights(bot),
+                    if bot.blind {
+                        "It could not look: geometry did not answer."
+                    } else {
+                        "No enemy."
+                    },
+                ),
+            ),
+            ("Heard", or_else(self.noises(bot), "Nothing.")),
+            ("Chose", self.choices(bot)),
+            ("Weapon", vec![self.firing(bot)]),
+        ]
+    }
+
+    fn name(&self, entity: usize) -> String {
+        self.entities[entity].name.escape_debug().to_string()
+    }
+
+    /// Such as "12 m away, 40° to its left".
+    fn bearing(&self, bot: &Bot, point: Vec3) -> String {
+        format!(
+            "{:.0} m away, {}",
+            point.distance(self.entities[bot.entity].at),
+            side(bot, point - bot.eye)
+        )
+    }
+
+    pub fn sights(&self, bot: &Bot) -> Vec<String> {
+        let others = bot.contacts.iter().filter(|contact| contact.sense != "team").map(|contact| {
+            let how = match (contact.sense.as_str(), contact.points_exposed) {
+                ("radar", _) => "found by radar",
+                ("hearing", _) => "out of view, but tracked while it turns",
+                (_, 8) => "in full view",
+                _ => "partly hidden",
+            };
+            format!(
+                "{} ({}), {}, {how}.",
+                self.name(contact.entity),
+                contact.relation,
+                self.bearing(bot, self.entities[contact.entity].at)
+            )
+        });
+        let lost = bot.target.iter().filter(|target| target.last_t < self.t).map(|target| {
+            let (name, ago) = (target.name.escape_debug(), self.t - target.last_t);
+            format!(
+                "It last perceived {name} {ago:.1} s ago, at a place now {}.",
+                self.bearing(bot, target.last_at)
+            )
+        });
+        others.chain(lost).collect()
+    }
+
+    pub fn noises(&self, bot: &Bot) -> Vec<String> {
+        let heard = bot.heard.iter().map(|sound| {
+            let what = match sound.class.as_str() {
+                "shot" => "A shot",
+                "body" => "Someone moving",
+                "impact" => "An impact",
+                _ => "A teammate's word of an enemy",
+            };
+            let whose = sound
+                .source
+                .map_or(String::new(), |source| format!(", from {}", self.name(source)));
+            let line = if sound.clear_line || sound.class == "callout" {
+                ""
+            } else {
+                ", with no clear line"
+            };
+            format!("{what}{whose}, {}{line}.", self.bearing(bot, sound.at))
+        });
+        let ignored = bot
+            .ignored_sound
+            .iter()
+            .map(|reason| format!("It is not going to look. {}", meaning_of(reason)));
+        let hurts = bot.hurts.iter().map(|&(amount, direction)| match direction {
+            Some(direction) => {
+                format!("It was hit for {amount:.0} by something {}.", side(bot, direction))
+            }
+            None => format!("It lost {amount:.0} health, and not to an enemy."),
+        });
+        heard.chain(ignored).chain(hurts).collect()
+    }
+
+    /// Its state and the reason for it.
+    pub fn decision(&self, bot: &Bot) -> String {
+        let target = bot
+            .target
+            .as_ref()
+            .filter(|_| bot.state != bot.order)
+            .map_or(String::new(), |target| format!(" ({})", target.name.escape_debug()));
+        format!("{}{target}. {}", bot.state, meaning_of(bot.reason.as_deref().unwrap_or_default()))
+            .trim_end()
+            .to_owned()
+    }
+
+    fn choices(&self, bot: &Bot) -> Vec<String> {
+        let order = bot
+            .order_status
+            .as_ref()
+            .map(|status| format!("Its order is {}, which is {status}.", bot.order));
+        let movement = match (bot.velocity.length(), bot.route.last(), &bot.link) {
+            (_, _, Some(link)) => format!("It is taking a link ({link})."),
+            (0.0, ..) => "It is standing still.".to_owned(),
+            (speed, Some(&point), _) => format!(
+                "It is moving at {speed:.1} m/s, on a route through a point {}.",
+                self.bearing(bot, point)
+            ),
+            (speed, None, _) => {
+                format!("It is stepping {} at {speed:.1} m/s.", side(bot, bot.velocity))
+            }
+        };
+        let notices = bot.notices.iter().map(|notice| format!("It {notice}."));
+        [format!("Since {:.2} s: {}", bot.since, self.decision(bot)), movement]
+            .into_iter()
+            .chain(order)
+            .chain(notices)
+            .collect()
+    }
+
+    /// Whether it is firing, and why not.
+    pub fn firing(&self, bot: &Bot) -> String {
+        let weapon = bot
+            .weapon
+            .as_ref()
+            .filter(|name| !name.is_empty())
+            .map_or("its weapon".to_owned(), |name| name.escape_debug().to_string());
+        match (&bot.target, &bot.withheld) {
+            (Some(target), Some(reason)) => format!(
+                "Holding fire on {} ({reason}). {}",
+                target.name.escape_debug(),
+                meaning_of(reason)
+            ),
+            (Some(target), None) => format!("Firing {weapon} at {}.", target.name.escape_debug()),
+            (None, _) if bot.trigger => format!("Firing {weapon}."),
+            (None, _) => "Not firing: it has no target.".to_owned(),
+        }
+    }
+}
+
+fn side(bot: &Bot, direction: Vec3) -> String {
+    match wrap_angle(View::towards(direction).yaw - View::towards(bot.facing).yaw).to_degrees() {
+        -5.0..=5.0 => "straight ahead".to_owned(),
+        degrees if degrees.abs() > 150.0 => "behind it".to_owned(),
+        degrees => {
+            format!("{:.0}° to its {}", degrees.abs(), if degrees > 0.0 { "left" } else { "right" })
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Handing a match's history to whoever is recording or watching it.
+
+use std::sync::Arc;
+
+use hindbrain_ops::metrics::METRICS;
+use hindbrain_proto::recording::v1::{Record, record::Event};
+use tokio::sync::mpsc::{self, error::TrySendError};
+
+/// Records that may wait for one listener: some seconds of play, and a large level's chunks.
+const BACKLOG: usize = 2048;
+
+/// Something that wants matches' records.
+pub trait Recorder: Send + Sync + 'static {
+    /// A match has opened. This must not block. Dropping `records` declines the rest of them.
+    fn record(&self, records: mpsc::Receiver<Arc<Record>>);
+}
+
+/// One match's listeners.
+#[derive(Default)]
+pub(crate) struct Tapes {
+    listeners: Vec<mpsc::Sender<Arc<Record>>>,
+    /// A lockstep match waits for a slow listener. A real-time one cuts it off.
+    waits: bool,
+}
+
+impl Tapes {
+    pub fn new(recorders: &[Arc<dyn Recorder>], waits: bool) -> Self {
+        let listen = |recorder: &Arc<dyn Recorder>| {
+            let (sender, receiver) = mpsc::channel(BACKLOG);
+            recorder.record(receiver);
+            sender
+        };
+        Self { listeners: recorders.iter().map(listen).collect(), waits }
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.listeners.is_empty()
+    }
+
+    pub async fn write(&mut self, event: impl FnOnce() -> Event) {
+        if !self.is_running() {
+            return;
+        }
+        let record = Arc::new(Record { event: Some(event()) });
+        for listener in std::mem::take(&mut self.listeners) {
+            let is_kept = match listener.try_send(Arc::clone(&record)) {
+                Err(TrySendError::Full(record)) if self.waits => {
+                    listener.send(record).await.is_ok()
+                }
+                Err(TrySendError::Full(_)) => {
+                    METRICS.recordings_cut.inc();
+                    tracing::warn!("the recording fell behind the match, and ends here");
+                    false
+                }
+                outcome => outcome.is_ok(),
+            };
+            self.listeners.extend(is_kept.then_some(listener));
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! `hindbrain explain`.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::ControlFlow,
+    path::PathBuf,
+};
+
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+use hindbrain_recording::{ReplayOptions, frame::Frame, meaning_of};
+
+use crate::{arguments::CacheFlags, output::say, replay::replay_file};
+
+/// A shot that is withheld for less than this is left out of the story.
+const NOTABLE_S: f64 = 0.3;
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  hindbrain explain match.hbrec --bot red-1
+  hindbrain explain match.hbrec --bot red-1 --at 12.5")]
+pub struct Options {
+    /// A recording
+    file: PathBuf,
+    /// The bot's name or id
+    #[arg(long, value_name = "NAME")]
+    bot: String,
+    /// Explain this moment of game time in full [default: tell the whole match in brief]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    at: Option<f64>,
+    #[command(flatten)]
+    cache: CacheFlags,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    ensure!(options.at.is_none_or(f64::is_finite), "--at must be a finite number of seconds");
+    let (mut names, mut story) = (BTreeSet::new(), Story::default());
+    let (mut moment, mut span, mut has_warned) = (None, None, false);
+    replay_file(
+        &options.file,
+        ReplayOptions { cache: options.cache.cache(), ..ReplayOptions::default() },
+        |step| {
+            let frame = step.frame();
+            names.extend(
+                frame.bots.iter().flat_map(|bot| [&frame.entities[bot.entity].name]).cloned(),
+            );
+            span = Some((span.map_or(frame.t, |(first, _)| first), frame.t));
+            story.is_known |= frame.bot(&options.bot).is_some();
+            if frame.differs && !std::mem::replace(&mut has_warned, true) {
+                eprintln!(
+                    "warning: from {:.2} s this build decides otherwise than the recording did; what follows is this build's",
+                    frame.t
+                );
+            }
+            match options.at {
+                None => story.tell(&frame, &options.bot)?,
+                Some(at) if frame.t <= at + 1e-6 => moment = Some(frame),
+                Some(_) if story.is_known => return Ok(ControlFlow::Break(())),
+                Some(_) => {}
+            }
+            Ok(ControlFlow::Continue(()))
+        },
+    )?;
+    if !story.is_known {
+        bail!(
+            "no bot in the recording is called {:?}; its bots are {:?}",
+            options.bot,
+            names.iter().take(64).collect::<Vec<_>>()
+        );
+    }
+    let Some((at, (first, last))) = options.at.zip(span) else { return story.sum_up() };
+    match moment.filter(|_| at <= last + 1.0) {
+        Some(frame) => tell_moment(&frame, &options.bot),
+        None if at < first => {
+            bail!("the recording starts at {first:.2} s, so it has nothing at {at} s")
+        }
+        None => bail!("the recording ends at {last:.2} s, so it has nothing at {at} s"),
+    }
+}
+
+fn tell_moment(frame: &Frame, name: &str) -> Result<()> {
+    let Some(bot) = frame.bot(name) else {
+        say!("At {:.2} s (tick {}) {name:?} was dead or not in the match.", frame.t, frame.tick);
+        return Ok(());
+    };
+    let at = frame.entities[bot.entity].at;
+    say!(
+        "At {:.2} s (tick {}) {name:?} was at ({:.1}, {:.1}, {:.1}) with {:.0} health.\n",
+        frame.t,
+        frame.tick,
+        at.x,
+        at.y,
+        at.z,
+        bot.health
+    );
+    for (heading, sentences) in frame.explain(bot) {
+        for (index, sentence) in sentences.iter().enumerate() {
+            say!("{:<8}{sentence}", if index == 0 { heading } else { "" });
+        }
+    }
+    Ok(())
+}
+
+/// One bot's match, told as it is replayed.
+#[derive(Default)]
+struct Story {
+    is_known: bool,
+    decision: Option<String>,
+    ignoring: Option<String>,
+    /// What its trigger finger is doing, since when, and whether that has been told.
+    firing: (String, f64, bool),
+    last_told: String,
+    last_t: f64,
+    /// Seconds, by reason.
+    withheld: BTreeMap<String, f64>,
+}
+
+impl Story {
+    fn tell(&mut self, frame: &Frame, name: &str) -> Result<()> {
+        let elapsed = (frame.t - std::mem::replace(&mut self.last_t, frame.t)).max(0.0);
+        let Some(bot) = frame.bot(name) else {
+            if self.decision.take().is_some() {
+                say!("{:>8.2} s  It died or left.", frame.t);
+            }
+            return Ok(());
+        };
+        let decision = frame.decision(bot);
+        let is_new = self.decision.replace(decision.clone()).is_none_or(|last| last != decision);
+        let is_newly_ignoring = bot.ignored_sound.as_deref().is_some_and(|reason| {
+            !matches!(reason, "busy" | "already_checked")
+                && self.ignoring.replace(reason.to_owned()).is_none_or(|last| last != reason)
+        });
+        if is_new {
+            say!("{:>8.2} s  {decision}", frame.t);
+            (self.ignoring, self.last_told) = (None, String::new());
+            for sight in frame.sights(bot) {
+                say!("{:>12}  saw: {sight}", "");
+            }
+        }
+        for noise in frame.noises(bot).iter().filter(|_| is_new || is_newly_ignoring) {
+            say!(
+                "{:>12}  heard: {noise}",
+                if is_new { String::new() } else { format!("{:.2} s  ", frame.t) }
+            );
+        }
+
+        // Between one shot and the next it is still firing.
+        if bot.withheld.as_deref() != Some("weapon_not_ready") && self.firing.0 != frame.firing(bot)
+        {
+            self.firing = (
+                frame.firing(bot),
+                frame.t,
+                bot.target.is_none() || self.last_told == frame.firing(bot),
+            );
+        }
+        if (bot.withheld.is_none() || frame.t - self.firing.1 >= NOTABLE_S)
+            && !std::mem::replace(&mut self.firing.2, true)
+        {
+            say!("{:>8.2} s    {}", self.firing.1, self.firing.0);
+            self.last_told.clone_from(&self.firing.0);
+        }
+        if let Some(reason) = &bot.withheld {
+            *self.withheld.entry(reason.clone()).or_default() += elapsed;
+        }
+        Ok(())
+    }
+
+    fn sum_up(self) -> Result<()> {
+        let mut withheld: Vec<_> = self.withheld.into_iter().collect();
+        withheld.sort_by(|a, b| b.1.total_cmp(&a.1));
+        say!(
+            "\n{}",
+            if withheld.is_empty() {
+                "It never had a target and held fire."
+            } else {
+                "With a target, it held fire for:"
+            }
+        );
+        for (reason, seconds) in withheld {
+            say!("{seconds:>8.2} s  {} ({reason})", meaning_of(&reason));
+        }
+        Ok(())
+    }
+}
