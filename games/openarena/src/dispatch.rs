@@ -5,8 +5,6 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use cpu_time::ThreadTime;
-
 use crate::{
     engine::{Engine, command},
     module::Module,
@@ -26,7 +24,7 @@ pub fn handle(engine: Engine, command: i32, arguments: [i32; 3]) -> isize {
             rules::register_cvars(engine);
             engine.load_game(&engine.cvar("hb_game"));
             MODULE.set(MODULE.take().or_else(|| Some(Box::new(Module::new(engine)))));
-            let seed = with_module(engine, |module| module.game_seed()).flatten();
+            let seed = with_module(engine, |module| module.prepare_game(engine)).flatten();
             let result = engine.game(command, [first, seed.unwrap_or(second), third]);
             with_module(engine, |module| module.start_round(engine, third != 0));
             result
@@ -61,10 +59,8 @@ pub fn handle(engine: Engine, command: i32, arguments: [i32; 3]) -> isize {
             if !is_measured {
                 return forward();
             }
-            clear_stack();
-            let began = ThreadTime::now();
-            let result = forward();
-            with_module(engine, |module| module.count_stock_bot_time(began.elapsed()));
+            let (result, spent) = engine.game_on_clean_stack(command, arguments);
+            with_module(engine, |module| module.count_stock_bot_time(spent));
             result
         }
         command::CONSOLE => match with_module(engine, |module| module.run_command(engine)) {
@@ -73,13 +69,6 @@ pub fn handle(engine: Engine, command: i32, arguments: [i32; 3]) -> isize {
         },
         _ => forward(),
     }
-}
-
-/// The game's own bots read stack variables that they never set. With the module's addresses and
-/// timings left lying there, a match would not repeat.
-#[inline(never)]
-fn clear_stack() {
-    std::hint::black_box(&mut [0_u8; 128 * 1024]);
 }
 
 /// `None` if the module is already at work, or panics.

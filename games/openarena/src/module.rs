@@ -26,9 +26,9 @@ impl Module {
         self.referee.is_some()
     }
 
-    /// What replaces the engine's random seed, if anything.
-    pub fn game_seed(&self) -> Option<i32> {
-        self.referee.as_ref().map(Referee::game_seed)
+    /// Gives what replaces the engine's random seed, if anything.
+    pub fn prepare_game(&self, engine: Engine) -> Option<i32> {
+        self.referee.as_ref().map(|referee| referee.prepare_game(engine))
     }
 
     pub fn start_round(&mut self, engine: Engine, is_restart: bool) {

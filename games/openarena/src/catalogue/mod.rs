@@ -7,11 +7,10 @@ pub mod weapons;
 use hindbrain_level::{Physics, QUAKE_METRES_PER_UNIT};
 use hindbrain_sdk::pb;
 
-use crate::rules::Rules;
+use crate::{engine::records::EYE_HEIGHT, rules::Rules};
 
 pub const PLAYER_KIND: u32 = 0;
 pub const MUZZLE_FORWARD: f32 = 14.0;
-const EYE_HEIGHT: f32 = 50.0;
 
 pub fn declarations(rules: &Rules, physics: &Physics) -> pb::Declarations {
     let kinds = [player(physics)].into_iter().chain(items::kinds(rules));

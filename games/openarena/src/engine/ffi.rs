@@ -3,13 +3,18 @@
 #![allow(unsafe_code, reason = "the engine's interface is C")]
 
 use std::{
+    arch::asm,
     cell::Cell,
     ffi::{CStr, c_void},
+    hint::black_box,
     marker::PhantomData,
     mem::transmute,
     panic::catch_unwind,
     sync::atomic::{AtomicI64, Ordering},
+    time::Duration,
 };
+
+use cpu_time::ThreadTime;
 
 use super::records::{BOT_FLAG, ENTITY_BYTES, PLAYER_BYTES, SERVER_FLAGS_AT};
 
@@ -20,6 +25,7 @@ type GameFn =
     unsafe extern "C" fn(i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32) -> isize;
 
 const LOCATE_GAME_DATA: i32 = 15;
+const NEXT_MAP_WORD: i32 = 37;
 
 /// Where the game keeps its entities and players.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +40,7 @@ struct Tables {
 thread_local! {
     static ENGINE: Cell<Option<EngineFn>> = const { Cell::new(None) };
     static GAME: Cell<Option<(*mut c_void, GameFn)>> = const { Cell::new(None) };
+    pub(super) static OPENS_TEAM_SPAWNS: Cell<bool> = const { Cell::new(false) };
     static TABLES: Cell<Tables> = Cell::default();
 }
 
@@ -89,7 +96,19 @@ extern "C" fn relay(
         });
     }
     // SAFETY: these are the game's own arguments, unchanged.
-    ENGINE.get().map_or(0, |engine| unsafe { engine(call, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o) })
+    let result = ENGINE.get().map_or(0, |engine| unsafe {
+        engine(call, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
+    });
+    if call as i32 == NEXT_MAP_WORD && OPENS_TEAM_SPAWNS.get() {
+        const OPEN: &CStr = c"info_player_start";
+        // SAFETY: the engine has just put a string there, and the new one is no longer.
+        unsafe {
+            if [c"team_CTF_redspawn", c"team_CTF_bluespawn"].contains(&CStr::from_ptr(a as _)) {
+                libc::strcpy(a as _, OPEN.as_ptr());
+            }
+        }
+    }
+    result
 }
 
 impl Engine {
@@ -148,6 +167,31 @@ impl Engine {
         // SAFETY: the library is open, and its commands take only integers.
         GAME.get()
             .map_or(0, |(_, game)| unsafe { game(command, a, b, c, 0, 0, 0, 0, 0, 0, 0, 0, 0) })
+    }
+
+    /// The same, and the CPU time that it took, with nothing random left lying on the stack.
+    ///
+    /// The game's own bots read stack variables that they never set. Finding old timings or the C
+    /// library's random stack guard there, they would not repeat a match.
+    pub fn game_on_clean_stack(self, command: i32, arguments: [i32; 3]) -> (isize, Duration) {
+        #[inline(never)]
+        fn clear<const BYTES: usize>() {
+            black_box(&mut [0_u8; BYTES]);
+        }
+        let swap_guard = |mut guard: u64| {
+            // SAFETY: a function checks the guard against the one that it began with, and every
+            // function that begins between the two swaps also ends between them.
+            unsafe { asm!("xchg {}, qword ptr fs:[0x28]", inout(reg) guard, options(nostack)) };
+            guard
+        };
+        clear::<{ 128 * 1024 }>();
+        let began = ThreadTime::now();
+        // Reading the clock left a timing too. This much is quick enough to be counted.
+        clear::<1024>();
+        let guard = swap_guard(0);
+        let result = self.game(command, arguments);
+        swap_guard(guard);
+        (result, began.elapsed())
     }
 
     pub(super) fn entity_bytes(self, index: usize) -> Option<[u8; ENTITY_BYTES]> {

@@ -71,6 +71,11 @@ impl Engine {
         }
     }
 
+    /// Has the game take the flag teams' spawn points for ordinary ones, when it next reads a map.
+    pub fn open_team_spawns(self) {
+        ffi::OPENS_TEAM_SPAWNS.set(true);
+    }
+
     /// Creates a cvar, unless it has been set already.
     pub fn register_cvar(self, name: &str, default: &str) {
         let (name, default) = (c_text(name), c_text(default));

@@ -9,8 +9,10 @@ pub const BOT_FLAG: i32 = 8;
 /// From a player's origin down to its feet.
 pub const ORIGIN_HEIGHT: f32 = 24.0;
 pub const PLAYER_RADIUS: f32 = 15.0;
-pub const STANDING_HEIGHT: f32 = 56.0;
+const STANDING_HEIGHT: f32 = 56.0;
 const CROUCHED_HEIGHT: f32 = 40.0;
+pub const EYE_HEIGHT: f32 = 50.0;
+const CROUCHED_EYE_HEIGHT: f32 = 36.0;
 /// Missiles fall at this rate whatever the map's gravity, in units a second squared.
 pub const MISSILE_GRAVITY: f32 = 800.0;
 const ANGLE_STEPS_PER_DEGREE: f32 = 65536.0 / 360.0;
@@ -121,7 +123,6 @@ pub struct Player {
     /// In radians above the horizon.
     pub elevation: f32,
     angle_offsets: [i32; 2],
-    eye_above_origin: f32,
     pub crouched: bool,
     pub airborne: bool,
     /// Just after a hit or a teleporter, the ground gives no grip.
@@ -165,9 +166,9 @@ impl Player {
             yaw: view.y.to_radians(),
             elevation: -view.x.to_radians(),
             angle_offsets: fields.ints(56),
-            eye_above_origin: fields.int(164) as f32,
             crouched: fields.has(12, 1),
-            airborne: fields.int(68) == 1023,
+            // A jump pad throws it after the game has looked for the ground.
+            airborne: fields.int(68) == 1023 || fields.int(448) != 0,
             skidding: fields.has(12, 64),
             just_spawned: fields.has(12, 512),
             top_speed: fields.int(52) as f32,
@@ -194,7 +195,8 @@ impl Player {
     }
 
     pub fn eye(&self) -> Vec3 {
-        self.origin + Vec3::Z * self.eye_above_origin
+        // The game's own figure is zero on the frame of a spawn.
+        self.feet() + Vec3::Z * if self.crouched { CROUCHED_EYE_HEIGHT } else { EYE_HEIGHT }
     }
 
     pub fn height(&self) -> f32 {

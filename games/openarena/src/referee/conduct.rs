@@ -7,8 +7,8 @@ use hindbrain_level::QUAKE_METRES_PER_UNIT;
 use hindbrain_sdk::pb;
 
 use super::{
-    View, in_metres,
-    report::{Conduct, Counts, Incident, Shares, count, rounded},
+    View,
+    report::{Conduct, Counts, Shares, count, rounded},
 };
 use crate::{
     catalogue::{cause_name, weapons, word},
@@ -50,12 +50,6 @@ impl Journey {
 impl Watch {
     pub fn update(&mut self, view: &View) {
         let (session, world) = (view.session, &view.session.world);
-        let incident = |slot, what: &str, place: Option<Vec3>| Incident {
-            t: view.t,
-            name: view.name(slot).to_owned(),
-            what: what.to_owned(),
-            place: place.map(in_metres),
-        };
         self.journeys.retain(|&slot, _| world.player(slot).is_some_and(|me| me.alive));
         for (slot, watched) in world.living().filter(|&(slot, _)| view.plan.is_ours(slot)) {
             let (me, intent) = (&watched.now, session.intent(slot));
@@ -77,7 +71,7 @@ impl Watch {
             journey.update(view.t, me.feet(), speed);
             self.stuck_frames += u64::from(journey.is_stuck);
             if journey.is_stuck && !was_stuck {
-                self.conduct.stuck_places.push(incident(slot, &state, Some(me.feet())));
+                self.conduct.stuck_places.push(view.incident(slot, &state, Some(me.feet())));
             }
         }
         for event in &world.events {
@@ -86,13 +80,13 @@ impl Watch {
                 && (killer == victim || world.player(killer).is_none())
             {
                 let place = world.player(victim).map(|me| me.feet());
-                self.conduct.accident_places.push(incident(victim, cause_name(cause), place));
+                self.conduct.accident_places.push(view.incident(victim, cause_name(cause), place));
             }
         }
         for notice in &session.notices {
             let place = notice.place.map(|place| Vec3::from_array(place.into()));
             let slot = notice.bot.map_or(usize::MAX, |bot| bot as usize);
-            self.conduct.notices.push(incident(slot, &notice.text, place));
+            self.conduct.notices.push(view.incident(slot, &notice.text, place));
         }
     }
 

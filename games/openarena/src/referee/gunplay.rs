@@ -38,6 +38,8 @@ pub fn tally(view: &View, sides: &mut [Gunplay; 2]) {
             Event::Impact { owner, weapon, .. } if owner == slot => Some(weapon),
             _ => None,
         });
-        count(&mut sides[side(slot)].hits, weapons::name(missile.unwrap_or(watched.now.weapon)));
+        // The dead hold no weapon.
+        let in_hand = if watched.now.alive { watched.now.weapon } else { watched.before.weapon };
+        count(&mut sides[side(slot)].hits, weapons::name(missile.unwrap_or(in_hand)));
     }
 }

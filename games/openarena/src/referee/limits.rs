@@ -1,6 +1,6 @@
 //! Checking with the game's own traces that our bots do nothing that a person could not.
 
-use glam::Vec3;
+use glam::{BVec3, Vec3};
 
 use super::{
     View,
@@ -164,6 +164,11 @@ impl Watch {
             bot.lines[target].update(world.now_ms);
         } else if !is_within(RESIGHT_MS, bot.lines[target].last_clear_ms, world.now_ms) {
             self.limits.targets_without_line += 1;
+            self.limits.without_line_places.push(view.incident(
+                slot,
+                view.name(target),
+                Some(me.feet()),
+            ));
         }
         if !is_within(SILENT_MS, self.fired_ms[target], world.now_ms) {
             let angles =
@@ -178,7 +183,13 @@ fn is_within(span_ms: i32, then_ms: Option<i32>, now_ms: i32) -> bool {
 }
 
 fn is_in_line(engine: Engine, me: &Player, enemy: &Player, grid: [i8; 2]) -> bool {
-    outline(me, enemy, grid).any(|point| engine.clear_share(me.eye(), point) >= 1.0)
+    // From above or below, the far edge of a body shows over a ledge before its middle does.
+    let half = Vec3::new(PLAYER_RADIUS, PLAYER_RADIUS, enemy.height() / 2.0);
+    let corners = (0..if grid == FINE { 8 } else { 0 }).map(|bits| {
+        enemy.middle()
+            + Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), half, -half)
+    });
+    outline(me, enemy, grid).chain(corners).any(|point| engine.clear_share(me.eye(), point) >= 1.0)
 }
 
 /// A grid of points over an enemy as a bot sees it, from the middle outwards.

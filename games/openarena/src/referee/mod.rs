@@ -11,7 +11,7 @@ use std::time::Duration;
 use cpu_time::{ProcessTime, ThreadTime};
 use glam::Vec3;
 use hindbrain_level::{Axes, QUAKE_METRES_PER_UNIT};
-use report::{Gunplay, KICK_OFF, Measured, Outcome, PLAN_VARIABLE, Place, Plan};
+use report::{Gunplay, Incident, KICK_OFF, Measured, Outcome, PLAN_VARIABLE, Place, Plan};
 
 use crate::{engine::Engine, roster::Roster, session::Session};
 
@@ -20,6 +20,8 @@ const OPPONENTS: [&str; 16] = [
     "Sarge", "Grism", "Major", "Gargoyle", "Kyonshi", "Penguin", "Skelebot", "Grunt", "Sergei",
     "Tony", "Liz", "Merman", "Beret", "Ayumi", "Arachna", "Angelyss",
 ];
+/// A flag map with fewer ordinary spawn points than this lends the match its teams' points.
+const FEWEST_SPAWNS: usize = 4;
 /// By this level time the items have dropped to the floor.
 const SETTLED_MS: i32 = 1000;
 
@@ -70,6 +72,11 @@ impl View<'_> {
         self.names.get(slot).map_or("world", String::as_str)
     }
 
+    fn incident(&self, slot: usize, what: &str, place: Option<Vec3>) -> Incident {
+        let (name, what) = (self.name(slot).to_owned(), what.to_owned());
+        Incident { t: self.t, name, what, place: place.map(in_metres) }
+    }
+
     fn are_enemies(&self, one: usize, other: usize) -> bool {
         one.max(other) < self.names.len() && self.plan.is_ours(one) != self.plan.is_ours(other)
     }
@@ -87,7 +94,14 @@ impl Referee {
         Some(Self { plan, cpu: Cpu::default(), stage: Stage::Waiting })
     }
 
-    pub fn game_seed(&self) -> i32 {
+    /// Makes the map fit for team deathmatch, and gives the game's random seed.
+    pub fn prepare_game(&self, engine: Engine) -> i32 {
+        let map =
+            engine.read_file(&format!("maps/{}.bsp", engine.cvar("mapname"))).unwrap_or_default();
+        let text = String::from_utf8_lossy(&map);
+        if text.matches("info_player_deathmatch").count() < FEWEST_SPAWNS {
+            engine.open_team_spawns();
+        }
         // The C library treats seeds 0 and 1 alike.
         self.plan.seed.wrapping_add(1) as i32
     }

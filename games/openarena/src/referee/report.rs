@@ -97,6 +97,8 @@ pub struct HumanLimits {
     pub widest_sighting_deg: Option<f64>,
     pub targets: u64,
     pub targets_without_line: u64,
+    /// The bot, its place and its target for each of those.
+    pub without_line_places: Vec<Incident>,
     pub aim_error_rms_deg: Option<f64>,
 }
 

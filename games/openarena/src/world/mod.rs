@@ -53,6 +53,8 @@ impl Watched {
     fn update(&mut self, player: Player, now_ms: i32) {
         self.before = std::mem::replace(&mut self.now, player);
         let teleported = self.before.teleport_toggle != player.teleport_toggle;
+        // The game still names the ground that it left, but a spawn or teleporter puts it in the air.
+        self.now.airborne |= teleported;
         self.teleports = self.teleports.wrapping_add(teleported.into());
         if !self.is_continuous() {
             self.trail.clear();

@@ -9,6 +9,9 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
+/// The one map that comes without a navigation file for the game's own bots.
+const UNPLAYABLE: &str = "islandctf";
+
 pub struct Install {
     pub engine: PathBuf,
     /// The folder that holds `baseoa`.
@@ -36,6 +39,7 @@ impl Install {
                 maps.extend(hindbrain_level::maps_in(&path)?);
             }
         }
+        maps.remove(UNPLAYABLE);
         let runner = env::current_exe()?;
         let service = env::var_os("HINDBRAIN_BIN").filter(|path| !path.is_empty());
         Ok(Self {
@@ -48,6 +52,10 @@ impl Install {
     }
 
     pub fn find_map(&self, name: &str) -> Result<String> {
+        ensure!(
+            !name.eq_ignore_ascii_case(UNPLAYABLE),
+            "OpenArena's own bots cannot play {UNPLAYABLE}, which has no .aas file; use another map"
+        );
         self.maps.iter().find(|map| map.eq_ignore_ascii_case(name)).cloned().with_context(|| {
             let maps: Vec<&str> = self.maps.iter().map(String::as_str).collect();
             format!("unknown map {name:?}; use one of {}", maps.join(", "))
