@@ -57,6 +57,8 @@ impl Roster {
         engine.mark_as_bot(slot);
         engine.game(command::BEGIN, [slot as i32, 0, 0]);
         if let Some(team) = team {
+            // The game takes a bot's team from its settings, whatever it has been told.
+            engine.set_userinfo(slot, "team", team);
             engine.queue_command(&format!("forceteam {slot} {team}"));
         }
         self.enrol(slot, name.to_owned(), profile.to_owned(), team.is_none());

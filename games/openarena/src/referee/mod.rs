@@ -13,7 +13,7 @@ use glam::Vec3;
 use hindbrain_level::{Axes, QUAKE_METRES_PER_UNIT};
 use report::{Gunplay, Incident, KICK_OFF, Measured, Outcome, PLAN_VARIABLE, Place, Plan};
 
-use crate::{engine::Engine, roster::Roster, session::Session};
+use crate::{catalogue::team_name, engine::Engine, roster::Roster, session::Session};
 
 #[rustfmt::skip]
 const OPPONENTS: [&str; 16] = [
@@ -175,11 +175,12 @@ impl Referee {
     ) -> Result<Option<Measured>, String> {
         let (Stage::Playing(play), plan) = (&mut self.stage, &self.plan) else { return Ok(None) };
         let is_missing = |&slot: &usize| {
+            let team = plan.teams()[usize::from(!plan.is_ours(slot))];
             roster.has(slot) != plan.is_ours(slot)
-                || session.world.player(slot).is_none_or(|player| !player.is_bot)
+                || session.world.player(slot).is_none_or(|player| team_name(player.team) != team)
         };
         if let Some(slot) = (0..play.names.len()).find(is_missing) {
-            return Err(format!("{} is not in the game", play.names[slot]));
+            return Err(format!("{} is not in its team", play.names[slot]));
         }
         let t = f64::from(session.world.now_ms - play.began_ms) / 1000.0;
         let view = View { engine, session, plan, names: &play.names, t };
