@@ -1,6 +1,10 @@
 //! `hindbrain demo`.
 
-use std::io::{IsTerminal, stderr};
+use std::{
+    io::{IsTerminal, stderr},
+    thread,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use clap::Args;
@@ -11,11 +15,14 @@ use crate::{
     arguments::{ANY_LOCAL_PORT, LevelFlags, RecordFlags, between},
     output::{print_json, say},
     processes::Deployment,
+    serve::wait_until_stopped,
+    view::WatchFlags,
 };
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   hindbrain demo
+  hindbrain demo --watch
   hindbrain demo --level yard.glb --bots 16 --seconds 300
   hindbrain demo --profile expert --profile novice")]
 pub struct Options {
@@ -24,7 +31,7 @@ pub struct Options {
     /// How many bots, in both teams together
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..=1024))]
     bots: u16,
-    /// How much game time to play. It runs as fast as it can
+    /// How much game time to play. It runs as fast as it can, or in real time with --watch
     #[arg(long, value_name = "S", default_value_t = 60.0, value_parser = between(0.0..=86_400.0))]
     seconds: f32,
     /// Decides everything that is left to chance
@@ -37,16 +44,22 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 20.0, value_parser = between(1.0..=256.0))]
     hz: f32,
     /// Run the services as three processes
-    #[arg(long)]
+    #[arg(long, conflicts_with = "watch")]
     split: bool,
     #[command(flatten)]
     record: RecordFlags,
+    #[command(flatten)]
+    watch: WatchFlags,
     /// Print one JSON object and nothing else
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    anyhow::ensure!(
+        options.profile.len() <= 2,
+        "there are two teams, so give --profile at most twice"
+    );
     let (profiles, custom_profiles) = read_profiles(&options.profile)?;
     let (level, spawns) = options.level.read()?;
     let settings = Settings {
@@ -59,6 +72,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut game = Deathmatch::new(Stage::new(&level)?, settings, rules)?;
 
     let cache = &options.level.cache;
+    let (host, inspector) = options.watch.host(cache)?;
     if options.split {
         play(
             &mut game,
@@ -69,11 +83,20 @@ pub fn run(options: &Options) -> Result<()> {
     } else {
         play(
             &mut game,
-            &options.record.add_to(cache.host())?.serve(ANY_LOCAL_PORT)?.address().to_string(),
+            &options.record.add_to(host)?.serve(ANY_LOCAL_PORT)?.address().to_string(),
             options,
         )?;
     }
-    if options.json { Ok(print_json(&game.report())?) } else { print_scoreboard(&game.report()) }
+    if options.json {
+        print_json(&game.report())?;
+    } else {
+        print_scoreboard(&game.report())?;
+    }
+    if inspector.is_some() {
+        eprintln!("the match is over; the inspector stays open until you press Ctrl-C");
+        wait_until_stopped()?;
+    }
+    Ok(())
 }
 
 /// The profiles' names, and the ones that came from files.
@@ -81,9 +104,16 @@ pub fn read_profiles(arguments: &[String]) -> Result<(Vec<String>, Vec<pb::Profi
     let (mut names, mut custom) = (Vec::new(), Vec::new());
     for argument in arguments {
         if argument.to_lowercase().ends_with(".toml") {
-            names.push(
-                custom.push_mut(hindbrain_scenario::read_profile(argument.as_ref())?).name.clone(),
+            let profile = hindbrain_scenario::read_profile(argument.as_ref())?;
+            let clashes = custom
+                .iter()
+                .any(|other: &pb::Profile| other.name == profile.name && *other != profile);
+            anyhow::ensure!(
+                !clashes,
+                "{argument:?} is a second profile called {:?}; give it a `name` of its own",
+                profile.name
             );
+            names.push(custom.push_mut(profile).name.clone());
         } else {
             names.push(argument.clone());
         }
@@ -102,7 +132,12 @@ fn play(game: &mut Deathmatch, address: &str, options: &Options) -> Result<()> {
     let mut service = Match::open_blocking(address, game.setup(true))?;
     let ticks = (options.seconds * options.hz).round() as u64;
     let mut progress = Progress { shown: None, redraws: stderr().is_terminal() };
+    let started = Instant::now();
     for tick in 0..ticks {
+        if options.watch.is_on() {
+            let due = Duration::from_secs_f64(tick as f64 / f64::from(options.hz));
+            thread::sleep(due.saturating_sub(started.elapsed()));
+        }
         let kills = step(game, &mut service)?;
         if !options.json {
             for kill in kills {

@@ -11,6 +11,7 @@ mod replay;
 mod scenario;
 mod serve;
 mod skill;
+mod view;
 
 use std::{io, process::ExitCode};
 
@@ -41,6 +42,8 @@ enum Command {
     Replay(replay::Options),
     /// Say in plain words what a bot in a recording saw, heard and chose
     Explain(explain::Options),
+    /// Open a recording in the inspector, a web page
+    View(view::Options),
     /// See what bots make of a level
     #[command(subcommand)]
     Level(level::Command),
@@ -81,6 +84,7 @@ fn main() -> ExitCode {
         Command::Scenario(options) => return scenario::run(&options).unwrap_or_else(fail),
         Command::Replay(options) => return replay::run(&options).unwrap_or_else(fail),
         Command::Explain(options) => explain::run(&options),
+        Command::View(options) => view::run(&options),
         Command::Level(command) => level::run(&command),
         Command::Skill(options) => skill::run(&options),
         Command::Bench(options) => bench::run(&options),

@@ -12,6 +12,7 @@ use crate::{
     arguments::{CacheFlags, RecordFlags},
     output::say,
     processes,
+    view::WatchFlags,
 };
 
 #[derive(Args)]
@@ -25,10 +26,10 @@ pub struct Options {
     #[arg(long, value_name = "IP:PORT")]
     listen: Option<SocketAddr>,
     /// Where world finds brain
-    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7421")]
+    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7421", requires = "service")]
     brain: String,
     /// Where world and brain find geometry
-    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7422")]
+    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7422", requires = "service")]
     geometry: String,
     /// Threads for running matches [default: one for each core]
     #[arg(long, value_name = "N")]
@@ -41,6 +42,8 @@ pub struct Options {
     pub log_json: bool,
     #[command(flatten)]
     record: RecordFlags,
+    #[command(flatten)]
+    watch: WatchFlags,
     #[command(flatten)]
     cache: CacheFlags,
     /// Report to the parent process, and exit when it does
@@ -74,15 +77,14 @@ pub fn run(options: Options) -> Result<()> {
         Some(Service::Geometry) => 7422,
     };
     let address = options.listen.unwrap_or((Ipv4Addr::LOCALHOST, port).into());
-    let host = options
-        .threads
-        .into_iter()
-        .fold(options.cache.host(), |host, threads| host.with_threads(threads.into()));
     let has_world = matches!(options.service, None | Some(Service::World));
     ensure!(
-        has_world || !options.record.is_on(),
-        "only world sees whole matches, so give --record to `serve` or `serve world`"
+        has_world || !(options.record.is_on() || options.watch.is_on()),
+        "only world sees whole matches, so give --record and --watch to `serve` or `serve world`"
     );
+    let (host, _inspector) = options.watch.host(&options.cache)?;
+    let host =
+        options.threads.into_iter().fold(host, |host, count| host.with_threads(count.into()));
     let host = options.record.add_to(host)?;
     let server = match options.service {
         None => host.serve(address),
@@ -104,6 +106,10 @@ pub fn run(options: Options) -> Result<()> {
         format!("cannot listen on {admin}; choose another admin port with --admin")
     })?;
     say!("admin on http://{}", admin.address());
+    wait_until_stopped()
+}
+
+pub fn wait_until_stopped() -> Result<()> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(told_to_stop())
 }
 

@@ -1,0 +1,96 @@
+//! Replaying one match's records on to its tape, on a thread of its own.
+
+use std::{
+    io,
+    sync::{Arc, mpsc::SyncSender},
+    thread,
+};
+
+use hindbrain_recording::{Error, Record, Replay, ReplayOptions, frame::Frame};
+
+use crate::{
+    level::Drawing,
+    shelf::{SharedTape, lock},
+    snapshot::Camera,
+};
+
+type Opened = SyncSender<Result<(), Error>>;
+
+struct Feed {
+    tape: SharedTape,
+    camera: Camera,
+    /// Told once, when the level has been read or cannot be.
+    opened: Option<Opened>,
+}
+
+pub fn spawn(
+    records: impl Iterator<Item = Result<Arc<Record>, Error>> + Send + 'static,
+    tape: SharedTape,
+    options: ReplayOptions,
+    opened: Option<Opened>,
+) -> io::Result<()> {
+    let mut feed = Feed { tape, camera: Camera::default(), opened };
+    let run = move || {
+        if let Err(error) = feed.play(records, options) {
+            lock(&feed.tape).label.problem = Some(error.to_string());
+            feed.report(Err(error));
+        }
+    };
+    thread::Builder::new().name("hindbrain-inspect".to_owned()).spawn(run).map(drop)
+}
+
+impl Feed {
+    fn play(
+        &mut self,
+        records: impl Iterator<Item = Result<Arc<Record>, Error>>,
+        options: ReplayOptions,
+    ) -> Result<(), Error> {
+        let (cache, mut replay) = (options.cache.clone(), Replay::new(options));
+        let mut drawn_with_navmesh = None;
+        for record in records {
+            if let Some(step) = replay.feed(&*record?)? {
+                self.keep(&step.frame());
+            } else if let Ok((source, declared)) = replay.opened() {
+                // A game may declare its first body after the match opens.
+                let walker = declared.rules().walkers().first().map(|&(_, walker)| walker);
+                if drawn_with_navmesh.replace(walker.is_some()) != Some(walker.is_some()) {
+                    self.show(&replay, Drawing::new(source, walker, &cache)?);
+                }
+            }
+        }
+        replay.opened().map(drop)
+    }
+
+    fn show(&mut self, replay: &Replay, level: Drawing) {
+        let settings = replay.start().open.as_ref().and_then(|open| open.settings.as_ref());
+        let mut tape = lock(&self.tape);
+        tape.label.name = settings.map(|settings| settings.name.clone()).unwrap_or_default();
+        tape.label.level_revision += 1;
+        tape.level = Some(level);
+        drop(tape);
+        self.report(Ok(()));
+    }
+
+    fn keep(&mut self, frame: &Frame) {
+        self.camera.listen(frame);
+        let is_wanted = lock(&self.tape).film.wants_next();
+        let json = is_wanted.then(|| self.camera.snapshot(frame));
+        let mut tape = lock(&self.tape);
+        tape.film.offer(frame.t, json);
+        tape.lanes.add(frame);
+        if let Some((start, _)) = tape.film.range() {
+            tape.lanes.forget_before(start);
+        }
+    }
+
+    fn report(&mut self, outcome: Result<(), Error>) {
+        let _ = self.opened.take().map(|opened| opened.send(outcome));
+    }
+}
+
+/// However the thread ends, or fails to start, its place on the shelf can be taken.
+impl Drop for Feed {
+    fn drop(&mut self) {
+        lock(&self.tape).label.ended = true;
+    }
+}

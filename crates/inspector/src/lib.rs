@@ -1,0 +1,79 @@
+//! The inspector: a web page that shows what each bot perceived and chose.
+//!
+//! Files and live matches take one path. A match is a stream of records, which a thread of its own
+//! replays on to a tape that the page reads.
+
+mod feed;
+mod film;
+mod guard;
+mod lanes;
+mod level;
+mod page;
+mod routes;
+mod shelf;
+mod snapshot;
+
+use std::{
+    io, iter,
+    net::SocketAddr,
+    path::Path,
+    sync::{Arc, mpsc::sync_channel},
+};
+
+use hindbrain_ops::HttpServer;
+use hindbrain_recording::{Error, Reader, Record, ReplayOptions};
+use hindbrain_world::Recorder;
+use tokio::sync::mpsc;
+
+use crate::shelf::{MAX_MATCHES, Shelf, Source};
+
+/// Dropping it stops serving the page.
+pub struct Inspector {
+    server: HttpServer,
+    matches: Arc<Matches>,
+}
+
+struct Matches {
+    shelf: Arc<Shelf>,
+    options: ReplayOptions,
+}
+
+impl Inspector {
+    pub fn start(address: SocketAddr, options: ReplayOptions) -> io::Result<Self> {
+        let shelf = Arc::new(Shelf::default());
+        let server = HttpServer::start(address, routes::all(Arc::clone(&shelf), address.ip()))?;
+        Ok(Self { server, matches: Arc::new(Matches { shelf, options }) })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.server.address()
+    }
+
+    /// Shows a recording. It returns once the level is read, and the ticks follow.
+    pub fn open(&self, path: &Path) -> Result<(), Error> {
+        let records = Reader::open(path)?.map(|record| record.map(Arc::new));
+        let tape = self.matches.shelf.add(Source::File);
+        let tape = tape.ok_or_else(|| Error::Refused("too many matches are open".to_owned()))?;
+        let (opened, outcome) = sync_channel(1);
+        feed::spawn(records, tape, self.matches.options.clone(), Some(opened))?;
+        outcome.recv().unwrap_or(Err(Error::NoLevel))
+    }
+
+    /// Give this to a host to show its matches as they are played.
+    pub fn recorder(&self) -> Arc<dyn Recorder> {
+        self.matches.clone()
+    }
+}
+
+impl Recorder for Matches {
+    fn record(&self, mut records: mpsc::Receiver<Arc<Record>>) {
+        let Some(tape) = self.shelf.add(Source::Live) else {
+            tracing::warn!("the inspector already shows {MAX_MATCHES} matches, so not this one");
+            return;
+        };
+        let records = iter::from_fn(move || records.blocking_recv().map(Ok));
+        if let Err(error) = feed::spawn(records, tape, self.options.clone(), None) {
+            tracing::warn!(%error, "the inspector cannot show this match");
+        }
+    }
+}
