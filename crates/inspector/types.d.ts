@@ -59,6 +59,7 @@ interface Bot {
 interface Frame {
   tick: number;
   t: number;
+  place: number;
   differs: boolean;
   entities: Entity[];
   bots: Bot[];

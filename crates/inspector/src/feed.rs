@@ -9,6 +9,7 @@ use std::{
 use hindbrain_recording::{Error, Record, Replay, ReplayOptions, frame::Frame};
 
 use crate::{
+    clock::Clock,
     level::Drawing,
     shelf::{SharedTape, lock},
     snapshot::Camera,
@@ -19,6 +20,7 @@ type Opened = SyncSender<Result<(), Error>>;
 struct Feed {
     tape: SharedTape,
     camera: Camera,
+    clock: Clock,
     /// Told once, when the level has been read or cannot be.
     opened: Option<Opened>,
 }
@@ -29,7 +31,7 @@ pub fn spawn(
     options: ReplayOptions,
     opened: Option<Opened>,
 ) -> io::Result<()> {
-    let mut feed = Feed { tape, camera: Camera::default(), opened };
+    let mut feed = Feed { tape, camera: Camera::default(), clock: Clock::default(), opened };
     let run = move || {
         if let Err(error) = feed.play(records, options) {
             lock(&feed.tape).label.problem = Some(error.to_string());
@@ -72,12 +74,13 @@ impl Feed {
     }
 
     fn keep(&mut self, frame: &Frame) {
+        let place = self.clock.place(frame.t);
         self.camera.listen(frame);
         let is_wanted = lock(&self.tape).film.wants_next();
-        let json = is_wanted.then(|| self.camera.snapshot(frame));
+        let json = is_wanted.then(|| self.camera.snapshot(frame, place));
         let mut tape = lock(&self.tape);
-        tape.film.offer(frame.t, json);
-        tape.lanes.add(frame);
+        tape.film.offer(place, json);
+        tape.lanes.add(frame, place);
         if let Some((start, _)) = tape.film.range() {
             tape.lanes.forget_before(start);
         }

@@ -67,11 +67,11 @@ impl Lanes {
         self.source == Source::File && self.closed.len() >= MAX_SPANS
     }
 
-    pub fn add(&mut self, frame: &Frame) {
+    pub fn add(&mut self, frame: &Frame, now: f64) {
         if self.is_full() {
             return;
         }
-        let (now, mut before) = (frame.t, std::mem::take(&mut self.open));
+        let mut before = std::mem::take(&mut self.open);
         let mark = |bot: &str, kind, what: &str| Span {
             bot: bot.to_owned(),
             kind,

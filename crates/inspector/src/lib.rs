@@ -3,6 +3,7 @@
 //! Files and live matches take one path. A match is a stream of records, which a thread of its own
 //! replays on to a tape that the page reads.
 
+mod clock;
 mod feed;
 mod film;
 mod guard;

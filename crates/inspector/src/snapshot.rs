@@ -31,6 +31,8 @@ struct Words {
 struct Snapshot<'a> {
     #[serde(flatten)]
     frame: &'a Frame,
+    /// Where it is on the timeline.
+    place: f64,
     /// One for each of the frame's bots.
     words: Vec<Words>,
     echoes: &'a VecDeque<Echo>,
@@ -46,7 +48,7 @@ impl Camera {
     pub fn listen(&mut self, frame: &Frame) {
         let echo =
             |hearer, class: &str, at| Echo { hearer, class: class.to_owned(), at, t: frame.t };
-        self.echoes.retain(|echo| frame.t - echo.t < LINGER_S);
+        self.echoes.retain(|echo| (0.0..LINGER_S).contains(&(frame.t - echo.t)));
         self.echoes.extend(frame.sounds.iter().map(|sound| echo(None, &sound.class, sound.at)));
         for bot in &frame.bots {
             let Some(hearer) = frame.entities.get(bot.entity) else { continue };
@@ -56,14 +58,14 @@ impl Camera {
         self.echoes.drain(..self.echoes.len().saturating_sub(MAX_ECHOES));
     }
 
-    pub fn snapshot(&self, frame: &Frame) -> Bytes {
+    pub fn snapshot(&self, frame: &Frame, place: f64) -> Bytes {
         let meaning = |reason: &Option<String>| reason.as_deref().map_or("", meaning_of);
         let words = frame.bots.iter().map(|bot| Words {
             reason: meaning(&bot.reason),
             withheld: meaning(&bot.withheld),
             explanation: frame.explain(bot),
         });
-        to_json(&Snapshot { frame, words: words.collect(), echoes: &self.echoes })
+        to_json(&Snapshot { frame, place, words: words.collect(), echoes: &self.echoes })
     }
 }
 

@@ -51,7 +51,7 @@ export class Player {
 
   toggle() {
     if (this.isPlaying || this.isFollowing) return this.seek(this.time);
-    if (this.match?.label.ended && this.time >= (this.match.range?.[1] ?? 0)) this.seek(0);
+    if (this.match?.label.ended && this.time >= (this.match.range?.[1] ?? 0)) this.seek(-Infinity);
     this.set({ isPlaying: true });
   }
 
@@ -79,8 +79,8 @@ export class Player {
     this.#isFetching = false;
     if (!frame || match !== this.match) return;
     this.#fetchedFor = wanted;
-    if (steps && this.time === time) this.time = frame.t;
-    if (frame.tick !== this.frame?.tick || frame.t !== this.frame.t) this.set({ frame });
+    if (steps && this.time === time) this.time = frame.place;
+    if (frame.place !== this.frame?.place) this.set({ frame });
   }
 
   toHash() {
