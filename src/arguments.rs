@@ -8,11 +8,11 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use hindbrain_geometry::Cache;
 use hindbrain_host::Host;
-use hindbrain_level::{Axes, Level, ReadOptions};
+use hindbrain_level::{Axes, Level, QUAKE_METRES_PER_UNIT, ReadOptions};
 use hindbrain_recording::FileRecorder;
 
 use crate::level::Survey;
@@ -110,9 +110,15 @@ pub struct FormatFlags {
 }
 
 impl FormatFlags {
-    /// With no file, the arena's own level.
-    pub fn read(&self, file: Option<&Path>) -> Result<Level> {
-        let options = ReadOptions { axes: self.axes, scale: self.scale, map: self.map.clone() };
+    /// With no file, the arena's own level. Warnings go to standard error, ahead of a long bake.
+    pub fn read(&self, file: Option<&Path>) -> Result<(Level, FileSpace)> {
+        let space = FileSpace::of(file, self.axes, self.scale)?;
+        let is_archive = file.is_some_and(|file| has_extension(file, "pk3"));
+        ensure!(
+            self.map.is_none() || is_archive,
+            "--map chooses a map of a .pk3, and the level is not one"
+        );
+        let options = ReadOptions { axes: space.axes, scale: space.scale, map: self.map.clone() };
         let mut level = file.map_or_else(
             || Ok(hindbrain_arena::built_in_level()),
             |file| hindbrain_level::read(file, &options),
@@ -120,7 +126,46 @@ impl FormatFlags {
         if let Some(spawns) = &self.spawns {
             level.spawns = hindbrain_level::read_spawns(spawns, &options)?;
         }
-        Ok(level)
+        level.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        Ok((level, space))
+    }
+}
+
+pub fn has_extension(file: &Path, wanted: &str) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// The axes and units of a level file, in which its designer knows places.
+#[derive(Clone, Copy)]
+pub struct FileSpace {
+    axes: Axes,
+    scale: f32,
+}
+
+impl FileSpace {
+    pub fn of(file: Option<&Path>, axes: Axes, scale: f32) -> Result<Self> {
+        let is_usual = (axes, scale) == (Axes::default(), 1.0);
+        if file.is_some_and(|file| has_extension(file, "bsp") || has_extension(file, "pk3")) {
+            let agrees = matches!(axes, Axes::Godot | Axes::Quake)
+                && [1.0, QUAKE_METRES_PER_UNIT].contains(&scale);
+            ensure!(
+                agrees,
+                "a Quake III map and its spawn file are always in Quake's axes and units; leave out --axes and --scale"
+            );
+            return Ok(Self { axes: Axes::Quake, scale: QUAKE_METRES_PER_UNIT });
+        }
+        ensure!(
+            is_usual || file.is_some(),
+            "--axes and --scale describe a level file, and none was given"
+        );
+        Ok(Self { axes, scale })
+    }
+
+    pub fn name(self, place: glam::Vec3) -> String {
+        // The conversion only swaps and mirrors axes, so each part is a projection onto one of them.
+        let [x, y, z] =
+            glam::Vec3::AXES.map(|axis| self.axes.to_y_up(axis).dot(place) / self.scale);
+        format!("({x:.1}, {y:.1}, {z:.1})")
     }
 }
 
@@ -139,11 +184,11 @@ pub struct LevelFlags {
 impl LevelFlags {
     /// The level, and where bots start: its spawn points, or else all over its largest island.
     pub fn read(&self) -> Result<(Level, Vec<glam::Vec3>)> {
-        let level = self.format.read(self.level.as_deref())?;
-        level.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        let (level, space) = self.format.read(self.level.as_deref())?;
         let survey = Survey::new(&level, &self.cache.cache())
             .with_context(|| name_of(self.level.as_deref()))?;
         let spawns = survey.starting_places().with_context(|| name_of(self.level.as_deref()))?;
+        survey.warnings(space).for_each(|warning| eprintln!("warning: {warning}"));
         Ok((level, spawns))
     }
 }

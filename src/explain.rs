@@ -36,7 +36,7 @@ pub fn run(options: &Options) -> Result<()> {
     ensure!(options.at.is_none_or(f64::is_finite), "--at must be a finite number of seconds");
     let (mut names, mut story) = (BTreeSet::new(), Story::default());
     let (mut moment, mut span, mut has_warned) = (None, None, false);
-    replay_file(
+    let is_cut_short = replay_file(
         &options.file,
         ReplayOptions { cache: options.cache.cache(), ..ReplayOptions::default() },
         |step| {
@@ -61,6 +61,9 @@ pub fn run(options: &Options) -> Result<()> {
             Ok(ControlFlow::Continue(()))
         },
     )?;
+    if is_cut_short {
+        eprintln!("note: the recording was cut short before the match ended");
+    }
     if !story.is_known {
         bail!(
             "no bot in the recording is called {:?}; its bots are {:?}",
@@ -134,12 +137,12 @@ impl Story {
             say!("{:>8.2} s  {decision}", frame.t);
             (self.ignoring, self.last_told) = (None, String::new());
             for sight in frame.sights(bot) {
-                say!("{:>12}  saw: {sight}", "");
+                say!("{:>12}  - {sight}", "");
             }
         }
         for noise in frame.noises(bot).iter().filter(|_| is_new || is_newly_ignoring) {
             say!(
-                "{:>12}  heard: {noise}",
+                "{:>12}  - {noise}",
                 if is_new { String::new() } else { format!("{:.2} s  ", frame.t) }
             );
         }
@@ -156,7 +159,7 @@ impl Story {
         if (bot.withheld.is_none() || frame.t - self.firing.1 >= NOTABLE_S)
             && !std::mem::replace(&mut self.firing.2, true)
         {
-            say!("{:>8.2} s    {}", self.firing.1, self.firing.0);
+            say!("{:>8.2} s    {}", frame.t, self.firing.0);
             self.last_told.clone_from(&self.firing.0);
         }
         if let Some(reason) = &bot.withheld {

@@ -55,15 +55,17 @@ pub fn replay_file(
 ) -> Result<bool> {
     let name = || format!("recording {path:?}");
     let (mut reader, mut replay) = (Reader::open(path).with_context(name)?, Replay::new(options));
+    let mut is_read_out = true;
     for record in &mut reader {
         if let Some(step) = replay.feed(&record.with_context(name)?).with_context(name)?
             && visit(step)?.is_break()
         {
+            is_read_out = false;
             break;
         }
     }
     replay.opened().with_context(name)?;
-    Ok(reader.is_cut_short())
+    Ok(is_read_out && reader.is_cut_short())
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {
@@ -88,10 +90,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     if options.json {
         print_json(&report)?;
     } else if let Some(Difference { tick, time_s, bot, parts }) = &report.first_difference {
-        say!(
-            "After {} ticks that are the same, decisions first differ at tick {tick} ({time_s:.2} s), for {bot:?}:",
-            report.ticks
-        );
+        say!("Decisions first differ at tick {tick} ({time_s:.2} s), for {bot:?}:");
         for (part, recorded, replayed) in parts {
             say!("  {part}\n    recorded  {recorded}\n    replayed  {replayed}");
         }

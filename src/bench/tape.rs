@@ -10,7 +10,7 @@ use hindbrain_arena::Deathmatch;
 use hindbrain_brain::{Brain, BrainSession, Local, Minds};
 use hindbrain_geometry::{Cache, Geometry, GeometrySession, Library};
 use hindbrain_model::{
-    Changes, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Thought, Walker,
+    Changes, Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Thought, Walker,
 };
 use hindbrain_ops::Server;
 use hindbrain_proto::{cluster::v1 as hop, v1 as pb};
@@ -104,7 +104,11 @@ impl<G: Geometry> Geometry for Tapped<G> {
 }
 
 impl<S: GeometrySession> GeometrySession for Tapped<S> {
-    async fn prepare(&mut self, walkers: &[(KindId, Walker)], wait: bool) -> Result<(), Status> {
+    async fn prepare(
+        &mut self,
+        walkers: &[(KindId, Walker)],
+        wait: bool,
+    ) -> Result<Vec<Flaw>, Status> {
         self.0.prepare(walkers, wait).await
     }
 

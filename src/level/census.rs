@@ -17,7 +17,7 @@ use super::{
     trial::{self, Trial},
 };
 use crate::{
-    arguments::{ANY_LOCAL_PORT, CacheFlags},
+    arguments::{ANY_LOCAL_PORT, CacheFlags, FileSpace, has_extension},
     output::{print_json, say},
 };
 
@@ -62,7 +62,8 @@ pub fn run(options: &Options) -> Result<()> {
         )?;
         let survey = Survey::new(&level, &options.cache.cache())
             .with_context(|| format!("level {name:?}"))?;
-        let report = Report::new(&level, &survey);
+        let space = FileSpace::of(Some(file), Default::default(), 1.0)?;
+        let report = Report::new(&level, &survey, space);
         (census.spawns, census.spawns_connected) =
             (census.spawns + report.spawns, census.spawns_connected + report.spawns_connected);
 
@@ -79,7 +80,7 @@ pub fn run(options: &Options) -> Result<()> {
         census.links_tried += trials.len();
         census.links_completed += trials.iter().filter(|trial| trial.completed).count();
         if !options.json {
-            print_level(name, &report, &survey, &trials)?;
+            print_level(name, &report, survey.spawn_warnings(space), &trials)?;
         }
         census.failed_links.extend(
             trials.into_iter().filter(|trial| !trial.completed).map(|trial| (name.clone(), trial)),
@@ -112,7 +113,7 @@ pub fn run(options: &Options) -> Result<()> {
 fn list_levels(files: &[PathBuf]) -> Result<BTreeMap<String, (&Path, Option<String>)>> {
     let mut levels = BTreeMap::new();
     for file in files {
-        if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pk3")) {
+        if has_extension(file, "pk3") {
             levels.extend(
                 hindbrain_level::maps_in(file)?
                     .into_iter()
@@ -125,13 +126,18 @@ fn list_levels(files: &[PathBuf]) -> Result<BTreeMap<String, (&Path, Option<Stri
     Ok(levels)
 }
 
-fn print_level(name: &str, report: &Report, survey: &Survey, trials: &[Trial]) -> Result<()> {
+fn print_level(
+    name: &str,
+    report: &Report,
+    warnings: impl Iterator<Item = String>,
+    trials: &[Trial],
+) -> Result<()> {
     let Report { spawns, spawns_connected, islands, links, bake_seconds, .. } = report;
     say!(
         "{:<20} {spawns_connected:>3} of {spawns:>3} spawns {islands:>5} islands {links:>6} links {bake_seconds:>6.1} s",
         name.escape_debug().to_string()
     );
-    for warning in survey.spawn_warnings() {
+    for warning in warnings {
         say!("    {warning}");
     }
     for trial in trials.iter().filter(|trial| !trial.completed) {

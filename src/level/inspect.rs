@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::{Survey, picture, survey::Fate};
 use crate::{
-    arguments::{CacheFlags, FormatFlags, name_of},
+    arguments::{CacheFlags, FileSpace, FormatFlags, name_of},
     output::{print_json, say},
 };
 
@@ -53,7 +53,7 @@ pub(super) struct Report {
 }
 
 impl Report {
-    pub fn new(level: &Level, survey: &Survey) -> Self {
+    pub fn new(level: &Level, survey: &Survey, space: FileSpace) -> Self {
         let mesh = &survey.baked.mesh;
         let mut links_by_kind = BTreeMap::new();
         for kind in mesh
@@ -65,12 +65,7 @@ impl Report {
         }
         let unpruned = level.spawns.is_empty() && mesh.island_count() > 1;
         let advice = "it has no spawn points, so rooftops and sealed spaces count as islands; give some with --spawns";
-        let warnings = level
-            .warnings
-            .iter()
-            .cloned()
-            .chain(survey.spawn_warnings())
-            .chain(survey.baked.warnings.iter().cloned());
+        let warnings = level.warnings.iter().cloned().chain(survey.warnings(space));
         Self {
             triangles: level.triangle_count(),
             polygons: mesh.polygon_count(),
@@ -90,7 +85,7 @@ impl Report {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let level = options.format.read(Some(&options.file))?;
+    let (level, space) = options.format.read(Some(&options.file))?;
     let survey = Survey::new(&level, &options.cache.cache())
         .with_context(|| name_of(Some(&options.file)))?;
     if let Some(path) = &options.picture {
@@ -98,7 +93,7 @@ pub fn run(options: &Options) -> Result<()> {
             .save_png(path)
             .with_context(|| format!("cannot write {path:?}"))?;
     }
-    let report = Report::new(&level, &survey);
+    let report = Report::new(&level, &survey, space);
     if options.json {
         return Ok(print_json(&report)?);
     }
@@ -123,7 +118,8 @@ pub fn run(options: &Options) -> Result<()> {
         report.bake_seconds,
         if report.cached { ", from the cache" } else { "" }
     );
-    for warning in &report.warnings {
+    // The file's own came before the bake.
+    for warning in &report.warnings[level.warnings.len()..] {
         say!("warning: {warning}");
     }
     Ok(())

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use glam::Vec3;
 use hindbrain_geometry::Cache;
 use hindbrain_level::Level;
@@ -14,6 +14,8 @@ use hindbrain_model::Dice;
 use hindbrain_sdk::LevelData;
 use hindbrain_spatial::{Baked, NavMesh, Scene};
 use hindbrain_wire::{LevelName, LevelSource, Space, read_level, read_walker};
+
+use crate::arguments::FileSpace;
 
 /// How many starting places are made up for a level with no spawn points.
 const MADE_UP_SPAWNS: usize = 64;
@@ -66,13 +68,7 @@ impl Survey {
                 eprintln!("baking: {:.0}%", 100.0 * done);
             }
         };
-        let baked = cache.bake(&name, &model, &Scene::new(&model), walker, &progress);
-        let (baked, cached) = baked.map_err(|error| {
-            anyhow!(
-                "{error}{}",
-                level.scale_or_axes_hint().map_or(String::new(), |hint| format!(". {hint}"))
-            )
-        })?;
+        let (baked, cached) = cache.bake(&name, &model, &Scene::new(&model), walker, &progress)?;
 
         let mesh = &baked.mesh;
         let polygons: Vec<_> =
@@ -132,8 +128,16 @@ impl Survey {
             .collect())
     }
 
-    /// What is wrong with the spawn points, in words that a level designer can act on.
-    pub fn spawn_warnings(&self) -> impl Iterator<Item = String> {
+    /// What baking found wrong, in words that a level designer can act on.
+    pub fn warnings(&self, space: FileSpace) -> impl Iterator<Item = String> {
+        let flaws = self.baked.flaws.iter().map(move |flaw| match flaw.place {
+            Some(place) => format!("at {}, {}", space.name(place), flaw.text),
+            None => flaw.text.clone(),
+        });
+        self.spawn_warnings(space).chain(flaws)
+    }
+
+    pub fn spawn_warnings(&self, space: FileSpace) -> impl Iterator<Item = String> {
         let faults = [
             (
                 Fate::OffMesh,
@@ -148,13 +152,9 @@ impl Survey {
                 "lead to the rest, but there is no way back to them; bots will never chase anyone there",
             ),
         ];
-        faults.into_iter().filter(|&(fate, _)| self.count(fate) > 0).map(|(fate, fault)| {
+        faults.into_iter().filter(|&(fate, _)| self.count(fate) > 0).map(move |(fate, fault)| {
             let places = self.spawns.iter().filter(|spawn| spawn.fate == fate).take(PLACES_LISTED);
-            let places: Vec<_> = places
-                .map(|spawn| {
-                    format!("({:.1}, {:.1}, {:.1})", spawn.given.x, spawn.given.y, spawn.given.z)
-                })
-                .collect();
+            let places: Vec<_> = places.map(|spawn| space.name(spawn.given)).collect();
             let more = if self.count(fate) > PLACES_LISTED { " and more" } else { "" };
             format!("{} of the spawn points {fault}: {}{more}", self.count(fate), places.join(", "))
         })

@@ -5,6 +5,7 @@ mod bad_input;
 mod behaviour;
 mod command_line;
 mod custom_minds;
+mod observability;
 mod promises;
 mod protocol;
 mod support;

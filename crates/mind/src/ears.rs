@@ -12,6 +12,9 @@ use crate::{gaze::Gaze, legs::Leash, memory::gives_shooter_away, situation::Situ
 /// long, or longer if they come from the same place.
 const QUERY_GAP_S: f32 = 0.7;
 const SAME_PLACE_S: f32 = 2.5;
+/// The time allowed for turning to a hit, and how far the bot goes if it still sees nobody.
+const TURNING_S: f32 = 1.0;
+const TOWARDS_HIT_M: f32 = 15.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Ears {
@@ -20,6 +23,7 @@ pub(crate) struct Ears {
     question: Option<usize>,
     lead: Option<Lead>,
     ignored: Option<Reason>,
+    first_hit_at: Option<Time>,
 }
 
 /// A place worth investigating.
@@ -27,15 +31,17 @@ pub(crate) struct Ears {
 pub(crate) struct Lead {
     pub position: Vec3,
     pub class: SoundClass,
+    pub reason: Reason,
 }
 
 impl Lead {
-    pub fn reason(&self) -> Reason {
-        match self.class {
+    fn of(sound: &Heard) -> Self {
+        let reason = match sound.class {
             SoundClass::Shot => Reason::HeardShot,
             SoundClass::Callout => Reason::HeardCallout,
             SoundClass::Body | SoundClass::Impact => Reason::HeardNoise,
-        }
+        };
+        Self { position: sound.position, class: sound.class, reason }
     }
 }
 
@@ -51,6 +57,19 @@ impl Ears {
     /// The lead that last tick's path query approved.
     pub fn take_lead(&mut self) -> Option<Lead> {
         self.lead.take()
+    }
+
+    /// A bot that turns to a hit, sees nobody and is hit again does not stand there. It goes that way.
+    pub fn feel_hit(&mut self, situation: &Situation, direction: Vec3) {
+        if !situation.is_within(SAME_PLACE_S, self.first_hit_at) {
+            self.first_hit_at = Some(situation.now);
+        } else if !situation.is_within(TURNING_S, self.first_hit_at) {
+            let position = situation.me.shape.centre() + direction * TOWARDS_HIT_M;
+            (self.lead, self.first_hit_at) = (
+                Some(Lead { position, class: SoundClass::Shot, reason: Reason::TookDamage }),
+                None,
+            );
+        }
     }
 
     pub fn listen(
@@ -70,8 +89,7 @@ impl Ears {
         }
         match sounds.find(|sound| self.objection(situation, sound, &interest, leash).is_none()) {
             Some(sound) => {
-                self.considered =
-                    Some((Lead { position: sound.position, class: sound.class }, situation.now));
+                self.considered = Some((Lead::of(sound), situation.now));
                 self.question = Some(questions.routes.len());
                 questions.routes.push(RouteQuery {
                     from: situation.feet(),

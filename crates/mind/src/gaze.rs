@@ -11,6 +11,7 @@ use crate::situation::Situation;
 const MAX_ELEVATION: f32 = 1.53;
 /// How long a sound or a hit holds the bot's eye.
 const GLANCE_S: f32 = 1.5;
+const WHIRL_GAP_S: f32 = 3.0;
 /// A hit draws the eye more than any sound.
 pub(crate) const HIT_RANK: u8 = u8::MAX;
 /// Looking about is done at this share of the profile's fastest turn.
@@ -42,6 +43,7 @@ pub(crate) struct Gaze {
     /// Where it really looks.
     view: View,
     glance: Option<Glance>,
+    whirled_at: Option<Time>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -87,6 +89,27 @@ impl Gaze {
     pub fn glance(&self, situation: &Situation) -> Option<Look> {
         let glance = self.glance.filter(|glance| situation.now < glance.until)?;
         Some(Look { noise: Some(0.0), ..Look::along(View::towards(glance.at - situation.eye())) })
+    }
+
+    /// Breaks off from a target to look towards a hit, unless it has lately done so.
+    pub fn whirl(&mut self, situation: &Situation, at: Vec3) {
+        if !situation.is_within(WHIRL_GAP_S, self.whirled_at) {
+            (self.whirled_at, self.glance) = (
+                Some(situation.now),
+                Some(Glance { at, until: situation.after(GLANCE_S), rank: HIT_RANK }),
+            );
+        }
+    }
+
+    /// Until it has had time to turn right round.
+    pub fn is_whirling(&self, situation: &Situation) -> bool {
+        situation.is_within(
+            180.0 / situation.profile.turn_rate_deg_s
+                + situation.profile.turn_settle_s
+                + situation.moment.delay
+                + situation.tick,
+            self.whirled_at,
+        )
     }
 
     pub fn end_glance(&mut self) {

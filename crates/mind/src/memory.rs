@@ -3,7 +3,7 @@
 use glam::Vec3;
 use hindbrain_model::{
     Attention, Capsule, Contact, Engagement, EntityId, Parts, Reason, Relation, Sense, Sort,
-    SoundClass, Time,
+    SoundClass, Task, Time,
 };
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,13 @@ const TARGET_LOYALTY: f32 = 1.7;
 /// How long being hit or shot at counts as being under fire.
 const UNDER_FIRE_S: f32 = 4.0;
 const RETURN_FIRE_S: f32 = 10.0;
+/// A target that cannot be shot for this long gives way to one that can, for this long.
+const HINDERED_S: f32 = 0.7;
+const SHELVED_S: f32 = 3.0;
+/// An enemy within the angle that has this cosine of where a hit came from is taken to have done it.
+const BLAME: f32 = 0.85;
+const WARY_S: f32 = 1.2;
+const WARY_M: f32 = 18.0;
 const CALLOUT_PERIOD_S: f32 = 2.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -32,6 +39,8 @@ pub(crate) struct Memory {
     attacked_at: Option<Time>,
     /// The latest hint of where an enemy is, however far off, and when it came.
     pub rumour: Option<(Vec3, Time)>,
+    /// Where it last gave up a search. A radar contact that is still there is not worth another.
+    searched: Option<Vec3>,
     called_out_at: Option<Time>,
     next_radar_pulse: Option<Time>,
 }
@@ -54,6 +63,9 @@ pub(crate) struct Track {
     /// Until then it is tracked whichever way the bot faces.
     turning_until: Option<Time>,
     attacked_at: Option<Time>,
+    /// For how long the bot has been unable to shoot it, and until when it prefers another for that.
+    hindered_s: f32,
+    shelved_until: Option<Time>,
     /// What the bot has seen its own shots take off it.
     pub damage_taken: f32,
 }
@@ -65,6 +77,18 @@ impl Track {
 
     pub fn is_lost(&self, situation: &Situation) -> bool {
         !self.is_visible() && situation.since(self.perceived_at) > BLINK_S
+    }
+
+    pub fn is_attacking(&self, situation: &Situation) -> bool {
+        situation.is_within(1.5, self.attacked_at)
+    }
+
+    fn is_to_blame(&self, situation: &Situation, direction: Vec3) -> bool {
+        self.is_visible()
+            && (self.shape.centre() - situation.me.shape.centre())
+                .normalize_or_zero()
+                .dot(direction)
+                > BLAME
     }
 
     pub fn is_reacted_to(&self, situation: &Situation) -> bool {
@@ -85,8 +109,46 @@ impl Memory {
     }
 
     pub fn give_up_target(&mut self) {
+        self.searched = self.target().map(|target| target.shape.feet);
         let target = self.target.take();
         self.tracks.retain(|track| Some(track.id) != target);
+    }
+
+    /// Takes note of why the bot did not fire at its target, if it did not.
+    pub fn note_shot(&mut self, situation: &Situation, withheld: Option<Reason>) {
+        let Some(track) = self.tracks.iter_mut().find(|track| Some(track.id) == self.target) else {
+            return;
+        };
+        match withheld {
+            Some(
+                Reason::LineBlocked
+                | Reason::AllyInLine
+                | Reason::AllyInSplash
+                | Reason::SelfInSplash
+                | Reason::OutOfRange,
+            ) => track.hindered_s += situation.elapsed,
+            None => (track.hindered_s, track.shelved_until) = (0.0, None),
+            Some(_) => {}
+        }
+        if track.hindered_s > HINDERED_S {
+            track.shelved_until = Some(situation.after(SHELVED_S));
+        }
+    }
+
+    /// The direction of a hit this tick that no enemy in sight accounts for.
+    pub fn unexplained_hit(&self, situation: &Situation) -> Option<Vec3> {
+        let mut directions = situation.percept.hurts.iter().filter_map(|hurt| hurt.direction);
+        directions.find(|&direction| {
+            !self.tracks.iter().any(|track| track.is_to_blame(situation, direction))
+        })
+    }
+
+    /// Where a roaming bot with no target should keep its gun: on an enemy just heard nearby.
+    pub fn wary_of(&self, situation: &Situation) -> Option<Vec3> {
+        let (place, when) =
+            self.rumour.filter(|_| self.target.is_none() && situation.order.task == Task::Roam)?;
+        (situation.since(when) < WARY_S && place.distance(situation.feet()) < WARY_M)
+            .then_some(place)
     }
 
     pub fn is_under_fire(&self, situation: &Situation) -> bool {
@@ -136,7 +198,14 @@ impl Memory {
             }
         }
         for sound in percept.sounds.iter().rev() {
-            self.rumour = Some((sound.position, now));
+            let is_nearer = |(place, when): (Vec3, Time)| {
+                situation.since(when) < 0.7
+                    && place.distance(situation.feet()) + 3.0
+                        < sound.position.distance(situation.feet())
+            };
+            if sound.class != SoundClass::Impact && !self.rumour.is_some_and(is_nearer) {
+                self.rumour = Some((sound.position, now));
+            }
             if sound.towards_me {
                 self.attacked_at = Some(now);
             }
@@ -146,8 +215,12 @@ impl Memory {
                 track.attacked_at = sound.towards_me.then_some(now).or(track.attacked_at);
             }
         }
-        if percept.hurts.iter().any(|hurt| hurt.direction.is_some()) {
+        for direction in percept.hurts.iter().filter_map(|hurt| hurt.direction) {
             (self.hurt_at, self.attacked_at) = (Some(now), Some(now));
+            self.tracks
+                .iter_mut()
+                .filter(|track| track.is_to_blame(situation, direction))
+                .for_each(|track| track.attacked_at = Some(now));
         }
         for hit in &percept.hits {
             self.tracks
@@ -174,6 +247,8 @@ impl Memory {
             noticed_by: how,
             turning_until: None,
             attacked_at: None,
+            hindered_s: 0.0,
+            shelved_until: None,
             damage_taken: 0.0,
         };
         let Some(index) = self.tracks.iter().position(|track| track.id == id) else {
@@ -194,8 +269,8 @@ impl Memory {
             (track.shape, track.velocity, track.exposed, track.perceived_at) =
                 (shape, velocity, exposed, now);
         } else {
-            *track =
-                Track { attacked_at: track.attacked_at, damage_taken: track.damage_taken, ..fresh };
+            let Track { attacked_at, damage_taken, shelved_until, .. } = *track;
+            *track = Track { attacked_at, damage_taken, shelved_until, ..fresh };
         }
         track
     }
@@ -217,7 +292,7 @@ impl Memory {
         let current = self.target();
         let is_new = situation.is_within(TARGET_DWELL_S, self.chosen_at);
         if current.is_some_and(|track| {
-            !track.is_lost(situation) && (is_new || !track.is_visible() || self.tracks.len() == 1)
+            !track.is_lost(situation) && (is_new && track.is_visible() || self.tracks.len() == 1)
         }) {
             return;
         }
@@ -226,16 +301,40 @@ impl Memory {
             let (direction, distance) =
                 (track.shape.centre() - situation.eye()).normalize_and_length();
             let ahead = 1.5 + 0.5 * direction.dot(facing);
-            let attacking = if situation.is_within(1.5, track.attacked_at) { 1.4 } else { 1.0 };
+            let attacking = match situation.order.engagement {
+                Engagement::ReturnFire if situation.is_within(RETURN_FIRE_S, track.attacked_at) => {
+                    20.0
+                }
+                _ if track.is_attacking(situation) => 2.0,
+                _ => 1.0,
+            };
+            let shootable = if track.shelved_until.is_some_and(|until| situation.now < until) {
+                0.15
+            } else {
+                1.0
+            };
             let wounded = 1.0 + (track.damage_taken / situation.body.full_health).min(1.0) * 0.5;
             let loyalty = if Some(track.id) == self.target { TARGET_LOYALTY } else { 1.0 };
             let hidden = if track.is_visible() { 1.0 } else { 0.01 };
-            ahead * attacking * wounded * loyalty * hidden / (distance + 6.0)
+            ahead * attacking * wounded * loyalty * hidden * shootable / (distance + 6.0)
         };
-        let perceived = self.tracks.iter().filter(|track| track.perceived_at == situation.now);
+        let is_news = |track: &Track| {
+            track.is_visible()
+                || self.searched.is_none_or(|place| place.distance(track.shape.feet) > 2.0)
+        };
+        let perceived = self
+            .tracks
+            .iter()
+            .filter(|track| track.perceived_at == situation.now && is_news(track));
+        // With its target dead, the bot turns to whoever else it saw last.
+        let remembered = || {
+            self.target
+                .and(self.tracks.iter().max_by(|a, b| a.perceived_at.total_cmp(&b.perceived_at)))
+        };
         let best = perceived
             .max_by(|a, b| worth(a).total_cmp(&worth(b)))
             .or(current)
+            .or_else(remembered)
             .map(|track| track.id);
         if std::mem::replace(&mut self.target, best) != best {
             self.chosen_at = Some(situation.now);

@@ -91,6 +91,20 @@ impl Situation<'_> {
         (self.me.health + self.me.armour) / self.body.full_health
     }
 
+    /// Changes whenever the overlay changes where a body can go.
+    pub fn closures(&self) -> u64 {
+        let ids = self.overlay.open_doors.iter().chain(&self.overlay.disabled_links).copied();
+        let corners = self
+            .overlay
+            .blocked
+            .iter()
+            .flat_map(|area| [area.bounds.min, area.bounds.max])
+            .flat_map(|corner| corner.to_array());
+        ids.chain(corners.map(f32::to_bits))
+            .fold(Dice::default(), |dice, part| dice.with(part.into()))
+            .bits()
+    }
+
     /// The other bodies that it perceives.
     pub fn bodies(&self) -> impl Iterator<Item = &Contact> {
         self.percept.contacts.iter().filter(|contact| contact.sort == Sort::Body)

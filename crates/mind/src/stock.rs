@@ -21,6 +21,8 @@ use crate::{
 const SAVE_VERSION: &str = env!("CARGO_PKG_VERSION");
 /// A tick's transitions stop here, even if the behaviours would go round for ever.
 const MAX_TRANSITIONS: usize = 4;
+/// Looking only half-way up or down at something keeps its own storey in view.
+const HALF_TILT: Vec3 = Vec3::new(1.0, 0.5, 1.0);
 
 /// One bot's whole mind, as one value. It has no random state: every roll is keyed by the seed,
 /// the bot, the purpose and the time.
@@ -72,11 +74,11 @@ impl Mind for StockMind {
         self.supplies.accept(situation, answers);
         self.legs.act(situation, answers, decision);
         self.arms.fire(situation, &self.memory, &self.gaze, answers, decision);
+        self.memory.note_shot(situation, decision.intent.withheld_shot);
         self.memory.attend(situation, &mut decision.attention);
         decision.attention.item_spot = self.behaviour.item_spot();
 
-        let is_on_task =
-            matches!(self.behaviour, Behaviour::Order) || !situation.order.lets_bot_leave();
+        let is_on_task = self.behaviour.is_on_task() || !situation.order.lets_bot_leave();
         let intent = &mut decision.intent;
         intent.view = self.gaze.view();
         intent.state = self.behaviour.state(&situation.order.task);
@@ -140,23 +142,38 @@ impl StockMind {
         faculties.look
     }
 
-    /// The target comes first, then whatever has startled the bot, then the behaviour's wish.
+    /// The target comes first, unless someone else is doing the shooting. Then comes whatever has
+    /// startled the bot, and then the behaviour's wish.
     fn look(&mut self, situation: &Situation, wished: Option<View>) {
-        let aim = self.arms.aim(situation, &self.memory);
-        if aim.is_some() {
-            self.gaze.end_glance();
-        } else if let Some(direction) =
-            situation.percept.hurts.iter().find_map(|hurt| hurt.direction)
-        {
-            self.gaze.glance_at(situation, situation.eye() + direction * 20.0, HIT_RANK);
+        let mut aim = self.arms.aim(situation, &self.memory);
+        let is_attacked_by_target =
+            self.memory.target().is_some_and(|target| target.is_attacking(situation));
+        if let Some(direction) = self.memory.unexplained_hit(situation) {
+            let at = situation.eye() + direction * 20.0;
+            if aim.is_none() {
+                self.gaze.glance_at(situation, at, HIT_RANK);
+                self.ears.feel_hit(situation, direction);
+            } else if !is_attacked_by_target {
+                self.gaze.whirl(situation, at);
+            }
             if matches!(self.behaviour, Behaviour::Order) {
                 self.reason = Reason::TookDamage;
             }
         }
+        if self.gaze.is_whirling(situation) && !is_attacked_by_target {
+            aim = None;
+        } else if aim.is_some() {
+            self.gaze.end_glance();
+        }
         let along_route = || {
             let point = self.legs.outlook(situation)? + Vec3::Y * situation.body.eye_height;
-            Some(View::towards((point - situation.eye()) * Vec3::new(1.0, 0.5, 1.0)))
+            Some(View::towards((point - situation.eye()) * HALF_TILT))
         };
+        let wary = self
+            .memory
+            .wary_of(situation)
+            .map(|place| View::towards((place - situation.eye()) * HALF_TILT));
+        let wished = wary.or(wished);
         let look = aim.or_else(|| self.gaze.glance(situation)).unwrap_or_else(|| {
             Look::along(wished.or_else(along_route).unwrap_or(View::level(self.gaze.steady().yaw)))
         });

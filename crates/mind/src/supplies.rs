@@ -42,6 +42,7 @@ struct Knowledge {
     back_at: Option<Time>,
     /// The bot went there and could not get it.
     shunned_until: Option<Time>,
+    failures: u32,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -75,10 +76,13 @@ impl Supplies {
         self.spots.iter().any(|known| known.id == spot && known.back_at.is_some())
     }
 
-    /// Leaves a spot alone for a while.
+    /// Leaves a spot alone for a while, and twice as long each time.
     pub fn shun(&mut self, situation: &Situation, spot: u32, seconds: f32) {
         for known in self.spots.iter_mut().filter(|known| known.id == spot) {
-            known.shunned_until = Some(situation.after(seconds));
+            known.failures =
+                if seconds > 0.0 { (known.failures + 1).min(6) } else { known.failures };
+            known.shunned_until =
+                Some(situation.after(seconds * (1 << known.failures.saturating_sub(1)) as f32));
         }
         (self.best, self.considered_at) = (None, None);
     }

@@ -75,6 +75,8 @@ coded_enum! {
         SelectionFailed = 2,
         LinkFailed = 3,
         MindReset = 4,
+        LevelFlaw = 5,
+        GeometryLost = 6,
     }
 }
 

@@ -66,3 +66,10 @@ pub struct Door {
     pub bounds: Aabb,
     pub automatic: bool,
 }
+
+/// Something wrong with a level, in words that its designer can act on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Flaw {
+    pub text: String,
+    pub place: Option<Vec3>,
+}

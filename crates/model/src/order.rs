@@ -56,6 +56,11 @@ pub enum Task {
 }
 
 impl Task {
+    /// Whether it is carried out by going somewhere.
+    pub fn travels(&self) -> bool {
+        !matches!(self, Self::Idle | Self::Hold)
+    }
+
     pub fn state(&self) -> State {
         match self {
             Self::Idle => State::Idle,

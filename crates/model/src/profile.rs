@@ -12,7 +12,7 @@ macro_rules! with_profile_settings {
             sight_range_m: f32 = 50.0, 0.0..=1000.0;
             /// The full width of its cone of sight, in degrees.
             field_of_view_deg: f32 = 110.0, 1.0..=360.0;
-            /// How long it remembers an enemy that it has stopped perceiving, in seconds.
+            /// How long a second enemy, out of sight, stays worth looking for, in seconds.
             memory_s: f32 = 10.0, 0.0..=600.0;
             /// A shot this near, in metres, with a clear line, gives the shooter away whichever
             /// way it was fired.

@@ -213,6 +213,14 @@ pub struct Weapon {
     pub charge_s: f32,
     pub overload_s: Option<f32>,
     pub switch_s: f32,
+    pub own_splash: f32,
+}
+
+impl Weapon {
+    /// How near to its holder it may burst.
+    pub fn safe_distance(&self) -> f32 {
+        self.splash_radius * self.own_splash
+    }
 }
 
 coded_enum! {

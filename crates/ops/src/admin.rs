@@ -25,7 +25,7 @@ struct Watch {
     seconds: Option<u32>,
 }
 
-pub(crate) fn routes(workers: Workers) -> Router {
+pub(crate) fn routes(workers: Workers, samples_ticks: bool) -> Router {
     let probe = |patience| {
         let workers = workers.clone();
         get(async move || match workers.all_answer_within(patience).await {
@@ -41,11 +41,11 @@ pub(crate) fn routes(workers: Workers) -> Router {
     };
     let stop =
         async |Query(watch): Query<Watch>| switch(Query(Watch { seconds: Some(0), ..watch })).await;
-    Router::new()
+    let routes = Router::new()
         .route("/metrics", get(metrics))
         .route("/livez", probe(ALIVE_WITHIN))
-        .route("/readyz", probe(READY_WITHIN))
-        .route("/trace", put(switch).delete(stop))
+        .route("/readyz", probe(READY_WITHIN));
+    if samples_ticks { routes.route("/trace", put(switch).delete(stop)) } else { routes }
 }
 
 async fn switch(Query(watch): Query<Watch>) -> (StatusCode, String) {
@@ -59,7 +59,14 @@ async fn switch(Query(watch): Query<Watch>) -> (StatusCode, String) {
     } else if seconds > MAX_WATCH_S {
         (StatusCode::BAD_REQUEST, format!("seconds is {seconds}, and the limit is {MAX_WATCH_S}\n"))
     } else if trace::watch(watch.r#match, watch.bot, Duration::from_secs(seconds.into())) {
-        (StatusCode::OK, format!("tracing every tick of that match for {seconds} s\n"))
+        (
+            StatusCode::OK,
+            if seconds == 0 {
+                "stopped\n".to_owned()
+            } else {
+                format!("tracing every tick of that match for {seconds} s\n")
+            },
+        )
     } else {
         (StatusCode::TOO_MANY_REQUESTS, "too many matches are being traced in full\n".to_owned())
     }

@@ -76,6 +76,14 @@ fn wants_traces() -> bool {
 fn start_exporter(
     service: &'static str,
 ) -> Result<(SdkTracerProvider, tokio::runtime::Runtime), Box<dyn Error + Send + Sync>> {
+    let endpoint =
+        setting("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT").or(setting("OTEL_EXPORTER_OTLP_ENDPOINT"));
+    if endpoint.is_some_and(|endpoint| endpoint.starts_with("https:")) {
+        return Err(
+            "the endpoint is https, and Hindbrain has no TLS; send to a collector nearby over http"
+                .into(),
+        );
+    }
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(1)
         .thread_name("hindbrain-otlp")

@@ -23,6 +23,7 @@ pub struct Metrics {
     /// Perceiving, geometry's sight lines, brain, and the whole tick.
     pub stages: [Latency; 4],
     pub late_ticks: Counter,
+    pub blind_ticks: Counter,
     pub skipped_ticks: Counter,
     pub refused_messages: Counter,
     pub matches: Gauge,
@@ -89,6 +90,7 @@ impl Metrics {
                 "late_ticks",
                 "Real-time ticks whose answer took longer than a tick",
             ),
+            blind_ticks: plain(r, "blind_ticks", "Ticks answered without geometry"),
             skipped_ticks: plain(r, "skipped_ticks", "Real-time ticks that a newer one replaced"),
             refused_messages: plain(
                 r,

@@ -26,6 +26,7 @@ const KEEPALIVE: Duration = Duration::from_secs(30);
 /// A running gRPC server. Dropping it ends every stream and waits for its threads.
 pub struct Server {
     address: SocketAddr,
+    service: &'static str,
     workers: Workers,
     stop: Option<oneshot::Sender<()>>,
     thread: Option<JoinHandle<()>>,
@@ -62,12 +63,18 @@ impl Server {
         let workers = first_worker
             .recv()
             .map_err(|_| io::Error::other("the server's threads did not start"))?;
-        Ok(Self { address, workers, stop: Some(stop), thread: Some(thread) })
+        Ok(Self { address, service, workers, stop: Some(stop), thread: Some(thread) })
     }
 
-    /// Serves `/metrics`, `/livez`, `/readyz` and `/trace` over HTTP, until the result is dropped.
+    /// Serves `/metrics`, `/livez`, `/readyz` and, on world, `/trace` over HTTP, until the result is dropped.
     pub fn serve_admin(&self, address: SocketAddr) -> io::Result<HttpServer> {
-        HttpServer::start(address, admin::routes(self.workers.clone()))
+        HttpServer::start(
+            address,
+            admin::routes(
+                self.workers.clone(),
+                self.service == hindbrain_proto::v1::world_service_server::SERVICE_NAME,
+            ),
+        )
     }
 
     /// Where it is listening. This has the real port if 0 was asked for.

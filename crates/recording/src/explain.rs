@@ -62,7 +62,7 @@ impl Frame {
                 _ => "partly hidden",
             };
             format!(
-                "{} ({}), {}, {how}.",
+                "It perceives {} ({}), {}, {how}.",
                 self.name(contact.entity),
                 contact.relation,
                 self.bearing(bot, self.entities[contact.entity].at)
@@ -81,10 +81,10 @@ impl Frame {
     pub fn noises(&self, bot: &Bot) -> Vec<String> {
         let heard = bot.heard.iter().map(|sound| {
             let what = match sound.class.as_str() {
-                "shot" => "A shot",
-                "body" => "Someone moving",
-                "impact" => "An impact",
-                _ => "A teammate's word of an enemy",
+                "shot" => "a shot",
+                "body" => "someone moving",
+                "impact" => "an impact",
+                _ => "a teammate's word of an enemy",
             };
             let whose = sound
                 .source
@@ -94,7 +94,7 @@ impl Frame {
             } else {
                 ", with no clear line"
             };
-            format!("{what}{whose}, {}{line}.", self.bearing(bot, sound.at))
+            format!("It hears {what}{whose}, {}{line}.", self.bearing(bot, sound.at))
         });
         let ignored = bot
             .ignored_sound
@@ -114,7 +114,7 @@ impl Frame {
         let target = bot
             .target
             .as_ref()
-            .filter(|_| bot.state != bot.order)
+            .filter(|_| ["pursue", "engage", "search", "retreat"].contains(&bot.state.as_str()))
             .map_or(String::new(), |target| format!(" ({})", target.name.escape_debug()));
         format!("{}{target}. {}", bot.state, meaning_of(bot.reason.as_deref().unwrap_or_default()))
             .trim_end()

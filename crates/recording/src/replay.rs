@@ -104,7 +104,7 @@ impl Replay {
     /// Takes the next record. If that is an answered tick, says how it goes this time.
     pub fn feed(&mut self, record: &Record) -> Result<Option<Step<'_>>, Error> {
         match (&record.event, &mut self.stage) {
-            (None, _) => {}
+            (None | Some(Event::End(_)), _) => {}
             (Some(Event::Start(start)), Stage::Unopened) => {
                 self.start = start.clone();
                 let open = start.open.clone().unwrap_or_default();

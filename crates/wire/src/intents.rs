@@ -1,6 +1,6 @@
 //! Decisions, as the game receives them.
 
-use hindbrain_model::{Decision, EntityId, Intent, Tick};
+use hindbrain_model::{Decision, EntityId, Flaw, Intent, Tick};
 use hindbrain_proto::v1 as pb;
 
 use crate::{Declared, Space};
@@ -62,6 +62,15 @@ impl IntentWriter {
                 .map(|intent| (intent.bot, intent.life, intent.actions.unwrap_or_default())),
         );
         reply
+    }
+}
+
+pub fn write_flaw(space: Space, flaw: &Flaw) -> pb::Notice {
+    pb::Notice {
+        kind: pb::NoticeKind::LevelFlaw.into(),
+        bot: None,
+        text: flaw.text.clone(),
+        place: flaw.place.map(|place| space.vector_out(place)),
     }
 }
 

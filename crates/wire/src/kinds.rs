@@ -140,6 +140,7 @@ pub(crate) fn read_weapon(weapon: &pb::Weapon, space: Space) -> Checked<Weapon> 
         splash_radius: space.length("splash_radius", weapon.splash_radius, 0.0..=1e3)?,
         charge_s: seconds("charge_s", weapon.charge_s.unwrap_or(1.0))?,
         overload_s: weapon.overload_s.map(|value| seconds("overload_s", value)).transpose()?,
+        own_splash: in_range("own_splash", weapon.own_splash.unwrap_or(1.0), 0.0..=1.0)?,
         switch_s: seconds("switch_s", weapon.switch_s.unwrap_or(0.4))?,
     };
     if read.trigger == TriggerKind::Charge

@@ -16,7 +16,7 @@ mod space;
 mod tick;
 
 pub use declared::Declared;
-pub use intents::IntentWriter;
+pub use intents::{IntentWriter, write_flaw};
 pub use invalid::Invalid;
 pub use kinds::read_walker;
 pub use level::read_level;

@@ -81,8 +81,12 @@ fn find(intents: &pb::Intents, bot: u64) -> Option<&pb::Intent> {
 }
 
 fn take_one(done: &mut u32, wanted: u32) -> bool {
+    // A counter that has gone down has started again from 0.
+    if wanted < *done {
+        *done = 0;
+    }
     let due = wanted > *done;
-    *done = if due { *done + 1 } else { wanted };
+    *done += u32::from(due);
     due
 }
 

@@ -23,7 +23,13 @@ impl LevelData {
     pub fn new(mut level: pb::LevelChunk) -> Self {
         let space = level.space;
         let meshes = std::mem::take(&mut level.meshes);
-        let mut chunks = vec![level];
+        let navmeshes = level.navmesh.take().into_iter().flat_map(split_navmesh);
+        let navmeshes = navmeshes.map(|navmesh| pb::LevelChunk {
+            space,
+            navmesh: Some(navmesh),
+            ..Default::default()
+        });
+        let mut chunks: Vec<_> = [level].into_iter().chain(navmeshes).collect();
         let mut room = 0;
         for mesh in meshes.into_iter().flat_map(split_mesh) {
             // An empty mesh still takes some bytes.
@@ -64,28 +70,57 @@ impl LevelData {
 }
 
 fn split_mesh(mut mesh: pb::Mesh) -> Vec<pb::Mesh> {
-    let vertex_count = mesh.vertices.len() / 3;
-    let small = mesh.indices.len().max(vertex_count) <= 3 * TRIANGLES_PER_CHUNK;
-    // A malformed mesh goes as it is, so that the service can say what is wrong with it.
-    if small || mesh.indices.iter().any(|&index| index as usize >= vertex_count) {
+    if goes_whole(&mesh.vertices, &mesh.indices) {
         return vec![mesh];
     }
     let vertices = std::mem::take(&mut mesh.vertices);
     let indices = std::mem::take(&mut mesh.indices);
     let piece = |indices: &[u32]| {
-        let mut piece = mesh.clone();
-        let mut renumbered = BTreeMap::new();
-        for &index in indices {
-            let next = renumbered.len() as u32;
-            let number = *renumbered.entry(index).or_insert_with(|| {
-                piece.vertices.extend_from_slice(&vertices[index as usize * 3..][..3]);
-                next
-            });
-            piece.indices.push(number);
-        }
-        piece
+        let (vertices, indices) = extract(&vertices, indices);
+        pb::Mesh { vertices, indices, ..mesh.clone() }
     };
     indices.chunks(3 * TRIANGLES_PER_CHUNK).map(piece).collect()
+}
+
+fn split_navmesh(navmesh: pb::Navmesh) -> Vec<pb::Navmesh> {
+    let sizes = if navmesh.sizes.is_empty() {
+        vec![3; navmesh.indices.len() / 3]
+    } else {
+        navmesh.sizes.clone()
+    };
+    let count = |sizes: &[u32]| sizes.iter().map(|&size| size as usize).sum::<usize>();
+    if goes_whole(&navmesh.vertices, &navmesh.indices) || count(&sizes) != navmesh.indices.len() {
+        return vec![navmesh];
+    }
+    let largest = sizes.iter().copied().max().unwrap_or(3).max(3) as usize;
+    let mut left = navmesh.indices.as_slice();
+    let piece = |sizes: &[u32]| {
+        let (vertices, indices) =
+            extract(&navmesh.vertices, left.split_off(..count(sizes)).unwrap_or_default());
+        pb::Navmesh { vertices, indices, sizes: sizes.to_vec() }
+    };
+    sizes.chunks((3 * TRIANGLES_PER_CHUNK / largest).max(1)).map(piece).collect()
+}
+
+/// Whether it is small, or malformed, in which case the service can say what is wrong with it.
+fn goes_whole(vertices: &[f32], indices: &[u32]) -> bool {
+    let vertex_count = vertices.len() / 3;
+    indices.len().max(vertex_count) <= 3 * TRIANGLES_PER_CHUNK
+        || indices.iter().any(|&index| index as usize >= vertex_count)
+}
+
+/// The vertices that these indices use, and the indices renumbered to suit.
+fn extract(vertices: &[f32], indices: &[u32]) -> (Vec<f32>, Vec<u32>) {
+    let (mut used, mut numbers) = (Vec::new(), BTreeMap::new());
+    let renumber = |&index: &u32| {
+        let next = numbers.len() as u32;
+        *numbers.entry(index).or_insert_with(|| {
+            used.extend_from_slice(&vertices[index as usize * 3..][..3]);
+            next
+        })
+    };
+    let indices = indices.iter().map(renumber).collect();
+    (used, indices)
 }
 
 #[cfg(test)]

@@ -192,7 +192,7 @@ impl BotActor {
             _ => "had its mind fail, and has started afresh".to_owned(),
         };
         METRICS.panics.inc();
-        tracing::error!(bot = ?self.bot.name, tick = turn.moment.number, "a bot {text}");
+        tracing::error!(bot = self.bot.name, tick = turn.moment.number, "a bot {text}");
         self.stand_still(turn);
         turn.decision.notices.push(Notice { kind: NoticeKind::MindReset, text, place: None });
     }

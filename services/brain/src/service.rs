@@ -61,7 +61,7 @@ async fn open(
         })
         .await?;
     run(session, requests, replies)
-        .instrument(tracing::info_span!("match", name = ?open.name))
+        .instrument(tracing::info_span!("match", "match" = open.name))
         .await
 }
 

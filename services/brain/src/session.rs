@@ -78,7 +78,7 @@ impl<G: GeometrySession> BrainSession for Session<G> {
             if self.rules.as_ref().is_none_or(|old| old.walkers() != rules.walkers()) {
                 let wait = rules.lockstep || self.rules.is_none();
                 let prepared = self.geometry.prepare(&rules.walkers(), wait).await;
-                self.note_geometry(prepared);
+                self.note_geometry(prepared.map(drop));
             }
             self.rules = Some(rules);
         }

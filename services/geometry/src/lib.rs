@@ -11,7 +11,7 @@ mod session;
 
 use std::sync::Arc;
 
-use hindbrain_model::{Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker};
+use hindbrain_model::{Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker};
 use hindbrain_wire::LevelSource;
 use tonic::Status;
 
@@ -31,12 +31,12 @@ pub trait Geometry: Clone + Send + Sync + 'static {
 /// One match's questions about one level.
 pub trait GeometrySession: 'static {
     /// Says which bodies will be asked about. Unless told to `wait` for their navmeshes, it leaves
-    /// questions that need one unanswered until that is baked.
+    /// questions that need one unanswered until that is baked. If it waits, it says what baking found wrong.
     fn prepare(
         &mut self,
         walkers: &[(KindId, Walker)],
         wait: bool,
-    ) -> impl Future<Output = Result<(), Status>>;
+    ) -> impl Future<Output = Result<Vec<Flaw>, Status>>;
 
     fn look(
         &mut self,

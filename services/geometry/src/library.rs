@@ -4,7 +4,7 @@ use std::{
     collections::BTreeMap,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
-        Arc, LazyLock, Mutex, MutexGuard, PoisonError,
+        Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
     time::{Duration, Instant},
@@ -15,7 +15,7 @@ use futures::{
     future::{BoxFuture, Shared},
 };
 use hindbrain_model::{Level, Walker};
-use hindbrain_spatial::{NavMesh, Scene};
+use hindbrain_spatial::{Baked, Scene};
 use hindbrain_wire::{ChunkHash, LevelName, LevelSource, read_level};
 use thread_priority::{ThreadPriority, set_current_thread_priority};
 use tonic::Status;
@@ -30,6 +30,9 @@ const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 /// Work that has been started, and whose result any number of matches can wait for.
 pub(crate) type Job<T> = Shared<BoxFuture<'static, Result<Arc<T>, Status>>>;
 
+pub(crate) type Claim = Arc<()>;
+type Bake = (Walker, Job<Baked>, Weak<()>);
+
 /// Geometry in this process. Clones share the same levels.
 #[derive(Clone, Default)]
 pub struct Library {
@@ -40,10 +43,10 @@ pub struct Library {
 
 pub(crate) struct Loaded {
     name: LevelName,
-    level: Level,
+    pub level: Level,
     pub scene: Scene,
     cache: Cache,
-    meshes: Mutex<Vec<(Walker, Job<NavMesh>)>>,
+    meshes: Mutex<Vec<Bake>>,
 }
 
 impl Library {
@@ -99,21 +102,33 @@ impl Geometry for Library {
 }
 
 impl Loaded {
-    pub fn mesh(self: &Arc<Self>, walker: Walker) -> Job<NavMesh> {
+    /// A bake that has not begun is abandoned once every claim on it has been dropped.
+    pub fn mesh(self: &Arc<Self>, walker: Walker) -> (Job<Baked>, Claim) {
         let mut meshes = lock(&self.meshes);
-        if let Some((_, job)) = meshes.iter().find(|(known, _)| *known == walker) {
-            return job.clone();
+        meshes.retain(|(_, job, claim)| {
+            claim.strong_count() > 0
+                || job.clone().now_or_never().is_some_and(|result| result.is_ok())
+        });
+        if let Some((_, job, claim)) = meshes.iter().find(|(known, ..)| *known == walker) {
+            return (job.clone(), claim.upgrade().unwrap_or_default());
         }
-        if meshes.iter().filter(|(_, job)| is_idle(job)).count() > IDLE_MESHES {
-            meshes.retain(|(_, job)| !is_idle(job));
+        if meshes.iter().filter(|(_, job, _)| is_idle(job)).count() > IDLE_MESHES {
+            meshes.retain(|(_, job, _)| !is_idle(job));
         }
-        let loaded = Arc::clone(self);
-        let job = in_background(move || loaded.bake(walker));
-        meshes.push((walker, job.clone()));
-        job
+        let (loaded, claim) = (Arc::clone(self), Claim::default());
+        let wanted = Arc::downgrade(&claim);
+        let job = in_background(move || {
+            if wanted.strong_count() > 0 {
+                loaded.bake(walker)
+            } else {
+                Err(Status::cancelled("nobody wants it"))
+            }
+        });
+        meshes.push((walker, job.clone(), Arc::downgrade(&claim)));
+        (job, claim)
     }
 
-    fn bake(&self, walker: Walker) -> Result<NavMesh, Status> {
+    fn bake(&self, walker: Walker) -> Result<Baked, Status> {
         let (started, reports) = (Instant::now(), AtomicU64::new(0));
         let progress = |done: f32| {
             let due = started.elapsed().div_duration_f32(PROGRESS_EVERY) as u64;
@@ -125,8 +140,7 @@ impl Loaded {
         let (baked, cached) =
             result.map_err(|error| Status::invalid_argument(format!("the level has {error}")))?;
         tracing::info!(polygons = baked.mesh.polygon_count(), links = baked.mesh.links().len(), cached, took = ?started.elapsed(), "navmesh ready");
-        baked.warnings.iter().for_each(|warning| tracing::info!(warning, "the level has a flaw"));
-        Ok(baked.mesh)
+        Ok(baked)
     }
 }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use futures::FutureExt;
-use hindbrain_model::{Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker, limits};
+use hindbrain_model::{Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker, limits};
 use hindbrain_ops::{Call, connect, metrics::METRICS, trace};
 use hindbrain_proto::cluster::v1::{
     ConsultRequest, ConsultResponse, Prepare, consult_request::Message as Request,
@@ -84,13 +84,12 @@ async fn prepare(
     call: &mut Consultation,
     walkers: &[(KindId, Walker)],
     wait: bool,
-) -> Result<(), Status> {
-    call.exchange(request(Request::Prepare(Prepare {
-        walkers: cluster::write_named(&walkers),
-        wait,
-    })))
-    .await
-    .map(drop)
+) -> Result<Vec<Flaw>, Status> {
+    let prepare = Request::Prepare(Prepare { walkers: cluster::write_named(&walkers), wait });
+    match call.exchange(request(prepare)).await?.message {
+        Some(Reply::Ready(ready)) => Ok(cluster::read_named(&ready.flaws)?),
+        _ => Err(call.confused()),
+    }
 }
 
 impl RemoteSession {
@@ -101,7 +100,7 @@ impl RemoteSession {
                     (self.address.clone(), self.level.clone(), self.walkers.clone());
                 self.line = Line::Redialling(tokio::task::spawn_local(async move {
                     let mut call = dial(&address, &level).await?;
-                    prepare(&mut call, &walkers, true).await.map(|()| call)
+                    prepare(&mut call, &walkers, true).await.map(|_| call)
                 }));
             }
             Line::Redialling(attempt) => match attempt.now_or_never() {
@@ -129,7 +128,11 @@ impl RemoteSession {
 }
 
 impl GeometrySession for RemoteSession {
-    async fn prepare(&mut self, walkers: &[(KindId, Walker)], wait: bool) -> Result<(), Status> {
+    async fn prepare(
+        &mut self,
+        walkers: &[(KindId, Walker)],
+        wait: bool,
+    ) -> Result<Vec<Flaw>, Status> {
         self.walkers = walkers.to_vec();
         // An attempt that is under way would prepare the old ones.
         if let Line::Redialling(attempt) = &self.line {

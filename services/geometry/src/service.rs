@@ -62,7 +62,7 @@ impl Consultation {
 
     async fn run(mut self, library: Library) -> Result<(), Status> {
         let mut session = library.open(&self.receive_level(&library).await?).await?;
-        self.reply(Message::Ready(Ready {})).await?;
+        self.reply(Message::Ready(Ready::default())).await?;
 
         let (mut overlay, mut batch, mut seen) =
             (Arc::default(), SightBatch::default(), SightAnswers::default());
@@ -72,10 +72,10 @@ impl Consultation {
             let span = trace::resume(&traceparent, "geometry");
             let reply = match request {
                 consult_request::Message::Prepare(prepare) => {
-                    session
+                    let flaws = session
                         .prepare(&cluster::read_walkers(&prepare.walkers)?, prepare.wait)
                         .await?;
-                    Message::Ready(Ready {})
+                    Message::Ready(Ready { flaws: cluster::write_named(&flaws) })
                 }
                 consult_request::Message::Look(look) => {
                     cluster::read_sight(&look, &mut overlay, &mut batch)?;

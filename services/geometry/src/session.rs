@@ -3,15 +3,20 @@
 use std::{cell::RefCell, sync::Arc};
 
 use futures::FutureExt;
-use hindbrain_model::{Inquiry, KindId, Overlay, Questions, SightAnswers, SightBatch, Walker};
+use hindbrain_model::{
+    Flaw, Inquiry, KindId, Overlay, Questions, Route, SightAnswers, SightBatch, Walker,
+};
 use hindbrain_ops::{metrics::METRICS, stage};
-use hindbrain_spatial::{Closures, NavMesh, Obstacles, Planner, Search, SightMemory};
+use hindbrain_spatial::{Baked, Closures, NavMesh, Obstacles, Planner, Search, SightMemory};
 use tonic::Status;
 
 use crate::{
     GeometrySession,
-    library::{Job, Loaded},
+    library::{Claim, Job, Loaded},
 };
+
+/// The most that a match is told of for each body.
+const MAX_FLAWS: usize = 32;
 
 thread_local! {
     static SEARCH: RefCell<Search> = RefCell::default();
@@ -26,12 +31,14 @@ pub struct Session {
     sight: SightMemory,
 }
 
+#[derive(Default)]
 struct BodyMesh {
     kind: KindId,
-    job: Job<NavMesh>,
-    shared: Option<Arc<NavMesh>>,
-    /// The shared mesh less this match's closures, once that has been worked out.
-    current: Option<Arc<NavMesh>>,
+    /// Until it is done, the body goes by the mesh that its kind had before, if any.
+    baking: Option<(Job<Baked>, Claim)>,
+    shared: Option<Arc<Baked>>,
+    /// The shared mesh less this match's closures, if there are any and it has been worked out.
+    carved: Option<NavMesh>,
 }
 
 impl Session {
@@ -58,7 +65,7 @@ impl Session {
         let closures = Closures::new(&self.level.scene, overlay);
         if closures != self.closures {
             self.closures = closures;
-            self.bodies.iter_mut().for_each(|body| body.current = None);
+            self.bodies.iter_mut().for_each(|body| body.carved = None);
         }
     }
 }
@@ -74,47 +81,73 @@ fn count<const KINDS: usize>(first: usize, queries: [usize; KINDS]) {
 
 impl BodyMesh {
     async fn update(&mut self, closures: &Closures) -> Result<(), Status> {
-        if self.shared.is_none() {
-            self.shared = self.job.clone().now_or_never().and_then(Result::ok);
+        if let Some(result) = self.baking.as_ref().and_then(|(job, _)| job.clone().now_or_never()) {
+            let baked =
+                result.inspect_err(|fault| tracing::warn!(kind = self.kind, "{}", fault.message()));
+            (self.baking, self.shared, self.carved) = (None, baked.ok(), None);
         }
-        self.current = match self.shared.clone() {
-            Some(shared) if !closures.is_empty() => {
-                // On a large level this takes long enough to delay other matches.
-                let closures = closures.clone();
-                let carved = tokio::task::spawn_blocking(move || shared.without(&closures)).await;
-                Some(Arc::new(
-                    carved.map_err(|_| Status::internal("closing off part of the level failed"))?,
-                ))
-            }
-            shared => shared,
-        };
+        if let Some(shared) =
+            self.shared.as_ref().filter(|_| self.carved.is_none() && !closures.is_empty())
+        {
+            // On a large level this takes long enough to delay other matches.
+            let (shared, closures) = (Arc::clone(shared), closures.clone());
+            let carved = tokio::task::spawn_blocking(move || shared.mesh.without(&closures)).await;
+            self.carved =
+                Some(carved.map_err(|_| Status::internal("closing off part of the level failed"))?);
+        }
         Ok(())
+    }
+
+    fn mesh(&self) -> Option<&NavMesh> {
+        self.carved.as_ref().or(self.shared.as_ref().map(|baked| &baked.mesh))
     }
 }
 
 impl GeometrySession for Session {
-    async fn prepare(&mut self, walkers: &[(KindId, Walker)], wait: bool) -> Result<(), Status> {
-        let start = |&(kind, walker): &_| BodyMesh {
-            kind,
-            job: self.level.mesh(walker),
-            shared: None,
-            current: None,
-        };
-        self.bodies = walkers.iter().map(start).collect();
-        if !wait {
-            return Ok(());
+    async fn prepare(
+        &mut self,
+        walkers: &[(KindId, Walker)],
+        wait: bool,
+    ) -> Result<Vec<Flaw>, Status> {
+        let mut before = std::mem::take(&mut self.bodies);
+        for &(kind, walker) in walkers {
+            let old = before.extract_if(.., |body| body.kind == kind).next().unwrap_or_default();
+            self.bodies.push(BodyMesh { kind, baking: Some(self.level.mesh(walker)), ..old });
         }
-        let mut first_fault = None;
-        for body in &mut self.bodies {
-            match body.job.clone().await {
-                Ok(mesh) => body.shared = Some(mesh),
-                Err(fault) => first_fault = first_fault.or(Some(fault)),
-            }
+        let (mut flaws, mut faults) = (Vec::new(), Vec::new());
+        for (kind, (job, _)) in self
+            .bodies
+            .iter()
+            .filter(|_| wait)
+            .filter_map(|body| Some((body.kind, body.baking.as_ref()?)))
+        {
+            let found: Vec<_> = match job.clone().await {
+                Ok(baked) => {
+                    let adrift = self
+                        .level
+                        .level
+                        .spawns
+                        .iter()
+                        .zip(&baked.spawns)
+                        .filter(|(_, stands)| stands.is_none());
+                    let adrift = adrift.map(|(&place, _)| Flaw {
+                        text: "a spawn point is not on or over walkable ground".to_owned(),
+                        place: Some(place),
+                    });
+                    baked.flaws.iter().cloned().chain(adrift).take(MAX_FLAWS).collect()
+                }
+                Err(fault) => {
+                    vec![Flaw { text: faults.push_mut(fault).message().to_owned(), place: None }]
+                }
+            };
+            flaws.extend(found.into_iter().map(|flaw| Flaw {
+                text: format!("for bodies of kind {kind}, {}", flaw.text),
+                ..flaw
+            }));
         }
         // A kind that fits nowhere may never be a bot's. If none fits, the level is wrong.
-        first_fault
-            .filter(|_| self.bodies.iter().all(|body| body.shared.is_none()))
-            .map_or(Ok(()), Err)
+        let none_fits = faults.len() == walkers.len();
+        faults.into_iter().next().filter(|_| none_fits).map_or(Ok(flaws), Err)
     }
 
     async fn look(
@@ -150,12 +183,12 @@ impl GeometrySession for Session {
             ],
         );
         self.apply(overlay);
-        for body in &mut self.bodies {
-            if body.current.is_none()
-                && inquiries.iter().any(|inquiry| inquiry.questions.body == body.kind)
-            {
-                body.update(&self.closures).await?;
-            }
+        for body in self
+            .bodies
+            .iter_mut()
+            .filter(|body| inquiries.iter().any(|inquiry| inquiry.questions.body == body.kind))
+        {
+            body.update(&self.closures).await?;
         }
         let (scene, obstacles) = (&self.level.scene, &self.obstacles);
         SEARCH.with_borrow_mut(|search| {
@@ -165,7 +198,15 @@ impl GeometrySession for Session {
                     .traces
                     .extend(questions.traces.iter().map(|trace| scene.trace(obstacles, trace)));
                 let body = self.bodies.iter().find(|body| body.kind == questions.body);
-                let Some(mesh) = body.and_then(|body| body.current.as_deref()) else { continue };
+                let Some(mesh) = body.and_then(BodyMesh::mesh) else {
+                    // With no mesh coming, "no route" is the answer.
+                    let is_final = body.is_none_or(|body| body.baking.is_none());
+                    answers.routes.resize(
+                        if is_final { questions.routes.len() } else { 0 },
+                        Route::default(),
+                    );
+                    continue;
+                };
                 let mut planner = Planner { scene, obstacles, mesh, search };
                 answers
                     .strides

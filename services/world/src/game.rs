@@ -8,7 +8,10 @@ use std::{
 
 use hindbrain_brain::BrainSession;
 use hindbrain_geometry::GeometrySession;
-use hindbrain_model::{Changes, Look, Parts, SightAnswers, SightBatch, Thought, Tick, limits};
+use hindbrain_model::{
+    Changes, Flaw, Look, Parts, SightAnswers, SightBatch, Thought, Tick, limits,
+};
+use hindbrain_ops::metrics::METRICS;
 use hindbrain_proto::v1 as pb;
 use hindbrain_senses::Senses;
 use hindbrain_wire::{Declared, IntentWriter, Invalid, TickReader};
@@ -19,6 +22,7 @@ pub struct Game<G, B> {
     has_geometry: bool,
     brain: B,
     declared: Declared,
+    flaws: Vec<Flaw>,
     senses: Senses,
     writer: IntentWriter,
     last_number: Option<u64>,
@@ -46,6 +50,7 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
             has_geometry: true,
             brain,
             declared,
+            flaws: Vec::new(),
             senses: Senses::default(),
             writer: IntentWriter::default(),
             last_number: None,
@@ -56,13 +61,21 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
             seen: SightAnswers::default(),
             thought: Thought::default(),
         };
-        game.geometry.prepare(&game.declared.rules().walkers(), true).await?;
+        game.flaws = game.geometry.prepare(&game.declared.rules().walkers(), true).await?;
         game.pass_on(game.declared.everything()).await?;
         Ok(game)
     }
 
     pub fn minds(&self) -> &[String] {
         self.brain.minds()
+    }
+
+    /// What baking found wrong with the level.
+    pub(crate) fn flaws(&self) -> Vec<pb::Notice> {
+        self.flaws
+            .iter()
+            .map(|flaw| hindbrain_wire::write_flaw(self.declared.space(), flaw))
+            .collect()
     }
 
     pub fn declared(&self) -> &Declared {
@@ -104,8 +117,12 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
     /// Makes this the tick to answer. It takes over the sounds and damage of one that was waiting.
     /// False if it is an old tick, which is dropped.
     pub fn accept(&mut self, message: &pb::Tick) -> Result<bool, Invalid> {
-        if self.last_number.is_some_and(|last| message.number <= last) {
-            return Ok(false);
+        if let Some(last) = self.last_number.filter(|&last| message.number <= last) {
+            // In lockstep the game is waiting, and must be told.
+            let refusal = || {
+                Invalid(format!("tick {} follows tick {last}; numbers must rise", message.number))
+            };
+            return if self.declared.rules().lockstep { Err(refusal()) } else { Ok(false) };
         }
         self.incoming.overlay = Arc::clone(&self.tick.overlay);
         TickReader(&self.declared).read(message, &mut self.incoming)?;
@@ -131,15 +148,25 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         self.senses.plan(self.declared.rules(), tick, &mut self.batch, &mut thought.percepts);
         let planned = Instant::now();
         let looked = self.geometry.look(&tick.overlay, &self.batch, &mut self.seen).await;
-        let seen = Instant::now();
+        let (seen, mut lost) = (Instant::now(), None);
         if let (Err(status), true) = (&looked, mem::replace(&mut self.has_geometry, looked.is_ok()))
         {
             tracing::warn!(cause = status.message(), "geometry is not answering; bots cannot see");
+            let text =
+                "geometry is not answering, so bots cannot see or fire until it is back".to_owned();
+            lost = Some(pb::Notice {
+                kind: pb::NoticeKind::GeometryLost.into(),
+                text,
+                ..pb::Notice::default()
+            });
         }
         self.senses.perceive(tick, looked.is_ok().then_some(&self.seen), &mut thought.percepts);
 
         (thought.moment, thought.overlay) = (tick.moment, Arc::clone(&tick.overlay));
         thought.traced_bot = traced_bot;
+        if looked.is_err() {
+            METRICS.blind_ticks.inc();
+        }
         let perceived = Instant::now();
         self.brain.think(thought).await?;
         let stages =
@@ -147,6 +174,8 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         for (me, decision) in tick.bots.iter().zip(&thought.decisions) {
             self.senses.attend(me, tick.moment.time, &decision.attention);
         }
-        Ok((self.writer.write(&self.declared, tick, &thought.decisions), stages))
+        let mut intents = self.writer.write(&self.declared, tick, &thought.decisions);
+        intents.notices.extend(lost);
+        Ok((intents, stages))
     }
 }

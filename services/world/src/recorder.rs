@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hindbrain_ops::metrics::METRICS;
-use hindbrain_proto::recording::v1::{Record, record::Event};
+use hindbrain_proto::recording::v1::{End, Record, record::Event};
 use tokio::sync::mpsc::{self, error::TrySendError};
 
 /// Records that may wait for one listener: some seconds of play, and a large level's chunks.
@@ -18,9 +18,19 @@ pub trait Recorder: Send + Sync + 'static {
 /// One match's listeners.
 #[derive(Default)]
 pub(crate) struct Tapes {
-    listeners: Vec<mpsc::Sender<Arc<Record>>>,
+    /// Each with a place in its queue that is kept for the end.
+    listeners: Vec<(mpsc::Sender<Arc<Record>>, mpsc::OwnedPermit<Arc<Record>>)>,
     /// A lockstep match waits for a slow listener. A real-time one cuts it off.
     waits: bool,
+}
+
+impl Drop for Tapes {
+    fn drop(&mut self) {
+        let end = Arc::new(Record { event: Some(Event::End(End {})) });
+        self.listeners
+            .drain(..)
+            .for_each(|(_, last_place)| drop(last_place.send(Arc::clone(&end))));
+    }
 }
 
 impl Tapes {
@@ -28,9 +38,9 @@ impl Tapes {
         let listen = |recorder: &Arc<dyn Recorder>| {
             let (sender, receiver) = mpsc::channel(BACKLOG);
             recorder.record(receiver);
-            sender
+            Some((sender.clone(), sender.try_reserve_owned().ok()?))
         };
-        Self { listeners: recorders.iter().map(listen).collect(), waits }
+        Self { listeners: recorders.iter().filter_map(listen).collect(), waits }
     }
 
     pub fn is_running(&self) -> bool {
@@ -42,7 +52,7 @@ impl Tapes {
             return;
         }
         let record = Arc::new(Record { event: Some(event()) });
-        for listener in std::mem::take(&mut self.listeners) {
+        for (listener, last_place) in std::mem::take(&mut self.listeners) {
             let is_kept = match listener.try_send(Arc::clone(&record)) {
                 Err(TrySendError::Full(record)) if self.waits => {
                     listener.send(record).await.is_ok()
@@ -54,7 +64,7 @@ impl Tapes {
                 }
                 outcome => outcome.is_ok(),
             };
-            self.listeners.extend(is_kept.then_some(listener));
+            self.listeners.extend(is_kept.then_some((listener, last_place)));
         }
     }
 }

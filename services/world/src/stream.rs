@@ -1,6 +1,6 @@
 //! One game's stream: the opening, then ticks and declarations.
 
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use futures::FutureExt;
 use hindbrain_brain::{Brain, BrainSession};
@@ -34,7 +34,7 @@ pub(crate) async fn play(
     let settings = open.settings.clone().unwrap_or_default();
     let declared = Declared::new(&settings)
         .map_err(|invalid| Invalid(format!("the match's settings: {invalid}")))?;
-    let span = tracing::info_span!("match", name = ?settings.name);
+    let span = tracing::info_span!("match", "match" = settings.name);
     let run = async {
         let level = wire
             .receive_level(LevelName::new(&open.level, declared.space())?, &world.chunks)
@@ -43,7 +43,11 @@ pub(crate) async fn play(
             .open(&level, &settings.name, declared, &open.declarations.clone().unwrap_or_default())
             .await?;
         world.chunks.keep(&level);
-        tracing::info!(client = ?open.client.chars().take(100).collect::<String>(), lockstep = settings.lockstep, "opened");
+        tracing::info!(
+            client = open.client.chars().take(100).collect::<String>(),
+            lockstep = settings.lockstep,
+            "opened"
+        );
 
         let mut tapes = Tapes::new(&world.recorders, settings.lockstep);
         tapes.write(|| Event::Start(Start { version: VERSION.to_owned(), open: Some(open) })).await;
@@ -54,13 +58,14 @@ pub(crate) async fn play(
             version: VERSION.to_owned(),
             minds: game.minds().to_vec(),
             profiles: hindbrain_wire::built_in_profiles(),
+            notices: game.flaws(),
             limits: Some(hindbrain_wire::limits()),
         };
         wire.reply(Reply::Opened(opened)).await?;
         Stream {
             wire,
             game,
-            name: settings.name,
+            name: settings.name.clone(),
             tapes,
             census: Census::new(),
             declarations: 0,
@@ -71,7 +76,7 @@ pub(crate) async fn play(
         .await
     };
     let outcome = run.instrument(span.clone()).await;
-    tracing::info!(parent: &span, cause = outcome.as_ref().err().map(Status::message), "closed");
+    span.in_scope(|| tracing::info!(cause = outcome.as_ref().err().map(Status::message), "closed"));
     outcome
 }
 
@@ -190,7 +195,11 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
         let exemplar = trace::trace_id(&span).map(|id| [("trace_id", id)]);
         drop(span);
         for (latency, time) in METRICS.stages.iter().zip(stages.into_iter().chain([took])) {
-            latency.observe(time.as_secs_f64(), exemplar.clone(), None);
+            latency.observe(
+                time.as_secs_f64(),
+                exemplar.clone(),
+                exemplar.as_ref().map(|_| SystemTime::now()),
+            );
         }
         if !rules.lockstep && took.as_secs_f32() * rules.tick_hz > 1.0 {
             METRICS.late_ticks.inc();

@@ -15,7 +15,7 @@ use crate::error::Fault;
 use crate::{Area, Surface, limits};
 
 /// Swimming is half as fast as running.
-const WATER_COST: f32 = 2.0;
+const WATER_COST: f32 = 8.0;
 
 pub(super) fn add(map: &Map, body: &Body, builder: &mut Builder) -> Result<(), Fault> {
     let patches = solid_patches(map, body)?;

@@ -12,6 +12,7 @@ pub(crate) const USUAL_GAP_M: f32 = 14.0;
 const RECONSIDER_S: f32 = 0.25;
 /// Another weapon must be this much better, after allowing for the time that changing takes.
 const LOYALTY: f32 = 1.1;
+const LOYALTY_IN_A_FIGHT: f32 = 1.5;
 /// How long past its switching time the game has to hand a weapon over.
 const PATIENCE_S: f32 = 1.5;
 const LONGEST_STAND_OFF_M: f32 = 20.0;
@@ -79,7 +80,11 @@ impl Armoury {
                 (Some(_), false) => me.ready_in + weapon.switch_s,
             };
             worth(situation, weapon, carried.ammo, gap, wait)
-                * if is_in_hand { LOYALTY } else { 1.0 }
+                * if is_in_hand {
+                    if target.is_some() { LOYALTY_IN_A_FIGHT } else { LOYALTY }
+                } else {
+                    1.0
+                }
         };
         let options = me.weapons.iter().filter(|carried| {
             carried.is_loaded()
@@ -119,10 +124,11 @@ pub(crate) fn worth(
     let usable = if gap > reach(weapon) {
         // Of those that fall short, the longest has least ground to make up.
         0.02 * reach(weapon) / gap
-    } else if weapon.splash_radius > 0.0 && gap < weapon.splash_radius + 0.5 {
+    } else if weapon.splash_radius > 0.0 && gap < weapon.safe_distance() + 0.5 {
         0.03
     } else {
-        1.0
+        // A target at the edge of its reach will soon be past it.
+        ((reach(weapon) - gap) / (0.6 * walker.run_speed)).clamp(0.05, 1.0)
     };
     // A bouncing or looping shot is harder to place than these sums allow for.
     let arcing = if weapon.projectile_gravity > 0.0 { 0.6 } else { 1.0 };

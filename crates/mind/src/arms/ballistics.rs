@@ -88,6 +88,12 @@ impl Solution {
     ) -> bool {
         let distance = situation.eye().distance(self.point).max(0.1);
         let leeway = if target.exposed == Parts::ALL { 0.35 * target.shape.cap() } else { 0.02 };
+        // One who expects to miss now and then does not wait to be sure.
+        let leeway = if situation.profile.aim_noise_deg > 0.0 {
+            leeway + 0.7 * (target.shape.cap() + 0.3 * weapon.splash_radius)
+        } else {
+            leeway
+        };
         let error = turn_between(view, self.view);
         let error = (error.x * self.view.elevation.cos()).hypot(error.y);
         error

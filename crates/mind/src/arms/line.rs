@@ -15,7 +15,7 @@ use super::{
 use crate::{memory::Track, situation::Situation};
 
 /// How often the other marks are tried while the best is blocked.
-const RETRY_S: f32 = 0.3;
+const RETRY_S: f32 = 0.09;
 const BLOCKED_S: f32 = 0.15;
 const ARC_SEGMENTS: usize = 4;
 
@@ -86,7 +86,7 @@ impl LineOfFire {
         situation: &Situation,
         weapon: &Weapon,
         solution: &Solution,
-        (exposed, belief): (Parts, impl FnOnce() -> Belief),
+        (exposed, belief): (Parts, &Belief),
         view: View,
         questions: &mut Questions,
     ) {
@@ -96,8 +96,8 @@ impl LineOfFire {
             .then(|| {
                 let from = situation.eye() + view.to_world(situation.me.muzzle);
                 let launch = View { elevation: view.elevation + weapon.loft, ..view }.direction();
-                let to =
-                    from + launch * (weapon.splash_radius + 1.0).min(from.distance(solution.point));
+                let to = from
+                    + launch * (weapon.safe_distance() + 1.0).min(from.distance(solution.point));
                 questions.traces.push(Trace { from, to, radius: weapon.projectile_radius + 0.1 });
                 (questions.traces.len() - 1, from, to)
             });
@@ -106,14 +106,13 @@ impl LineOfFire {
             && !situation.is_within(RETRY_S, self.tried_at)
         {
             self.tried_at = Some(situation.now);
-            let belief = belief();
-            for mark in marks(situation, Some(weapon), exposed, &belief) {
+            for mark in marks(situation, Some(weapon), exposed, belief) {
                 others.push((
                     mark,
                     trace(
                         situation,
                         weapon,
-                        &Solution::new(situation, Some(weapon), &belief, mark),
+                        &Solution::new(situation, Some(weapon), belief, mark),
                         questions,
                     ),
                 ));
@@ -167,7 +166,7 @@ fn trace(
     }
     // Hitting the floor a little short is as good as arriving, with splash.
     let length = solution.muzzle.distance(solution.point).max(0.01);
-    let needed = (1.0 - 0.25 * weapon.splash_radius / length).max(0.5);
+    let needed = (1.0 - 0.45 * weapon.splash_radius / length).max(0.5);
     // A sweep costs many rays, so it waits until the weapon is nearly ready.
     let is_imminent = situation.me.ready_in <= situation.moment.delay + 2.0 * situation.tick;
     let radius = if is_imminent { weapon.projectile_radius } else { 0.0 };

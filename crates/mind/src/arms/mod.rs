@@ -107,12 +107,13 @@ impl Arms {
             && target.is_visible()
             && solution.reaches
         {
-            let belief = || self.prediction.belief(situation, target);
+            let belief = self.prediction.belief(situation, target);
+            self.prediction.ask(&belief, solution.flight_s, questions);
             self.line.ask(
                 situation,
                 weapon,
                 solution,
-                (target.exposed, belief),
+                (target.exposed, &belief),
                 gaze.view(),
                 questions,
             );
@@ -129,6 +130,7 @@ impl Arms {
     ) {
         let line = self.line.conclude(situation, answers);
         let target = memory.target();
+        self.prediction.accept(answers, target.map_or(0.0, |target| target.shape.radius));
         let objection = target.map(|target| self.objection(situation, memory, target, gaze, line));
         let in_hand = situation.me.in_hand.and_then(|id| situation.rules.weapons.get(&id));
         let gap = target.map(|target| situation.gap_to(&target.shape));

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use glam::Vec3;
-use hindbrain_model::{Capsule, EntityId, Flat, Time};
+use hindbrain_model::{Answers, Capsule, EntityId, Flat, Questions, Time, Trace};
 use serde::{Deserialize, Serialize};
 
 use crate::{memory::Track, situation::Situation};
@@ -18,13 +18,17 @@ const DRIFT_S: f32 = 0.8;
 /// A target that doubles back twice within this long is weaving, until it holds a heading for as
 /// long. It is then expected to keep each heading for about this long.
 const WEAVING_S: f32 = 1.4;
-const HEADING_HELD_S: f32 = 0.45;
+const HEADING_HELD_S: f32 = 0.3;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Prediction {
     subject: Option<(EntityId, Time)>,
     started: Time,
     samples: VecDeque<Sample>,
+    /// Where a wall will stop the target, and the heading on which it does.
+    wall: Option<(Vec3, Vec3)>,
+    /// Which of this tick's traces looks for that wall, and the trace.
+    question: Option<(usize, Vec3, Vec3)>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -47,6 +51,7 @@ pub(super) struct Belief {
     age: f32,
     gravity: f32,
     size: Capsule,
+    wall: Option<(Vec3, Vec3)>,
     pub velocity: Vec3,
 }
 
@@ -77,7 +82,7 @@ impl Prediction {
         let is_new = std::mem::replace(&mut self.subject, subject) != subject;
         if is_new {
             self.samples.clear();
-            self.started = situation.now;
+            (self.started, self.wall) = (situation.now, None);
         }
         let (time, feet, velocity) = (target.perceived_at, target.shape.feet, target.velocity);
         let first = Sample::steady(time, feet, velocity);
@@ -130,6 +135,25 @@ impl Prediction {
         is_new
     }
 
+    /// Looks along the target's way for `seconds`, so as not to lead it through a wall.
+    pub fn ask(&mut self, belief: &Belief, seconds: f32, questions: &mut Questions) {
+        let travel = belief.velocity.flat() * (belief.age + seconds);
+        if travel.length() > belief.size.radius {
+            let from = belief.sample.feet + Vec3::Y * (0.8 * belief.size.height);
+            let to = from + travel + travel.normalize() * (2.0 * belief.size.radius);
+            self.question = Some((questions.traces.len(), from, to));
+            questions.traces.push(Trace { from, to, radius: 0.0 });
+        }
+    }
+
+    pub fn accept(&mut self, answers: &Answers, radius: f32) {
+        self.wall = self.question.take().and_then(|(index, from, to)| {
+            let (reach, heading) =
+                (answers.traces.get(index).filter(|&&reach| reach < 1.0)?, (to - from).normalize());
+            Some((from.lerp(to, *reach) - heading * radius, heading))
+        });
+    }
+
     pub fn belief(&self, situation: &Situation, target: &Track) -> Belief {
         let noticed = situation.now - Time::from(situation.profile.reaction_s);
         let sample = match (self.samples.front(), self.samples.get(1)) {
@@ -150,6 +174,9 @@ impl Prediction {
             age,
             gravity: situation.walker.gravity,
             size: target.shape,
+            wall: self
+                .wall
+                .filter(|(_, heading)| heading.dot(sample.velocity.normalize_or_zero()) > 0.7),
             velocity: sample.velocity,
         }
     }
@@ -164,7 +191,7 @@ impl Belief {
     pub fn after(&self, seconds: f32) -> Capsule {
         let (Sample { feet, velocity, drift, is_weaving, falling_from, .. }, time) =
             (self.sample, self.age + seconds);
-        let travel = match falling_from {
+        let mut travel = match falling_from {
             Some(floor) => {
                 let rise = velocity.y * time - self.gravity * time * time / 2.0;
                 // It will land where it left from, unless it is already lower than that.
@@ -180,6 +207,10 @@ impl Belief {
             }
             None => velocity * time,
         };
+        if let Some((wall, heading)) = self.wall {
+            travel -=
+                heading * (travel.dot(heading) - (wall - feet).dot(heading).max(0.0)).max(0.0);
+        }
         Capsule { feet: feet + travel, ..self.size }
     }
 }

@@ -23,26 +23,41 @@ pub(super) fn check(
     if weapon.splash_radius == 0.0 {
         return Ok(());
     }
-    let flight_s = solution.flight_s
-        * (solution.muzzle.distance(impact) / solution.muzzle.distance(solution.point).max(0.01))
-            .min(1.0);
-    // It bursts on the near side of the target, and whoever is near may stop or keep going.
-    let blast = weapon.splash_radius + weapon.projectile_radius + 0.3;
-    let own_travel = situation.ahead.velocity * flight_s.min(0.5);
-    if situation.shape().missed_by(impact, impact - own_travel) < blast {
-        return Err(Reason::SelfInSplash);
+    // It may burst early on any enemy near its path, as that enemy really stands and moves.
+    let length = solution.muzzle.distance(solution.point).max(0.01);
+    let flight_to =
+        |point: Vec3| solution.flight_s * (solution.muzzle.distance(point) / length).min(1.0);
+    let early =
+        situation.bodies().filter(|other| other.relation == Relation::Enemy).filter_map(|enemy| {
+            let then = enemy.shape.moved(
+                enemy.velocity * (situation.moment.delay + 0.7 * flight_to(enemy.shape.centre())),
+            );
+            let (on_spine, on_path) = then.nearest_approach(solution.muzzle, impact);
+            let is_in_path =
+                on_spine.distance(on_path) < enemy.shape.radius + weapon.projectile_radius + 0.5;
+            is_in_path.then(|| on_path.move_towards(solution.muzzle, enemy.shape.radius))
+        });
+    // Whoever is near may stop or keep going.
+    let margin = weapon.projectile_radius + 0.3;
+    let blast = weapon.splash_radius + margin;
+    for burst in early.chain([impact]) {
+        let flight_s = flight_to(burst);
+        if situation.shape().missed_by(burst, burst - situation.ahead.velocity * flight_s.min(0.5))
+            < weapon.safe_distance() + margin
+        {
+            return Err(Reason::SelfInSplash);
+        }
+        let is_caught = |friend: &Contact| {
+            friend
+                .shape
+                .missed_by(burst, burst - friend.velocity * (situation.moment.delay + flight_s))
+                < blast
+        };
+        if situation.rules.friendly_fire && friends(situation).any(is_caught) {
+            return Err(Reason::AllyInSplash);
+        }
     }
-    let is_caught = |friend: &Contact| {
-        friend
-            .shape
-            .missed_by(impact, impact - friend.velocity * (situation.moment.delay + flight_s))
-            < blast
-    };
-    if situation.rules.friendly_fire && friends(situation).any(is_caught) {
-        Err(Reason::AllyInSplash)
-    } else {
-        Ok(())
-    }
+    Ok(())
 }
 
 /// Whether a shot along `view` at something `distance` away could hit an ally or a neutral.

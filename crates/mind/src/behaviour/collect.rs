@@ -11,9 +11,9 @@ use crate::{
 };
 
 /// The rate of gain, in points of health a second, that is worth leaving off for.
-const WHILE_ROAMING: f32 = 2.5;
-const WHILE_HUNTING: f32 = 5.0;
-const WHILE_FIGHTING: f32 = 12.0;
+const WHILE_ROAMING: f32 = 3.5;
+const WHILE_HUNTING: f32 = 6.0;
+const WHILE_FIGHTING: f32 = 30.0;
 /// A bot with a post or a route goes no further than this for an item, in seconds.
 const ERRAND_DETOUR_S: f32 = 2.5;
 /// How long an item that could not be had is left alone.
@@ -25,11 +25,19 @@ pub(crate) struct Collect {
     began: Time,
     arrived_at: Option<Time>,
     was_awaited: bool,
+    /// Taking longer than this means that the way is worse than it looked.
+    allowed_s: f32,
 }
 
 impl Collect {
     fn new(situation: &Situation, bargain: Bargain) -> Self {
-        Self { bargain, began: situation.now, arrived_at: None, was_awaited: false }
+        Self {
+            bargain,
+            began: situation.now,
+            arrived_at: None,
+            was_awaited: false,
+            allowed_s: 2.0 * bargain.seconds + 4.0 * WAIT_S,
+        }
     }
 
     pub fn spot(&self) -> u32 {
@@ -80,7 +88,7 @@ impl Collect {
             && situation.since(*self.arrived_at.get_or_insert(situation.now)) > patience_s;
         let is_hopeless =
             matches!(progress, Progress::Impossible | Progress::Walking { complete: false });
-        if has_waited || is_hopeless || situation.since(self.began) > 30.0 {
+        if has_waited || is_hopeless || situation.since(self.began) > self.allowed_s {
             bot.supplies.shun(situation, self.bargain.spot, SHUN_S);
             return Transition::resume_order(Reason::ItemMissing);
         }

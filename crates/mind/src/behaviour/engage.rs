@@ -7,32 +7,44 @@ use serde::{Deserialize, Serialize};
 use super::{Behaviour, Faculties, Pursue, Search, Transition};
 use crate::{arms, legs::Progress, memory::Track, situation::Situation};
 
-/// A target that could not be got at is tried again once it has moved this far, or after this long
-/// if it is out of range.
+/// A target that could not be got at is tried again once it has moved this far.
 const MOVED_M: f32 = 3.0;
-const RETRY_S: f32 = 4.0;
+/// A bot with somewhere to be gets on with it after this long without a shot at such a target.
+const FUTILE_S: f32 = 4.0;
 /// How long the bot keeps looking for a clear line before it asks again.
 const REPOSITION_S: f32 = 2.5;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Engage {
-    /// Where the target was when the bot could get no nearer, and when.
-    kept_from: Option<(Vec3, Time)>,
+    /// Where the target was when the bot could get no nearer, and what was closed then.
+    kept_from: Option<(Vec3, u64)>,
+    /// For how long it has had no shot at such a target.
+    futile_s: f32,
     /// Where it is going for a line of fire, and since when.
     moving_to: Option<(Goal, Time)>,
     /// It is going back to where it could see from.
     is_backtracking: bool,
+    /// It is carrying on with its order meanwhile.
+    pub(super) is_on_task: bool,
 }
 
 impl Engage {
     pub fn new() -> Self {
-        Self { kept_from: None, moving_to: None, is_backtracking: false }
+        Self {
+            kept_from: None,
+            futile_s: 0.0,
+            is_on_task: false,
+            moving_to: None,
+            is_backtracking: false,
+        }
     }
 
     pub fn kept_from(situation: &Situation, target: &Track, post: Option<Vec3>) -> Self {
         let moving_to = post.map(|post| (Goal::Point(post), situation.now));
         Self {
-            kept_from: Some((target.shape.feet, situation.now)),
+            kept_from: Some((target.shape.feet, situation.closures())),
+            futile_s: 0.0,
+            is_on_task: false,
             moving_to,
             is_backtracking: post.is_some(),
         }
@@ -43,6 +55,19 @@ impl Engage {
             Ok(target) => target,
             Err(transition) => return transition,
         };
+        let has_no_shot = matches!(
+            bot.arms.withheld(),
+            Some(Reason::OutOfRange | Reason::LineBlocked | Reason::Unarmed | Reason::NoAmmo)
+        );
+        if bot.arms.withheld().is_none() {
+            self.futile_s = 0.0;
+        } else if has_no_shot && self.kept_from.is_some() && situation.order.task.travels() {
+            self.futile_s += situation.elapsed;
+        }
+        let is_futile = self.futile_s > FUTILE_S || bot.is_defenceless_traveller(situation);
+        if target.is_lost(situation) && is_futile {
+            return Transition::resume_order(Reason::LostSight);
+        }
         if target.is_lost(situation) && !(self.is_backtracking && self.moving_to.is_some()) {
             return Transition::To(
                 Behaviour::Search(Search::new(situation, &target)),
@@ -50,16 +75,20 @@ impl Engage {
             );
         }
         bot.look_at(situation, target.shape.centre());
-        if !situation.order.lets_bot_leave() {
+        let is_dragged = bot
+            .leash
+            .is_some_and(|leash| leash.anchor.flat_distance(situation.feet()) > leash.length + 0.5);
+        self.is_on_task = !situation.order.lets_bot_leave() || is_futile || is_dragged;
+        if self.is_on_task {
             bot.errand.carry_on(situation, bot.legs, bot.memory);
             return Transition::Stay;
         }
 
         let (gap, stand_off) = (situation.gap_to(&target.shape), bot.stand_off(situation));
         let reach = bot.arms.weapon(situation).map_or(f32::MAX, arms::reach);
-        let is_still_kept = |(place, when): (Vec3, Time)| {
+        let is_still_kept = |(place, closures): (Vec3, u64)| {
             place.distance(target.shape.feet) < MOVED_M.min(reach)
-                && (gap < reach || self.is_backtracking || situation.since(when) < RETRY_S)
+                && closures == situation.closures()
         };
         if gap > (1.25 * stand_off + 1.0).min(0.9 * reach).max(stand_off)
             && !self.kept_from.is_some_and(is_still_kept)
@@ -79,6 +108,13 @@ impl Engage {
             self.moving_to =
                 Some((Goal::Vantage { target: mark, range: reach, height }, situation.now));
         }
+        if self.moving_to.is_none()
+            && bot.footwork.is_cramped(situation)
+            && bot.arms.withheld() == Some(Reason::AllyInLine)
+        {
+            // There is no room to shoot round the ally, so go past it.
+            self.moving_to = Some((Goal::Point(target.shape.feet), situation.now));
+        }
         if !self.reposition(situation, bot, &target) {
             let is_kept = self.kept_from.is_some();
             bot.footwork.duel(
@@ -96,8 +132,10 @@ impl Engage {
     /// True while the bot is on its way to a better place.
     fn reposition(&mut self, situation: &Situation, bot: &mut Faculties, target: &Track) -> bool {
         let Some((goal, since)) = self.moving_to else { return false };
-        let has_line =
-            !self.is_backtracking && target.is_visible() && !bot.arms.has_no_line(situation);
+        let has_line = !self.is_backtracking
+            && target.is_visible()
+            && !bot.arms.has_no_line(situation)
+            && bot.arms.withheld() != Some(Reason::AllyInLine);
         let progress = bot.stray_to(situation, goal);
         if progress == Progress::Impossible
             && matches!(goal, Goal::Vantage { .. })

@@ -15,6 +15,8 @@ use crate::{
 const STEP_S: (f32, f32) = (0.35, 1.0);
 /// A projectile further off than this in time is not yet a worry.
 const DODGE_FORESIGHT_S: f32 = 1.5;
+/// How long it gives up side-stepping where there is no room for it.
+const CRAMPED_S: f32 = 1.5;
 const MAX_PROJECTILES: usize = 8;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -22,8 +24,12 @@ pub(crate) struct Footwork {
     /// 1 for right, -1 for left, as it faces the target.
     side: f32,
     is_resting: bool,
+    is_stepping: bool,
     began: Option<Time>,
     until: Time,
+    /// The last step ran out of ground at once. Twice running means that there is no room for any.
+    was_brief: bool,
+    cramped_at: Option<Time>,
     /// The enemy projectiles in sight, and when each was first seen.
     projectiles: Vec<(EntityId, Time)>,
     /// The way that the present dodge has run out of ground.
@@ -43,8 +49,8 @@ impl Footwork {
     ) {
         let towards = (target.shape.feet - situation.feet()).flat().normalize_or_zero();
         let gap = situation.gap_to(&target.shape);
-        let must_shift = matches!(arms.withheld(), Some(Reason::AllyInLine));
-        let splash = arms.weapon(situation).map_or(0.0, |weapon| weapon.splash_radius);
+        let must_shift = matches!(arms.withheld(), Some(Reason::AllyInLine | Reason::SelfInSplash));
+        let splash = arms.weapon(situation).map_or(0.0, |weapon| weapon.safe_distance());
         let sideways = self.sideways(situation, memory, legs, must_shift);
         let forwards = if splash > 0.0 && gap < splash + 1.5
             || arms.withheld() == Some(Reason::SelfInSplash)
@@ -54,7 +60,7 @@ impl Footwork {
             0.0
         } else {
             // Circling alone would drift outwards.
-            ((gap - 0.75 * range) / (0.5 * range).max(1.0)).clamp(-0.6, 0.5)
+            ((gap - 0.6 * range) / (0.5 * range).max(1.0)).clamp(-0.6, 0.5)
         };
         legs.step(
             (towards.rightward() * sideways + towards * forwards).normalize_or_zero()
@@ -81,6 +87,10 @@ impl Footwork {
         }
     }
 
+    pub(super) fn is_cramped(&self, situation: &Situation) -> bool {
+        situation.is_within(CRAMPED_S, self.cramped_at)
+    }
+
     fn sideways(
         &mut self,
         situation: &Situation,
@@ -88,9 +98,15 @@ impl Footwork {
         legs: &Legs,
         must_shift: bool,
     ) -> f32 {
-        let is_blocked =
-            legs.was_hemmed_in() && !situation.is_within(0.2 + situation.moment.delay, self.began);
+        let is_blocked = self.is_stepping
+            && legs.was_hemmed_in()
+            && !situation.is_within(0.2 + situation.moment.delay, self.began);
         if self.began.is_none() || situation.now >= self.until && !must_shift || is_blocked {
+            let is_brief = is_blocked
+                && situation.is_within(0.35 + situation.moment.delay + situation.tick, self.began);
+            if std::mem::replace(&mut self.was_brief, is_brief) && is_brief {
+                self.cramped_at = Some(situation.now);
+            }
             let mut dice = situation.roll("strafe");
             // Always reversing would be as easy to read as never doing so.
             let reverses = is_blocked || dice.roll().unit() < 0.75;
@@ -105,7 +121,9 @@ impl Footwork {
         }
         // A guard facing someone who has not fired stands its ground. A roaming bot expects trouble.
         let expects_fire = memory.is_under_fire(situation) || situation.order.task == Task::Roam;
-        if must_shift || expects_fire && !self.is_resting { self.side } else { 0.0 }
+        self.is_stepping =
+            (must_shift || expects_fire && !self.is_resting) && !self.is_cramped(situation);
+        if self.is_stepping { self.side } else { 0.0 }
     }
 
     /// Steps out of the way of the most pressing projectile that it has had time to notice.
@@ -156,6 +174,13 @@ fn escape(situation: &Situation, shot: &Contact) -> Option<(f32, Vec3)> {
     let (position, me) =
         (shot.shape.centre() + shot.velocity * situation.moment.delay, situation.shape());
     let level = shot.velocity.flat();
+    if gravity > 0.0
+        && level.length() < situation.me.top_speed
+        && me.distance_to(position) < splash + 0.5
+    {
+        // A grenade that has nearly stopped is simply to be kept away from.
+        return Some((DODGE_FORESIGHT_S, (me.feet - position).flat().normalize_or_zero()));
+    }
     let mut time = (me.feet - position).dot(level) / level.length_squared().max(1e-3);
     if time <= 0.0 || time > DODGE_FORESIGHT_S {
         return None;

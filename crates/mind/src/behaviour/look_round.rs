@@ -30,6 +30,10 @@ impl Visit {
         Self { place, watched, began: situation.now, walk_s: None, stopped: None }
     }
 
+    pub fn is_to(&self, place: Vec3) -> bool {
+        self.place.distance(place) < 2.0
+    }
+
     pub fn is_looking_round(&self) -> bool {
         self.stopped.is_some()
     }
@@ -49,7 +53,12 @@ impl Visit {
                 self.walk_s
                     .get_or_insert(bot.legs.remaining(situation) / situation.me.top_speed.max(0.1));
             }
-            if !progress.is_over()
+            // Whoever it is looking for may be standing on the very spot, unseen.
+            let has_bumped = self.is_to(situation.feet())
+                && situation.me.velocity.length() < 0.5
+                && situation.since(self.began) > 1.0;
+            if !has_bumped
+                && !progress.is_over()
                 && situation.since(self.began)
                     < situation.profile.search_s + self.walk_s.unwrap_or(0.0)
             {

@@ -98,6 +98,10 @@ impl Behaviour {
         }
     }
 
+    pub fn is_on_task(&self) -> bool {
+        matches!(self, Self::Order | Self::Engage(Engage { is_on_task: true, .. }))
+    }
+
     pub fn interest(&self) -> Interest {
         match self {
             Self::Order => Interest::Any,
@@ -125,7 +129,10 @@ impl Faculties<'_> {
         let target = self.memory.target().filter(|target| {
             target.perceived_at == situation.now && self.memory.may_fire(situation)
         })?;
-        let behaviour = match (target.is_visible(), situation.order.lets_bot_leave()) {
+        let behaviour = match (
+            target.is_visible(),
+            situation.order.lets_bot_leave() && !self.is_defenceless_traveller(situation),
+        ) {
             (true, true) => Behaviour::Pursue(Pursue::new(situation)),
             (true, false) => Behaviour::Engage(Engage::new()),
             (false, _) => Behaviour::Search(Search::new(situation, target)),
@@ -136,10 +143,7 @@ impl Faculties<'_> {
     fn on_lead(&mut self, situation: &Situation) -> Option<Transition> {
         let lead = self.lead.take().filter(|_| situation.order.lets_bot_leave())?;
         self.memory.give_up_target();
-        Some(Transition::To(
-            Behaviour::Investigate(Investigate::new(situation, lead)),
-            lead.reason(),
-        ))
+        Some(Transition::To(Behaviour::Investigate(Investigate::new(situation, lead)), lead.reason))
     }
 
     /// The target, or the way out of the fight.
@@ -147,7 +151,7 @@ impl Faculties<'_> {
         let target =
             self.memory.target().cloned().ok_or(Transition::resume_order(Reason::TargetGone))?;
         if !self.memory.may_fire(situation) {
-            return Err(Transition::resume_order(Reason::NewOrder));
+            return Err(Transition::resume_order(Reason::HoldingFire));
         }
         match Collect::if_worthwhile(situation, self)
             .or_else(|| Retreat::if_losing(situation, self, &target))
@@ -155,6 +159,12 @@ impl Faculties<'_> {
             Some(transition) => Err(transition),
             None => Ok(target),
         }
+    }
+
+    /// A bot with somewhere to be and nothing to shoot with has no business in a fight.
+    fn is_defenceless_traveller(&self, situation: &Situation) -> bool {
+        situation.order.task.travels()
+            && !situation.me.weapons.iter().any(|carried| carried.is_loaded())
     }
 
     fn stand_off(&self, situation: &Situation) -> f32 {

@@ -27,11 +27,10 @@ impl Pursue {
             Ok(target) => target,
             Err(transition) => return transition,
         };
+        let is_leashed = bot.leash.is_some_and(|leash| !leash.allows(target.shape.feet));
+        let reason = if is_leashed { Reason::BeyondLeash } else { Reason::NoWayCloser };
         let no_way_closer = |post| {
-            Transition::To(
-                Behaviour::Engage(Engage::kept_from(situation, &target, post)),
-                Reason::NoWayCloser,
-            )
+            Transition::To(Behaviour::Engage(Engage::kept_from(situation, &target, post)), reason)
         };
         if target.is_lost(situation) {
             // Walking up under a ledge hides a target that has not moved. Go back and watch it.

@@ -31,7 +31,9 @@ impl Search {
         };
         if target.perceived_at == situation.now && !target.is_visible() {
             // The radar has found it again, through a wall.
-            *self = Self::new(situation, target);
+            if !self.visit.is_to(target.shape.feet) {
+                *self = Self::new(situation, target);
+            }
         } else if let Some(transition) =
             bot.on_contact(situation, (target.id == self.target).then_some(Reason::SawAgain))
         {

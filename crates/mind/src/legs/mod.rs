@@ -270,7 +270,7 @@ impl Legs {
                 Some((_, safe, lost))
                     if safe.length() > 0.2 * situation.me.top_speed || !self.wish.travels =>
                 {
-                    (safe, lost > 0.4)
+                    (safe, lost > 0.6)
                 }
                 _ => (by_route(self), true),
             };

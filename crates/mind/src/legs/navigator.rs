@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Crossing, Dice, Flat, Goal, LinkTaken, Notice, NoticeKind, Overlay, Passage,
-    Questions, RouteOutcome, RouteQuery, Steer, Time,
+    Answers, Crossing, Flat, Goal, LinkTaken, Notice, NoticeKind, Passage, Questions, RouteOutcome,
+    RouteQuery, Steer, Time,
 };
 use serde::{Deserialize, Serialize};
 
@@ -54,7 +54,7 @@ impl Navigator {
 
     /// Notices whatever has made the route useless.
     pub fn take_stock(&mut self, situation: &Situation) {
-        let closures = fingerprint(situation.overlay);
+        let closures = situation.closures();
         self.wants_route |= std::mem::replace(&mut self.closures, closures) != closures;
         self.was_knocked |= !situation.percept.hurts.is_empty();
         if self.crossing.is_some() {
@@ -276,17 +276,4 @@ impl Navigator {
 fn capped(situation: &Situation, velocity: Vec3) -> Vec3 {
     let coasting = if situation.me.airborne { situation.me.velocity.flat().length() } else { 0.0 };
     velocity.clamp_length_max(situation.me.top_speed.max(coasting))
-}
-
-/// Changes whenever the overlay changes where a body can go.
-fn fingerprint(overlay: &Overlay) -> u64 {
-    let ids = overlay.open_doors.iter().chain(&overlay.disabled_links).copied();
-    let corners = overlay
-        .blocked
-        .iter()
-        .flat_map(|area| [area.bounds.min, area.bounds.max])
-        .flat_map(|corner| corner.to_array());
-    ids.chain(corners.map(f32::to_bits))
-        .fold(Dice::default(), |dice, part| dice.with(part.into()))
-        .bits()
 }

@@ -6,11 +6,11 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use glam::Vec3;
-use hindbrain_model::{FIRST_FOUND_LINK, Flat, Level, LinkKind, Passage};
+use hindbrain_model::{FIRST_FOUND_LINK, Flat, Flaw, Level, LinkKind, Passage};
 
 use super::{
     flight::{Flight, World},
-    given, leaps, place, springs,
+    given, leaps, springs,
 };
 use crate::{NavMesh, Search, Spot, nav::Wariness};
 
@@ -40,7 +40,7 @@ pub(super) fn add_links(
     level: &Level,
     world: &World,
     seeds: &[u32],
-    warnings: &mut Vec<String>,
+    flaws: &mut Vec<Flaw>,
     progress: &dyn Fn(f32),
 ) -> Vec<bool> {
     let islands = mesh.island_count();
@@ -93,11 +93,14 @@ pub(super) fn add_links(
 
     let used: BTreeSet<_> = mesh.links.iter().map(|link| link.passage.id).collect();
     for link in level.links.iter().filter(|link| !used.contains(&link.id)) {
-        let at = place(link.trigger.map_or(link.from, |trigger| trigger.centre()));
-        warnings.push(format!(
-            "link {} ({:?}) at {at} is unused: no body can get to it, or it does not end on safe ground",
+        let text = format!(
+            "link {} ({:?}) is unused: no body can get to it, or it does not end on safe ground",
             link.id, link.kind
-        ));
+        );
+        flaws.push(Flaw {
+            text,
+            place: Some(link.trigger.map_or(link.from, |trigger| trigger.centre())),
+        });
     }
     reached
 }

@@ -7,17 +7,15 @@ mod holes;
 mod leaps;
 mod linker;
 mod springs;
+mod supplied;
 mod tile;
 mod voxels;
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, Level, Walker};
+use hindbrain_model::{Aabb, Flaw, Level, Walker};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    NavMesh, Scene,
-    nav::{Outline, Patch},
-};
+use crate::{NavMesh, Scene};
 
 /// Changes whenever this crate's source does, so that a stale bake is never taken from a cache.
 pub const BAKE_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-", env!("SOURCE_HASH"));
@@ -30,8 +28,7 @@ pub struct Baked {
     pub mesh: NavMesh,
     /// Where a body from each of the level's spawn points first stands, if that is on the mesh.
     pub spawns: Vec<Option<Vec3>>,
-    /// In words that a level designer can act on.
-    pub warnings: Vec<String>,
+    pub flaws: Vec<Flaw>,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -69,18 +66,13 @@ pub fn bake(
         return Err(BakeError::Empty);
     }
 
-    let mut warnings = Vec::new();
+    let mut flaws = Vec::new();
     let patches = if level.navmesh.is_empty() {
-        voxels::find_ground(level, &walker, bounds, &mut warnings, &|done| {
+        voxels::find_ground(level, &walker, bounds, &mut flaws, &|done| {
             progress(done * SHARE_OF_VOXELS)
         })?
     } else {
-        let patch = |corners: &Vec<Vec3>| Patch {
-            outline: Outline::new(corners.iter().copied()),
-            relief: Vec::new(),
-            cost: 1.0,
-        };
-        level.navmesh.iter().map(patch).collect()
+        supplied::patches(level, &walker)
     };
     let mut mesh = NavMesh::new(walker, patches);
     if mesh.polygons.is_empty() {
@@ -112,12 +104,7 @@ pub fn bake(
     let seeds: Vec<_> = spawns.iter().flatten().map(|spot| mesh.island_of(spot.polygon)).collect();
 
     let progress = |done: f32| progress(SHARE_OF_VOXELS + done * (1.0 - SHARE_OF_VOXELS));
-    let reached = linker::add_links(&mut mesh, level, &world, &seeds, &mut warnings, &progress);
+    let reached = linker::add_links(&mut mesh, level, &world, &seeds, &mut flaws, &progress);
     mesh.retain_islands(&reached);
-    Ok(Baked { mesh, spawns: spawns.into_iter().map(|spot| Some(spot?.at)).collect(), warnings })
-}
-
-/// A place, as a designer would type it.
-fn place(point: Vec3) -> String {
-    format!("({:.1}, {:.1}, {:.1})", point.x, point.y, point.z)
+    Ok(Baked { mesh, spawns: spawns.into_iter().map(|spot| Some(spot?.at)).collect(), flaws })
 }

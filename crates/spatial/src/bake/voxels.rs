@@ -8,10 +8,10 @@ use std::{
 };
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
-use hindbrain_model::{Aabb, Level, Mesh, Walker};
+use hindbrain_model::{Aabb, Flaw, Level, Mesh, Walker};
 use rayon::prelude::*;
 
-use super::{BakeError, place, tile};
+use super::{BakeError, tile};
 use crate::nav::Patch;
 
 pub(super) const TILE_CELLS: u16 = 256;
@@ -78,18 +78,19 @@ pub(super) fn find_ground(
     level: &Level,
     walker: &Walker,
     bounds: Aabb,
-    warnings: &mut Vec<String>,
+    flaws: &mut Vec<Flaw>,
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<Vec<Patch>, BakeError> {
     let lattice = Lattice::new(walker, bounds);
     let solid = || level.meshes.iter().filter(|mesh| mesh.blocks_movement);
     check_surface(solid(), lattice.cell)?;
     if lattice.cell > walker.radius.max(0.05) * 0.75 {
-        warnings.push(format!(
+        let text = format!(
             "the level is so wide that it is baked in cells of {:.2} m, which may close narrow doorways; leave out \
              distant scenery, or supply a navmesh",
             lattice.cell
-        ));
+        );
+        flaws.push(Flaw { text, place: None });
     }
 
     let mut tiles = BTreeMap::<_, Vec<(&Mesh, u32)>>::new();
@@ -114,10 +115,12 @@ pub(super) fn find_ground(
     for (tile, result) in baked {
         match result {
             Ok(found) => patches.extend(found),
-            Err(cause) => warnings.push(format!(
-                "the ground round {} could not be baked ({cause}); simplify the geometry there",
-                place(lattice.position(tile, IVec2::splat(i32::from(TILE_CELLS) / 2), 0))
-            )),
+            Err(cause) => flaws.push(Flaw {
+                text: format!(
+                    "some ground could not be baked ({cause}); simplify the geometry there"
+                ),
+                place: Some(lattice.position(tile, IVec2::splat(i32::from(TILE_CELLS) / 2), 0)),
+            }),
         }
     }
     Ok(patches)

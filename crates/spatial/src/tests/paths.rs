@@ -16,7 +16,7 @@ impl Ground {
     fn new(level: &Level) -> Self {
         let scene = Scene::new(level);
         let baked = bake(level, &scene, Walker::default(), &|_| {}).unwrap();
-        assert_eq!(baked.warnings, [""; 0]);
+        assert_eq!(baked.flaws, []);
         Self { scene, mesh: baked.mesh }
     }
 
@@ -193,6 +193,28 @@ fn a_games_own_navmesh_is_joined_at_t_junctions_and_used_as_it_is() {
         Ground::new(&Level { navmesh, ..level_of(walls) }).route([1.0, 0.0, 1.0], [1.0, 0.0, 11.0]);
     let corners: Vec<_> = route.corners.iter().map(|corner| (corner.at.x, corner.at.z)).collect();
     assert_eq!(corners, [(1.0, 1.0), (8.0, 2.0), (8.0, 10.0), (1.0, 11.0)]);
+}
+
+#[test]
+fn a_hazard_is_cut_out_of_a_games_own_navmesh() {
+    let navmesh = vec![
+        [[-9.0, -9.0], [9.0, -9.0], [9.0, 9.0], [-9.0, 9.0]]
+            .map(|[x, z]| Vec3::new(x, 0.0, z))
+            .into(),
+    ];
+    let lava = hindbrain_model::Area {
+        bounds: Aabb::around(Vec3::Z, Vec3::new(2.0, 1.0, 3.0)),
+        cost: 1.0,
+        hazard: true,
+    };
+    let level = Level {
+        navmesh,
+        areas: vec![lava],
+        ..level_of(cuboid([-10.0, -1.0, -10.0], [10.0, 0.0, 10.0]))
+    };
+    let route = Ground::new(&level).route([-8.0, 0.0, 0.0], [8.0, 0.0, 0.0]);
+    let corners: Vec<_> = route.corners.iter().map(|corner| (corner.at.x, corner.at.z)).collect();
+    assert_eq!(corners, [(-8.0, 0.0), (-2.4, -2.4), (2.4, -2.4), (8.0, 0.0)]);
 }
 
 #[test]
