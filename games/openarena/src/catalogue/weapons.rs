@@ -86,6 +86,7 @@ pub fn declarations(rules: &Rules) -> Vec<pb::Weapon> {
             projectile_gravity: if is_thrown { MISSILE_GRAVITY } else { 0.0 },
             loft: if is_thrown { THROW_RAISE.atan() } else { 0.0 },
             splash_radius,
+            own_splash: Some(0.5),
             switch_s: Some(LOWER_S + RAISE_S),
             ..Default::default()
         }

@@ -17,6 +17,8 @@ use crate::{
 
 /// An enemy that is back in line within this time was never really lost.
 const RESIGHT_MS: i32 = 400;
+/// A bot may turn back to an enemy that was in line this recently.
+const REMEMBER_MS: i32 = 10_000;
 /// An enemy that has not fired for this long must be found by sight. Footsteps are no excuse.
 const SILENT_MS: i32 = 3000;
 /// Points to trace on each side of an enemy's middle, across and up. The fine grid finds a line
@@ -162,7 +164,9 @@ impl Watch {
         self.limits.targets += 1;
         if is_in_line(view.engine, me, enemy, FINE) {
             bot.lines[target].update(world.now_ms);
-        } else if !is_within(RESIGHT_MS, bot.lines[target].last_clear_ms, world.now_ms) {
+        } else if is_within(REMEMBER_MS, bot.lines[target].last_clear_ms, world.now_ms) {
+            return;
+        } else {
             self.limits.targets_without_line += 1;
             self.limits.without_line_places.push(view.incident(
                 slot,
