@@ -147,16 +147,14 @@ impl Story {
             );
         }
 
-        // Between one shot and the next it is still firing.
-        if bot.withheld.as_deref() != Some("weapon_not_ready") && self.firing.0 != frame.firing(bot)
-        {
+        if self.firing.0 != frame.firing(bot) {
             self.firing = (
                 frame.firing(bot),
                 frame.t,
                 bot.target.is_none() || self.last_told == frame.firing(bot),
             );
         }
-        if (bot.withheld.is_none() || frame.t - self.firing.1 >= NOTABLE_S)
+        if (!bot.is_holding_fire() || frame.t - self.firing.1 >= NOTABLE_S)
             && !std::mem::replace(&mut self.firing.2, true)
         {
             say!("{:>8.2} s    {}", frame.t, self.firing.0);

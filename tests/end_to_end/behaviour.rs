@@ -158,6 +158,32 @@ fn bots_with_one_profile_neither_move_nor_fire_in_step() {
 }
 
 #[test]
+fn an_experts_aim_at_a_still_target_wanders_by_at_least_half_a_degree() {
+    let wander = |profile: &str| {
+        let scenario = format!(
+            r#"seconds = 240
+            {FLOOR}
+            actor = [
+              {{ name = "bot", team = "a", profile = "{profile}", order = "hold", weapons = [], at = [0, 0, 0] }},
+              {{ name = "mark", team = "b", at = [0, 0, 25] }},
+            ]"#
+        );
+        let outcome = play(&scenario, &Overrides::default());
+        let aims: Vec<_> =
+            lines_of(&outcome, "bot").skip(60).map(|line| line.aim.as_dvec3()).collect();
+        let mean = aims.iter().sum::<glam::DVec3>().normalize();
+        (aims.iter().map(|aim| aim.distance_squared(mean)).sum::<f64>() / aims.len() as f64)
+            .sqrt()
+            .to_degrees()
+    };
+    assert!(
+        (0.5..0.6).contains(&wander("expert")) && wander("perfect") < 0.01,
+        "{}",
+        wander("expert")
+    );
+}
+
+#[test]
 fn each_convention_of_axes_gives_the_same_first_intents() {
     let scenario = r#"seconds = 0.5
         level.boxes = [{ min = [-14, -1, -9], max = [20, 0, 30] }, { min = [-3, 0, 6], max = [2, 3, 6.5] }]

@@ -84,9 +84,10 @@ impl Lanes {
             let Some(entity) = frame.entities.get(bot.entity) else { continue };
             let (id, name, team) = (&entity.id, entity.name.clone(), entity.team);
             self.lanes.insert(id.clone(), Lane { id: id.clone(), name, team, last_alive: now });
-            for (kind, what) in
-                [(Kind::State, Some(&bot.state)), (Kind::Withheld, bot.withheld.as_ref())]
-            {
+            for (kind, what) in [
+                (Kind::State, Some(&bot.state)),
+                (Kind::Withheld, bot.withheld.as_ref().filter(|_| bot.is_holding_fire())),
+            ] {
                 let Some(what) = what else { continue };
                 let key = (id.clone(), kind);
                 let goes_on = before.get(&key).is_some_and(|span| span.what == *what);

@@ -33,10 +33,11 @@ function showRoster(player) {
   lanes.forEach((lane, row) => {
     const index = indices.get(lane.id) ?? -1;
     const [state, words] = [frame?.bots[index]?.state ?? "dead", frame?.words[index]];
+    const isBetweenShots = frame?.bots[index]?.withheld === "weapon_not_ready";
     byId("roster").children[row + 1].replaceChildren(
       make("span", lane.name, "name", teamTint(lane.team)),
       make("span", spaced(state), "chip", stateTint(state)),
-      make("span", words?.withheld ? `Holding fire. ${words.withheld}` : words?.reason || "–", "quiet"),
+      make("span", words?.withheld && !isBetweenShots ? `Holding fire. ${words.withheld}` : words?.reason || "–", "quiet"),
     );
   });
 }

@@ -22,7 +22,14 @@ impl Frame {
         let or_else = |sentences: Vec<String>, nothing: &str| {
             if sentences.is_empty() { vec![nothing.to_owned()] } else { sentences }
         };
-        vec![
+        let hidden = bot.hidden.iter().map(|&entity| {
+            format!(
+                "Unknown to it, the line to {} is blocked, {}.",
+                self.name(entity),
+                self.bearing(bot, self.entities[entity].at)
+            )
+        });
+        let mut parts = vec![
             (
                 "Saw",
                 or_else(
@@ -34,10 +41,13 @@ impl Frame {
                     },
                 ),
             ),
+            ("Missed", hidden.collect()),
             ("Heard", or_else(self.noises(bot), "Nothing.")),
             ("Chose", self.choices(bot)),
             ("Weapon", vec![self.firing(bot)]),
-        ]
+        ];
+        parts.retain(|(_, sentences)| !sentences.is_empty());
+        parts
     }
 
     fn name(&self, entity: usize) -> String {
@@ -125,7 +135,7 @@ impl Frame {
         let order = bot
             .order_status
             .as_ref()
-            .map(|status| format!("Its order is {}, which is {status}.", bot.order));
+            .map(|status| format!("Its order is {}; status: {status}.", bot.order));
         let movement = match (bot.velocity.length(), bot.route.last(), &bot.link) {
             (_, _, Some(link)) => format!("It is taking a link ({link})."),
             (0.0, ..) => "It is standing still.".to_owned(),
@@ -153,12 +163,12 @@ impl Frame {
             .filter(|name| !name.is_empty())
             .map_or("its weapon".to_owned(), |name| name.escape_debug().to_string());
         match (&bot.target, &bot.withheld) {
-            (Some(target), Some(reason)) => format!(
+            (Some(target), Some(reason)) if bot.is_holding_fire() => format!(
                 "Holding fire on {} ({reason}). {}",
                 target.name.escape_debug(),
                 meaning_of(reason)
             ),
-            (Some(target), None) => format!("Firing {weapon} at {}.", target.name.escape_debug()),
+            (Some(target), _) => format!("Firing {weapon} at {}.", target.name.escape_debug()),
             (None, _) if bot.trigger => format!("Firing {weapon}."),
             (None, _) => "Not firing: it has no target.".to_owned(),
         }

@@ -81,6 +81,13 @@ pub struct Bot {
     pub notices: Vec<String>,
 }
 
+impl Bot {
+    /// Between one shot and the next it is still firing.
+    pub fn is_holding_fire(&self) -> bool {
+        self.withheld.as_deref().is_some_and(|reason| reason != "weapon_not_ready")
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Target {
     pub name: String,

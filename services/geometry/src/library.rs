@@ -31,14 +31,15 @@ const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 pub(crate) type Job<T> = Shared<BoxFuture<'static, Result<Arc<T>, Status>>>;
 
 pub(crate) type Claim = Arc<()>;
+/// A level, and when it was last opened.
+type Shelved = (Job<Loaded>, Instant);
 type Bake = (Walker, Job<Baked>, Weak<()>);
 
 /// Geometry in this process. Clones share the same levels.
 #[derive(Clone, Default)]
 pub struct Library {
     cache: Cache,
-    /// Each with when it was last opened.
-    levels: Arc<Mutex<BTreeMap<ChunkHash, (Job<Loaded>, Instant)>>>,
+    levels: Arc<Mutex<BTreeMap<ChunkHash, Shelved>>>,
 }
 
 pub(crate) struct Loaded {

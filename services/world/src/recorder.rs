@@ -15,11 +15,13 @@ pub trait Recorder: Send + Sync + 'static {
     fn record(&self, records: mpsc::Receiver<Arc<Record>>);
 }
 
+/// A queue, and a place in it that is kept for the end.
+type Listener = (mpsc::Sender<Arc<Record>>, mpsc::OwnedPermit<Arc<Record>>);
+
 /// One match's listeners.
 #[derive(Default)]
 pub(crate) struct Tapes {
-    /// Each with a place in its queue that is kept for the end.
-    listeners: Vec<(mpsc::Sender<Arc<Record>>, mpsc::OwnedPermit<Arc<Record>>)>,
+    listeners: Vec<Listener>,
     /// A lockstep match waits for a slow listener. A real-time one cuts it off.
     waits: bool,
 }

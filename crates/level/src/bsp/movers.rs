@@ -46,6 +46,7 @@ fn door(map: &Map, entity: &Entity, drawn: Body, builder: &mut Builder) -> Resul
     let size = drawn.extent().size();
     let direction = entity.move_direction();
     let slide = direction * (direction.abs().dot(size) - lip(entity));
+    let shut = drawn.extent().in_metres();
     // One that starts open rests at the far end of its slide, and is sent to where it was drawn.
     let (body, travel) = match entity.has_flag(DOOR_STARTS_OPEN) {
         true => (drawn.moved(slide), -slide),
@@ -64,7 +65,7 @@ fn door(map: &Map, entity: &Entity, drawn: Body, builder: &mut Builder) -> Resul
     let id = entity.model().unwrap_or_default();
     map.effort.spend(builder.level.doors.len())?;
     if builder.level.doors.iter().all(|door| door.id != id) {
-        builder.level.doors.push(Door { id, bounds: body.extent().in_metres(), automatic });
+        builder.level.doors.push(Door { id, bounds: shut, automatic });
     }
     Ok(())
 }

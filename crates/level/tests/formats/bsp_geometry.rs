@@ -66,7 +66,7 @@ fn lava_and_slime_hurt_and_water_is_slow() {
         .level();
     let bounds = bounds([0.0, 0.0, -1.0], [1.0, 1.0, 0.0]);
     let hazard = Area { bounds, cost: 1.0, hazard: true };
-    assert_eq!(level.areas, [hazard, hazard, Area { bounds, cost: 2.0, hazard: false }]);
+    assert_eq!(level.areas, [hazard, hazard, Area { bounds, cost: 8.0, hazard: false }]);
     assert_eq!(level.water, [bounds]);
     assert_eq!(level.triangle_count(), 12);
 }

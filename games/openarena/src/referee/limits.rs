@@ -6,6 +6,8 @@ use super::{
     View,
     report::{HumanLimits, rounded},
 };
+use hindbrain_sdk::pb;
+
 use crate::{
     catalogue::{sounds::Noise, weapons},
     engine::{
@@ -174,9 +176,17 @@ impl Watch {
                 Some(me.feet()),
             ));
         }
-        if !is_within(SILENT_MS, self.fired_ms[target], world.now_ms) {
+        // A bot that turns back to an enemy from memory says that it cannot see it, and holds fire.
+        let withheld = view
+            .session
+            .intent(slot)
+            .and_then(|intent| intent.status)
+            .map(|status| status.withheld_shot());
+        if !is_within(SILENT_MS, self.fired_ms[target], world.now_ms)
+            && withheld != Some(pb::Reason::TargetHidden)
+        {
             let angles =
-                outline(me, enemy, COARSE).map(|at| degrees_between(me.facing(), at - me.eye()));
+                outline(me, enemy, FINE).map(|at| degrees_between(me.facing(), at - me.eye()));
             raise(&mut self.limits.widest_sighting_deg, angles.fold(180.0, f64::min));
         }
     }
@@ -193,7 +203,27 @@ fn is_in_line(engine: Engine, me: &Player, enemy: &Player, grid: [i8; 2]) -> boo
         enemy.middle()
             + Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), half, -half)
     });
-    outline(me, enemy, grid).chain(corners).any(|point| engine.clear_share(me.eye(), point) >= 1.0)
+    // A rounded body's shoulders, knees and head, which can show through a gap that the grid misses.
+    let side = (enemy.origin - me.origin).cross(Vec3::Z).normalize_or_zero() * PLAYER_RADIUS;
+    let rounded = [
+        (0.87, 0.7, 1.0),
+        (-0.87, 0.7, 1.0),
+        (0.87, 0.7, -1.0),
+        (-0.87, 0.7, -1.0),
+        (0.0, 0.5, 1.0),
+        (0.0, 0.12, 1.0),
+    ]
+    .map(|(across, inset, up)| {
+        enemy.middle() + side * across + Vec3::Z * up * (half.z - inset * PLAYER_RADIUS)
+    });
+    let level = enemy
+        .middle()
+        .with_z(me.eye().z.clamp(enemy.middle().z - half.z, enemy.middle().z + half.z));
+    outline(me, enemy, grid)
+        .chain(rounded)
+        .chain([level])
+        .chain(corners)
+        .any(|point| engine.clear_share(me.eye(), point) >= 1.0)
 }
 
 /// A grid of points over an enemy as a bot sees it, from the middle outwards.
