@@ -213,8 +213,13 @@ fn a_hazard_is_cut_out_of_a_games_own_navmesh() {
         ..level_of(cuboid([-10.0, -1.0, -10.0], [10.0, 0.0, 10.0]))
     };
     let route = Ground::new(&level).route([-8.0, 0.0, 0.0], [8.0, 0.0, 0.0]);
-    let corners: Vec<_> = route.corners.iter().map(|corner| (corner.at.x, corner.at.z)).collect();
-    assert_eq!(corners, [(-8.0, 0.0), (-2.4, -2.4), (2.4, -2.4), (8.0, 0.0)]);
+    let expected =
+        [(-8.0, 0.0), (-2.4, -2.4), (2.4, -2.4), (8.0, 0.0)].map(|(x, z)| Vec3::new(x, 0.0, z));
+    assert_eq!(route.corners.len(), expected.len());
+    assert!(
+        route.corners.iter().zip(expected).all(|(corner, at)| corner.at.distance(at) < 1e-3),
+        "{route:?}"
+    );
 }
 
 #[test]
