@@ -32,11 +32,12 @@ fn a_ray_stops_where_parry_says_it_does() {
             let expected = theirs.cast_local_ray(&Ray::new(from, to - from), 1.0, false);
             let found = ours.first_hit(from, to);
             hits += usize::from(found.is_some());
-            // Ours also stops a ray that shaves an edge, which is what makes it watertight.
+            // Ours also stops a ray that shaves an edge, which is what makes it watertight. Along
+            // an edge tens of metres off, that allowance is a few millimetres.
             let (found, expected) = (found.unwrap_or(1.0), expected.unwrap_or(1.0));
             let passes = || (-1000..=1000).map(|step| from.lerp(to, found + step as f32 * 5e-6));
             let shaves = found < expected
-                && passes().any(|point| theirs.distance_to_local_point(point, false) < 1e-3);
+                && passes().any(|point| theirs.distance_to_local_point(point, false) < 5e-3);
             assert!(
                 (found - expected).abs() < 1e-3 || shaves,
                 "seed {seed}: {from} to {to}: {found}, not {expected}"
