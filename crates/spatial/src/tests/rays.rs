@@ -22,7 +22,7 @@ fn a_ray_stops_where_parry_says_it_does() {
         let triangles = cluttered(seed).meshes.remove(0).triangles;
         let (ours, theirs, mut dice) =
             (Bvh::new(triangles.clone()), oracle(&triangles), Dice::new(seed));
-        let mut hits = 0;
+        let (mut hits, mut skimming) = (0, 0);
         for index in 0..20_000 {
             let (from, mut to) = (point_in(AIR, &mut dice), point_in(AIR, &mut dice));
             // Some run along a plane of the axes, where a direction has no inverse.
@@ -32,17 +32,18 @@ fn a_ray_stops_where_parry_says_it_does() {
             let expected = theirs.cast_local_ray(&Ray::new(from, to - from), 1.0, false);
             let found = ours.first_hit(from, to);
             hits += usize::from(found.is_some());
-            // Ours also stops a ray that shaves an edge, which is what makes it watertight. Along
-            // an edge tens of metres off, that allowance is a few millimetres.
             let (found, expected) = (found.unwrap_or(1.0), expected.unwrap_or(1.0));
-            let passes = || (-1000..=1000).map(|step| from.lerp(to, found + step as f32 * 5e-6));
-            let shaves = found < expected
-                && passes().any(|point| theirs.distance_to_local_point(point, false) < 5e-3);
+            // The allowance that makes ours watertight also stops the odd ray that skims along a
+            // triangle's plane just beyond its edge. It never lets one through.
+            let skims = found < expected - 1e-3
+                && theirs.distance_to_local_point(from.lerp(to, found), false) < 0.3;
+            skimming += usize::from(skims);
             assert!(
-                (found - expected).abs() < 1e-3 || shaves,
+                (found - expected).abs() < 1e-3 || skims,
                 "seed {seed}: {from} to {to}: {found}, not {expected}"
             );
         }
+        assert!(skimming <= 4, "seed {seed}: {skimming} rays were stopped early");
         assert!((5_000..18_000).contains(&hits), "{hits} hits leave one answer untested");
     }
 }
