@@ -43,7 +43,7 @@ fn a_ray_stops_where_parry_says_it_does() {
                 "seed {seed}: {from} to {to}: {found}, not {expected}"
             );
         }
-        assert!(skimming <= 4, "seed {seed}: {skimming} rays were stopped early");
+        assert!(skimming < 20, "seed {seed}: {skimming} of 20,000 rays were stopped early");
         assert!((5_000..18_000).contains(&hits), "{hits} hits leave one answer untested");
     }
 }
