@@ -2,8 +2,11 @@
 
 use std::{env, error::Error, fs, path::PathBuf};
 
-const ROOTS: [&str; 2] =
-    ["hindbrain/recording/v1/recording.proto", "hindbrain/cluster/v1/brain.proto"];
+const ROOTS: [&str; 3] = [
+    "hindbrain/recording/v1/recording.proto",
+    "hindbrain/cluster/v1/brain.proto",
+    "hindbrain/cluster/v1/replica.proto",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo:rerun-if-changed=hindbrain");
@@ -19,6 +22,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         .type_attribute(
             ".hindbrain.v1.Profile",
             "#[derive(serde::Deserialize)] #[serde(default, deny_unknown_fields)]",
+        )
+        // A match that moves takes its counters along.
+        .type_attribute(
+            ".hindbrain.v1.Actions",
+            "#[derive(serde::Serialize, serde::Deserialize)] #[serde(default)]",
         )
         .compile_fds(compiler.file_descriptor_set())?;
     Ok(())

@@ -15,7 +15,7 @@ use crate::{
     arguments::{ANY_LOCAL_PORT, LevelFlags, RecordFlags, between},
     output::{print_json, say},
     processes::Deployment,
-    serve::wait_until_stopped,
+    serve::{OperatorFlags, wait_until_stopped},
     view::WatchFlags,
 };
 
@@ -53,6 +53,8 @@ pub struct Options {
     /// Print one JSON object and nothing else
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    operators: OperatorFlags,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -72,7 +74,8 @@ pub fn run(options: &Options) -> Result<()> {
     let mut game = Deathmatch::new(Stage::new(&level)?, settings, rules)?;
 
     let cache = &options.level.cache;
-    let (host, inspector) = options.watch.host(cache)?;
+    let (host, inspector) =
+        options.watch.add_to(cache.host(), cache, &options.operators.security())?;
     if options.split {
         play(
             &mut game,

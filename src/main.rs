@@ -15,7 +15,7 @@ mod view;
 
 use std::{io, process::ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use hindbrain_ops::Telemetry;
 
 // A tick makes many small messages, which this allocates at a fraction of the system's cost.
@@ -33,7 +33,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the service that games connect to
-    Serve(serve::Options),
+    Serve(Box<serve::Options>),
     /// Watch two teams of bots fight in the built-in arena
     Demo(demo::Options),
     /// Run scenario files and check what they expect
@@ -59,8 +59,18 @@ enum Command {
 /// Something that the user gave could not be used, or a service failed.
 const ERROR: u8 = 2;
 
+fn parse() -> anyhow::Result<Command> {
+    let root = Cli::command().mut_subcommand("serve", serve::config::with_environment);
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    arguments.extend(serve::config::flags_from_file(&root, &arguments)?);
+    Ok(Cli::from_arg_matches(&root.get_matches_from(arguments))?.command)
+}
+
 fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = match parse() {
+        Ok(command) => command,
+        Err(error) => return fail(error),
+    };
     const QUIET: &str = "warn,hindbrain::progress=info";
     let telemetry = match &command {
         Command::Serve(options) => Telemetry::start(
@@ -79,7 +89,7 @@ fn main() -> ExitCode {
         }
     };
     let outcome = match command {
-        Command::Serve(options) => serve::run(options),
+        Command::Serve(options) => serve::run(&options),
         Command::Demo(options) => demo::run(&options),
         Command::Scenario(options) => return scenario::run(&options).unwrap_or_else(fail),
         Command::Replay(options) => return replay::run(&options).unwrap_or_else(fail),

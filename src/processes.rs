@@ -7,6 +7,7 @@ use std::{
     ffi::OsString,
     io::{BufRead, BufReader, Write, stdin},
     process::{Child, ChildStdout, Command, Stdio},
+    sync::Weak,
 };
 
 use anyhow::{Context, Result};
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     arguments::ANY_LOCAL_PORT,
     output::{print_json, say},
+    serve::config::ENV_PREFIX,
 };
 
 pub const LISTENING: &str = "listening on ";
@@ -25,16 +27,19 @@ pub const LISTENING: &str = "listening on ";
 pub struct Usage {
     pub cpu_us: u64,
     pub rss_bytes: u64,
+    pub matches: u32,
 }
 
 /// The child's side.
-pub fn serve_parent(server: &Server) -> Result<()> {
-    say!("{LISTENING}{}", server.address());
+pub fn serve_parent(server: &Weak<Server>) -> Result<()> {
+    let server = || server.upgrade().context("the service has stopped");
+    say!("{LISTENING}{}", server()?.address());
     for line in stdin().lines() {
         line?;
         let cpu_us = cpu_time::ProcessTime::try_now()?.as_duration().as_micros() as u64;
         print_json(&Usage {
             cpu_us,
+            matches: server()?.matches(),
             rss_bytes: memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64),
         })?;
     }
@@ -47,37 +52,42 @@ pub struct Deployment {
     processes: Vec<Process>,
 }
 
-struct Process {
-    child: Child,
+pub struct Process {
+    pub child: Child,
     output: BufReader<ChildStdout>,
     address: String,
+}
+
+/// The arguments that start a service as a child. It takes all the matches that it is given.
+pub fn serve_command(cache: &Cache) -> Vec<OsString> {
+    let most = u32::MAX.to_string();
+    let serve =
+        ["serve", "--supervised", "--max-matches", &most, "--max-bots", &most].map(OsString::from);
+    let cache = cache
+        .0
+        .as_ref()
+        .map_or(vec!["--no-cache".into()], |folder| vec!["--cache-dir".into(), folder.into()]);
+    [serve.to_vec(), cache].concat()
 }
 
 impl Deployment {
     /// `for_world` are further arguments for the process that has world in it.
     pub fn of_services(split: bool, cache: &Cache, for_world: &[OsString]) -> Result<Self> {
-        let cache = cache
-            .0
-            .as_ref()
-            .map_or(vec!["--no-cache".into()], |folder| vec!["--cache-dir".into(), folder.into()]);
-        Self::start(
-            split,
-            &[vec!["serve".into(), "--supervised".into()], cache].concat(),
-            for_world,
-        )
+        Self::start(split, &serve_command(cache), for_world)
     }
 
     /// `command` must take the same arguments as `serve` does for where to listen and connect.
     pub fn start(split: bool, command: &[OsString], for_world: &[OsString]) -> Result<Self> {
         let world_command = [command, for_world].concat();
         if !split {
-            return Ok(Self { processes: vec![Process::start(&world_command, &[])?] });
+            return Ok(Self { processes: vec![Process::start(&world_command, &[], None)?] });
         }
-        let geometry = Process::start(command, &["geometry"])?;
-        let brain = Process::start(command, &["brain", "--geometry", &geometry.address])?;
+        let geometry = Process::start(command, &["geometry"], None)?;
+        let brain = Process::start(command, &["brain", "--geometry", &geometry.address], None)?;
         let world = Process::start(
             &world_command,
             &["world", "--geometry", &geometry.address, "--brain", &brain.address],
+            None,
         )?;
         Ok(Self { processes: vec![geometry, brain, world] })
     }
@@ -90,12 +100,11 @@ impl Deployment {
     /// The sum over all its processes.
     pub fn usage(&mut self) -> Result<Usage> {
         self.processes.iter_mut().try_fold(Usage::default(), |sum, process| {
-            writeln!(process.child.stdin.as_mut().context("a service has no input")?)
-                .context("a service has exited")?;
-            let usage: Usage = serde_json::from_str(&read_line(&mut process.output)?)?;
+            let usage = process.usage()?;
             Ok(Usage {
                 cpu_us: sum.cpu_us + usage.cpu_us,
                 rss_bytes: sum.rss_bytes + usage.rss_bytes,
+                matches: sum.matches + usage.matches,
             })
         })
     }
@@ -109,11 +118,19 @@ impl Drop for Deployment {
 }
 
 impl Process {
-    fn start(command: &[OsString], role: &[&str]) -> Result<Self> {
-        let mut child = Command::new(std::env::current_exe()?)
+    /// With no `address`, it takes any free port.
+    pub fn start(command: &[OsString], role: &[&str], address: Option<&str>) -> Result<Self> {
+        let mut child = Command::new(std::env::current_exe()?);
+        // Those are meant for the user's own services.
+        for (name, _) in
+            std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with(ENV_PREFIX))
+        {
+            child.env_remove(name);
+        }
+        let mut child = child
             .args(command)
             .args(role)
-            .args(["--listen", &ANY_LOCAL_PORT.to_string()])
+            .args(["--listen", address.unwrap_or(&ANY_LOCAL_PORT.to_string())])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -123,6 +140,16 @@ impl Process {
         process.address =
             read_line(&mut process.output)?.trim().trim_start_matches(LISTENING).to_owned();
         Ok(process)
+    }
+
+    pub fn address(&self) -> &str {
+        &self.address
+    }
+
+    pub fn usage(&mut self) -> Result<Usage> {
+        writeln!(self.child.stdin.as_mut().context("a service has no input")?)
+            .context("a service has exited")?;
+        Ok(serde_json::from_str(&read_line(&mut self.output)?)?)
     }
 }
 

@@ -7,13 +7,13 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::Args;
-use hindbrain_host::Host;
+use hindbrain_host::{Host, Security};
 use hindbrain_inspector::Inspector;
 use hindbrain_recording::ReplayOptions;
 
 use crate::{
     arguments::{ANY_LOCAL_PORT, CacheFlags},
-    serve::wait_until_stopped,
+    serve::{OperatorFlags, wait_until_stopped},
 };
 
 const USUAL_PORT: u16 = 7440;
@@ -29,11 +29,13 @@ pub struct Options {
     listen: Option<SocketAddr>,
     #[command(flatten)]
     cache: CacheFlags,
+    #[command(flatten)]
+    operators: OperatorFlags,
 }
 
 #[derive(Args)]
 pub struct WatchFlags {
-    /// Serve the inspector, which shows every player's position to whoever can reach it
+    /// Serve the inspector, which shows every player's position
     /// [default: 127.0.0.1:7440]
     #[arg(long, value_name = "IP:PORT")]
     watch: Option<Option<SocketAddr>>,
@@ -44,26 +46,44 @@ impl WatchFlags {
         self.watch.is_some()
     }
 
-    /// A host, and if asked for, an inspector that shows its matches until it is dropped.
-    pub fn host(&self, cache: &CacheFlags) -> Result<(Host, Option<Inspector>)> {
-        let Some(address) = self.watch else { return Ok((cache.host(), None)) };
-        let inspector = start(address, cache)?;
-        announce(&inspector);
-        Ok((cache.host().with_recorder(inspector.recorder()), Some(inspector)))
+    pub fn check(&self, security: &Security) -> Result<()> {
+        self.watch
+            .map(|address| security.inspector_gate(address.unwrap_or(ANY_LOCAL_PORT)))
+            .transpose()
+            .context("the inspector")?;
+        Ok(())
+    }
+
+    /// If asked for, also gives an inspector that shows the host's matches until it is dropped.
+    pub fn add_to(
+        &self,
+        host: Host,
+        cache: &CacheFlags,
+        security: &Security,
+    ) -> Result<(Host, Option<Inspector>)> {
+        let Some(address) = self.watch else { return Ok((host, None)) };
+        let inspector = start(address, cache, security)?;
+        announce(&inspector, security);
+        Ok((host.with_recorder(inspector.recorder()), Some(inspector)))
     }
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let inspector = start(options.listen, &options.cache)?;
+    let security = options.operators.security();
+    let inspector = start(options.listen, &options.cache, &security)?;
     inspector.open(&options.file).with_context(|| format!("recording {:?}", options.file))?;
-    announce(&inspector);
+    announce(&inspector, &security);
     wait_until_stopped()
 }
 
-fn start(address: Option<SocketAddr>, cache: &CacheFlags) -> Result<Inspector> {
+fn start(
+    address: Option<SocketAddr>,
+    cache: &CacheFlags,
+    security: &Security,
+) -> Result<Inspector> {
     let on = |address| {
         let options = ReplayOptions { cache: cache.cache(), ..ReplayOptions::default() };
-        Inspector::start(address, options)
+        (security.inspector_gate(address).and_then(|gate| Inspector::start(address, gate, options)))
             .with_context(|| format!("cannot serve the inspector on {address}"))
     };
     match address {
@@ -72,9 +92,7 @@ fn start(address: Option<SocketAddr>, cache: &CacheFlags) -> Result<Inspector> {
     }
 }
 
-fn announce(inspector: &Inspector) {
-    eprintln!("inspector on http://{}", inspector.address());
-    if !inspector.address().ip().is_loopback() {
-        eprintln!("warning: it has no password, and shows every player's position");
-    }
+fn announce(inspector: &Inspector, security: &Security) {
+    let scheme = if security.tls_cert.is_some() { "https" } else { "http" };
+    eprintln!("inspector on {scheme}://{}", inspector.address());
 }

@@ -9,7 +9,7 @@ use actix::{Actor, Addr, Context, Handler};
 use anyhow::Result;
 use clap::Args;
 use hindbrain_model::limits::HOP_BYTES;
-use hindbrain_ops::{Call, ReplyStream, Server, Workers, connect};
+use hindbrain_ops::{Call, Credentials, Listener, Peer, ReplyStream, Server, Workers};
 use hindbrain_proto::{
     cluster::v1::{
         ConsultRequest, ConsultResponse, ThinkRequest, ThinkResponse,
@@ -39,19 +39,17 @@ pub struct Options {
     #[arg(long)]
     listen: SocketAddr,
     #[arg(long)]
-    brain: Option<String>,
+    brain: Option<SocketAddr>,
     #[arg(long)]
-    geometry: Option<String>,
+    geometry: Option<SocketAddr>,
 }
 
 pub fn run(options: &Options) -> Result<()> {
     let tape = Tape::decode(std::fs::read(&options.tape)?.as_slice())?;
-    let shared =
-        Arc::new(Shared { tape, brain: options.brain.clone(), geometry: options.geometry.clone() });
+    let shared = Arc::new(Shared { tape, brain: options.brain, geometry: options.geometry });
     let service = options.service;
     let server = Server::start(
-        options.listen,
-        thread::available_parallelism()?,
+        Listener::new(options.listen, thread::available_parallelism()?),
         hindbrain_world::SERVICE_NAME,
         move |workers| {
             let floor = Floor { shared: Arc::clone(&shared), workers };
@@ -66,27 +64,44 @@ pub fn run(options: &Options) -> Result<()> {
             }
         },
     )?;
-    processes::serve_parent(&server)
+    let server = Arc::new(server);
+    processes::serve_parent(&Arc::downgrade(&server))
 }
 
 struct Shared {
     tape: Tape,
-    brain: Option<String>,
-    geometry: Option<String>,
+    brain: Option<SocketAddr>,
+    geometry: Option<SocketAddr>,
 }
 
 impl Shared {
     async fn call_geometry(&self) -> Result<Option<Call<ConsultRequest, ConsultResponse>>, Status> {
         let Some(address) = &self.geometry else { return Ok(None) };
-        let mut client = GeometryServiceClient::new(connect("geometry", address).await?);
-        Call::start("geometry", async |requests| client.consult(requests).await).await.map(Some)
+        Call::start(&peer("geometry", *address), async |channel, requests| {
+            GeometryServiceClient::new(channel)
+                .max_decoding_message_size(HOP_BYTES)
+                .consult(requests)
+                .await
+        })
+        .await
+        .map(Some)
     }
 
     async fn call_brain(&self) -> Result<Option<Call<ThinkRequest, ThinkResponse>>, Status> {
         let Some(address) = &self.brain else { return Ok(None) };
-        let mut client = BrainServiceClient::new(connect("brain", address).await?);
-        Call::start("brain", async |requests| client.think(requests).await).await.map(Some)
+        Call::start(&peer("brain", *address), async |channel, requests| {
+            BrainServiceClient::new(channel)
+                .max_decoding_message_size(HOP_BYTES)
+                .think(requests)
+                .await
+        })
+        .await
+        .map(Some)
     }
+}
+
+fn peer(service: &'static str, address: SocketAddr) -> Peer {
+    Peer { service, address, host: String::new(), credentials: Credentials::default() }
 }
 
 struct Floor {
@@ -168,6 +183,7 @@ impl BrainService for Floor {
                         message: Some(think_response::Message::Decisions(
                             traffic.decisions.clone(),
                         )),
+                        ..Default::default()
                     })
                     .await?;
             }

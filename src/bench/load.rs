@@ -5,11 +5,11 @@ use std::time::Duration;
 use anyhow::Result;
 use futures::{StreamExt, TryStreamExt, future::try_join_all, stream};
 use hindbrain_arena::{Deathmatch, Report};
-use hindbrain_sdk::{Match, Setup, pb};
+use hindbrain_sdk::{Match, Security, Setup, pb};
 use prost::Message;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
-use crate::processes::Deployment;
+use crate::processes::{Deployment, Usage};
 
 /// Long enough for the bots to meet.
 pub(super) const WARM_UP_S: f32 = 3.0;
@@ -41,10 +41,24 @@ pub(super) struct Measurement {
 }
 
 impl Load {
-    pub fn run(&self, players: &mut [Player], deployment: &mut Deployment) -> Result<Measurement> {
+    pub fn run_on(
+        &self,
+        players: &mut [Player],
+        mut deployment: Deployment,
+    ) -> Result<Measurement> {
+        let address = deployment.address().to_owned();
+        self.run(players, &address, || deployment.usage())
+    }
+
+    pub fn run(
+        &self,
+        players: &mut [Player],
+        address: &str,
+        mut usage: impl FnMut() -> Result<Usage>,
+    ) -> Result<Measurement> {
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let opening = stream::iter(players.iter())
-                .map(|player| Match::open(deployment.address(), player.setup.clone()));
+                .map(|player| Match::open(address, player.setup.clone()));
             let services: Vec<_> = opening.buffered(16).try_collect().await?;
 
             let (period, start, count) =
@@ -58,9 +72,9 @@ impl Load {
                 });
             let watching = async {
                 sleep_until(from).await;
-                let before = deployment.usage()?;
+                let before = usage()?;
                 sleep_until(until).await;
-                Ok((before, deployment.usage()?))
+                Ok((before, usage()?))
             };
             let (played, (before, after)) = tokio::try_join!(try_join_all(playing), watching)?;
 
@@ -84,8 +98,10 @@ impl Load {
 }
 
 impl Player {
-    pub fn live(mut game: Deathmatch) -> Self {
-        Self { setup: game.setup(false), game, sent: Vec::new(), is_replay: false }
+    pub fn live(mut game: Deathmatch, security: Security) -> Self {
+        let mut setup = game.setup(false);
+        setup.security = security;
+        Self { setup, game, sent: Vec::new(), is_replay: false }
     }
 
     pub fn rewind(&mut self) {

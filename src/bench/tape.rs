@@ -10,9 +10,10 @@ use hindbrain_arena::Deathmatch;
 use hindbrain_brain::{Brain, BrainSession, Local, Minds};
 use hindbrain_geometry::{Cache, Geometry, GeometrySession, Library};
 use hindbrain_model::{
-    Changes, Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Thought, Walker,
+    Booking, Changes, Flaw, Inquiry, Keepsakes, KindId, Overlay, SightAnswers, SightBatch, Thought,
+    Walker,
 };
-use hindbrain_ops::Server;
+use hindbrain_ops::{Listener, Server};
 use hindbrain_proto::{cluster::v1 as hop, v1 as pb};
 use hindbrain_sdk::Match;
 use hindbrain_wire::{LevelName, LevelSource, cluster};
@@ -60,8 +61,7 @@ pub(super) fn record(mut game: Deathmatch, hz: f32, cache: &Cache) -> Result<Tem
         Tapped(Local { geometry, minds: Minds::default() }, tap.clone()),
     );
     let server = Server::start(
-        ANY_LOCAL_PORT,
-        NonZero::<usize>::MIN,
+        Listener::new(ANY_LOCAL_PORT, NonZero::<usize>::MIN),
         hindbrain_world::SERVICE_NAME,
         move |workers| world.routes(workers),
     )?;
@@ -98,8 +98,8 @@ struct Tapped<T>(T, Tap);
 impl<G: Geometry> Geometry for Tapped<G> {
     type Session = Tapped<G::Session>;
 
-    async fn open(&self, level: &LevelSource) -> Result<Self::Session, Status> {
-        Ok(Tapped(self.0.open(level).await?, self.1.clone()))
+    async fn open(&self, level: &LevelSource, booking: Booking) -> Result<Self::Session, Status> {
+        Ok(Tapped(self.0.open(level, booking).await?, self.1.clone()))
     }
 }
 
@@ -145,8 +145,13 @@ impl<S: GeometrySession> GeometrySession for Tapped<S> {
 impl<B: Brain> Brain for Tapped<B> {
     type Session = Tapped<B::Session>;
 
-    async fn open(&self, match_name: &str, level: &LevelName) -> Result<Self::Session, Status> {
-        Ok(Tapped(self.0.open(match_name, level).await?, self.1.clone()))
+    async fn open(
+        &self,
+        match_name: &str,
+        level: &LevelName,
+        booking: Booking,
+    ) -> Result<Self::Session, Status> {
+        Ok(Tapped(self.0.open(match_name, level, booking).await?, self.1.clone()))
     }
 }
 
@@ -157,6 +162,14 @@ impl<S: BrainSession> BrainSession for Tapped<S> {
 
     async fn change(&mut self, changes: Changes) -> Result<(), Status> {
         self.0.change(changes).await
+    }
+
+    async fn save(&mut self) -> Keepsakes {
+        self.0.save().await
+    }
+
+    async fn restore(&mut self, keepsakes: Keepsakes) {
+        self.0.restore(keepsakes).await;
     }
 
     async fn think(&mut self, thought: &mut Thought) -> Result<(), Status> {

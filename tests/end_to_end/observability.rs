@@ -42,7 +42,15 @@ fn collector() -> (HttpServer, mpsc::Receiver<(String, Span)>) {
                 .for_each(|span| drop(sender.send((service.clone(), span))));
         }
     };
-    (HttpServer::start(LOCAL, Router::new().route("/v1/traces", post(receive))).unwrap(), spans)
+    (
+        HttpServer::start(
+            LOCAL,
+            Default::default(),
+            Router::new().route("/v1/traces", post(receive)),
+        )
+        .unwrap(),
+        spans,
+    )
 }
 
 struct Service {

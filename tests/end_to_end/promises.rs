@@ -81,7 +81,7 @@ impl Mind for Reborn {
     fn act(&mut self, briefing: &Briefing, answers: &Answers, decision: &mut Decision) {
         self.0.act(briefing, answers, decision);
         let saved = std::mem::take(&mut self.0).save().unwrap();
-        assert!(self.0.restore(&saved));
+        self.0.restore(&saved, briefing.moment.time);
     }
 
     fn respawn(&mut self) {
@@ -92,8 +92,8 @@ impl Mind for Reborn {
         self.0.save()
     }
 
-    fn restore(&mut self, saved: &[u8]) -> bool {
-        self.0.restore(saved)
+    fn restore(&mut self, saved: &[u8], last: f64) {
+        self.0.restore(saved, last);
     }
 }
 
@@ -103,8 +103,7 @@ fn a_mind_that_is_saved_and_restored_gives_the_same_intents() {
     minds.add("", || Box::new(Reborn::default()));
     let world = World::new(library.clone(), Local { geometry: library, minds });
     let server = Server::start(
-        LOCAL,
-        NonZero::<usize>::MIN,
+        hindbrain_ops::Listener::new(LOCAL, NonZero::<usize>::MIN),
         hindbrain_world::SERVICE_NAME,
         move |workers| world.routes(workers),
     )

@@ -3,7 +3,7 @@
 use std::{
     path::Path,
     process::{Command, Output},
-    sync::LazyLock,
+    sync::{Arc, LazyLock},
 };
 
 use hindbrain_arena::{Deathmatch, Report, Rules, Settings, Stage, built_in_level};
@@ -54,8 +54,8 @@ pub fn events(outcome: &Outcome) -> impl Iterator<Item = (f64, &Event)> {
     })
 }
 
-/// Twenty seconds of eight bots on the built-in level. `between` is called after each tick.
-pub fn deathmatch(address: &str, mut between: impl FnMut(u64)) -> Report {
+/// Eight bots on the built-in level.
+pub fn arena() -> Deathmatch {
     let level = built_in_level();
     let rules = Rules {
         bots: 8,
@@ -63,12 +63,17 @@ pub fn deathmatch(address: &str, mut between: impl FnMut(u64)) -> Report {
         spawns: level.spawns.clone(),
         ..Rules::default()
     };
-    let mut game = Deathmatch::new(
+    Deathmatch::new(
         Stage::new(&level).unwrap(),
         Settings { delay_s: 0.05, ..Settings::default() },
         rules,
     )
-    .unwrap();
+    .unwrap()
+}
+
+/// Twenty seconds of that. `between` is called after each tick.
+pub fn deathmatch(address: &str, mut between: impl FnMut(u64)) -> Report {
+    let mut game = arena();
     let mut service = Match::open_blocking(address, game.setup(true)).unwrap();
     for tick in 0..400 {
         game.take_declarations().into_iter().for_each(|declarations| service.declare(declarations));
@@ -117,4 +122,104 @@ pub fn face_off(number: u64) -> pb::Tick {
 
 pub fn status(intents: &pb::Intents) -> pb::Status {
     intents.intents[0].status.unwrap()
+}
+
+/// Waits for something that another thread or process is bringing about.
+pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
+    for _ in 0..3000 {
+        if has_happened() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("it never came about that {what}");
+}
+
+pub const GEOMETRY: usize = 0;
+pub const BRAIN: usize = 1;
+pub const WORLD: usize = 2;
+
+/// Two replicas of each service in this process. Each can be stopped, and comes back at its address.
+pub struct Fleet {
+    host: Host,
+    replicas: [Vec<(std::net::SocketAddr, Option<Arc<Server>>)>; 3],
+}
+
+impl Fleet {
+    pub fn new(host: Host) -> Self {
+        let mut fleet =
+            Self { host: host.with_threads(1.try_into().unwrap()), replicas: Default::default() };
+        for service in [GEOMETRY, GEOMETRY, BRAIN, BRAIN, WORLD, WORLD] {
+            let server = fleet.start(service, LOCAL);
+            fleet.replicas[service].push((server.address(), Some(Arc::new(server))));
+        }
+        fleet
+    }
+
+    fn start(&self, service: usize, address: std::net::SocketAddr) -> Server {
+        let (geometry, brain, mut server) = (self.addresses(GEOMETRY), self.addresses(BRAIN), None);
+        // Some other test's connection may have the port for a moment.
+        eventually("the port was free", || {
+            let host = self.host.clone();
+            server = match service {
+                GEOMETRY => host.serve_geometry(address),
+                BRAIN => host.serve_brain(address, &geometry),
+                _ => host.serve_world(address, &brain, &geometry),
+            }
+            .ok();
+            server.is_some()
+        });
+        server.unwrap()
+    }
+
+    pub fn addresses(&self, service: usize) -> String {
+        self.replicas[service]
+            .iter()
+            .map(|(address, _)| address.to_string())
+            .collect::<Vec<_>>()
+            .join(",")
+    }
+
+    pub fn matches(&self, service: usize) -> Vec<u32> {
+        self.replicas[service]
+            .iter()
+            .map(|(_, server)| server.as_ref().map_or(0, |server| server.matches()))
+            .collect()
+    }
+
+    fn take_busiest(&mut self, service: usize) -> Arc<Server> {
+        let running = self.replicas[service].iter_mut().filter(|(_, server)| server.is_some());
+        running
+            .max_by_key(|(_, server)| server.as_ref().unwrap().matches())
+            .unwrap()
+            .1
+            .take()
+            .unwrap()
+    }
+
+    pub fn kill(&mut self, service: usize) {
+        drop(self.take_busiest(service));
+    }
+
+    /// The thread ends when the replica has stopped, and says how many matches it still had.
+    pub fn drain(
+        &mut self,
+        service: usize,
+        deadline: std::time::Duration,
+    ) -> std::thread::JoinHandle<u32> {
+        let server = self.take_busiest(service);
+        assert!(server.matches() > 0);
+        std::thread::spawn(move || {
+            server.drain(deadline);
+            server.matches()
+        })
+    }
+
+    pub fn revive(&mut self, service: usize) {
+        for index in 0..self.replicas[service].len() {
+            if let (address, None) = self.replicas[service][index] {
+                self.replicas[service][index].1 = Some(Arc::new(self.start(service, address)));
+            }
+        }
+    }
 }

@@ -6,17 +6,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::{io, net::SocketAddr, num::NonZero, path::PathBuf, sync::Arc, thread};
+mod security;
+
+use std::{io, net::SocketAddr, num::NonZero, path::PathBuf, sync::Arc, thread, time::Duration};
 
 use hindbrain_brain::{self as brain, Brain, Minds};
 use hindbrain_geometry::{self as geometry, Cache, Geometry, Library};
 use hindbrain_mind::custom::Embodied;
+use hindbrain_ops::{Capacity, Listener, Replicas, Workers, metrics::METRICS};
 use hindbrain_world::{self as world, Recorder, World};
+use tonic::service::Routes;
 
 pub use hindbrain_mind::custom::{
     Controls, CustomMind, MAX_TRACES, Probe, Probes, Relation, Seen, Senses, TRACE_RANGE_M,
 };
 pub use hindbrain_ops::Server;
+pub use security::Security;
 
 /// How to run the services.
 #[derive(Clone, Default)]
@@ -25,6 +30,10 @@ pub struct Host {
     cache: Cache,
     recorders: Vec<Arc<dyn Recorder>>,
     threads: Option<NonZero<usize>>,
+    security: Security,
+    max_matches: Option<NonZero<u32>>,
+    max_bots: Option<NonZero<u32>>,
+    idle: Option<Duration>,
 }
 
 impl Host {
@@ -63,37 +72,69 @@ impl Host {
         Self { threads: Some(threads), ..self }
     }
 
+    /// By default there is no TLS and no authentication, and so it listens only on loopback.
+    #[must_use]
+    pub fn with_security(self, security: Security) -> Self {
+        Self { security, ..self }
+    }
+
+    /// Refuses new matches once it has this many. By default, 500 for each thread.
+    #[must_use]
+    pub fn with_max_matches(self, matches: NonZero<u32>) -> Self {
+        Self { max_matches: Some(matches), ..self }
+    }
+
+    /// Refuses a match that would take it past this many bots, counted at 20 ticks a second. By
+    /// default, 2,000 for each thread.
+    #[must_use]
+    pub fn with_max_bots(self, bots: NonZero<u32>) -> Self {
+        Self { max_bots: Some(bots), ..self }
+    }
+
+    /// Frees a match that has sent nothing, and a level that has had no match, for this long: at
+    /// least a second. By default, ten minutes.
+    #[must_use]
+    pub fn with_idle(self, idle: Duration) -> Self {
+        Self { idle: Some(idle.max(Duration::from_secs(1))), ..self }
+    }
+
+    /// Fails as serving on `address` would for want of a secret, without listening.
+    pub fn check(&self, address: SocketAddr) -> io::Result<()> {
+        self.security.gate(address)?;
+        self.security.operators()?;
+        self.security.credentials()?;
+        self.security.handover_key(address).map(drop)
+    }
+
     /// All three services, with direct calls between them.
     pub fn serve(self, address: SocketAddr) -> io::Result<Server> {
         let library = Library::new(self.cache.clone());
-        self.start_world(
-            address,
-            library.clone(),
-            brain::Local { geometry: library, minds: self.minds.clone() },
-        )
+        let brain = brain::Local { geometry: library.clone(), minds: self.minds.clone() };
+        let world = self.world(address, library.clone(), brain)?;
+        self.start(address, world::SERVICE_NAME, move |workers| {
+            library.keep_tidy(&workers);
+            world.routes(workers)
+        })
     }
 
-    /// World alone. The others are at these `host:port` addresses.
+    /// World alone. `brain` and `geometry` are each one or more `host:port`, with commas between.
+    /// Every address that a host resolves to is a replica.
     pub fn serve_world(
         self,
         address: SocketAddr,
         brain: &str,
         geometry: &str,
     ) -> io::Result<Server> {
-        self.start_world(
-            address,
-            geometry::Remote { address: geometry.to_owned() },
-            brain::Remote { address: brain.to_owned() },
-        )
+        let brain =
+            Replicas::find("brain", &names(brain), self.security.credentials()?, &METRICS.brain)?;
+        let world = self.world(address, self.geometry(geometry)?, brain::Remote(brain))?;
+        self.start(address, world::SERVICE_NAME, move |workers| world.routes(workers))
     }
 
-    /// Brain alone. Geometry is at this `host:port`.
+    /// Brain alone. `geometry` is as for [`serve_world`](Self::serve_world).
     pub fn serve_brain(self, address: SocketAddr, geometry: &str) -> io::Result<Server> {
-        let local = brain::Local {
-            geometry: geometry::Remote { address: geometry.to_owned() },
-            minds: self.minds.clone(),
-        };
-        Server::start(address, self.threads(), brain::SERVICE_NAME, move |workers| {
+        let local = brain::Local { geometry: self.geometry(geometry)?, minds: self.minds.clone() };
+        self.start(address, brain::SERVICE_NAME, move |workers| {
             brain::Service::routes(local.clone(), workers)
         })
     }
@@ -101,21 +142,49 @@ impl Host {
     /// Geometry alone.
     pub fn serve_geometry(self, address: SocketAddr) -> io::Result<Server> {
         let library = Library::new(self.cache.clone());
-        Server::start(address, self.threads(), geometry::SERVICE_NAME, move |workers| {
+        self.start(address, geometry::SERVICE_NAME, move |workers| {
             geometry::Service::routes(library.clone(), workers)
         })
     }
 
-    fn start_world(
+    fn geometry(&self, addresses: &str) -> io::Result<geometry::Remote> {
+        Replicas::find(
+            "geometry",
+            &names(addresses),
+            self.security.credentials()?,
+            &METRICS.geometry,
+        )
+        .map(geometry::Remote)
+    }
+
+    fn world<G: Geometry, B: Brain>(
         &self,
         address: SocketAddr,
-        geometry: impl Geometry,
-        brain: impl Brain,
+        geometry: G,
+        brain: B,
+    ) -> io::Result<World<G, B>> {
+        Ok(World::new(geometry, brain)
+            .with_recorders(&self.recorders)
+            .with_key(self.security.handover_key(address)?))
+    }
+
+    fn start(
+        &self,
+        address: SocketAddr,
+        service: &'static str,
+        routes: impl Fn(Workers) -> Routes + Send + 'static,
     ) -> io::Result<Server> {
-        let world = World::new(geometry, brain).with_recorders(&self.recorders);
-        Server::start(address, self.threads(), world::SERVICE_NAME, move |workers| {
-            world.routes(workers)
-        })
+        let (threads, operators) = (self.threads(), self.security.operators()?);
+        let usual = Capacity::of(threads);
+        // Each match has two streams to geometry.
+        let streams = if service == geometry::SERVICE_NAME { 2 } else { 1 };
+        let capacity = Capacity {
+            matches: self.max_matches.map_or(usual.matches, NonZero::get).saturating_mul(streams),
+            bots: self.max_bots.map_or(usual.bots, NonZero::get),
+            idle: self.idle.unwrap_or(usual.idle),
+        };
+        let listener = Listener { address, threads, gate: self.security.gate(address)?, capacity };
+        Ok(Server::start(listener, service, routes)?.with_operators(operators))
     }
 
     fn threads(&self) -> NonZero<usize> {
@@ -123,4 +192,8 @@ impl Host {
             .or_else(|| thread::available_parallelism().ok())
             .unwrap_or(NonZero::<usize>::MIN)
     }
+}
+
+fn names(addresses: &str) -> Vec<String> {
+    addresses.split(',').map(|name| name.trim().to_owned()).collect()
 }

@@ -3,11 +3,13 @@
 use std::net::IpAddr;
 
 use axum::{
+    Extension,
     extract::{Request, State},
     http::{HeaderValue, StatusCode, header, uri::Authority},
     middleware::Next,
     response::{IntoResponse, Response},
 };
+use hindbrain_ops::{Caller, Standing};
 
 const HEADERS: [(&str, &str); 5] = [
     (
@@ -22,9 +24,24 @@ const HEADERS: [(&str, &str); 5] = [
     ("cache-control", "no-store"),
 ];
 
-pub async fn guard(State(listening): State<IpAddr>, request: Request, next: Next) -> Response {
+pub async fn guard(
+    State(listening): State<IpAddr>,
+    Extension(caller): Extension<Caller>,
+    request: Request,
+    next: Next,
+) -> Response {
     let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
-    let mut response = if host.is_some_and(|host| is_own(host, listening)) {
+    let mut response = if caller.standing == Standing::Stranger {
+        let challenge = [(header::WWW_AUTHENTICATE, "Basic realm=\"Hindbrain\"")];
+        (
+            StatusCode::UNAUTHORIZED,
+            challenge,
+            "give an operator's token as the password, with any user name",
+        )
+            .into_response()
+    } else if caller.standing != Standing::Unasked
+        || host.is_some_and(|host| is_own(host, listening))
+    {
         next.run(request).await
     } else {
         let advice = "unknown host; open the inspector by its IP address or as localhost";
@@ -36,7 +53,8 @@ pub async fn guard(State(listening): State<IpAddr>, request: Request, next: Next
     response
 }
 
-/// Any other name could be one that a hostile site has pointed at this machine.
+/// Any other name could be one that a hostile site has pointed at this machine. Such a site has
+/// neither the token nor a name in our certificate, so a known caller may use any.
 fn is_own(host: &str, listening: IpAddr) -> bool {
     let Ok(authority) = host.parse::<Authority>() else { return false };
     match authority.host().trim_matches(['[', ']']).parse::<IpAddr>() {

@@ -21,7 +21,7 @@ use std::{
     sync::{Arc, mpsc::sync_channel},
 };
 
-use hindbrain_ops::HttpServer;
+use hindbrain_ops::{Gate, HttpServer};
 use hindbrain_recording::{Error, Reader, Record, ReplayOptions};
 use hindbrain_world::Recorder;
 use tokio::sync::mpsc;
@@ -40,9 +40,10 @@ struct Matches {
 }
 
 impl Inspector {
-    pub fn start(address: SocketAddr, options: ReplayOptions) -> io::Result<Self> {
+    pub fn start(address: SocketAddr, gate: Gate, options: ReplayOptions) -> io::Result<Self> {
         let shelf = Arc::new(Shelf::default());
-        let server = HttpServer::start(address, routes::all(Arc::clone(&shelf), address.ip()))?;
+        let server =
+            HttpServer::start(address, gate, routes::all(Arc::clone(&shelf), address.ip()))?;
         Ok(Self { server, matches: Arc::new(Matches { shelf, options }) })
     }
 

@@ -6,7 +6,7 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Contact, Decision, Flat, Questions, State, Trace, View, wrap_angle,
+    Answers, Contact, Decision, Flat, Questions, State, Time, Trace, View, wrap_angle,
 };
 
 pub use hindbrain_model::Relation;
@@ -25,6 +25,15 @@ pub trait CustomMind {
 
     /// Decides what to do this tick. The bot stands still and holds fire unless told otherwise.
     fn think(&mut self, senses: &Senses, controls: &mut Controls);
+
+    /// What the mind should still know if its match moves to another process. It is asked about
+    /// once a second. By default it starts afresh there.
+    fn save(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Takes up what [`save`](Self::save) gave, perhaps in an earlier version of your program.
+    fn restore(&mut self, _saved: &[u8]) {}
 }
 
 /// What the bot knows this tick.
@@ -253,10 +262,15 @@ impl<M: CustomMind> Mind for Embodied<M> {
     }
 
     fn save(&self) -> Option<Vec<u8>> {
-        None
+        rmp_serde::to_vec(&(self.selected, self.mind.save())).ok()
     }
 
-    fn restore(&mut self, _saved: &[u8]) -> bool {
-        false
+    fn restore(&mut self, saved: &[u8], _last: Time) {
+        if let Ok((selected, own)) = rmp_serde::from_slice::<(_, Vec<u8>)>(saved) {
+            self.selected = selected;
+            if !own.is_empty() {
+                self.mind.restore(&own);
+            }
+        }
     }
 }

@@ -16,7 +16,7 @@ mod situation;
 mod stock;
 mod supplies;
 
-use hindbrain_model::{Answers, Decision, Questions};
+use hindbrain_model::{Answers, Decision, Questions, Time};
 
 pub use situation::Briefing;
 pub use stock::StockMind;
@@ -34,6 +34,7 @@ pub trait Mind {
     /// The whole mind, between ticks. `None` if it cannot be saved.
     fn save(&self) -> Option<Vec<u8>>;
 
-    /// Becomes a saved mind. False, with nothing changed, if the bytes are not one of this version.
-    fn restore(&mut self, saved: &[u8]) -> bool;
+    /// Becomes a saved mind, or as much of it as this version can read. `last` is the time of the
+    /// last tick that was answered for the bot, which may be after the mind was saved.
+    fn restore(&mut self, saved: &[u8], last: Time);
 }

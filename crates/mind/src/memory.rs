@@ -31,6 +31,7 @@ const WARY_M: f32 = 18.0;
 const CALLOUT_PERIOD_S: f32 = 2.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Memory {
     tracks: Vec<Track>,
     target: Option<EntityId>,

@@ -73,6 +73,14 @@ impl Proprioception {
         self.ahead = ahead;
     }
 
+    /// The body has been steered until `time` without this mind, which must not make up for that
+    /// in one tick.
+    pub fn skip_to(&mut self, time: Time) {
+        if let Some(&last) = self.commands.back().filter(|last| last.issued < time) {
+            self.commands = [Command { issued: time, ..last }].into();
+        }
+    }
+
     pub fn situation<'a>(&self, briefing: &Briefing<'a>) -> Situation<'a> {
         let me = &briefing.percept.me;
         let nominal = briefing.rules.tick_hz.recip();

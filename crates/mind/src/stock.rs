@@ -17,8 +17,6 @@ use crate::{
     supplies::Supplies,
 };
 
-/// Saved minds pass only between processes of one version. Any other starts afresh on its order.
-const SAVE_VERSION: &str = env!("CARGO_PKG_VERSION");
 /// A tick's transitions stop here, even if the behaviours would go round for ever.
 const MAX_TRANSITIONS: usize = 4;
 /// Looking only half-way up or down at something keeps its own storey in view.
@@ -27,6 +25,7 @@ const HALF_TILT: Vec3 = Vec3::new(1.0, 0.5, 1.0);
 /// One bot's whole mind, as one value. It has no random state: every roll is keyed by the seed,
 /// the bot, the purpose and the time.
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct StockMind {
     behaviour: Behaviour,
     reason: Reason,
@@ -99,14 +98,21 @@ impl Mind for StockMind {
     }
 
     fn save(&self) -> Option<Vec<u8>> {
-        postcard::to_stdvec(&(SAVE_VERSION, self)).ok()
+        rmp_serde::to_vec_named(self).ok()
     }
 
-    fn restore(&mut self, saved: &[u8]) -> bool {
-        let Ok((SAVE_VERSION, rest)) = postcard::take_from_bytes::<&str>(saved) else {
-            return false;
-        };
-        postcard::from_bytes(rest).map(|mind| *self = mind).is_ok()
+    fn restore(&mut self, saved: &[u8], last: Time) {
+        /// What is most worth having of a mind from a version whose other parts differ.
+        #[derive(Deserialize)]
+        struct Essentials {
+            memory: Memory,
+        }
+        *self = rmp_serde::from_slice(saved).unwrap_or_else(|_| Self {
+            memory: rmp_serde::from_slice(saved)
+                .map_or_else(|_| Memory::default(), |Essentials { memory }| memory),
+            ..Self::default()
+        });
+        self.proprioception.skip_to(last);
     }
 }
 
@@ -178,5 +184,28 @@ impl StockMind {
             Look::along(wished.or_else(along_route).unwrap_or(View::level(self.gaze.steady().yaw)))
         });
         self.gaze.turn(situation, look);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mind_from_a_version_with_other_faculties_keeps_its_memory() {
+        #[derive(Serialize)]
+        struct Later {
+            memory: Memory,
+            legs: &'static str,
+            wings: u32,
+        }
+        let mut memory = Memory::default();
+        memory.rumour = Some((Vec3::X, 3.0));
+        let saved = rmp_serde::to_vec_named(&Later { memory, legs: "wheels", wings: 2 }).unwrap();
+        let mut mind = StockMind::default();
+        mind.restore(&saved, 3.0);
+        assert_eq!(mind.memory.rumour, Some((Vec3::X, 3.0)));
+        mind.restore(b"not a mind", 3.0);
+        assert_eq!(mind.memory.rumour, None);
     }
 }

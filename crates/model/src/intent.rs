@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{
@@ -53,7 +54,8 @@ pub struct LinkTaken {
 }
 
 /// For the senses, when they build the bot's next percept.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Attention {
     /// Stays visible beyond the usual range.
     pub target: Option<EntityId>,
@@ -77,6 +79,8 @@ coded_enum! {
         MindReset = 4,
         LevelFlaw = 5,
         GeometryLost = 6,
+BrainLost = 7,
+TooManyTicks = 8,
     }
 }
 
@@ -99,4 +103,8 @@ pub struct Thought {
     pub decisions: Vec<Decision>,
     /// If the tick is traced, only the bot with this name gets a span.
     pub traced_bot: Option<String>,
+    /// Brain had questions, and geometry did not answer them.
+    pub lacked_geometry: bool,
+    /// A brain was lost, and the minds went on from an older copy.
+    pub was_rewound: bool,
 }

@@ -26,6 +26,7 @@ macro_rules! coded_enum {
 
 mod crossing;
 mod dice;
+mod fleet;
 mod intent;
 mod level;
 pub mod limits;
@@ -42,6 +43,7 @@ mod view;
 
 pub use crossing::*;
 pub use dice::*;
+pub use fleet::*;
 pub use intent::*;
 pub use level::*;
 pub use order::*;

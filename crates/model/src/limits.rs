@@ -16,6 +16,8 @@ pub const PATROL_POINTS: usize = 256;
 pub const NAME_BYTES: usize = 256;
 /// Blocked areas in an overlay, and clouds of smoke.
 pub const OVERLAY_SHAPES: usize = 256;
+/// A mind whose saved form is larger starts afresh when its match moves.
+pub const SAVED_MIND_BYTES: usize = 64 << 10;
 pub const ROUTE_CORNERS: u32 = 8;
 pub const TICK_HZ: f32 = 256.0;
 /// How far from the origin anything may be. Beyond it, 32-bit floats are coarser than a centimetre.
@@ -28,3 +30,7 @@ pub const LEVEL_WIDTH_M: f32 = 4096.0;
 pub const LEVEL_HEIGHT_M: f32 = 2000.0;
 /// Areas, links, doors and spawn points, each.
 pub const LEVEL_MARKERS: usize = 16_384;
+
+/// What one process holds for all its matches together: levels as uploaded, and their triangles.
+pub const ALL_LEVEL_BYTES: usize = 2 << 30;
+pub const ALL_TRIANGLES: usize = 20_000_000;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{Aabb, Capsule, EntityId, KindId, LinkId, SoundKind, Time, View, WeaponId};
@@ -28,7 +29,7 @@ impl Tick {
 }
 
 /// When a tick is.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moment {
     pub number: u64,
     pub time: Time,
@@ -54,7 +55,8 @@ coded_enum! {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Entity {
     pub id: EntityId,
     pub life: u32,

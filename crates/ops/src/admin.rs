@@ -3,14 +3,16 @@
 use std::time::Duration;
 
 use axum::{
-    Router,
-    extract::Query,
+    Extension, Router,
+    extract::{Query, Request},
     http::{StatusCode, header::CONTENT_TYPE},
+    middleware::{self, Next},
+    response::{IntoResponse, Response},
     routing::{get, put},
 };
 use serde::Deserialize;
 
-use crate::{Workers, metrics::METRICS, trace};
+use crate::{Caller, Standing, Workers, metrics::METRICS, trace};
 
 /// A thread that takes longer than this to get round to anything is not ready, or not alive.
 const READY_WITHIN: Duration = Duration::from_secs(1);
@@ -26,9 +28,12 @@ struct Watch {
 }
 
 pub(crate) fn routes(workers: Workers, samples_ticks: bool) -> Router {
-    let probe = |patience| {
+    let probe = |patience, minds_draining: bool| {
         let workers = workers.clone();
         get(async move || match workers.all_answer_within(patience).await {
+            _ if minds_draining && workers.admission().is_draining() => {
+                (StatusCode::SERVICE_UNAVAILABLE, "draining\n")
+            }
             true => (StatusCode::OK, "ok\n"),
             false => (StatusCode::SERVICE_UNAVAILABLE, "a worker thread is not answering\n"),
         })
@@ -43,9 +48,29 @@ pub(crate) fn routes(workers: Workers, samples_ticks: bool) -> Router {
         async |Query(watch): Query<Watch>| switch(Query(Watch { seconds: Some(0), ..watch })).await;
     let routes = Router::new()
         .route("/metrics", get(metrics))
-        .route("/livez", probe(ALIVE_WITHIN))
-        .route("/readyz", probe(READY_WITHIN));
-    if samples_ticks { routes.route("/trace", put(switch).delete(stop)) } else { routes }
+        .route("/livez", probe(ALIVE_WITHIN, false))
+        .route("/readyz", probe(READY_WITHIN, true));
+    if samples_ticks {
+        routes.route(
+            "/trace",
+            put(switch).delete(stop).route_layer(middleware::from_fn(operators_only)),
+        )
+    } else {
+        routes
+    }
+}
+
+/// The port is open to probes and scrapers, who must not steer tracing.
+async fn operators_only(
+    Extension(caller): Extension<Caller>,
+    request: Request,
+    next: Next,
+) -> Response {
+    match caller.standing {
+        Standing::Known(_) => next.run(request).await,
+        Standing::Unasked if caller.is_local => next.run(request).await,
+        _ => (StatusCode::UNAUTHORIZED, "this needs a token from --operator-token-file, or with none set, a caller on loopback\n").into_response(),
+    }
 }
 
 async fn switch(Query(watch): Query<Watch>) -> (StatusCode, String) {

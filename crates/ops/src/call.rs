@@ -2,38 +2,32 @@
 
 use std::{error::Error, time::Duration};
 
-use tokio::sync::mpsc;
+use tokio::sync::mpsc::{self, error::SendTimeoutError};
 use tokio_stream::wrappers::ReceiverStream;
-use tonic::{
-    Response, Status, Streaming,
-    transport::{Channel, Endpoint},
-};
+use tonic::{Response, Status, Streaming, transport::Channel};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
+use crate::{Peer, credentials::root_cause};
+
+/// A process that has frozen still accepts connections, and shows only here.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub type ReplyStream<T> = ReceiverStream<Result<T, Status>>;
 
 /// The server's end.
-pub struct Replies<T>(pub(crate) mpsc::Sender<Result<T, Status>>);
+pub struct Replies<T> {
+    pub(crate) sender: mpsc::Sender<Result<T, Status>>,
+    pub(crate) patience: Duration,
+}
 
 impl<T> Replies<T> {
     pub async fn send(&self, reply: T) -> Result<(), Status> {
-        self.0.send(Ok(reply)).await.map_err(|_| Status::cancelled("the client has gone"))
+        self.sender.send_timeout(Ok(reply), self.patience).await.map_err(|error| match error {
+            SendTimeoutError::Timeout(_) => {
+                Status::aborted(format!("the client has read nothing for {:?}", self.patience))
+            }
+            SendTimeoutError::Closed(_) => Status::cancelled("the client has gone"),
+        })
     }
-}
-
-/// A connection of its own for each match, so that none can hold up another.
-pub async fn connect(service: &str, address: &str) -> Result<Channel, Status> {
-    let unreachable = |error: tonic::transport::Error| {
-        let root =
-            std::iter::successors(Some(&error as &dyn Error), |&cause| cause.source()).last();
-        Status::unavailable(format!(
-            "cannot reach {service} at {address}: {}",
-            root.unwrap_or(&error)
-        ))
-    };
-    let endpoint = Endpoint::from_shared(format!("http://{address}")).map_err(unreachable)?;
-    endpoint.connect_timeout(CONNECT_TIMEOUT).connect().await.map_err(unreachable)
 }
 
 /// The client's end.
@@ -45,27 +39,41 @@ pub struct Call<Request, Reply> {
 
 impl<Request, Reply> Call<Request, Reply> {
     pub async fn start(
-        service: &'static str,
-        method: impl AsyncFnOnce(ReceiverStream<Request>) -> Result<Response<Streaming<Reply>>, Status>,
+        peer: &Peer,
+        method: impl AsyncFnOnce(
+            Channel,
+            tonic::Request<ReceiverStream<Request>>,
+        ) -> Result<Response<Streaming<Reply>>, Status>,
     ) -> Result<Self, Status> {
         let (requests, outgoing) = mpsc::channel(2);
-        Ok(Self {
-            service,
-            requests,
-            replies: method(ReceiverStream::new(outgoing)).await?.into_inner(),
-        })
+        let calling = method(peer.connect().await?, peer.request(ReceiverStream::new(outgoing)));
+        let answer = tokio::time::timeout(ANSWER_TIMEOUT, calling).await;
+        let answer = answer.map_err(|_| peer.unavailable("it does not answer"))?;
+        let replies = answer.map_err(|status| peer.unavailable(&cause_of(&status)))?.into_inner();
+        Ok(Self { service: peer.service, requests, replies })
     }
 
-    pub async fn send(&mut self, request: Request) -> Result<(), Status> {
-        self.requests.send(request).await.map_err(|_| self.hung_up())
+    /// If the stream has ended, the next `receive` says why.
+    pub async fn send(&mut self, request: Request) {
+        let _ = self.requests.send(request).await;
     }
 
     pub async fn receive(&mut self) -> Result<Reply, Status> {
-        self.replies.message().await?.ok_or_else(|| self.hung_up())
+        match self.replies.message().await {
+            Ok(Some(reply)) => Ok(reply),
+            Ok(None) => Err(Status::unavailable(format!("{} hung up", self.service))),
+            // The connection's fault, and not something that the service said.
+            Err(status) if status.source().is_some() => Err(Status::unavailable(format!(
+                "{} was lost: {}",
+                self.service,
+                cause_of(&status)
+            ))),
+            Err(status) => Err(status),
+        }
     }
 
     pub async fn exchange(&mut self, request: Request) -> Result<Reply, Status> {
-        self.send(request).await?;
+        self.send(request).await;
         self.receive().await
     }
 
@@ -73,8 +81,8 @@ impl<Request, Reply> Call<Request, Reply> {
     pub fn confused(&self) -> Status {
         Status::internal(format!("{} answered out of turn", self.service))
     }
+}
 
-    fn hung_up(&self) -> Status {
-        Status::unavailable(format!("{} hung up", self.service))
-    }
+pub(crate) fn cause_of(status: &Status) -> String {
+    status.source().map_or_else(|| status.message().to_owned(), root_cause)
 }

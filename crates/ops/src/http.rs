@@ -9,6 +9,11 @@ use std::{
 use axum::Router;
 use tokio::sync::oneshot;
 
+use crate::{
+    Gate,
+    connection::{self, Protocol},
+};
+
 /// Dropping it stops the server.
 pub struct HttpServer {
     address: SocketAddr,
@@ -16,21 +21,29 @@ pub struct HttpServer {
 }
 
 impl HttpServer {
-    pub fn start(address: SocketAddr, routes: Router) -> io::Result<Self> {
+    /// Each request carries the gate's verdict as a [`Caller`](crate::Caller), for the routes to act on.
+    pub fn start(address: SocketAddr, gate: Gate, routes: Router) -> io::Result<Self> {
         let listener = TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
-        let (address, (stop, stopped)) = (listener.local_addr()?, oneshot::channel());
+        let (address, (stop, mut stopped)) = (listener.local_addr()?, oneshot::channel());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let serve =
-            async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await };
-        thread::Builder::new().name("hindbrain-http".to_owned()).spawn(move || {
-            runtime.block_on(async {
+        let listener = {
+            let _within = runtime.enter();
+            tokio::net::TcpListener::from_std(listener)?
+        };
+        let serve = async move {
+            loop {
                 tokio::select! {
-                    Err(error) = serve => tracing::error!(%error, %address, "cannot serve HTTP"),
-                    _ = stopped => {}
+                    socket = connection::accept(&listener) => {
+                        tokio::spawn(connection::serve(socket, Protocol::Http, gate.clone(), routes.clone()));
+                    }
+                    _ = &mut stopped => break,
                 }
-            });
-        })?;
+            }
+        };
+        thread::Builder::new()
+            .name("hindbrain-http".to_owned())
+            .spawn(move || runtime.block_on(serve))?;
         Ok(Self { address, _stop: stop })
     }
 

@@ -1,16 +1,39 @@
-//! Running a service: threads, health, logs, traces, metrics and shutdown.
+//! Running a service: threads, security, replicas, health, logs, traces, metrics and shutdown.
 
 mod admin;
+mod admission;
+mod budget;
 mod call;
+mod connection;
+mod credentials;
+mod gate;
 mod http;
 mod logs;
 pub mod metrics;
+mod patience;
+mod replicas;
+mod report;
+mod secrets;
 mod server;
 pub mod trace;
 mod workers;
 
-pub use call::{Call, Replies, ReplyStream, connect};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use admission::{Admission, Capacity, Ticket};
+pub use budget::{Budget, Share};
+pub use call::{Call, Replies, ReplyStream};
+pub use credentials::{Credentials, Peer};
+pub use gate::{Caller, CallerId, Gate, Standing};
 pub use http::HttpServer;
 pub use logs::Telemetry;
-pub use server::Server;
+pub use patience::Patience;
+pub use replicas::{Replica, Replicas};
+pub use secrets::{Identity, read_tokens};
+pub use server::{Listener, Server};
 pub use workers::Workers;
+
+/// A panic elsewhere leaves what these locks guard usable, so it must not spread.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -8,7 +8,9 @@ use std::{
 };
 
 use opentelemetry::trace::TracerProvider;
+use opentelemetry_otlp::WithTonicConfig;
 use opentelemetry_sdk::{Resource, trace::SdkTracerProvider};
+use tonic::transport::ClientTlsConfig;
 use tracing_subscriber::{
     EnvFilter, Layer, filter::filter_fn, layer::SubscriberExt, util::SubscriberInitExt,
 };
@@ -78,12 +80,12 @@ fn start_exporter(
 ) -> Result<(SdkTracerProvider, tokio::runtime::Runtime), Box<dyn Error + Send + Sync>> {
     let endpoint =
         setting("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT").or(setting("OTEL_EXPORTER_OTLP_ENDPOINT"));
-    if endpoint.is_some_and(|endpoint| endpoint.starts_with("https:")) {
-        return Err(
-            "the endpoint is https, and Hindbrain has no TLS; send to a collector nearby over http"
-                .into(),
-        );
-    }
+    let protocol =
+        setting("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL").or(setting("OTEL_EXPORTER_OTLP_PROTOCOL"));
+    let is_secure_grpc = protocol.is_some_and(|protocol| protocol == "grpc")
+        && endpoint.is_some_and(|endpoint| endpoint.starts_with("https:"));
+    // The exporter's HTTP client has none of its own.
+    let _ = crate::gate::cryptography().install_default();
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(1)
         .thread_name("hindbrain-otlp")
@@ -91,7 +93,15 @@ fn start_exporter(
         .build()?;
     let exporter = {
         let _within = runtime.enter();
-        opentelemetry_otlp::SpanExporter::builder().build()?
+        let exporter = opentelemetry_otlp::SpanExporter::builder();
+        if is_secure_grpc {
+            exporter
+                .with_tonic()
+                .with_tls_config(ClientTlsConfig::new().with_native_roots())
+                .build()?
+        } else {
+            exporter.build()?
+        }
     };
     let resource = match setting("OTEL_SERVICE_NAME") {
         Some(_) => Resource::builder(),

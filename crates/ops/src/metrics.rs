@@ -1,6 +1,6 @@
 //! What Prometheus scrapes. Every label has a fixed set of values, and each is there from the start.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, atomic::AtomicU64};
 
 use hindbrain_model::{Reason, State};
 use hindbrain_proto::v1 as pb;
@@ -34,9 +34,24 @@ pub struct Metrics {
     pub withheld_shots: Vec<Counter>,
     /// Looks, lines, traces, strides, routes and surveys.
     pub queries: [Counter; 6],
-    pub failovers: Counter,
+    pub brain: PeerMetrics,
+    pub geometry: PeerMetrics,
+    pub world_handovers: Counter,
+    /// For being full, draining, and not knowing the caller.
+    pub refused_matches: [Counter; 3],
+    pub load: Gauge<f64, AtomicU64>,
+    pub draining: Gauge,
+    pub levels: Gauge,
+    pub parked_bots: Gauge,
     pub panics: Counter,
     pub recordings_cut: Counter,
+}
+
+/// About another service's replicas.
+pub struct PeerMetrics {
+    pub replicas: Gauge,
+    pub failovers: Counter,
+    pub handovers: Counter,
 }
 
 pub fn withheld_reasons() -> impl Iterator<Item = Reason> {
@@ -83,6 +98,39 @@ impl Metrics {
             "kind",
             Counter::default,
         );
+        let replicas = family(
+            r,
+            "replicas",
+            "Replicas that this process could place a match on",
+            "service",
+            Gauge::default,
+        );
+        let failovers = family(
+            r,
+            "failovers",
+            "Times that a match lost a replica and found one again",
+            "service",
+            Counter::default,
+        );
+        let handovers = family(
+            r,
+            "handovers",
+            "Times that a match left a replica that was draining",
+            "service",
+            Counter::default,
+        );
+        let refused = family(
+            r,
+            "refused_matches",
+            "Matches that were turned away",
+            "cause",
+            Counter::default,
+        );
+        let peer = |name: &str| PeerMetrics {
+            replicas: replicas(name.to_owned()),
+            failovers: failovers(name.to_owned()),
+            handovers: handovers(name.to_owned()),
+        };
         Self {
             stages: ["perceive", "geometry", "brain", "total"].map(|name| stage(name.to_owned())),
             late_ticks: plain(
@@ -109,7 +157,19 @@ impl Metrics {
                 .collect(),
             queries: ["look", "line", "trace", "stride", "route", "survey"]
                 .map(|name| queries(name.to_owned())),
-            failovers: plain(r, "failovers", "Times that a match lost geometry and got it back"),
+            brain: peer("brain"),
+            geometry: peer("geometry"),
+            world_handovers: handovers("world".to_owned()),
+            refused_matches: ["full", "draining", "unauthenticated"]
+                .map(|cause| refused(cause.to_owned())),
+            load: plain(r, "load", "The share of this replica's capacity that is taken"),
+            draining: plain(r, "draining", "1 once this replica is shutting down"),
+            levels: plain(r, "levels", "Levels that geometry holds"),
+            parked_bots: plain(
+                r,
+                "parked_bots",
+                "Bots that stand still because their minds keep failing",
+            ),
             panics: plain(r, "panics", "Times that a bot's mind failed and was reset"),
             recordings_cut: plain(
                 r,

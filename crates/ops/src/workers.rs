@@ -15,7 +15,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Response, Status};
 
-use crate::{Replies, ReplyStream};
+use crate::{Admission, Replies, ReplyStream};
 
 /// A stream leaves its connection's thread only if that has this many more than the idlest.
 const IMBALANCE: usize = 8;
@@ -27,6 +27,7 @@ const UNREAD_REPLIES: usize = 2;
 pub struct Workers {
     all: Arc<[Worker]>,
     own: usize,
+    admission: Admission,
 }
 
 struct Worker {
@@ -38,10 +39,31 @@ impl Workers {
     /// One view for each thread.
     pub(crate) fn views(
         arbiters: impl Iterator<Item = ArbiterHandle>,
+        admission: Admission,
     ) -> impl Iterator<Item = Self> {
         let all: Arc<[_]> =
             arbiters.map(|arbiter| Worker { arbiter, streams: AtomicUsize::new(0) }).collect();
-        (0..all.len()).map(move |own| Self { all: Arc::clone(&all), own })
+        (0..all.len()).map(move |own| Self {
+            all: Arc::clone(&all),
+            own,
+            admission: admission.clone(),
+        })
+    }
+
+    pub fn admission(&self) -> &Admission {
+        &self.admission
+    }
+
+    /// Runs a chore now and then, on one of the threads however many ask.
+    pub fn every(&self, period: Duration, chore: impl Fn() + Send + 'static) {
+        if self.own == 0 {
+            self.arbiter().spawn(async move {
+                loop {
+                    tokio::time::sleep(period).await;
+                    chore();
+                }
+            });
+        }
     }
 
     pub(crate) fn arbiter(&self) -> &ArbiterHandle {
@@ -73,16 +95,18 @@ impl Workers {
         let load = |index: usize| self.all[index].streams.load(Relaxed);
         let idlest = (0..self.all.len()).min_by_key(|&index| load(index)).unwrap_or(self.own);
         let seat = Seat::take(Self {
-            all: Arc::clone(&self.all),
             own: if load(self.own) > load(idlest) + IMBALANCE { idlest } else { self.own },
+            ..self.clone()
         });
 
         let (sender, receiver) = mpsc::channel(UNREAD_REPLIES);
         seat.0.arbiter().clone().spawn_fn(move || {
             actix::spawn(async move {
-                let _seat = seat;
-                if let Err(status) = handler(Replies(sender.clone())).await {
-                    let _ = sender.send(Err(status)).await;
+                let patience = seat.0.admission.capacity().idle;
+                let outcome = handler(Replies { sender: sender.clone(), patience }).await;
+                drop(seat);
+                if let Err(status) = outcome {
+                    let _ = sender.send_timeout(Err(status), patience).await;
                 }
             });
         });

@@ -150,12 +150,13 @@ impl Replay {
             library.clone(),
             Local { geometry: library, minds: self.options.minds.clone() },
         );
-        let game = self.system.block_on(world.open(
+        let mut game = self.system.block_on(world.open(
             &level,
             &settings.name,
             Declared::new(&settings)?,
             &declarations,
         ))?;
+        self.system.block_on(game.resume(&open.handover));
         (self.level, self.stage) = (Some(level), Stage::Playing(Box::new(game)));
         Ok(())
     }

@@ -2,13 +2,15 @@
 
 use glam::Vec3;
 use hindbrain_model::{Entity, EntityId, Hurt, Moment, Percept, Relation, Tick, Time};
+use serde::{Deserialize, Serialize};
 
 use crate::Vantage;
 
 /// Older sounds and hits are no longer news.
 const STALE_S: Time = 1.0;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Past {
     moment: Option<Moment>,
     entities: Vec<Entity>,

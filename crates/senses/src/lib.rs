@@ -19,19 +19,25 @@ use hindbrain_model::{
 };
 
 use observer::Observer;
+use serde::{Deserialize, Serialize};
 
-/// One match's senses.
-#[derive(Default)]
+/// One match's senses. Between ticks they can be saved, and carry on elsewhere.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Senses {
     observers: BTreeMap<EntityId, Observer>,
     past: events::Past,
     /// In the order made.
     callouts: VecDeque<Callout>,
+    #[serde(skip)]
     glimpses: Vec<sight::Glimpse>,
+    #[serde(skip)]
     noises: Vec<hearing::Noise>,
+    #[serde(skip)]
     item_looks: Vec<items::ItemLook>,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Callout {
     due: Time,
     caller: EntityId,

@@ -3,13 +3,16 @@
 use hindbrain_model::{
     Attention, BotSpec, Dice, EntityId, Hit, Percept, Profile, Sort, Tick, Time,
 };
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 /// How often a bot glances at the item spots in view.
 const ITEM_CHECK_S: Time = 0.3;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Observer {
+    #[serde(skip)]
     pub profile: Profile,
     pub leader: Option<EntityId>,
     /// The cosine and sine of half the field of view.

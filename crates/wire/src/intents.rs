@@ -2,6 +2,7 @@
 
 use hindbrain_model::{Decision, EntityId, Flaw, Intent, Tick};
 use hindbrain_proto::v1 as pb;
+use serde::{Deserialize, Serialize};
 
 use crate::{Declared, Space};
 
@@ -10,7 +11,8 @@ const LIFETIME_TICKS: f32 = 3.0;
 const MIN_LIFETIME_S: f32 = 0.25;
 
 /// Writes each tick's intents, and keeps the one-shot actions' counters between them.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct IntentWriter {
     /// For last tick's bots, in order of id: the life, and the actions so far in it.
     counters: Vec<(EntityId, u32, pb::Actions)>,
@@ -30,7 +32,7 @@ impl IntentWriter {
             tick: moment.number,
             expires_s: moment.time + f64::from(moment.delay + lifetime),
             intents: Vec::with_capacity(decisions.len()),
-            notices: Vec::new(),
+            ..pb::Intents::default()
         };
         for (me, decision) in tick.bots.iter().zip(decisions) {
             let Some(bot) = declared.bot(me.id) else { continue };

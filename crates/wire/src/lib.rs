@@ -12,6 +12,7 @@ mod level;
 mod level_name;
 mod order;
 mod profiles;
+mod request;
 mod space;
 mod tick;
 
@@ -22,11 +23,12 @@ pub use kinds::read_walker;
 pub use level::read_level;
 pub use level_name::{ChunkHash, LevelName, LevelSource, Upload};
 pub use profiles::built_in_profiles;
+pub use request::{Envelope, Letter};
 pub use space::Space;
 pub use tick::TickReader;
 
 /// The limits that a match is told of when it opens.
-pub fn limits() -> hindbrain_proto::v1::Limits {
+pub fn limits(idle: std::time::Duration) -> hindbrain_proto::v1::Limits {
     use hindbrain_model::limits;
     hindbrain_proto::v1::Limits {
         message_bytes: limits::MESSAGE_BYTES as u32,
@@ -34,5 +36,7 @@ pub fn limits() -> hindbrain_proto::v1::Limits {
         bots: limits::BOTS as u32,
         events: limits::EVENTS as u32,
         triangles: limits::TRIANGLES as u32,
+        tick_hz: limits::TICK_HZ,
+        idle_s: idle.as_secs_f32(),
     }
 }

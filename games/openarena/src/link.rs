@@ -1,4 +1,4 @@
-//! Opening the match away from the game's thread, and opening it again when it is lost.
+//! Opening the match away from the game's thread, and trying again if that fails.
 
 use std::{
     sync::Arc,
@@ -7,7 +7,7 @@ use std::{
 };
 
 use hindbrain_level::{Door, QUAKE_METRES_PER_UNIT};
-use hindbrain_sdk::{Error, LevelData, Match, Setup, pb};
+use hindbrain_sdk::{Error, Event, LevelData, Match, Setup, pb};
 
 use crate::{catalogue, engine::Engine, rules::Rules};
 
@@ -48,8 +48,8 @@ impl Link {
 
     pub fn status(&self) -> &str {
         match (&self.state, &self.fault) {
-            (State::Open, _) => "connected",
             (_, Some(fault)) => fault,
+            (State::Open, None) => "connected",
             (State::Opening(_), None) => "connecting",
             (State::Closed { .. }, None) => "not connected",
         }
@@ -70,8 +70,7 @@ impl Link {
             State::Opening(opener) if rules.lockstep || opener.is_finished() => {
                 let outcome = opener.join().unwrap_or_else(|_| Err("opening panicked".to_owned()));
                 let opened = outcome.map_err(|fault| self.lose(engine, fault)).ok()?;
-                (self.fault, self.retry_after) = (None, FIRST_RETRY);
-                engine.say(&format!("connected, playing {}", rules.map));
+                self.celebrate(engine, rules);
                 Some(opened)
             }
             unchanged => {
@@ -81,11 +80,28 @@ impl Link {
         }
     }
 
-    pub fn lose(&mut self, engine: Engine, fault: String) {
+    /// The SDK opens a lost match again by itself.
+    pub fn follow(&mut self, engine: Engine, event: Event, rules: &Rules) {
+        match event {
+            Event::Lost { cause } => self.report(engine, cause),
+            _ => self.celebrate(engine, rules),
+        }
+    }
+
+    fn celebrate(&mut self, engine: Engine, rules: &Rules) {
+        (self.fault, self.retry_after) = (None, FIRST_RETRY);
+        engine.say(&format!("connected, playing {}", rules.map));
+    }
+
+    fn report(&mut self, engine: Engine, fault: String) {
         if self.fault.as_ref() != Some(&fault) {
             engine.say(&format!("{fault}; the bots will stand still while the module retries"));
         }
         self.fault = Some(fault);
+    }
+
+    pub fn lose(&mut self, engine: Engine, fault: String) {
+        self.report(engine, fault);
         self.state = State::Closed { retry_at: Instant::now() + self.retry_after };
         self.retry_after = (self.retry_after * 2).min(SLOWEST_RETRY);
     }

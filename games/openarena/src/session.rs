@@ -58,7 +58,7 @@ impl Session {
     }
 
     pub fn is_connected(&self) -> bool {
-        self.playing.is_some()
+        self.playing.as_ref().is_some_and(|playing| playing.game.is_connected())
     }
 
     pub fn intent(&self, slot: usize) -> Option<&pb::Intent> {
@@ -68,8 +68,14 @@ impl Session {
     pub fn check_profile(&self, profile: &str) -> Result<(), String> {
         let Some(playing) = &self.playing else { return Ok(()) };
         let own = self.rules.own_profile.iter().map(|own| &own.name);
-        let known: Vec<&str> =
-            playing.game.service().profiles.iter().chain(own).map(String::as_str).collect();
+        let known: Vec<&str> = playing
+            .game
+            .service()
+            .iter()
+            .flat_map(|service| &service.profiles)
+            .chain(own)
+            .map(String::as_str)
+            .collect();
         if known.contains(&profile) {
             return Ok(());
         }
@@ -122,6 +128,9 @@ impl Session {
         while let Some(answer) = self.playing.as_mut().and_then(|open| open.game.poll().transpose())
         {
             self.accept(engine, answer);
+        }
+        while let Some(event) = self.playing.as_mut().and_then(|open| open.game.take_event()) {
+            self.link.follow(engine, event, &self.rules);
         }
         let frame = Frame { now_ms: self.world.now_ms, seconds: self.rules.frame_s };
         for (&slot, bot) in &mut roster.bots {

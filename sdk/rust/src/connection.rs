@@ -1,96 +1,126 @@
-//! The gRPC stream of one match.
+//! Opening one stream to one replica.
 
-use std::{error::Error as _, sync::Arc, time::Duration};
+use std::{
+    error::Error as _,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
+use bytes::Bytes;
+use futures::{StreamExt, channel::mpsc, stream};
 use hindbrain_proto::v1::world_service_client::WorldServiceClient;
-use tonic::{Streaming, transport::Endpoint};
+use tonic::{Code, Request, Status, Streaming, transport::Channel};
 
 use crate::{
     Error, Setup,
-    mailbox::{Mailbox, Reply},
+    dial::{Replica, root_cause},
+    mailbox::Mailbox,
     pb::{self, play_request, play_response::Message},
 };
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// A process that has frozen still accepts connections, and shows only here.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(5);
 
+/// An open match. Its stream takes from the mailbox once that has been given its number.
 pub(crate) struct Connection {
-    replies: Streaming<pb::PlayResponse>,
-    mailbox: Arc<Mailbox>,
+    pub number: u64,
+    pub replica: Replica,
+    pub channel: Channel,
+    pub replies: Streaming<pb::PlayResponse>,
+    pub opened: pb::Opened,
+    /// Until this is dropped, the stream waits for more of the opening.
+    pub opening: Option<mpsc::UnboundedSender<play_request::Message>>,
+}
+
+/// What a stream is opened for.
+#[derive(Clone, Default)]
+pub(crate) struct Purpose {
+    pub handover: Bytes,
+    pub rehearsal: bool,
 }
 
 impl Connection {
-    /// Connects, uploads what the service lacks, and waits until the level is baked.
+    /// Uploads what the replica lacks, and waits until the level is baked.
     pub async fn open(
-        address: &str,
-        setup: Setup,
-        mailbox: Arc<Mailbox>,
-    ) -> Result<(Self, pb::Opened), Error> {
-        let unreachable = |error: tonic::transport::Error| {
-            let root = std::iter::successors(error.source(), |&cause| cause.source()).last();
-            let cause = root.map_or_else(|| error.to_string(), ToString::to_string);
-            Error::Unreachable { address: address.to_owned(), cause }
-        };
-        let url =
-            if address.contains("://") { address.to_owned() } else { format!("http://{address}") };
-        let endpoint = Endpoint::from_shared(url).map_err(unreachable)?;
-        let channel =
-            endpoint.connect_timeout(CONNECT_TIMEOUT).connect().await.map_err(unreachable)?;
-
-        mailbox.post(play_request::Message::Open(pb::Open {
+        replica: Replica,
+        channel: Channel,
+        setup: &Setup,
+        mailbox: &Arc<Mailbox>,
+        purpose: Purpose,
+    ) -> Result<Self, Error> {
+        static STREAMS: AtomicU64 = AtomicU64::new(0);
+        let (number, (opening, first)) = (STREAMS.fetch_add(1, Relaxed), mpsc::unbounded());
+        let _ = opening.unbounded_send(play_request::Message::Open(pb::Open {
             client: concat!("hindbrain-sdk ", env!("CARGO_PKG_VERSION")).to_owned(),
-            settings: Some(setup.settings),
+            settings: Some(setup.settings.clone()),
             level: setup.level.hashes().to_vec(),
-            declarations: Some(setup.declarations),
+            declarations: Some(mailbox.lock().outbox.accepted.clone()),
+            handover: purpose.handover,
+            rehearsal: purpose.rehearsal,
         }));
-        let outgoing = Arc::clone(&mailbox);
-        let requests = futures::stream::poll_fn(move |context| outgoing.poll_outgoing(context));
-        let not_opened = |status: tonic::Status| Error::NotOpened(status.message().to_owned());
-        let mut replies =
-            WorldServiceClient::new(channel).play(requests).await.map_err(not_opened)?.into_inner();
+        let mailbox = Arc::clone(mailbox);
+        let rest = stream::poll_fn(move |context| mailbox.poll_outgoing(number, context));
+        let mut request = Request::new(
+            first.chain(rest).map(|message| pb::PlayRequest { message: Some(message) }),
+        );
+        if let Some(token) = &setup.security.token {
+            let header = format!("Bearer {}", token.trim()).parse();
+            let header = header
+                .map_err(|_| Error::NotOpened("the token is not printable ASCII".to_owned()))?;
+            request.metadata_mut().insert("authorization", header);
+        }
 
-        while let Some(reply) = replies.message().await.map_err(not_opened)? {
+        let failed = |status| explain(&replica, &status);
+        let mut client = WorldServiceClient::new(channel.clone());
+        let answer = tokio::time::timeout(ANSWER_TIMEOUT, client.play(request)).await;
+        let mut replies = answer
+            .map_err(|_| replica.unreachable("it does not answer".to_owned()))?
+            .map_err(failed)?
+            .into_inner();
+        while let Some(reply) = replies.message().await.map_err(failed)? {
             match reply.message {
-                Some(Message::Opened(opened)) => return Ok((Self { replies, mailbox }, opened)),
+                Some(Message::Opened(opened)) => {
+                    return Ok(Self {
+                        number,
+                        replica,
+                        channel,
+                        replies,
+                        opened,
+                        opening: Some(opening),
+                    });
+                }
                 Some(Message::ChunksWanted(wanted)) => {
                     for hash in wanted.hashes {
-                        let chunk = setup.level.chunk(&hash).ok_or_else(|| {
+                        let missing = || {
                             Error::NotOpened(format!(
                                 "the service has no level chunk {hash:x}; upload the level"
                             ))
-                        })?;
-                        mailbox.post(play_request::Message::Chunk(chunk.clone()));
+                        };
+                        let chunk = setup.level.chunk(&hash).ok_or_else(missing)?;
+                        let _ = opening.unbounded_send(play_request::Message::Chunk(chunk.clone()));
                     }
                 }
                 _ => {}
             }
         }
-        Err(Error::Closed("the service hung up before the match opened".to_owned()))
-    }
-
-    /// Passes replies to the mailbox until the stream ends.
-    pub async fn run(mut self) {
-        let cause = loop {
-            match self.replies.message().await {
-                Ok(Some(reply)) => match reply.message {
-                    Some(Message::Intents(intents)) => {
-                        self.mailbox.deliver(Reply::Intents(intents))
-                    }
-                    Some(Message::Refused(refused)) => {
-                        self.mailbox.deliver(Reply::Refused(refused))
-                    }
-                    _ => {}
-                },
-                Ok(None) => break "the service closed the match".to_owned(),
-                Err(status) => break status.message().to_owned(),
-            }
-        };
-        self.mailbox.close(Error::Closed(cause));
+        Err(replica.unreachable("it hung up before the match opened".to_owned()))
     }
 }
 
-impl Drop for Connection {
-    // So that a game waiting on another thread wakes if the runtime is shut down.
-    fn drop(&mut self) {
-        self.mailbox.close(Error::Closed("its runtime stopped".to_owned()));
+pub(crate) fn explain(replica: &Replica, status: &Status) -> Error {
+    let said = status.message().to_owned();
+    match (status.source(), status.code()) {
+        (Some(cause), _) => replica.unreachable(root_cause(cause)),
+        (_, Code::InvalidArgument | Code::FailedPrecondition | Code::OutOfRange) => {
+            Error::NotOpened(said)
+        }
+        (_, Code::Unimplemented) => {
+            Error::NotOpened(format!("{} is not Hindbrain's world service", replica.socket))
+        }
+        (_, Code::Unauthenticated | Code::PermissionDenied) => Error::Denied(said),
+        _ => Error::Busy(said),
     }
 }

@@ -7,7 +7,13 @@ pub enum Error {
     /// No connection could be made.
     #[error("cannot reach Hindbrain at {address}: {cause}")]
     Unreachable { address: String, cause: String },
-    /// The service would not open the match.
+    /// Every replica is full, shutting down, or without another service. A later try may succeed.
+    #[error("{0}")]
+    Busy(String),
+    /// The service does not accept the token.
+    #[error("{0}")]
+    Denied(String),
+    /// The service would not open the match, and never will as it is set up.
     #[error("{0}")]
     NotOpened(String),
     /// One tick or one set of declarations had no effect. The match goes on.

@@ -28,13 +28,19 @@
 
 mod connection;
 mod controls;
+mod dial;
 mod error;
+mod keeper;
+mod ledger;
 mod level;
 mod mailbox;
+mod outbox;
 mod session;
+mod setup;
 
 pub use controls::{Control, Controls};
 pub use error::Error;
 pub use hindbrain_proto::v1 as pb;
 pub use level::LevelData;
-pub use session::{Match, Setup};
+pub use session::{Event, Match};
+pub use setup::{Security, Setup};

@@ -1,167 +1,191 @@
-//! The bounded queues between the game's thread and the connection.
+//! What the game's thread and the connection share. Every queue in it is bounded.
 
 use std::{
     collections::VecDeque,
-    sync::{Mutex, MutexGuard, PoisonError},
+    future::poll_fn,
+    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
     task::{Context, Poll},
+    time::Duration,
 };
 
 use futures::task::AtomicWaker;
 
 use crate::{
-    Error,
+    Error, Event,
+    outbox::{MAX_CARRIED, MAX_WAITING, Outbox, carry_over},
     pb::{self, play_request::Message},
 };
 
-/// Messages that may wait to be sent before a new real-time tick replaces the last.
-const BACKLOG: usize = 4;
-/// Messages that may wait at all. Declarations cannot be dropped, so past this the match ends.
-const MAX_WAITING: usize = 4096;
-/// How many sounds, hits, notices or refusals are carried over from what was skipped.
-const MAX_CARRIED: usize = 256;
+/// A real-time tick that has had no answer for this long means that the service has hung.
+pub(crate) const SILENCE: Duration = Duration::from_secs(2);
+const MAX_EVENTS: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Mailbox {
-    queues: Mutex<Queues>,
+    state: Mutex<State>,
+    /// What the service said when the match first opened.
+    pub service: OnceLock<pb::Opened>,
     sender: AtomicWaker,
-    receiver: AtomicWaker,
+    game: AtomicWaker,
+    keeper: AtomicWaker,
 }
 
 #[derive(Default)]
-struct Queues {
-    outgoing: VecDeque<Message>,
+pub(crate) struct State {
+    pub outbox: Outbox,
+    /// The number of the stream that may take from the outbox.
+    pub stream: Option<u64>,
+    /// That stream's next message is `hand_over`, or it has sent that and sends no more.
+    pub parting: Option<Parting>,
+    pub is_connected: bool,
+    pub closed: Option<Error>,
     intents: Option<pb::Intents>,
-    refusals: VecDeque<pb::Refused>,
-    closed: Option<Error>,
+    refusals: VecDeque<String>,
+    events: VecDeque<Event>,
 }
 
-/// What the service said.
-pub(crate) enum Reply {
-    Intents(pb::Intents),
-    Refused(pb::Refused),
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Parting {
+    Wanted,
+    Sent,
+}
+
+impl State {
+    pub fn refuse(&mut self, cause: String) {
+        if self.refusals.len() < MAX_CARRIED {
+            self.refusals.push_back(cause);
+        }
+    }
+
+    pub fn deliver(&mut self, mut intents: pb::Intents) {
+        self.outbox.answered(intents.tick);
+        if let Some(unread) = self.intents.take() {
+            carry_over(unread.notices, &mut intents.notices);
+        }
+        self.intents = Some(intents);
+    }
+
+    pub fn announce(&mut self, event: Event) {
+        if self.events.len() == MAX_EVENTS {
+            self.events.pop_front();
+        }
+        self.events.push_back(event);
+    }
+
+    pub fn take_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    pub fn take_intents(&mut self) -> Result<Option<pb::Intents>, Error> {
+        if let Some(cause) = self.refusals.pop_front() {
+            return Err(Error::Refused(cause));
+        }
+        match (self.intents.take(), &self.closed) {
+            (None, Some(error)) => Err(error.clone()),
+            (intents, _) => Ok(intents),
+        }
+    }
 }
 
 impl Mailbox {
-    fn lock(&self) -> MutexGuard<'_, Queues> {
-        self.queues.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn post(&self, message: Message) {
-        let mut queues = self.lock();
-        if queues.outgoing.len() >= MAX_WAITING {
-            drop(queues);
+    /// For the connection: changes the state, and wakes whoever is waiting on it.
+    pub fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let result = change(&mut self.lock());
+        self.game.wake();
+        result
+    }
+
+    /// Has the stream look at the state again.
+    pub fn nudge_sender(&self) {
+        self.sender.wake();
+    }
+
+    /// For the game: adds to the outbox.
+    pub fn post(&self, add: impl FnOnce(&mut Outbox, bool)) {
+        let mut state = self.lock();
+        if state.outbox.is_full() {
+            drop(state);
             return self
                 .close(Error::Closed(format!("{MAX_WAITING} messages are waiting to be sent")));
         }
-        queues.outgoing.push_back(message);
-        drop(queues);
+        let is_connected = state.is_connected;
+        add(&mut state.outbox, is_connected);
+        // Checking here spares the connection's thread a timer.
+        let needs_keeper =
+            !is_connected || !state.outbox.lockstep && state.outbox.silence() > SILENCE;
+        drop(state);
         self.sender.wake();
-    }
-
-    /// Posts a tick in place of the last one if the connection has fallen behind.
-    pub fn post_newest(&self, mut tick: pb::Tick) {
-        let mut queues = self.lock();
-        if queues.outgoing.len() >= BACKLOG
-            && let Some(last) =
-                queues.outgoing.iter().rposition(|message| matches!(message, Message::Tick(_)))
-            && let Some(Message::Tick(mut skipped)) = queues.outgoing.remove(last)
-        {
-            for sound in &mut skipped.sounds {
-                sound.time_s.get_or_insert(skipped.time_s);
-            }
-            for hit in &mut skipped.damage {
-                hit.time_s.get_or_insert(skipped.time_s);
-            }
-            if skipped.round == tick.round {
-                carry_over(skipped.sounds, &mut tick.sounds);
-                carry_over(skipped.damage, &mut tick.damage);
-            }
+        if needs_keeper {
+            self.keeper.wake();
         }
-        drop(queues);
-        self.post(Message::Tick(tick));
     }
 
-    pub fn poll_outgoing(&self, context: &mut Context<'_>) -> Poll<Option<pb::PlayRequest>> {
+    /// The next message for stream number `stream`.
+    pub fn poll_outgoing(&self, stream: u64, context: &mut Context<'_>) -> Poll<Option<Message>> {
+        let mut state = self.lock();
+        if state.closed.is_some() || state.stream != Some(stream) {
+            return Poll::Ready(None);
+        }
         self.sender.register(context.waker());
-        let mut queues = self.lock();
-        match queues.outgoing.pop_front() {
-            _ if queues.closed.is_some() => Poll::Ready(None),
-            None => Poll::Pending,
-            message => Poll::Ready(Some(pb::PlayRequest { message })),
-        }
-    }
-
-    pub fn deliver(&self, reply: Reply) {
-        let mut queues = self.lock();
-        match reply {
-            Reply::Intents(mut intents) => {
-                if let Some(unread) = queues.intents.take() {
-                    carry_over(unread.notices, &mut intents.notices);
-                }
-                queues.intents = Some(intents);
+        match state.parting {
+            Some(Parting::Wanted) => {
+                state.parting = Some(Parting::Sent);
+                return Poll::Ready(Some(Message::HandOver(pb::HandOver {})));
             }
-            Reply::Refused(refused) if queues.refusals.len() < MAX_CARRIED => {
-                queues.refusals.push_back(refused)
+            Some(Parting::Sent) => return Poll::Pending,
+            None => {}
+        }
+        let limit = self
+            .service
+            .get()
+            .and_then(|opened| opened.limits)
+            .map_or(usize::MAX, |limits| limits.message_bytes as usize);
+        while let Some(message) = state.outbox.pop() {
+            // The service would have to end the stream over it.
+            let bytes = message.encoded_len();
+            if bytes <= limit {
+                state.outbox.note_sent(&message);
+                return Poll::Ready(Some(message));
             }
-            Reply::Refused(_) => {}
+            state.refuse(format!("a message is {bytes} bytes, and the limit is {limit}"));
+            self.game.wake();
         }
-        drop(queues);
-        self.receiver.wake();
+        Poll::Pending
     }
 
-    pub fn take_reply(&self) -> Result<Option<Reply>, Error> {
-        let mut queues = self.lock();
-        let refusal = queues.refusals.pop_front().map(Reply::Refused);
-        match (refusal.or_else(|| queues.intents.take().map(Reply::Intents)), &queues.closed) {
-            (None, Some(error)) => Err(error.clone()),
-            (reply, _) => Ok(reply),
-        }
+    /// For the game: waits until `check` finds something.
+    pub async fn wait<T>(&self, check: impl FnMut(&mut State) -> Option<T>) -> T {
+        self.until(&self.game, check).await
     }
 
-    pub fn poll_reply(&self, context: &mut Context<'_>) -> Poll<Result<Reply, Error>> {
-        self.receiver.register(context.waker());
-        self.take_reply().transpose().map_or(Poll::Pending, Poll::Ready)
+    /// The same for the task that keeps the connection. It is woken when the match closes, when
+    /// the service has been silent too long, and by the game while there is no connection.
+    pub async fn watch<T>(&self, check: impl FnMut(&mut State) -> Option<T>) -> T {
+        self.until(&self.keeper, check).await
+    }
+
+    async fn until<T>(
+        &self,
+        waker: &AtomicWaker,
+        mut check: impl FnMut(&mut State) -> Option<T>,
+    ) -> T {
+        poll_fn(|context| {
+            waker.register(context.waker());
+            check(&mut self.lock()).map_or(Poll::Pending, Poll::Ready)
+        })
+        .await
     }
 
     pub fn close(&self, error: Error) {
-        self.lock().closed.get_or_insert(error);
+        self.change(|state| {
+            state.is_connected = false;
+            state.closed.get_or_insert(error);
+        });
         self.sender.wake();
-        self.receiver.wake();
-    }
-}
-
-/// Puts the newest of `earlier` before `later`, as far as there is room.
-fn carry_over<T>(mut earlier: Vec<T>, later: &mut Vec<T>) {
-    let room = MAX_CARRIED.saturating_sub(later.len());
-    later.splice(..0, earlier.drain(earlier.len().saturating_sub(room)..));
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_stalled_connection_keeps_the_newest_tick_every_declaration_and_the_skipped_sounds() {
-        let mailbox = Mailbox::default();
-        for number in 0..100 {
-            mailbox.post_newest(pb::Tick {
-                number,
-                sounds: vec![pb::Sound::default()],
-                ..Default::default()
-            });
-            if number == 50 {
-                mailbox.post(Message::Declare(pb::Declarations::default()));
-            }
-        }
-        let outgoing = &mailbox.lock().outgoing;
-        let ticks: Vec<_> = outgoing
-            .iter()
-            .filter_map(|message| match message {
-                Message::Tick(tick) => Some((tick.number, tick.sounds.len())),
-                _ => None,
-            })
-            .collect();
-        assert_eq!(ticks, [(0, 1), (1, 1), (2, 1), (99, 97)]);
-        assert!(matches!(outgoing[3], Message::Declare(_)));
+        self.keeper.wake();
     }
 }

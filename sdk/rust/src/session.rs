@@ -1,115 +1,141 @@
 //! A game's handle on one match.
 
-use std::{future::poll_fn, sync::Arc, thread};
+use std::{mem, sync::Arc, thread};
 
 use futures::executor::block_on;
 
-use crate::{
-    Error, LevelData,
-    connection::Connection,
-    mailbox::{Mailbox, Reply},
-    pb::{self, play_request::Message},
-};
+use crate::{Error, Setup, keeper::Keeper, mailbox::Mailbox, pb};
 
-/// What a match starts with.
-#[derive(Clone, Debug)]
+/// A change in whether the service is there.
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Setup {
-    pub level: LevelData,
-    pub settings: pb::MatchSettings,
-    pub declarations: pb::Declarations,
+pub enum Event {
+    /// The match has opened for the first time.
+    Opened,
+    /// The service cannot be reached. Keep sending ticks: the match is being opened again, and
+    /// meanwhile the intents in force expire.
+    Lost { cause: String },
+    /// The match is open again, with all that was declared. The bots remember nothing.
+    Back,
 }
 
-impl Setup {
-    /// A real-time match on `level`, in metres with Y up, with nothing declared yet.
-    pub fn new(level: LevelData) -> Self {
-        Self { level, settings: Default::default(), declarations: Default::default() }
-    }
-}
-
-/// One open match. Dropping it closes the match.
+/// One match. Dropping it closes the match.
 ///
 /// In real time use [`send`](Self::send) and [`poll`](Self::poll), which never wait. In lockstep
 /// use [`step`](Self::step) or [`step_blocking`](Self::step_blocking).
+///
+/// An address is `host:port`, or several with commas between. Every address that a host resolves
+/// to is a replica. If the one in use fails or shuts down, the match moves to another by itself.
 pub struct Match {
     mailbox: Arc<Mailbox>,
-    service: pb::Opened,
-    lockstep: bool,
     last_tick: Option<u64>,
 }
 
 impl Match {
-    /// Opens a match at `host:port` on the current tokio runtime, once its level is baked.
+    /// Opens a match on the current tokio runtime, once its level is baked.
     pub async fn open(address: &str, setup: Setup) -> Result<Self, Error> {
-        let (game, connection) = Self::connect(address, setup).await?;
-        tokio::spawn(connection.run());
-        Ok(game)
+        let (game, keeper) = Self::new(address, setup, false);
+        tokio::spawn(keeper.run());
+        game.once_open().await
     }
 
     /// The same for a game without a runtime. The connection gets a thread of its own, named
     /// `hindbrain-sdk`.
     pub fn open_blocking(address: &str, setup: Setup) -> Result<Self, Error> {
+        block_on(Self::on_thread(address, setup, false)?.once_open())
+    }
+
+    /// As [`open_blocking`](Self::open_blocking), but returns at once, and keeps trying if the
+    /// service is not there. Play as usual: intents come after [`Event::Opened`]. If the service
+    /// finds fault with the setup, [`poll`](Self::poll) says so.
+    pub fn open_in_background(address: &str, setup: Setup) -> Result<Self, Error> {
+        Self::on_thread(address, setup, true)
+    }
+
+    fn new(address: &str, mut setup: Setup, waits_for_service: bool) -> (Self, Keeper) {
+        let mailbox = Arc::new(Mailbox::default());
+        let mut state = mailbox.lock();
+        state.outbox.lockstep = setup.settings.lockstep;
+        state.outbox.accepted = mem::take(&mut setup.declarations);
+        drop(state);
+        let keeper = Keeper {
+            address: address.to_owned(),
+            setup,
+            mailbox: Arc::clone(&mailbox),
+            waits_for_service,
+        };
+        (Self { mailbox, last_tick: None }, keeper)
+    }
+
+    fn on_thread(address: &str, setup: Setup, waits_for_service: bool) -> Result<Self, Error> {
         let failed = |error: std::io::Error| {
             Error::NotOpened(format!("cannot start the connection's thread: {error}"))
         };
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
-        let (game, connection) = runtime.block_on(Self::connect(address, setup))?;
+        let (game, keeper) = Self::new(address, setup, waits_for_service);
         thread::Builder::new()
             .name("hindbrain-sdk".to_owned())
-            .spawn(move || runtime.block_on(connection.run()))
+            .spawn(move || runtime.block_on(keeper.run()))
             .map_err(failed)?;
         Ok(game)
     }
 
-    async fn connect(address: &str, setup: Setup) -> Result<(Self, Connection), Error> {
-        // Built first, so that dropping it ends the request stream if opening fails.
-        let mut game = Self {
-            mailbox: Arc::default(),
-            service: pb::Opened::default(),
-            lockstep: setup.settings.lockstep,
-            last_tick: None,
-        };
-        let (connection, service) =
-            Connection::open(address, setup, Arc::clone(&game.mailbox)).await?;
-        game.service = service;
-        Ok((game, connection))
+    async fn once_open(self) -> Result<Self, Error> {
+        // The first event is always the opening.
+        let opened = self
+            .mailbox
+            .wait(|state| state.take_event().map(Ok).or_else(|| state.closed.clone().map(Err)));
+        opened.await.map(|_| self)
     }
 
-    /// The service's version, profiles and limits.
-    pub fn service(&self) -> &pb::Opened {
-        &self.service
+    /// The service's version, profiles and limits, and what it found wrong with the level.
+    /// `None` only until a match from [`open_in_background`](Self::open_in_background) has opened.
+    pub fn service(&self) -> Option<&pb::Opened> {
+        self.mailbox.service.get()
+    }
+
+    /// Whether the match is open on a service just now.
+    pub fn is_connected(&self) -> bool {
+        self.mailbox.lock().is_connected
+    }
+
+    /// The oldest change in that which has not been taken. Only the last 64 are kept.
+    pub fn take_event(&mut self) -> Option<Event> {
+        self.mailbox.lock().take_event()
     }
 
     /// Adds or changes bots, orders, kinds and so on, before the next tick. A refusal comes back
     /// from a later `poll`, `receive` or `step`.
     pub fn declare(&mut self, declarations: pb::Declarations) {
-        self.mailbox.post(Message::Declare(declarations));
+        self.mailbox.post(|outbox, is_connected| outbox.declare(declarations, is_connected));
     }
 
-    /// Sends a tick without waiting. If the connection has stalled, a real-time tick replaces the
-    /// one before it and takes over its sounds and damage.
+    /// Sends a tick without waiting. If the connection has stalled or is lost, a real-time tick
+    /// replaces the one before it and takes over its sounds and damage.
     pub fn send(&mut self, tick: pb::Tick) {
         self.last_tick = self.last_tick.max(Some(tick.number));
-        if self.lockstep {
-            self.mailbox.post(Message::Tick(tick));
-        } else {
-            self.mailbox.post_newest(tick);
-        }
+        self.mailbox.post(|outbox, is_connected| outbox.tick(tick, is_connected));
     }
 
-    /// The newest intents, if any have come since the last call.
+    /// The newest intents, if any have come since the last call. After any error but
+    /// [`Error::Refused`] the match is over.
     pub fn poll(&mut self) -> Result<Option<pb::Intents>, Error> {
-        self.mailbox.take_reply()?.map(into_intents).transpose()
+        self.mailbox.lock().take_intents()
     }
 
     /// Waits for the next intents.
     pub async fn receive(&mut self) -> Result<pb::Intents, Error> {
-        into_intents(poll_fn(|context| self.mailbox.poll_reply(context)).await?)
+        self.mailbox.wait(|state| state.take_intents().transpose()).await
     }
 
-    /// Sends a tick and waits for its answer. If earlier declarations were refused, that is the
-    /// error, and [`receive`](Self::receive) still gives the answer.
+    /// [`receive`](Self::receive) for a game without a runtime.
+    pub fn receive_blocking(&mut self) -> Result<pb::Intents, Error> {
+        block_on(self.receive())
+    }
+
+    /// Sends a tick and waits for its answer, through any reconnection. If earlier declarations
+    /// were refused, that is the error, and [`receive`](Self::receive) still gives the answer.
     pub async fn step(&mut self, tick: pb::Tick) -> Result<pb::Intents, Error> {
         let number = tick.number;
         if let Some(last) = self.last_tick.filter(|&last| number <= last) {
@@ -117,7 +143,8 @@ impl Match {
                 "tick {number} follows tick {last}; numbers must rise"
             )));
         }
-        self.send(tick);
+        self.last_tick = Some(number);
+        self.mailbox.post(|outbox, is_connected| outbox.awaited_tick(tick, is_connected));
         loop {
             let intents = self.receive().await?;
             if intents.tick == number {
@@ -126,7 +153,7 @@ impl Match {
         }
     }
 
-    /// [`step`](Self::step) for a match from [`open_blocking`](Self::open_blocking).
+    /// [`step`](Self::step) for a game without a runtime.
     pub fn step_blocking(&mut self, tick: pb::Tick) -> Result<pb::Intents, Error> {
         block_on(self.step(tick))
     }
@@ -135,12 +162,5 @@ impl Match {
 impl Drop for Match {
     fn drop(&mut self) {
         self.mailbox.close(Error::Closed("the game closed the match".to_owned()));
-    }
-}
-
-fn into_intents(reply: Reply) -> Result<pb::Intents, Error> {
-    match reply {
-        Reply::Intents(intents) => Ok(intents),
-        Reply::Refused(refused) => Err(Error::Refused(refused.cause)),
     }
 }

@@ -8,8 +8,8 @@ use std::{
 use actix::{Actor, Context, Handler, Message, MessageResult};
 use hindbrain_mind::{Briefing, Mind};
 use hindbrain_model::{
-    BotSpec, Decision, Inquiry, Intent, Moment, Notice, NoticeKind, Overlay, Percept, Reason,
-    Rules, State,
+    BotSpec, Decision, Inquiry, Intent, Keepsake, Moment, Notice, NoticeKind, Overlay, Percept,
+    Reason, Rules, State, Time, limits,
 };
 use hindbrain_ops::{
     metrics::{METRICS, reason_name, state_name},
@@ -64,6 +64,20 @@ pub(crate) struct Perceive(pub Box<Turn>);
 pub(crate) struct Act(pub Box<Turn>);
 /// The game has changed the bot's name, profile, mind or order.
 pub(crate) struct Rebrief(pub BotSpec);
+
+/// Make a copy of the mind.
+pub(crate) struct Save;
+
+/// Carry on from a copy, as of this time.
+pub(crate) struct Restore(pub Keepsake, pub Time);
+
+impl Message for Save {
+    type Result = Keepsake;
+}
+
+impl Message for Restore {
+    type Result = ();
+}
 
 impl Message for Perceive {
     type Result = Box<Turn>;
@@ -130,13 +144,58 @@ impl Handler<Rebrief> for BotActor {
 
     fn handle(&mut self, Rebrief(bot): Rebrief, _: &mut Context<Self>) {
         if bot.mind != self.bot.mind {
-            (self.mind, self.panics) = (None, 0);
+            self.mind = None;
+            self.set_panics(0);
         }
         self.bot = bot;
     }
 }
 
+impl Handler<Save> for BotActor {
+    type Result = MessageResult<Save>;
+
+    fn handle(&mut self, _: Save, _: &mut Context<Self>) -> Self::Result {
+        let saved = catch_unwind(AssertUnwindSafe(|| self.mind.as_ref()?.save()));
+        let mind = saved.ok().flatten().filter(|saved| saved.len() <= limits::SAVED_MIND_BYTES);
+        MessageResult(Keepsake {
+            bot: self.bot.id,
+            life: None,
+            panics: self.panics,
+            mind: mind.unwrap_or_default().into(),
+        })
+    }
+}
+
+impl Handler<Restore> for BotActor {
+    type Result = ();
+
+    fn handle(&mut self, Restore(kept, last): Restore, _: &mut Context<Self>) {
+        self.set_panics(kept.panics.min(MAX_PANICS));
+        self.last_panic = last;
+        let restored = catch_unwind(AssertUnwindSafe(|| {
+            let mut mind = self.minds.make(&self.bot.mind);
+            mind.restore(&kept.mind, last);
+            mind
+        }));
+        self.mind = restored.ok();
+    }
+}
+
+impl Drop for BotActor {
+    fn drop(&mut self) {
+        self.set_panics(0);
+        let _ = catch_unwind(AssertUnwindSafe(|| self.mind = None));
+    }
+}
+
 impl BotActor {
+    fn set_panics(&mut self, panics: u32) {
+        METRICS
+            .parked_bots
+            .inc_by(i64::from(panics == MAX_PANICS) - i64::from(self.panics == MAX_PANICS));
+        self.panics = panics;
+    }
+
     pub fn new(bot: BotSpec, minds: Minds) -> Self {
         Self { bot, minds, mind: None, panics: 0, last_panic: 0.0 }
     }
@@ -184,7 +243,7 @@ impl BotActor {
         let is_recent =
             (turn.moment.time - std::mem::replace(&mut self.last_panic, turn.moment.time)).abs()
                 < PANIC_MEMORY_S;
-        self.panics = if is_recent { self.panics + 1 } else { 1 };
+        self.set_panics(if is_recent { self.panics + 1 } else { 1 });
         let text = match self.panics {
             MAX_PANICS => format!(
                 "has had its mind fail {MAX_PANICS} times, and will stand still until it is removed and added again"

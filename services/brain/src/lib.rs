@@ -9,7 +9,7 @@ mod remote;
 mod service;
 mod session;
 
-use hindbrain_model::{Changes, Thought};
+use hindbrain_model::{Booking, Changes, Keepsakes, Thought};
 use hindbrain_wire::LevelName;
 use tonic::Status;
 
@@ -27,6 +27,7 @@ pub trait Brain: Clone + Send + Sync + 'static {
         &self,
         match_name: &str,
         level: &LevelName,
+        booking: Booking,
     ) -> impl Future<Output = Result<Self::Session, Status>>;
 }
 
@@ -39,4 +40,10 @@ pub trait BrainSession: 'static {
 
     /// Fills in a decision for each percept.
     fn think(&mut self, thought: &mut Thought) -> impl Future<Output = Result<(), Status>>;
+
+    /// A copy of every mind.
+    fn save(&mut self) -> impl Future<Output = Keepsakes>;
+
+    /// Carries on from a copy. The bots must have been declared.
+    fn restore(&mut self, keepsakes: Keepsakes) -> impl Future<Output = ()>;
 }

@@ -1,9 +1,20 @@
-//! Brain in another process.
+//! Brain in other processes.
+//!
+//! A session keeps all that another replica would need: what has been declared, and a copy of the
+//! minds. If its replica fails, the same tick is put to another.
 
-use hindbrain_model::{Changes, Thought, limits};
-use hindbrain_ops::{Call, connect, trace};
+use std::{
+    collections::BTreeMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use hindbrain_model::{
+    Arrival, Booking, BotSpec, Changes, EntityId, Keepsakes, Rules, Thought, limits,
+};
+use hindbrain_ops::{Call, Patience, Peer, Replica, Replicas, trace};
 use hindbrain_proto::cluster::v1::{
-    OpenMatch, ThinkRequest, ThinkResponse, brain_service_client::BrainServiceClient,
+    OpenMatch, Save, ThinkRequest, ThinkResponse, brain_service_client::BrainServiceClient,
     think_request::Message as Request, think_response::Message as Reply,
 };
 use hindbrain_wire::{LevelName, cluster};
@@ -11,30 +22,167 @@ use tonic::Status;
 
 use crate::{Brain, BrainSession};
 
+const PATIENCE: Duration = Duration::from_millis(300);
+/// How long a match waits for any replica to take it. Then it ends, and the game opens it again.
+const SEARCH_FOR: Duration = Duration::from_secs(5);
+const SEARCH_EVERY: Duration = Duration::from_millis(100);
+/// One tick that is the end of this many replicas would be the end of them all.
+const MAX_CASUALTIES: usize = 3;
+
+type Thinking = Call<ThinkRequest, ThinkResponse>;
+
 #[derive(Clone)]
-pub struct Remote {
-    /// `host:port`.
-    pub address: String,
-}
+pub struct Remote(pub Replicas);
 
 pub struct RemoteSession {
-    call: Call<ThinkRequest, ThinkResponse>,
+    replicas: Replicas,
+    name: String,
+    level: LevelName,
+    booking: Booking,
     minds: Vec<String>,
+    call: Thinking,
+    replica: Arc<Replica>,
+    patience: Patience,
+    /// When next to try leaving a replica that is draining.
+    leave_at: Option<Instant>,
+    rules: Option<Arc<Rules>>,
+    bots: BTreeMap<EntityId, BotSpec>,
+    copy: Keepsakes,
+    /// No tick has been answered since the copy was made.
+    is_copy_exact: bool,
 }
 
 impl Brain for Remote {
     type Session = RemoteSession;
 
-    async fn open(&self, match_name: &str, level: &LevelName) -> Result<RemoteSession, Status> {
-        let mut client = BrainServiceClient::new(connect("brain", &self.address).await?)
-            .max_decoding_message_size(limits::HOP_BYTES);
-        let mut call = Call::start("brain", async |requests| client.think(requests).await).await?;
-        let open =
-            Request::Open(OpenMatch { name: match_name.to_owned(), level: Some(level.to_proto()) });
-        match call.exchange(ThinkRequest { message: Some(open) }).await?.message {
-            Some(Reply::Opened(opened)) => Ok(RemoteSession { call, minds: opened.minds }),
-            _ => Err(call.confused()),
+    async fn open(
+        &self,
+        match_name: &str,
+        level: &LevelName,
+        booking: Booking,
+    ) -> Result<RemoteSession, Status> {
+        let open = opening(match_name, level, booking);
+        let ((call, minds), replica) =
+            self.0.place(booking, None, async |peer| dial(peer, &open).await).await?;
+        Ok(RemoteSession {
+            replicas: self.0.clone(),
+            name: match_name.to_owned(),
+            level: level.clone(),
+            booking,
+            minds,
+            call,
+            replica,
+            patience: Patience::new(PATIENCE, booking),
+            leave_at: None,
+            rules: None,
+            bots: BTreeMap::new(),
+            copy: Keepsakes::default(),
+            is_copy_exact: true,
+        })
+    }
+}
+
+fn request(message: Request) -> ThinkRequest {
+    ThinkRequest { message: Some(message) }
+}
+
+fn opening(name: &str, level: &LevelName, booking: Booking) -> ThinkRequest {
+    request(Request::Open(OpenMatch {
+        name: name.to_owned(),
+        level: Some(level.to_proto()),
+        booking: cluster::write_booking(booking),
+    }))
+}
+
+/// Also gives the names of the replica's custom minds.
+async fn dial(peer: &Peer, open: &ThinkRequest) -> Result<(Thinking, Vec<String>), Status> {
+    let mut call = Call::start(peer, async |channel, requests| {
+        BrainServiceClient::new(channel)
+            .max_decoding_message_size(limits::HOP_BYTES)
+            .think(requests)
+            .await
+    })
+    .await?;
+    match call.exchange(open.clone()).await?.message {
+        Some(Reply::Opened(opened)) => Ok((call, opened.minds)),
+        _ => Err(call.confused()),
+    }
+}
+
+impl RemoteSession {
+    /// Also says whether a copy came with the reply.
+    async fn exchange(&mut self, message: Request) -> Result<(Reply, bool), Status> {
+        let Self { call, copy, is_copy_exact, leave_at, .. } = self;
+        self.patience
+            .wait(async {
+                call.send(request(message)).await;
+                loop {
+                    let response = call.receive().await?;
+                    if let Some(keepsakes) = &response.keepsakes {
+                        (*copy, *is_copy_exact) = (cluster::read_keepsakes(keepsakes)?, true);
+                    }
+                    if response.draining {
+                        leave_at.get_or_insert_with(Instant::now);
+                    }
+                    if let Some(reply) = response.message {
+                        return Ok((reply, response.keepsakes.is_some()));
+                    }
+                }
+            })
+            .await
+    }
+
+    async fn move_elsewhere(&mut self, is_leaving: bool) -> Result<(), Status> {
+        let booking =
+            Booking { arrival: Arrival::Moving, bots: self.bots.len() as u32, ..self.booking };
+        let open = opening(&self.name, &self.level, booking);
+        let attempt = async |peer: &Peer| {
+            let (call, minds) = dial(peer, &open).await?;
+            match self.bots.values().find(|bot| !bot.mind.is_empty() && !minds.contains(&bot.mind))
+            {
+                Some(bot) => Err(Status::unavailable(format!(
+                    "brain at {} has no mind {:?}",
+                    peer.address, bot.mind
+                ))),
+                None => Ok(call),
+            }
+        };
+        (self.call, self.replica) =
+            self.replicas.place(booking, is_leaving.then_some(&self.replica), attempt).await?;
+        self.leave_at = None;
+        let everything = Changes {
+            rules: self.rules.clone(),
+            removed: Vec::new(),
+            bots: self.bots.values().cloned().collect(),
+        };
+        self.call.send(request(Request::Changes(cluster::write_named(&everything)))).await;
+        self.call.send(request(Request::Restore(cluster::write_keepsakes(&self.copy)))).await;
+        tracing::info!(address = %self.replica.peer.address, "moved to another brain");
+        Ok(())
+    }
+
+    /// A draining replica goes on serving the match until another will.
+    async fn leave_if_draining(&mut self) {
+        if self.leave_at.is_some_and(|when| Instant::now() >= when) {
+            match self.move_elsewhere(true).await {
+                Ok(()) => drop(self.replicas.metrics().handovers.inc()),
+                Err(_) => self.leave_at = Some(Instant::now() + SEARCH_EVERY),
+            }
         }
+    }
+
+    async fn fail_over(&mut self, status: &Status) -> Result<(), Status> {
+        tracing::warn!(address = %self.replica.peer.address, cause = status.message(), "lost brain");
+        self.replica.suspect();
+        let started = Instant::now();
+        while let Err(status) = self.move_elsewhere(false).await {
+            if started.elapsed() > SEARCH_FOR {
+                return Err(Status::unavailable(status.message()));
+            }
+            tokio::time::sleep(SEARCH_EVERY).await;
+        }
+        self.replicas.metrics().failovers.inc();
+        Ok(())
     }
 }
 
@@ -44,25 +192,59 @@ impl BrainSession for RemoteSession {
     }
 
     async fn change(&mut self, changes: Changes) -> Result<(), Status> {
-        self.call
-            .send(ThinkRequest { message: Some(Request::Changes(cluster::write_named(&changes))) })
-            .await
+        // A replica that has hung stops reading. The next tick finds that out.
+        let sent = async {
+            self.call.send(request(Request::Changes(cluster::write_named(&changes)))).await;
+            Ok(())
+        };
+        let outcome = self.patience.wait(sent).await;
+        self.rules = changes.rules.or(self.rules.take());
+        let has_new_mind =
+            |bot: &&BotSpec| self.bots.get(&bot.id).is_none_or(|old| old.mind != bot.mind);
+        let afresh: Vec<_> = changes.bots.iter().filter(has_new_mind).map(|bot| bot.id).collect();
+        self.copy
+            .bots
+            .retain(|kept| !changes.removed.contains(&kept.bot) && !afresh.contains(&kept.bot));
+        self.bots.retain(|id, _| !changes.removed.contains(id));
+        self.bots.extend(changes.bots.into_iter().map(|bot| (bot.id, bot)));
+        match outcome {
+            Ok(()) => Ok(()),
+            Err(status) => self.fail_over(&status).await,
+        }
     }
 
     async fn think(&mut self, thought: &mut Thought) -> Result<(), Status> {
-        match self
-            .call
-            .exchange(ThinkRequest {
-                message: Some(Request::Percepts(cluster::write_percepts(
-                    thought,
-                    trace::traceparent(),
-                ))),
-            })
-            .await?
-            .message
-        {
-            Some(Reply::Decisions(decisions)) => Ok(cluster::read_decisions(&decisions, thought)?),
-            _ => Err(self.call.confused()),
+        self.leave_if_draining().await;
+        thought.was_rewound = false;
+        for _ in 0..MAX_CASUALTIES {
+            let percepts =
+                Request::Percepts(cluster::write_percepts(thought, trace::traceparent()));
+            let status = match self.exchange(percepts).await {
+                Ok((Reply::Decisions(decisions), has_copy)) => {
+                    self.is_copy_exact = has_copy;
+                    self.copy.outlive(thought.moment, &thought.percepts);
+                    return Ok(cluster::read_decisions(&decisions, thought)?);
+                }
+                Ok(_) => self.call.confused(),
+                Err(status) => status,
+            };
+            thought.was_rewound |= !self.is_copy_exact;
+            self.fail_over(&status).await?;
         }
+        Err(Status::failed_precondition(format!(
+            "tick {} was put to {MAX_CASUALTIES} brains and none answered, so the match has been ended to spare the rest",
+            thought.moment.number
+        )))
+    }
+
+    async fn save(&mut self) -> Keepsakes {
+        // If this fails, the older copy serves.
+        let _ = self.exchange(Request::Save(Save {})).await;
+        self.copy.clone()
+    }
+
+    async fn restore(&mut self, keepsakes: Keepsakes) {
+        self.call.send(request(Request::Restore(cluster::write_keepsakes(&keepsakes)))).await;
+        (self.copy, self.is_copy_exact) = (keepsakes, true);
     }
 }

@@ -1,9 +1,9 @@
 //! Brain over gRPC.
 
-use hindbrain_model::{Thought, limits};
-use hindbrain_ops::{Replies, ReplyStream, Workers, trace};
+use hindbrain_model::{Moment, Thought, Time, limits};
+use hindbrain_ops::{Admission, Replies, ReplyStream, Ticket, Workers, trace};
 use hindbrain_proto::cluster::v1::{
-    MatchOpened, ThinkRequest, ThinkResponse,
+    MatchOpened, Save, ThinkRequest, ThinkResponse,
     brain_service_server::{self, BrainService, BrainServiceServer},
     think_request,
     think_response::Message,
@@ -15,6 +15,9 @@ use tracing::Instrument;
 use crate::{Brain, BrainSession};
 
 pub const SERVICE_NAME: &str = brain_service_server::SERVICE_NAME;
+
+/// How often world is sent a copy of the minds, in game time.
+const COPY_EVERY_S: Time = 1.0;
 
 pub struct Service<B> {
     brain: B,
@@ -38,13 +41,14 @@ impl<B: Brain> BrainService for Service<B> {
         &self,
         request: Request<Streaming<ThinkRequest>>,
     ) -> Result<Response<Self::ThinkStream>, Status> {
-        let brain = self.brain.clone();
-        Ok(self.workers.stream(|replies| open(brain, request.into_inner(), replies)))
+        let (brain, admission) = (self.brain.clone(), self.workers.admission().clone());
+        Ok(self.workers.stream(|replies| open(brain, admission, request.into_inner(), replies)))
     }
 }
 
 async fn open(
     brain: impl Brain,
+    admission: Admission,
     mut requests: Streaming<ThinkRequest>,
     replies: Replies<ThinkResponse>,
 ) -> Result<(), Status> {
@@ -53,43 +57,94 @@ async fn open(
     else {
         return Err(Status::invalid_argument("the first message must be `open`"));
     };
+    let booking = cluster::read_booking(&open.booking)?;
+    let ticket = admission.admit(booking)?;
     let session =
-        brain.open(&open.name, &LevelName::read(&open.level.unwrap_or_default())?).await?;
-    replies
-        .send(ThinkResponse {
-            message: Some(Message::Opened(MatchOpened { minds: session.minds().to_vec() })),
-        })
-        .await?;
-    run(session, requests, replies)
+        brain.open(&open.name, &LevelName::read(&open.level.unwrap_or_default())?, booking).await?;
+    let opened = Message::Opened(MatchOpened { minds: session.minds().to_vec() });
+    replies.send(ThinkResponse { message: Some(opened), ..ThinkResponse::default() }).await?;
+    let thinking =
+        Thinking { session, replies, ticket, is_draining: false, copied: None, last_time: 0.0 };
+    thinking
+        .run(requests, &admission)
         .instrument(tracing::info_span!("match", "match" = open.name))
         .await
 }
 
-async fn run(
-    mut session: impl BrainSession,
-    mut requests: Streaming<ThinkRequest>,
+struct Thinking<S> {
+    session: S,
     replies: Replies<ThinkResponse>,
-) -> Result<(), Status> {
-    let mut thought = Thought::default();
-    while let Some(request) = requests.message().await? {
-        match request.message {
-            Some(think_request::Message::Changes(changes)) => {
-                session.change(cluster::read_named(&changes)?).await?
-            }
-            Some(think_request::Message::Percepts(percepts)) => {
-                cluster::read_percepts(&percepts, &mut thought)?;
-                session
-                    .think(&mut thought)
-                    .instrument(trace::resume(&percepts.traceparent, "brain"))
+    ticket: Ticket,
+    is_draining: bool,
+    /// The last tick after which world was sent a copy.
+    copied: Option<Moment>,
+    last_time: Time,
+}
+
+impl<S: BrainSession> Thinking<S> {
+    async fn run(
+        mut self,
+        mut requests: Streaming<ThinkRequest>,
+        admission: &Admission,
+    ) -> Result<(), Status> {
+        let (mut thought, mut drain) = (Thought::default(), std::pin::pin!(admission.draining()));
+        loop {
+            let request = tokio::select! {
+                            biased;
+                            _ = &mut drain, if !self.is_draining => {
+                                // A paused match may send nothing more before the deadline.
+                                self.is_draining = true;
+                                // Before the first tick, world's copy is the better one.
+            self.reply(None, self.copied.is_some()).await?;
+                                continue;
+                            }
+                            request = requests.message() => request?,
+                        };
+            match request.map(|request| request.message) {
+                None => return Ok(()),
+                Some(Some(think_request::Message::Changes(changes))) => {
+                    self.session.change(cluster::read_named(&changes)?).await?
+                }
+                Some(Some(think_request::Message::Restore(keepsakes))) => {
+                    self.session.restore(cluster::read_keepsakes(&keepsakes)?).await
+                }
+                Some(Some(think_request::Message::Save(_))) => {
+                    self.reply(Some(Message::Saved(Save {})), true).await?
+                }
+                Some(Some(think_request::Message::Percepts(percepts))) => {
+                    cluster::read_percepts(&percepts, &mut thought)?;
+                    self.ticket.carry(thought.percepts.len());
+                    let span = trace::resume(&percepts.traceparent, "brain");
+                    self.session.think(&mut thought).instrument(span).await?;
+                    let with_copy = self.is_copy_due(thought.moment);
+                    self.reply(
+                        Some(Message::Decisions(cluster::write_decisions(&thought))),
+                        with_copy,
+                    )
                     .await?;
-                replies
-                    .send(ThinkResponse {
-                        message: Some(Message::Decisions(cluster::write_decisions(&thought))),
-                    })
-                    .await?;
+                }
+                Some(_) => return Err(Status::invalid_argument("the match is already open")),
             }
-            _ => return Err(Status::invalid_argument("the match is already open")),
         }
     }
-    Ok(())
+
+    fn is_copy_due(&mut self, now: Moment) -> bool {
+        let is_fresh =
+            |copied: Moment| now.round == copied.round && now.time - copied.time < COPY_EVERY_S;
+        let goes_back = now.time < std::mem::replace(&mut self.last_time, now.time);
+        let is_due = self.is_draining || goes_back || !self.copied.is_some_and(is_fresh);
+        if is_due {
+            self.copied = Some(now);
+        }
+        is_due
+    }
+
+    async fn reply(&mut self, message: Option<Message>, with_copy: bool) -> Result<(), Status> {
+        let keepsakes = if with_copy {
+            Some(cluster::write_keepsakes(&self.session.save().await))
+        } else {
+            None
+        };
+        self.replies.send(ThinkResponse { message, keepsakes, draining: self.is_draining }).await
+    }
 }

@@ -4,7 +4,10 @@ use std::{collections::BTreeMap, mem, sync::Arc};
 
 use actix::{Actor, Addr, MailboxError, dev::Request};
 use hindbrain_geometry::{Geometry, GeometrySession};
-use hindbrain_model::{Changes, Decision, EntityId, Inquiry, Moment, Rules, Thought};
+use hindbrain_model::{
+    Arrival, Booking, Changes, Decision, EntityId, Inquiry, Keepsake, Keepsakes, Moment, Rules,
+    Thought,
+};
 use hindbrain_ops::{stage, trace};
 use hindbrain_wire::{LevelName, LevelSource};
 use tonic::Status;
@@ -12,7 +15,7 @@ use tracing::{Instrument, Span};
 
 use crate::{
     Brain, BrainSession, Minds,
-    actor::{Act, BotActor, Perceive, Rebrief, Start, Turn},
+    actor::{Act, BotActor, Perceive, Rebrief, Restore, Save, Start, Turn},
 };
 
 /// Brain in this process.
@@ -25,13 +28,19 @@ pub struct Local<G> {
 impl<G: Geometry> Brain for Local<G> {
     type Session = Session<G::Session>;
 
-    async fn open(&self, _match_name: &str, level: &LevelName) -> Result<Self::Session, Status> {
+    async fn open(
+        &self,
+        _match_name: &str,
+        level: &LevelName,
+        booking: Booking,
+    ) -> Result<Self::Session, Status> {
         Ok(Session {
             geometry: self
                 .geometry
-                .open(&LevelSource { name: level.clone(), chunks: Vec::new() })
+                .open(&LevelSource { name: level.clone(), chunks: Vec::new() }, booking)
                 .await?,
             has_geometry: true,
+            is_moving: booking.arrival == Arrival::Moving,
             names: self.minds.names(),
             minds: self.minds.clone(),
             rules: None,
@@ -48,6 +57,8 @@ impl<G: Geometry> Brain for Local<G> {
 pub struct Session<G> {
     geometry: G,
     has_geometry: bool,
+    /// The match is already being played, so its first tick must not wait for a bake.
+    is_moving: bool,
     minds: Minds,
     names: Vec<String>,
     rules: Option<Arc<Rules>>,
@@ -76,7 +87,7 @@ impl<G: GeometrySession> BrainSession for Session<G> {
     async fn change(&mut self, changes: Changes) -> Result<(), Status> {
         if let Some(rules) = changes.rules {
             if self.rules.as_ref().is_none_or(|old| old.walkers() != rules.walkers()) {
-                let wait = rules.lockstep || self.rules.is_none();
+                let wait = rules.lockstep || self.rules.is_none() && !self.is_moving;
                 let prepared = self.geometry.prepare(&rules.walkers(), wait).await;
                 self.note_geometry(prepared.map(drop));
             }
@@ -105,6 +116,31 @@ impl<G: GeometrySession> BrainSession for Session<G> {
         let span = stage!("brain.think", bots = thought.percepts.len());
         self.take_turns(thought).instrument(span).await
     }
+
+    async fn save(&mut self) -> Keepsakes {
+        let mut bots = Vec::new();
+        // A bot that this round has not listed will start afresh anyway.
+        for (seat, (number, life)) in
+            self.seats.values().filter_map(|seat| Some((seat, seat.seen?)))
+        {
+            let life = self.last.is_some_and(|last| last.number == number).then_some(life);
+            bots.extend(seat.actor.send(Save).await.map(|kept| Keepsake { life, ..kept }));
+        }
+        Keepsakes { last: self.last, bots }
+    }
+
+    async fn restore(&mut self, Keepsakes { last, bots }: Keepsakes) {
+        let Some(last) = last else { return };
+        self.last = Some(last);
+        for kept in bots {
+            if let Some(seat) = self.seats.get_mut(&kept.bot) {
+                seat.seen = Some(
+                    kept.life.map_or((last.number.wrapping_sub(1), 0), |life| (last.number, life)),
+                );
+                let _ = seat.actor.send(Restore(kept, last.time)).await;
+            }
+        }
+    }
 }
 
 impl<G: GeometrySession> Session<G> {
@@ -121,11 +157,14 @@ impl<G: GeometrySession> Session<G> {
             }
         }
         self.perceiving = perceiving;
+        thought.lacked_geometry = false;
         if self.asking.is_empty() {
+            self.geometry.tend().await;
             return Ok(());
         }
 
         let answered = self.geometry.answer(&thought.overlay, &mut self.inquiries).await;
+        thought.lacked_geometry = answered.is_err();
         self.note_geometry(answered);
         let mut acting = mem::take(&mut self.acting);
         for ((index, mut turn), inquiry) in self.asking.drain(..).zip(self.inquiries.drain(..)) {

@@ -5,13 +5,14 @@
 
 mod cache;
 mod library;
+mod line;
 mod remote;
 mod service;
 mod session;
 
 use std::sync::Arc;
 
-use hindbrain_model::{Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker};
+use hindbrain_model::{Booking, Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker};
 use hindbrain_wire::LevelSource;
 use tonic::Status;
 
@@ -25,7 +26,11 @@ pub trait Geometry: Clone + Send + Sync + 'static {
     type Session: GeometrySession;
 
     /// Returns once the level is ready for rays.
-    fn open(&self, level: &LevelSource) -> impl Future<Output = Result<Self::Session, Status>>;
+    fn open(
+        &self,
+        level: &LevelSource,
+        booking: Booking,
+    ) -> impl Future<Output = Result<Self::Session, Status>>;
 }
 
 /// One match's questions about one level.
@@ -50,4 +55,9 @@ pub trait GeometrySession: 'static {
         overlay: &Arc<Overlay>,
         inquiries: &mut [Inquiry],
     ) -> impl Future<Output = Result<(), Status>>;
+
+    /// Called on a tick with no questions, so that the session keeps up with the replicas.
+    fn tend(&mut self) -> impl Future<Output = ()> {
+        async {}
+    }
 }

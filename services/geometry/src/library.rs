@@ -4,7 +4,7 @@ use std::{
     collections::BTreeMap,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
-        Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak,
+        Arc, LazyLock, Mutex, Weak,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
     time::{Duration, Instant},
@@ -14,24 +14,26 @@ use futures::{
     FutureExt,
     future::{BoxFuture, Shared},
 };
-use hindbrain_model::{Level, Walker};
+use hindbrain_model::{Booking, Level, Walker, limits};
+use hindbrain_ops::{Budget, Share, Workers, lock, metrics::METRICS};
 use hindbrain_spatial::{Baked, Scene};
 use hindbrain_wire::{ChunkHash, LevelName, LevelSource, read_level};
 use thread_priority::{ThreadPriority, set_current_thread_priority};
-use tonic::Status;
+use tonic::{Code, Status};
 
 use crate::{Cache, Geometry, session::Session};
 
 /// How many levels are kept when no match is using them, and how many spare navmeshes for each.
 const IDLE_LEVELS: usize = 8;
 const IDLE_MESHES: usize = 16;
+static TRIANGLES: Budget = Budget::new("triangles", limits::ALL_TRIANGLES);
 const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 
 /// Work that has been started, and whose result any number of matches can wait for.
 pub(crate) type Job<T> = Shared<BoxFuture<'static, Result<Arc<T>, Status>>>;
 
 pub(crate) type Claim = Arc<()>;
-/// A level, and when it was last opened.
+/// A level, and when it was last known to be in use.
 type Shelved = (Job<Loaded>, Instant);
 type Bake = (Walker, Job<Baked>, Weak<()>);
 
@@ -48,6 +50,7 @@ pub(crate) struct Loaded {
     pub scene: Scene,
     cache: Cache,
     meshes: Mutex<Vec<Bake>>,
+    _share: Share,
 }
 
 impl Library {
@@ -57,6 +60,22 @@ impl Library {
 
     pub(crate) fn holds(&self, name: &LevelName) -> bool {
         lock(&self.levels).contains_key(&name.digest())
+    }
+
+    /// Has a server's threads drop each level once it has been idle for as long as a match may be.
+    pub fn keep_tidy(&self, workers: &Workers) {
+        let (library, idle) = (self.clone(), workers.admission().capacity().idle);
+        workers.every(idle / 10, move || library.evict(idle));
+    }
+
+    /// Drops the levels that no match has used for this long.
+    fn evict(&self, unused_for: Duration) {
+        let mut levels = lock(&self.levels);
+        for (_, used) in levels.values_mut().filter(|(job, _)| !is_idle(job)) {
+            *used = Instant::now();
+        }
+        levels.retain(|_, (job, used)| !is_idle(job) || used.elapsed() < unused_for);
+        METRICS.levels.set(levels.len() as i64);
     }
 
     fn load(&self, source: &LevelSource) -> Result<Job<Loaded>, Status> {
@@ -82,6 +101,10 @@ impl Library {
         let job = in_background(move || {
             let level = read_level(&source)?;
             Ok(Loaded {
+                _share: TRIANGLES.take(
+                    level.meshes.iter().map(|mesh| mesh.triangles.len()).sum::<usize>()
+                        + level.navmesh.len(),
+                )?,
                 name: source.name,
                 scene: Scene::new(&level),
                 level,
@@ -90,6 +113,7 @@ impl Library {
             })
         });
         levels.insert(key, (job.clone(), Instant::now()));
+        METRICS.levels.set(levels.len() as i64);
         Ok(job)
     }
 }
@@ -97,8 +121,18 @@ impl Library {
 impl Geometry for Library {
     type Session = Session;
 
-    async fn open(&self, level: &LevelSource) -> Result<Session, Status> {
-        Ok(Session::new(self.load(level)?.await?))
+    async fn open(&self, level: &LevelSource, _: Booking) -> Result<Session, Status> {
+        let mut loaded = self.load(level)?.await;
+        for is_last_try in [false, true] {
+            if loaded.as_ref().is_err_and(|status| status.code() == Code::ResourceExhausted) {
+                // Levels that nobody is using make room, and the refusal is not remembered.
+                self.evict(Duration::ZERO);
+                if !is_last_try {
+                    loaded = self.load(level)?.await;
+                }
+            }
+        }
+        Ok(Session::new(loaded?))
     }
 }
 
@@ -151,10 +185,6 @@ fn is_idle<T>(job: &Job<T>) -> bool {
     job.clone()
         .now_or_never()
         .is_some_and(|result| !result.is_ok_and(|value| Arc::strong_count(&value) > 2))
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs on threads that give way to the ones running ticks.

@@ -1,130 +1,170 @@
-//! Geometry in another process. If that is lost, a session keeps trying to get it back.
+//! Geometry in other processes.
+//!
+//! A session keeps a second line open to another replica, which has therefore baked the level. If
+//! the first fails, the same question goes there in the same tick.
 
 use std::{
+    mem,
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use futures::FutureExt;
-use hindbrain_model::{Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker, limits};
-use hindbrain_ops::{Call, connect, metrics::METRICS, trace};
+use hindbrain_model::{
+    Arrival, Booking, Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker,
+};
+use hindbrain_ops::{Patience, Replicas};
 use hindbrain_proto::cluster::v1::{
-    ConsultRequest, ConsultResponse, Prepare, consult_request::Message as Request,
-    consult_response::Message as Reply, geometry_service_client::GeometryServiceClient,
+    consult_request::Message as Request, consult_response::Message as Reply,
 };
 use hindbrain_wire::{LevelSource, cluster};
-use tokio::task::JoinHandle;
-use tonic::Status;
+use tokio_util::task::AbortOnDropHandle;
+use tonic::{Code, Status};
 
-use crate::{Geometry, GeometrySession};
+use crate::{Geometry, GeometrySession, line::Line};
 
-/// Geometry that takes longer than this over one batch is taken to have hung.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// Less than world gives brain, so that a brain that is waiting for geometry is not blamed.
+const PATIENCE: Duration = Duration::from_millis(180);
 const RETRY_EVERY: Duration = Duration::from_millis(500);
 
-type Consultation = Call<ConsultRequest, ConsultResponse>;
-
 #[derive(Clone)]
-pub struct Remote {
-    /// `host:port`.
-    pub address: String,
-}
+pub struct Remote(pub Replicas);
 
 pub struct RemoteSession {
-    address: String,
+    replicas: Replicas,
     level: LevelSource,
+    booking: Booking,
     walkers: Vec<(KindId, Walker)>,
-    line: Line,
+    patience: Patience,
+    active: Option<Line>,
+    standby: Standby,
 }
 
-enum Line {
-    Up(Box<Consultation>),
-    /// Since when.
-    Down(Instant),
-    /// Ticks go on without geometry while it is called and bakes again.
-    Redialling(JoinHandle<Result<Consultation, Status>>),
+enum Standby {
+    /// When to look for one.
+    Due(Instant),
+    /// Ticks go on while it is called and bakes.
+    Dialling(AbortOnDropHandle<Result<Line, Status>>),
+    Ready(Box<Line>),
 }
 
 impl Geometry for Remote {
     type Session = RemoteSession;
 
-    async fn open(&self, level: &LevelSource) -> Result<RemoteSession, Status> {
-        let line = Line::Up(Box::new(dial(&self.address, level).await?));
+    async fn open(&self, level: &LevelSource, booking: Booking) -> Result<RemoteSession, Status> {
+        let active = match Line::dial(&self.0, level, booking, None).await {
+            // Bots that are already playing are better off blind than not moved.
+            Err(_) if booking.arrival == Arrival::Moving => None,
+            line => Some(line?),
+        };
         Ok(RemoteSession {
-            address: self.address.clone(),
+            replicas: self.0.clone(),
             level: level.clone(),
+            booking,
             walkers: Vec::new(),
-            line,
+            patience: Patience::new(PATIENCE, booking),
+            active,
+            standby: Standby::Due(Instant::now()),
         })
     }
 }
 
-fn request(message: Request) -> ConsultRequest {
-    ConsultRequest { message: Some(message), traceparent: trace::traceparent() }
-}
-
-async fn dial(address: &str, level: &LevelSource) -> Result<Consultation, Status> {
-    let mut client = GeometryServiceClient::new(connect("geometry", address).await?)
-        .max_decoding_message_size(limits::HOP_BYTES);
-    let mut call = Call::start("geometry", async |requests| client.consult(requests).await).await?;
-    let mut reply = call.exchange(request(Request::Open(level.name.to_proto()))).await?.message;
-    if let Some(Reply::ChunksWanted(wanted)) = reply {
-        for hash in wanted.hashes {
-            let chunk = level
-                .chunk(&hash)
-                .ok_or_else(|| Status::not_found("geometry does not have the level"))?;
-            call.send(request(Request::Chunk(chunk.clone()))).await?;
-        }
-        reply = call.receive().await?.message;
-    }
-    if matches!(reply, Some(Reply::Ready(_))) { Ok(call) } else { Err(call.confused()) }
-}
-
-async fn prepare(
-    call: &mut Consultation,
-    walkers: &[(KindId, Walker)],
-    wait: bool,
-) -> Result<Vec<Flaw>, Status> {
-    let prepare = Request::Prepare(Prepare { walkers: cluster::write_named(&walkers), wait });
-    match call.exchange(request(prepare)).await?.message {
-        Some(Reply::Ready(ready)) => Ok(cluster::read_named(&ready.flaws)?),
-        _ => Err(call.confused()),
-    }
-}
-
 impl RemoteSession {
-    fn call(&mut self) -> Result<&mut Consultation, Status> {
-        match &mut self.line {
-            Line::Down(since) if since.elapsed() > RETRY_EVERY => {
-                let (address, level, walkers) =
-                    (self.address.clone(), self.level.clone(), self.walkers.clone());
-                self.line = Line::Redialling(tokio::task::spawn_local(async move {
-                    let mut call = dial(&address, &level).await?;
-                    prepare(&mut call, &walkers, true).await.map(|_| call)
-                }));
+    /// Works towards having a standby, without waiting.
+    fn tend_standby(&mut self) {
+        let active = self.active.as_ref().map(|line| &line.replica);
+        match &mut self.standby {
+            Standby::Due(when) if Instant::now() < *when => {}
+            Standby::Due(when)
+                if active.is_some_and(|active| !self.replicas.has_other_than(active)) =>
+            {
+                *when = Instant::now() + RETRY_EVERY;
             }
-            Line::Redialling(attempt) => match attempt.now_or_never() {
-                Some(Ok(Ok(call))) => {
-                    METRICS.failovers.inc();
-                    tracing::info!("geometry is back");
-                    self.line = Line::Up(Box::new(call));
+            Standby::Due(_) => {
+                let (replicas, level, walkers) =
+                    (self.replicas.clone(), self.level.clone(), self.walkers.clone());
+                let (active, booking) = (active.cloned(), self.booking.arriving(Arrival::Standby));
+                self.standby = Standby::Dialling(AbortOnDropHandle::new(tokio::task::spawn_local(
+                    async move {
+                        let mut line =
+                            Line::dial(&replicas, &level, booking, active.as_deref()).await?;
+                        line.prepare(&walkers, true).await.map(|_| line)
+                    },
+                )));
+            }
+            Standby::Dialling(attempt) => {
+                if let Some(outcome) = attempt.now_or_never() {
+                    self.standby = Standby::from(outcome.ok());
                 }
-                Some(_) => self.line = Line::Down(Instant::now()),
-                None => {}
-            },
-            Line::Up(_) | Line::Down(_) => {}
-        }
-        match &mut self.line {
-            Line::Up(call) => Ok(call),
-            _ => Err(Status::unavailable("geometry has been lost")),
+            }
+            Standby::Ready(line) if active.is_some() && !line.replica.is_usable() => {
+                self.standby = Standby::Due(Instant::now());
+            }
+            Standby::Ready(_) => {}
         }
     }
 
-    async fn exchange(&mut self, message: Request) -> Result<Option<Reply>, Status> {
-        let reply = tokio::time::timeout(PATIENCE, self.call()?.exchange(request(message))).await;
-        let reply = reply.unwrap_or_else(|_| Err(Status::deadline_exceeded("geometry has hung")));
-        Ok(reply.inspect_err(|_| self.line = Line::Down(Instant::now()))?.message)
+    /// The best line that there is. Only in lockstep does it wait for one.
+    async fn choose_line(&mut self) {
+        self.tend_standby();
+        if let (None, Standby::Dialling(attempt), true) =
+            (&self.active, &mut self.standby, self.booking.lockstep)
+        {
+            self.standby = Standby::from(attempt.await.ok());
+        }
+        let is_better = |standby: &Line| {
+            self.active
+                .as_ref()
+                .is_none_or(|active| !active.replica.is_usable() && standby.replica.is_usable())
+        };
+        if matches!(&self.standby, Standby::Ready(line) if is_better(line))
+            && let Standby::Ready(line) =
+                mem::replace(&mut self.standby, Standby::Due(Instant::now()))
+        {
+            tracing::info!(address = %line.replica.peer.address, "moved to another geometry");
+            let metrics = self.replicas.metrics();
+            match self.active.replace(*line) {
+                Some(_) => metrics.handovers.inc(),
+                None => metrics.failovers.inc(),
+            };
+        }
     }
+
+    fn lose_line(&mut self, status: &Status) {
+        if let Some(line) = self.active.take() {
+            tracing::warn!(address = %line.replica.peer.address, cause = status.message(), "lost geometry");
+            line.replica.suspect();
+        }
+        if let Standby::Due(when) = &mut self.standby {
+            *when = Instant::now();
+        }
+    }
+
+    async fn exchange(&mut self, request: impl Fn() -> Request) -> Result<Reply, Status> {
+        // The line in use, the standby, and in lockstep a new one.
+        for _ in 0..3 {
+            self.choose_line().await;
+            let Some(line) = &mut self.active else { break };
+            match self.patience.wait(line.exchange(request())).await {
+                Ok(reply) => return Ok(reply),
+                Err(status) => self.lose_line(&status),
+            }
+        }
+        Err(Status::unavailable("geometry has been lost"))
+    }
+}
+
+impl From<Option<Result<Line, Status>>> for Standby {
+    fn from(outcome: Option<Result<Line, Status>>) -> Self {
+        match outcome {
+            Some(Ok(line)) => Self::Ready(Box::new(line)),
+            _ => Self::Due(Instant::now() + RETRY_EVERY),
+        }
+    }
+}
+
+fn out_of_turn() -> Status {
+    Status::internal("geometry answered out of turn")
 }
 
 impl GeometrySession for RemoteSession {
@@ -133,13 +173,19 @@ impl GeometrySession for RemoteSession {
         walkers: &[(KindId, Walker)],
         wait: bool,
     ) -> Result<Vec<Flaw>, Status> {
-        self.walkers = walkers.to_vec();
-        // An attempt that is under way would prepare the old ones.
-        if let Line::Redialling(attempt) = &self.line {
-            attempt.abort();
-            self.line = Line::Down(Instant::now());
+        // The standby has prepared the old ones.
+        (self.walkers, self.standby) = (walkers.to_vec(), Standby::Due(Instant::now()));
+        let prepared = match &mut self.active {
+            Some(line) if wait => line.prepare(walkers, true).await,
+            Some(line) => self.patience.wait(line.prepare(walkers, false)).await,
+            None => Err(Status::unavailable("geometry has been lost")),
+        };
+        match &prepared {
+            Err(status) if status.code() == Code::InvalidArgument => self.active = None,
+            Err(status) => self.lose_line(status),
+            Ok(_) => self.tend_standby(),
         }
-        prepare(self.call()?, walkers, wait).await
+        prepared
     }
 
     async fn look(
@@ -148,10 +194,10 @@ impl GeometrySession for RemoteSession {
         batch: &SightBatch,
         answers: &mut SightAnswers,
     ) -> Result<(), Status> {
-        let Some(Reply::Seen(seen)) =
-            self.exchange(Request::Look(cluster::write_sight(overlay, batch))).await?
+        let Reply::Seen(seen) =
+            self.exchange(|| Request::Look(cluster::write_sight(overlay, batch))).await?
         else {
-            return Err(self.call()?.confused());
+            return Err(out_of_turn());
         };
         *answers = cluster::read_sight_answers(&seen)?;
         Ok(())
@@ -162,11 +208,17 @@ impl GeometrySession for RemoteSession {
         overlay: &Arc<Overlay>,
         inquiries: &mut [Inquiry],
     ) -> Result<(), Status> {
-        let Some(Reply::Answered(answers)) =
-            self.exchange(Request::Ask(cluster::write_questions(overlay, inquiries))).await?
+        let Reply::Answered(answers) =
+            self.exchange(|| Request::Ask(cluster::write_questions(overlay, inquiries))).await?
         else {
-            return Err(self.call()?.confused());
+            return Err(out_of_turn());
         };
         Ok(cluster::read_answers(&answers, inquiries)?)
+    }
+
+    async fn tend(&mut self) {
+        if self.active.is_some() {
+            self.choose_line().await;
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use hindbrain_model::{SightAnswers, SightBatch, limits};
-use hindbrain_ops::{Replies, ReplyStream, Workers, trace};
+use hindbrain_model::{Arrival, SightAnswers, SightBatch, limits};
+use hindbrain_ops::{Admission, Replies, ReplyStream, Workers, trace};
 use hindbrain_proto::cluster::v1::{
     ConsultRequest, ConsultResponse, Ready, consult_request,
     consult_response::Message,
@@ -24,6 +24,7 @@ pub struct Service {
 
 impl Service {
     pub fn routes(library: Library, workers: Workers) -> Routes {
+        library.keep_tidy(&workers);
         Routes::new(
             GeometryServiceServer::new(Self { library, workers })
                 .max_decoding_message_size(limits::HOP_BYTES),
@@ -39,9 +40,9 @@ impl GeometryService for Service {
         &self,
         request: Request<Streaming<ConsultRequest>>,
     ) -> Result<Response<Self::ConsultStream>, Status> {
-        let library = self.library.clone();
+        let (library, admission) = (self.library.clone(), self.workers.admission().clone());
         Ok(self.workers.stream(|replies| {
-            Consultation { requests: request.into_inner(), replies }.run(library)
+            Consultation { requests: request.into_inner(), replies }.run(library, admission)
         }))
     }
 }
@@ -60,16 +61,33 @@ impl Consultation {
         self.replies.send(ConsultResponse { message: Some(message) }).await
     }
 
-    async fn run(mut self, library: Library) -> Result<(), Status> {
-        let mut session = library.open(&self.receive_level(&library).await?).await?;
+    async fn run(mut self, library: Library, admission: Admission) -> Result<(), Status> {
+        let Some(ConsultRequest {
+            message: Some(consult_request::Message::Open(name)),
+            booking,
+            ..
+        }) = self.requests.message().await?
+        else {
+            return Err(Status::invalid_argument("the first message must be `open`"));
+        };
+        let booking = cluster::read_booking(&booking)?;
+        // A standby takes no room, and delays no drain, until it is used.
+        let mut ticket =
+            (booking.arrival != Arrival::Standby).then(|| admission.admit(booking)).transpose()?;
+        let level = self.receive_level(LevelName::read(&name)?, &library).await?;
+        let mut session = library.open(&level, booking).await?;
+        drop(level);
         self.reply(Message::Ready(Ready::default())).await?;
 
         let (mut overlay, mut batch, mut seen) =
             (Arc::default(), SightBatch::default(), SightAnswers::default());
-        while let Some(ConsultRequest { message: Some(request), traceparent }) =
+        while let Some(ConsultRequest { message: Some(request), traceparent, .. }) =
             self.requests.message().await?
         {
             let span = trace::resume(&traceparent, "geometry");
+            if ticket.is_none() && !matches!(request, consult_request::Message::Prepare(_)) {
+                ticket = Some(admission.admit(booking.arriving(Arrival::Moving))?);
+            }
             let reply = match request {
                 consult_request::Message::Prepare(prepare) => {
                     let flaws = session
@@ -79,6 +97,7 @@ impl Consultation {
                 }
                 consult_request::Message::Look(look) => {
                     cluster::read_sight(&look, &mut overlay, &mut batch)?;
+                    ticket.iter_mut().for_each(|ticket| ticket.carry(batch.viewers.len()));
                     session.look(&overlay, &batch, &mut seen).instrument(span).await?;
                     Message::Seen(cluster::write_sight_answers(&seen))
                 }
@@ -94,11 +113,11 @@ impl Consultation {
         Ok(())
     }
 
-    async fn receive_level(&mut self, library: &Library) -> Result<LevelSource, Status> {
-        let Some(consult_request::Message::Open(name)) = self.next().await? else {
-            return Err(Status::invalid_argument("the first message must be `open`"));
-        };
-        let name = LevelName::read(&name)?;
+    async fn receive_level(
+        &mut self,
+        name: LevelName,
+        library: &Library,
+    ) -> Result<LevelSource, Status> {
         if library.holds(&name) {
             return Ok(LevelSource { name, chunks: Vec::new() });
         }

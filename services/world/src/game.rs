@@ -14,8 +14,10 @@ use hindbrain_model::{
 use hindbrain_ops::metrics::METRICS;
 use hindbrain_proto::v1 as pb;
 use hindbrain_senses::Senses;
-use hindbrain_wire::{Declared, IntentWriter, Invalid, TickReader};
+use hindbrain_wire::{Declared, IntentWriter, Invalid, TickReader, cluster};
 use tonic::Status;
+
+use crate::handover::Handover;
 
 pub struct Game<G, B> {
     geometry: G,
@@ -64,6 +66,21 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         game.flaws = game.geometry.prepare(&game.declared.rules().walkers(), true).await?;
         game.pass_on(game.declared.everything()).await?;
         Ok(game)
+    }
+
+    /// Carries on from another replica's state, without its seal. False if that cannot be read.
+    pub async fn resume(&mut self, state: &[u8]) -> bool {
+        let Ok(Handover { senses, writer, keepsakes }) = cluster::read_named(state) else {
+            return false;
+        };
+        (self.senses, self.writer) = (senses, writer);
+        self.declared.everything().bots.iter().for_each(|bot| self.senses.declare(bot));
+        self.brain.restore(keepsakes).await;
+        true
+    }
+
+    pub(crate) async fn hand_over(mut self) -> Handover {
+        Handover { keepsakes: self.brain.save().await, senses: self.senses, writer: self.writer }
     }
 
     pub fn minds(&self) -> &[String] {
@@ -152,13 +169,8 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         if let (Err(status), true) = (&looked, mem::replace(&mut self.has_geometry, looked.is_ok()))
         {
             tracing::warn!(cause = status.message(), "geometry is not answering; bots cannot see");
-            let text =
-                "geometry is not answering, so bots cannot see or fire until it is back".to_owned();
-            lost = Some(pb::Notice {
-                kind: pb::NoticeKind::GeometryLost.into(),
-                text,
-                ..pb::Notice::default()
-            });
+            let text = "geometry is not answering, so bots cannot see or fire until it is back";
+            lost = Some(notice(pb::NoticeKind::GeometryLost, text));
         }
         self.senses.perceive(tick, looked.is_ok().then_some(&self.seen), &mut thought.percepts);
 
@@ -176,6 +188,15 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         }
         let mut intents = self.writer.write(&self.declared, tick, &thought.decisions);
         intents.notices.extend(lost);
+        intents.degraded = looked.is_err() || thought.lacked_geometry;
+        if thought.was_rewound {
+            let text = "a brain was lost, so the bots have forgotten up to the last second";
+            intents.notices.push(notice(pb::NoticeKind::BrainLost, text));
+        }
         Ok((intents, stages))
     }
+}
+
+pub(crate) fn notice(kind: pb::NoticeKind, text: &str) -> pb::Notice {
+    pb::Notice { kind: kind.into(), text: text.to_owned(), ..pb::Notice::default() }
 }

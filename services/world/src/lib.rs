@@ -6,24 +6,28 @@
 mod census;
 mod chunks;
 mod game;
+mod handover;
+mod opening;
+mod pace;
 mod recorder;
 mod stream;
+mod wire;
 
 use std::sync::Arc;
 
+use axum::{Extension, Router, extract, routing::post};
 use hindbrain_brain::Brain;
 use hindbrain_geometry::Geometry;
-use hindbrain_model::limits;
-use hindbrain_ops::{ReplyStream, Workers};
-use hindbrain_proto::v1::{
-    Declarations, PlayRequest, PlayResponse,
-    world_service_server::{self, WorldService, WorldServiceServer},
-};
-use hindbrain_wire::{Declared, LevelSource};
-use tonic::{Request, Response, Status, Streaming, service::Routes};
+use hindbrain_model::{Booking, limits};
+use hindbrain_ops::{Caller, CallerId, Standing, Workers};
+use hindbrain_proto::v1::{Declarations, PlayResponse, world_service_server};
+use hindbrain_wire::{Declared, Envelope, LevelSource};
+use tonic::{Request, Status, Streaming, server::Grpc, service::Routes};
+use tonic_prost::ProstCodec;
 
 use chunks::ChunkStore;
 pub use game::Game;
+pub use handover::HandoverKey;
 pub use recorder::Recorder;
 
 pub const SERVICE_NAME: &str = world_service_server::SERVICE_NAME;
@@ -34,17 +38,29 @@ pub struct World<G, B> {
     geometry: G,
     brain: B,
     chunks: ChunkStore,
+    key: HandoverKey,
     recorders: Arc<[Arc<dyn Recorder>]>,
 }
 
 impl<G: Geometry, B: Brain> World<G, B> {
     pub fn new(geometry: G, brain: B) -> Self {
-        Self { geometry, brain, chunks: ChunkStore::default(), recorders: Arc::default() }
+        Self {
+            geometry,
+            brain,
+            chunks: ChunkStore::default(),
+            key: HandoverKey::default(),
+            recorders: Arc::default(),
+        }
     }
 
     #[must_use]
     pub fn with_recorders(self, recorders: &[Arc<dyn Recorder>]) -> Self {
         Self { recorders: recorders.into(), ..self }
+    }
+
+    #[must_use]
+    pub fn with_key(self, key: HandoverKey) -> Self {
+        Self { key, ..self }
     }
 
     /// Starts a match, once its level is baked. It must run within an actix system.
@@ -55,32 +71,36 @@ impl<G: Geometry, B: Brain> World<G, B> {
         declared: Declared,
         first: &Declarations,
     ) -> Result<Game<G::Session, B::Session>, Status> {
-        let geometry = self.geometry.open(level).await?;
-        Game::open(geometry, self.brain.open(name, &level.name).await?, declared, first).await
+        let booking =
+            Booking { bots: first.bots.len().min(limits::BOTS) as u32, ..declared.booking() };
+        let geometry = self.geometry.open(level, booking).await?;
+        Game::open(geometry, self.brain.open(name, &level.name, booking).await?, declared, first)
+            .await
     }
 
+    /// Not the generated server, because requests are checked before they are decoded.
     pub fn routes(&self, workers: Workers) -> Routes {
-        Routes::new(
-            WorldServiceServer::new(Service { world: self.clone(), workers })
-                .max_decoding_message_size(limits::MESSAGE_BYTES),
-        )
-    }
-}
-
-struct Service<G, B> {
-    world: World<G, B>,
-    workers: Workers,
-}
-
-#[tonic::async_trait]
-impl<G: Geometry, B: Brain> WorldService for Service<G, B> {
-    type PlayStream = ReplyStream<PlayResponse>;
-
-    async fn play(
-        &self,
-        request: Request<Streaming<PlayRequest>>,
-    ) -> Result<Response<Self::PlayStream>, Status> {
-        let world = self.world.clone();
-        Ok(self.workers.stream(|replies| stream::play(world, request.into_inner(), replies)))
+        let (chunks, idle) = (self.chunks.clone(), workers.admission().capacity().idle);
+        workers.every(idle / 10, move || chunks.evict(idle));
+        let world = self.clone();
+        let play = async move |Extension(caller): Extension<Caller>, request: extract::Request| {
+            let caller =
+                if let Standing::Known(id) = caller.standing { id } else { CallerId::default() };
+            let start = tower::service_fn(move |request: Request<Streaming<Envelope>>| {
+                let (world, admission, requests) =
+                    (world.clone(), workers.admission().clone(), request.into_inner());
+                let stream = workers.stream(move |replies| {
+                    opening::play(world, admission, caller, wire::Wire { requests, replies })
+                });
+                std::future::ready(Ok::<_, Status>(stream))
+            });
+            let mut grpc = Grpc::new(ProstCodec::<PlayResponse, Envelope>::default())
+                .max_decoding_message_size(limits::MESSAGE_BYTES);
+            grpc.streaming(start, request).await
+        };
+        let unknown = async || {
+            Status::unimplemented("world has no such method").into_http::<axum::body::Body>()
+        };
+        Router::new().route(&format!("/{SERVICE_NAME}/Play"), post(play)).fallback(unknown).into()
     }
 }

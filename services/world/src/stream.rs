@@ -1,132 +1,43 @@
-//! One game's stream: the opening, then ticks and declarations.
+//! One game's stream once its match is open: ticks, declarations, and leaving.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::{
+    pin::pin,
+    time::{Duration, Instant, SystemTime},
+};
 
 use futures::FutureExt;
-use hindbrain_brain::{Brain, BrainSession};
-use hindbrain_geometry::{Geometry, GeometrySession};
-use hindbrain_ops::{Replies, metrics::METRICS, trace};
+use hindbrain_brain::BrainSession;
+use hindbrain_geometry::GeometrySession;
+use hindbrain_model::limits;
+use hindbrain_ops::{Admission, Ticket, metrics::METRICS, trace};
 use hindbrain_proto::{
-    recording::v1::{Answered, Start, record::Event},
-    v1::{self as pb, play_request::Message as Request, play_response::Message as Reply},
+    recording::v1::{Answered, record::Event},
+    v1::{self as pb, play_response::Message as Reply},
 };
-use hindbrain_wire::{Declared, Invalid, LevelName, LevelSource, Upload};
-use tonic::{Status, Streaming};
+use hindbrain_wire::{Invalid, Letter};
+use tonic::Status;
 use tracing::Instrument;
 
-use crate::{Game, World, census::Census, chunks::ChunkStore, recorder::Tapes};
+use crate::{
+    Game, HandoverKey, census::Census, game::notice, pace::Pace, recorder::Tapes, wire::Wire,
+};
 
-/// How long a game may take over each message of the opening.
-const OPENING_PATIENCE: Duration = Duration::from_secs(60);
 /// A game that floods ticks still gets an answer after this many.
 const MAX_SKIPPED: usize = 64;
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// How long a game has to read its handover before the process may exit.
+const PARTING: Duration = Duration::from_secs(2);
 
-pub(crate) async fn play(
-    world: World<impl Geometry, impl Brain>,
-    requests: Streaming<pb::PlayRequest>,
-    replies: Replies<pb::PlayResponse>,
-) -> Result<(), Status> {
-    let mut wire = Wire { requests, replies };
-    let Request::Open(open) = wire.next_of_opening().await? else {
-        return Err(Status::invalid_argument("the first message must be `open`"));
-    };
-    let settings = open.settings.clone().unwrap_or_default();
-    let declared = Declared::new(&settings)
-        .map_err(|invalid| Invalid(format!("the match's settings: {invalid}")))?;
-    let span = tracing::info_span!("match", "match" = settings.name);
-    let run = async {
-        let level = wire
-            .receive_level(LevelName::new(&open.level, declared.space())?, &world.chunks)
-            .await?;
-        let game = world
-            .open(&level, &settings.name, declared, &open.declarations.clone().unwrap_or_default())
-            .await?;
-        world.chunks.keep(&level);
-        tracing::info!(
-            client = open.client.chars().take(100).collect::<String>(),
-            lockstep = settings.lockstep,
-            "opened"
-        );
-
-        let mut tapes = Tapes::new(&world.recorders, settings.lockstep);
-        tapes.write(|| Event::Start(Start { version: VERSION.to_owned(), open: Some(open) })).await;
-        for chunk in level.chunks {
-            tapes.write(|| Event::Chunk(chunk)).await;
-        }
-        let opened = pb::Opened {
-            version: VERSION.to_owned(),
-            minds: game.minds().to_vec(),
-            profiles: hindbrain_wire::built_in_profiles(),
-            notices: game.flaws(),
-            limits: Some(hindbrain_wire::limits()),
-        };
-        wire.reply(Reply::Opened(opened)).await?;
-        Stream {
-            wire,
-            game,
-            name: settings.name.clone(),
-            tapes,
-            census: Census::new(),
-            declarations: 0,
-            waiting: Vec::new(),
-            since: Instant::now(),
-        }
-        .run()
-        .await
-    };
-    let outcome = run.instrument(span.clone()).await;
-    span.in_scope(|| tracing::info!(cause = outcome.as_ref().err().map(Status::message), "closed"));
-    outcome
-}
-
-struct Wire {
-    requests: Streaming<pb::PlayRequest>,
-    replies: Replies<pb::PlayResponse>,
-}
-
-impl Wire {
-    async fn reply(&self, message: Reply) -> Result<(), Status> {
-        self.replies.send(pb::PlayResponse { message: Some(message) }).await
-    }
-
-    async fn next_of_opening(&mut self) -> Result<Request, Status> {
-        let request = tokio::time::timeout(OPENING_PATIENCE, self.requests.message()).await;
-        let request = request.map_err(|_| {
-            Status::deadline_exceeded("the game went silent before the match was open")
-        })??;
-        request
-            .and_then(|request| request.message)
-            .ok_or_else(|| Status::invalid_argument("the stream ended before the match was open"))
-    }
-
-    async fn receive_level(
-        &mut self,
-        name: LevelName,
-        known: &ChunkStore,
-    ) -> Result<LevelSource, Status> {
-        let mut upload = Upload::new(name, |hash| known.get(hash));
-        if let Some(wanted) = upload.wanted() {
-            self.reply(Reply::ChunksWanted(wanted)).await?;
-        }
-        while !upload.is_complete() {
-            let Request::Chunk(chunk) = self.next_of_opening().await? else {
-                return Err(Status::invalid_argument(
-                    "send the level chunks that were asked for, and wait for `opened`",
-                ));
-            };
-            upload.add(&chunk)?;
-        }
-        Ok(upload.finish())
-    }
-}
-
-struct Stream<G, B> {
+pub(crate) struct Stream<G, B> {
     wire: Wire,
     game: Game<G, B>,
     name: String,
     tapes: Tapes,
+    ticket: Ticket,
     census: Census,
+    pace: Pace,
+    /// The game has been told that it sends too much, and if that has yet to go, the notice.
+    was_paced: Option<Option<pb::Notice>>,
+    is_leaving: bool,
     /// How many `declare` messages have come.
     declarations: u64,
     /// The ticks accepted since the last answer, and when the first of them came.
@@ -135,46 +46,119 @@ struct Stream<G, B> {
 }
 
 impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
-    async fn run(mut self) -> Result<(), Status> {
-        while let Some(request) = self.wire.requests.message().await? {
-            self.since = Instant::now();
-            self.handle(request).await?;
-            // In real time the newest tick wins, so take in whatever else has already come.
-            for _ in 0..if self.game.declared().rules().lockstep { 0 } else { MAX_SKIPPED } {
-                let Some(request) =
-                    self.wire.requests.message().now_or_never().transpose()?.flatten()
-                else {
-                    break;
-                };
-                self.handle(request).await?;
+    pub fn new(wire: Wire, game: Game<G, B>, name: String, tapes: Tapes, ticket: Ticket) -> Self {
+        let (census, pace, since) = (Census::new(), Pace::new(), Instant::now());
+        Self {
+            wire,
+            game,
+            name,
+            tapes,
+            ticket,
+            census,
+            pace,
+            was_paced: None,
+            is_leaving: false,
+            declarations: 0,
+            waiting: Vec::new(),
+            since,
+        }
+    }
+
+    pub async fn run(mut self, admission: &Admission, key: &HandoverKey) -> Result<(), Status> {
+        let idle = admission.capacity().idle;
+        let (mut drain, mut alarm) =
+            (pin!(admission.draining().fuse()), pin!(tokio::time::sleep(idle)));
+        while !self.is_leaving {
+            tokio::select! {
+                biased;
+                left = &mut drain => self.wire.reply(Reply::Draining(pb::Draining { deadline_s: left.as_secs_f32() })).await?,
+                letter = self.wire.next() => {
+                    let Some(letter) = letter? else { return Ok(()) };
+                    self.take_in(letter).await?;
+                }
+                () = &mut alarm => {
+                    if self.since.elapsed() >= idle {
+                        return Err(Status::aborted(format!("the match was freed after {idle:?} without a message")));
+                    }
+                    alarm.as_mut().reset((self.since + idle).into());
+                }
             }
-            self.answer_if_due().await?;
+        }
+        let state = key.seal(self.game.hand_over().await);
+        self.wire.reply(Reply::Handover(pb::Handover { state })).await?;
+        METRICS.world_handovers.inc();
+        let _ = tokio::time::timeout(PARTING, self.wire.next()).await;
+        Ok(())
+    }
+
+    async fn take_in(&mut self, first: Option<Letter>) -> Result<(), Status> {
+        self.since = Instant::now();
+        self.handle(first).await?;
+        if self.game.declared().rules().lockstep {
+            return self.answer_if_due().await;
+        }
+        // In real time the newest tick wins, so take in whatever else has already come.
+        for _ in 0..MAX_SKIPPED {
+            let Some(letter) = self.wire.next().now_or_never().transpose()?.flatten() else {
+                break;
+            };
+            self.handle(letter).await?;
+        }
+        self.answer_if_due().await?;
+        if let Some(excess) = self.pace.excess(self.since) {
+            self.was_paced.get_or_insert_with(|| {
+                let text = format!("ticks are coming faster than the limit of {} a second, and are being read late; to run faster than real time, use lockstep", limits::TICK_HZ);
+                Some(notice(pb::NoticeKind::TooManyTicks, &text))
+            });
+            tokio::time::sleep(excess).await;
         }
         Ok(())
     }
 
-    async fn handle(&mut self, request: pb::PlayRequest) -> Result<(), Status> {
+    async fn handle(&mut self, letter: Option<Letter>) -> Result<(), Status> {
         let refusal = |invalid: Invalid| pb::Refused { cause: invalid.0, ..pb::Refused::default() };
-        let refused = match request.message {
-            Some(Request::Tick(tick)) => match self.game.accept(&tick) {
-                Ok(is_new) => {
-                    self.waiting.extend(is_new.then_some(tick));
-                    return Ok(());
+        let refused = match letter {
+            Some(Letter::Tick(bytes)) => {
+                self.pace.count(self.since);
+                let accepted = Letter::read_tick(bytes.clone())
+                    .and_then(|tick| Ok(self.game.accept(&tick)?.then_some(tick)));
+                match accepted {
+                    Ok(tick) => {
+                        self.waiting.extend(tick);
+                        return Ok(());
+                    }
+                    Err(invalid) => {
+                        pb::Refused { tick: Some(Letter::tick_number(bytes)), ..refusal(invalid) }
+                    }
                 }
-                Err(invalid) => pb::Refused { tick: Some(tick.number), ..refusal(invalid) },
-            },
-            Some(Request::Declare(declarations)) => {
+            }
+            Some(Letter::Declare(bytes)) => {
                 // The tick that came first was read against the declarations as they were.
                 self.answer_if_due().await?;
                 self.declarations += 1;
-                let Err(invalid) = self.game.declare(&declarations).await? else {
-                    self.tapes.write(|| Event::Declared(declarations)).await;
-                    return Ok(());
+                let outcome = match Letter::read_declarations(bytes) {
+                    Ok(declarations) => {
+                        self.game.declare(&declarations).await?.map(|()| declarations)
+                    }
+                    invalid => invalid,
                 };
-                pb::Refused { declarations: Some(self.declarations), ..refusal(invalid) }
+                match outcome {
+                    Ok(declarations) => {
+                        self.ticket.carry(self.game.declared().booking().bots as usize);
+                        self.tapes.write(|| Event::Declared(declarations)).await;
+                        return Ok(());
+                    }
+                    Err(invalid) => {
+                        pb::Refused { declarations: Some(self.declarations), ..refusal(invalid) }
+                    }
+                }
+            }
+            Some(Letter::HandOver(_)) => {
+                self.is_leaving = true;
+                return Ok(());
             }
             _ => refusal(Invalid(
-                "the match is open, and takes only `tick` and `declare`".to_owned(),
+                "the match is open, and takes only `tick`, `declare` and `hand_over`".to_owned(),
             )),
         };
         METRICS.refused_messages.inc();
@@ -186,7 +170,9 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
         let Some(tick) = self.waiting.last() else { return Ok(()) };
         let watch = trace::watching(&self.name);
         let span = trace::start_tick(&tick.traceparent, &self.name, tick.number, watch.is_some());
-        let (intents, stages) = self.game.answer(watch.flatten()).instrument(span.clone()).await?;
+        let (mut intents, stages) =
+            self.game.answer(watch.flatten()).instrument(span.clone()).await?;
+        intents.notices.extend(self.was_paced.as_mut().and_then(Option::take));
         span.in_scope(|| {
             intents.notices.iter().for_each(|notice| tracing::info!("{}", notice.text))
         });

@@ -29,6 +29,8 @@ mirror_structs! {
     LinkTaken { id, kind, to }
     Attention { target, turning_to, radar, item_spot, callout }
     Notice { kind, text, place }
+    Keepsakes { last, bots }
+    Keepsake { bot, life, panics, mind }
 }
 
 pub fn write_percepts(thought: &Thought, traceparent: String) -> pb::Percepts {
@@ -48,7 +50,7 @@ pub fn read_percepts(wire: &pb::Percepts, thought: &mut Thought) -> Checked<()> 
 }
 
 pub fn write_decisions(thought: &Thought) -> pb::Decisions {
-    pb::Decisions { bots: thought.decisions.write() }
+    pb::Decisions { bots: thought.decisions.write(), lacked_geometry: thought.lacked_geometry }
 }
 
 pub fn read_decisions(wire: &pb::Decisions, thought: &mut Thought) -> Checked<()> {
@@ -59,6 +61,15 @@ pub fn read_decisions(wire: &pb::Decisions, thought: &mut Thought) -> Checked<()
             thought.percepts.len()
         ));
     }
+    thought.lacked_geometry = wire.lacked_geometry;
     thought.decisions = Vec::<Decision>::read(&wire.bots)?;
     Ok(())
+}
+
+pub fn write_keepsakes(keepsakes: &model::Keepsakes) -> pb::Keepsakes {
+    keepsakes.write()
+}
+
+pub fn read_keepsakes(wire: &pb::Keepsakes) -> Checked<model::Keepsakes> {
+    Mirror::read(wire)
 }

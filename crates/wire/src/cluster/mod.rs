@@ -13,7 +13,9 @@ use hindbrain_proto::cluster::v1 as pb;
 use serde::{Serialize, de::DeserializeOwned};
 use smallvec::SmallVec;
 
-pub use brain::{read_decisions, read_percepts, write_decisions, write_percepts};
+pub use brain::{
+    read_decisions, read_keepsakes, read_percepts, write_decisions, write_keepsakes, write_percepts,
+};
 pub use geometry::{
     read_answers, read_questions, read_sight, read_sight_answers, write_answers, write_questions,
     write_sight, write_sight_answers,
@@ -36,6 +38,14 @@ pub fn read_walkers(bytes: &[u8]) -> Checked<Vec<(model::KindId, model::Walker)>
     at_most("kinds of body", walkers.len(), model::limits::BODIES)?;
     walkers.iter().try_for_each(|(_, walker)| crate::kinds::check_walker(walker))?;
     Ok(walkers)
+}
+
+pub fn write_booking(booking: model::Booking) -> Option<pb::Booking> {
+    booking.write()
+}
+
+pub fn read_booking(wire: &Option<pb::Booking>) -> Checked<model::Booking> {
+    Mirror::read(wire)
 }
 
 /// A model value whose form on the wire is `Wire`.
@@ -95,7 +105,7 @@ macro_rules! mirror_plain {
         }
     )*};
 }
-mirror_plain!(bool, u32, u64, String);
+mirror_plain!(bool, u32, u64, String, Bytes);
 
 /// A code from a later version becomes the default.
 macro_rules! mirror_codes {
@@ -114,6 +124,7 @@ macro_rules! mirror_codes {
     )*};
 }
 mirror_codes!(
+    Arrival,
     LinkKind,
     NoticeKind,
     OrderStatus,
@@ -221,6 +232,7 @@ impl<Wire, A: smallvec::Array<Item: Mirror<Wire>>> Mirror<Vec<Wire>> for SmallVe
 }
 
 mirror_structs! {
+    Booking { arrival, lockstep, bots, tick_hz }
     Aabb { min, max }
     Overlay { open_doors, blocked, disabled_links, busy_links, smoke }
     Blocked { bounds, solid }

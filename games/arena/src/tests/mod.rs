@@ -85,7 +85,7 @@ fn moving(bot: ActorId, life: u32, direction: pb::Vec3, speed: f32) -> pb::Inten
 }
 
 fn answer(tick: &pb::Tick, intents: Vec<pb::Intent>) -> pb::Intents {
-    pb::Intents { tick: tick.number, expires_s: tick.time_s + 1.0, intents, notices: Vec::new() }
+    pb::Intents { tick: tick.number, expires_s: tick.time_s + 1.0, intents, ..Default::default() }
 }
 
 #[track_caller]

@@ -1,0 +1,104 @@
+//! Calling another service: checking who it is, and showing who we are.
+
+use std::{error::Error, io, net::SocketAddr, path::Path, sync::Arc, time::Duration};
+
+use tonic::{
+    Request, Status,
+    metadata::AsciiMetadataValue,
+    transport::{self, Certificate, Channel, ClientTlsConfig, Endpoint},
+};
+
+use crate::secrets::{Identity, Rotating, fault, read_roots, read_text, read_tokens};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
+/// A lockstep match has no deadline for a tick, so this is how it notices a replica that has hung.
+const KEEPALIVE: Duration = Duration::from_secs(5);
+
+/// The default is plain text with no token.
+#[derive(Clone, Default)]
+pub struct Credentials {
+    tls: Option<Arc<Rotating<ClientTlsConfig>>>,
+    /// Expected in every peer's certificate, in place of the host that was asked for.
+    name: Option<String>,
+    token: Option<Arc<Rotating<AsciiMetadataValue>>>,
+}
+
+impl Credentials {
+    /// There is TLS if there is an `authority`. Of the file's tokens, the first is shown.
+    pub fn new(
+        authority: Option<&Path>,
+        name: Option<&str>,
+        identity: Option<&Identity>,
+        token: Option<&Path>,
+    ) -> io::Result<Self> {
+        let identity = identity.cloned();
+        let tls = authority.map(Path::to_owned).map(|path| {
+            Rotating::new(move || {
+                read_roots(&path)?;
+                let tls = ClientTlsConfig::new()
+                    .ca_certificate(Certificate::from_pem(read_text(&path)?))
+                    .timeout(CONNECT_TIMEOUT);
+                let Some(Identity { certificates, key }) = &identity else { return Ok(tls) };
+                Ok(tls.identity(transport::Identity::from_pem(
+                    read_text(certificates)?,
+                    read_text(key)?,
+                )))
+            })
+        });
+        let token = token.map(Path::to_owned).map(|path| {
+            Rotating::new(move || {
+                let header = format!("Bearer {}", read_tokens(&path)?[0]).parse();
+                let mut header: AsciiMetadataValue = header.map_err(|error| fault(&path, error))?;
+                header.set_sensitive(true);
+                Ok(header)
+            })
+        });
+        Ok(Self { tls: tls.transpose()?, name: name.map(str::to_owned), token: token.transpose()? })
+    }
+}
+
+/// One process of another service.
+#[derive(Clone)]
+pub struct Peer {
+    pub service: &'static str,
+    pub address: SocketAddr,
+    /// The name by which it was found.
+    pub host: String,
+    pub credentials: Credentials,
+}
+
+impl Peer {
+    /// A connection of its own for each match, so that none can hold up another.
+    pub(crate) async fn connect(&self) -> Result<Channel, Status> {
+        let unreachable = |error: transport::Error| self.unavailable(&root_cause(&error));
+        let Credentials { tls, name, .. } = &self.credentials;
+        let scheme = if tls.is_some() { "https" } else { "http" };
+        let mut endpoint = Endpoint::from_shared(format!("{scheme}://{}", self.address))
+            .map_err(unreachable)?
+            .connect_timeout(CONNECT_TIMEOUT)
+            .http2_keep_alive_interval(KEEPALIVE)
+            .keep_alive_timeout(KEEPALIVE);
+        if let Some(tls) = tls {
+            let tls =
+                ClientTlsConfig::clone(&tls.get()).domain_name(name.as_ref().unwrap_or(&self.host));
+            endpoint = endpoint.tls_config(tls).map_err(unreachable)?;
+        }
+        endpoint.connect().await.map_err(unreachable)
+    }
+
+    pub(crate) fn request<T>(&self, message: T) -> Request<T> {
+        let mut request = Request::new(message);
+        if let Some(token) = &self.credentials.token {
+            request.metadata_mut().insert("authorization", AsciiMetadataValue::clone(&token.get()));
+        }
+        request
+    }
+
+    pub(crate) fn unavailable(&self, cause: &str) -> Status {
+        Status::unavailable(format!("cannot reach {} at {}: {cause}", self.service, self.address))
+    }
+}
+
+pub(crate) fn root_cause(error: &(dyn Error + 'static)) -> String {
+    std::iter::successors(Some(error), |&cause| cause.source()).last().unwrap_or(error).to_string()
+}

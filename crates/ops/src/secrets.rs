@@ -1,0 +1,128 @@
+//! Reading certificates, keys and tokens, and reading them again as they are rotated.
+
+use std::{
+    fmt::Display,
+    fs, io,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use tokio_rustls::rustls::{
+    RootCertStore,
+    pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+};
+
+use crate::lock;
+
+const REREAD_AFTER: Duration = Duration::from_secs(2);
+
+/// The PEM files with which a process proves who it is.
+#[derive(Clone, Debug)]
+pub struct Identity {
+    /// Its own certificate first, then any intermediates.
+    pub certificates: PathBuf,
+    pub key: PathBuf,
+}
+
+impl Identity {
+    pub(crate) fn read(
+        &self,
+    ) -> io::Result<(Vec<CertificateDer<'static>>, PrivateKeyDer<'static>)> {
+        let key = PrivateKeyDer::from_pem_slice(read_text(&self.key)?.as_bytes())
+            .map_err(|error| fault(&self.key, format!("it has no unencrypted PEM key: {error}")))?;
+        Ok((read_certificates(&self.certificates)?, key))
+    }
+}
+
+pub(crate) fn fault(path: &Path, cause: impl Display) -> io::Error {
+    io::Error::other(format!("{path:?}: {cause}"))
+}
+
+pub(crate) fn read_text(path: &Path) -> io::Result<String> {
+    let text = fs::read_to_string(path).map_err(|error| fault(path, error))?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+fn read_certificates(path: &Path) -> io::Result<Vec<CertificateDer<'static>>> {
+    let certificates = CertificateDer::pem_slice_iter(read_text(path)?.as_bytes())
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(|error| fault(path, error))?;
+    if certificates.is_empty() {
+        Err(fault(path, "it has no PEM certificate"))
+    } else {
+        Ok(certificates)
+    }
+}
+
+pub(crate) fn read_roots(path: &Path) -> io::Result<RootCertStore> {
+    let mut roots = RootCertStore::empty();
+    for certificate in read_certificates(path)? {
+        roots.add(certificate).map_err(|error| fault(path, error))?;
+    }
+    Ok(roots)
+}
+
+/// One token a line, and at least one. Blank lines and those that start with `#` are skipped.
+pub fn read_tokens(path: &Path) -> io::Result<Vec<String>> {
+    let text = read_text(path)?;
+    let lines = (1..).zip(text.split('\n').map(str::trim));
+    let read =
+        |(number, token): (u32, &str)| match token.bytes().all(|byte| byte.is_ascii_graphic()) {
+            true => Ok(token.to_owned()),
+            false => Err(fault(
+                path,
+                format!("line {number}: a token is printable ASCII with no spaces"),
+            )),
+        };
+    let tokens: Vec<_> = lines
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+        .map(read)
+        .collect::<io::Result<_>>()?;
+    if tokens.is_empty() { Err(fault(path, "it has no token")) } else { Ok(tokens) }
+}
+
+/// Something made from files, and made again when it is wanted and no longer fresh.
+pub(crate) struct Rotating<T> {
+    read: Box<dyn Fn() -> io::Result<T> + Send + Sync>,
+    latest: Mutex<(Arc<T>, Instant)>,
+}
+
+impl<T> Rotating<T> {
+    pub fn new(read: impl Fn() -> io::Result<T> + Send + Sync + 'static) -> io::Result<Arc<Self>> {
+        let latest = Mutex::new((Arc::new(read()?), Instant::now()));
+        Ok(Arc::new(Self { read: Box::new(read), latest }))
+    }
+
+    /// Files that are half written, or gone, leave the last good ones in force.
+    pub fn get(&self) -> Arc<T> {
+        let (value, read_at) = &mut *lock(&self.latest);
+        if read_at.elapsed() > REREAD_AFTER {
+            *read_at = Instant::now();
+            match (self.read)() {
+                Ok(fresh) => *value = Arc::new(fresh),
+                Err(error) => tracing::warn!(%error, "keeping the secret that was read before"),
+            }
+        }
+        Arc::clone(value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tokens(bytes: &[u8]) -> Result<Vec<String>, String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, bytes).unwrap();
+        read_tokens(file.path()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_token_file_is_read_as_people_save_it_or_its_fault_is_named() {
+        assert_eq!(tokens("\u{feff}one \r\n\r\n# old\r\ntwo".as_bytes()).unwrap(), ["one", "two"]);
+        assert!(tokens(b"\n").unwrap_err().ends_with("it has no token"));
+        assert!(tokens(b"one\nBearer two").unwrap_err().contains("line 2"));
+        assert!(tokens(b"\xff\xfeo\0").unwrap_err().contains("UTF-8"));
+    }
+}

@@ -1,0 +1,111 @@
+//! The start of one game's stream: admission, the level, and the first declarations.
+
+use std::time::Duration;
+
+use hindbrain_brain::Brain;
+use hindbrain_geometry::Geometry;
+use hindbrain_model::{Booking, limits};
+use hindbrain_ops::{Admission, Budget, CallerId, Share};
+use hindbrain_proto::{
+    recording::v1::{Start, record::Event},
+    v1::{self as pb, play_response::Message as Reply},
+};
+use hindbrain_wire::{Declared, Invalid, Letter, LevelName, LevelSource, Upload};
+use tonic::Status;
+use tracing::Instrument;
+
+use crate::{World, chunks::ChunkStore, recorder::Tapes, stream::Stream, wire::Wire};
+
+/// How long a game may take over each message of the opening.
+const PATIENCE: Duration = Duration::from_secs(60);
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+static UPLOADS: Budget =
+    Budget::new("bytes of levels for its open matches", limits::ALL_LEVEL_BYTES);
+
+pub(crate) async fn play(
+    world: World<impl Geometry, impl Brain>,
+    admission: Admission,
+    caller: CallerId,
+    mut wire: Wire,
+) -> Result<(), Status> {
+    let Letter::Open(bytes) = next(&mut wire).await? else {
+        return Err(Status::invalid_argument("the first message must be `open`"));
+    };
+    let mut open = Letter::read_open(bytes)?;
+    let (settings, first) =
+        (open.settings.clone().unwrap_or_default(), open.declarations.clone().unwrap_or_default());
+    let declared = Declared::new(&settings)
+        .map_err(|invalid| Invalid(format!("the match's settings: {invalid}")))?;
+    let span = tracing::info_span!("match", "match" = settings.name);
+    let run = async {
+        let bots = first.bots.len().min(limits::BOTS) as u32;
+        let ticket = admission.admit(Booking { bots, ..declared.booking() })?;
+        let name = LevelName::new(&open.level, declared.space())?;
+        let (level, _uploaded) = receive_level(&mut wire, name, &world.chunks, caller).await?;
+        let mut game = world.open(&level, &settings.name, declared, &first).await?;
+        world.chunks.keep(caller, &level);
+        // A recording holds the state without its seal, and only if it was taken up.
+        open.handover = world.key.unseal(&open.handover).unwrap_or_default();
+        let resumed = game.resume(&open.handover).await;
+        let opened = Reply::Opened(pb::Opened {
+            version: VERSION.to_owned(),
+            minds: game.minds().to_vec(),
+            profiles: hindbrain_wire::built_in_profiles(),
+            notices: game.flaws(),
+            limits: Some(hindbrain_wire::limits(admission.capacity().idle)),
+            resumed,
+        });
+        if open.rehearsal {
+            drop((game, ticket));
+            return wire.reply(opened).await;
+        }
+        let client: String = open.client.chars().take(100).collect();
+        tracing::info!(client, lockstep = settings.lockstep, resumed, "opened");
+
+        let mut tapes = Tapes::new(&world.recorders, settings.lockstep);
+        tapes.write(|| Event::Start(Start { version: VERSION.to_owned(), open: Some(open) })).await;
+        for chunk in level.chunks {
+            tapes.write(|| Event::Chunk(chunk)).await;
+        }
+        wire.reply(opened).await?;
+        Stream::new(wire, game, settings.name.clone(), tapes, ticket)
+            .run(&admission, &world.key)
+            .await
+    };
+    let outcome = run.instrument(span.clone()).await;
+    span.in_scope(|| tracing::info!(cause = outcome.as_ref().err().map(Status::message), "closed"));
+    outcome
+}
+
+async fn next(wire: &mut Wire) -> Result<Letter, Status> {
+    let letter = tokio::time::timeout(PATIENCE, wire.next()).await;
+    let letter = letter.map_err(|_| {
+        Status::deadline_exceeded("the game went silent before the match was open")
+    })??;
+    letter
+        .flatten()
+        .ok_or_else(|| Status::invalid_argument("the stream ended before the match was open"))
+}
+
+async fn receive_level(
+    wire: &mut Wire,
+    name: LevelName,
+    known: &ChunkStore,
+    caller: CallerId,
+) -> Result<(LevelSource, Vec<Share>), Status> {
+    let (mut upload, mut shares) = (Upload::new(name, |hash| known.get(caller, hash)), Vec::new());
+    if let Some(wanted) = upload.wanted() {
+        wire.reply(Reply::ChunksWanted(wanted)).await?;
+    }
+    while !upload.is_complete() {
+        let Letter::Chunk(chunk) = next(wire).await? else {
+            return Err(Status::invalid_argument(
+                "send the level chunks that were asked for, and wait for `opened`",
+            ));
+        };
+        shares.push(UPLOADS.take(chunk.len())?);
+        upload.add(&chunk)?;
+    }
+    Ok((upload.finish(), shares))
+}
