@@ -28,6 +28,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             ".hindbrain.v1.Actions",
             "#[derive(serde::Serialize, serde::Deserialize)] #[serde(default)]",
         )
+        .type_attribute(
+            ".hindbrain.v1.GameActionCount",
+            "#[derive(serde::Serialize, serde::Deserialize)] #[serde(default)]",
+        )
         .compile_fds(compiler.file_descriptor_set())?;
     Ok(())
 }

@@ -1,31 +1,5 @@
 //! Fingerprints the source, for naming cached bakes.
-#![allow(
-    clippy::disallowed_macros,
-    clippy::disallowed_methods,
-    reason = "only the crate itself is pure"
-)]
 
-use std::{
-    fs,
-    hash::{DefaultHasher, Hash, Hasher},
-    io,
-    path::Path,
-};
-
-fn main() -> io::Result<()> {
-    let mut hasher = DefaultHasher::new();
-    add_folder(Path::new("src"), &mut hasher)?;
-    println!("cargo:rerun-if-changed=src");
-    println!("cargo:rustc-env=SOURCE_HASH={:016x}", hasher.finish());
-    Ok(())
-}
-
-fn add_folder(folder: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
-    let mut paths =
-        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    paths.sort();
-    for path in paths {
-        if path.is_dir() { add_folder(&path, hasher)? } else { fs::read(path)?.hash(hasher) }
-    }
-    Ok(())
+fn main() -> std::io::Result<()> {
+    hindbrain_fingerprint::export()
 }

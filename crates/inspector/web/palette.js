@@ -7,6 +7,7 @@ const STATES = {
   idle: "#4b5668", hold: "#6b7a90", patrol: "#3b7f8c", roam: "#3d5c85", go_to: "#4c86c6",
   follow: "#5aa9b8", investigate: "#8d74d6", pursue: "#b06f38", engage: "#b8434f",
   search: "#b368a8", retreat: "#7d8a3c", collect: "#2f7d61", custom: "#8c7b6b",
+  defend: "#4f9d8f", interact: "#b59a3f", attack: "#c25e54", cover: "#93566b", surround: "#a9744f",
 };
 
 export const WITHHELD = "#ffd166";

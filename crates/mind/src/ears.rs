@@ -39,6 +39,7 @@ impl Lead {
         let reason = match sound.class {
             SoundClass::Shot => Reason::HeardShot,
             SoundClass::Callout => Reason::HeardCallout,
+            SoundClass::Glimpse => Reason::Suspicious,
             SoundClass::Body | SoundClass::Impact => Reason::HeardNoise,
         };
         Self { position: sound.position, class: sound.class, reason }
@@ -120,6 +121,7 @@ impl Ears {
             Interest::None => Reason::Busy,
             Interest::AtLeast(class, reason) if sound.class.rank() < class.rank() => reason,
             _ if !situation.order.lets_bot_leave() => Reason::MustStay,
+            _ if !situation.profile.investigates => Reason::Incurious,
             _ if distance > situation.profile.investigate_radius_m => Reason::TooFar,
             _ if leash.is_some_and(|leash| !leash.allows(sound.position)) => Reason::BeyondLeash,
             _ if self.considered.is_some_and(is_old_news) => Reason::AlreadyChecked,

@@ -25,6 +25,8 @@ pub(crate) struct Look {
     pub drift: Vec2,
     /// The aim noise that applies, in radians. `None` when it is only looking about.
     pub noise: Option<f32>,
+    /// A turn against recoil. The hand has learned it, so it does not wait for the eye.
+    pub pull: Vec2,
 }
 
 impl Look {
@@ -141,7 +143,8 @@ impl Gaze {
         self.steady = turned(self.steady, step.clamp_length_max(rate * dt));
 
         self.noise += (look.noise.unwrap_or(0.0) - self.noise) * (1.0 - (-dt / 0.1).exp());
-        let mut shaken = self.steady;
+        let mut shaken =
+            if look.pull == Vec2::ZERO { self.steady } else { turned(self.steady, look.pull) };
         if self.noise > 1e-5 {
             let dice = situation.dice.named("aim");
             let phase =

@@ -12,7 +12,11 @@ mod gaze;
 mod legs;
 mod memory;
 mod proprioception;
+mod request;
+mod saved;
+mod shelter;
 mod situation;
+mod stance;
 mod stock;
 mod supplies;
 

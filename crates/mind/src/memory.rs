@@ -18,6 +18,8 @@ pub(crate) const BLINK_S: f32 = 0.3;
 /// A new target is kept at least this long, and then another must be this much better.
 const TARGET_DWELL_S: f32 = 1.0;
 const TARGET_LOYALTY: f32 = 1.7;
+/// The entity that it is ordered to attack outweighs any other that is in sight.
+const QUARRY_WORTH: f32 = 60.0;
 /// How long being hit or shot at counts as being under fire.
 const UNDER_FIRE_S: f32 = 4.0;
 const RETURN_FIRE_S: f32 = 10.0;
@@ -37,6 +39,7 @@ pub(crate) struct Memory {
     target: Option<EntityId>,
     chosen_at: Option<Time>,
     hurt_at: Option<Time>,
+    saw_enemy_at: Option<Time>,
     attacked_at: Option<Time>,
     /// The latest hint of where an enemy is, however far off, and when it came.
     pub rumour: Option<(Vec3, Time)>,
@@ -126,7 +129,8 @@ impl Memory {
                 | Reason::AllyInLine
                 | Reason::AllyInSplash
                 | Reason::SelfInSplash
-                | Reason::OutOfRange,
+                | Reason::OutOfRange
+                | Reason::WaitingTurn,
             ) => track.hindered_s += situation.elapsed,
             None => (track.hindered_s, track.shelved_until) = (0.0, None),
             Some(_) => {}
@@ -154,6 +158,10 @@ impl Memory {
 
     pub fn is_under_fire(&self, situation: &Situation) -> bool {
         situation.is_within(UNDER_FIRE_S, self.attacked_at)
+    }
+
+    pub fn saw_enemy_within(&self, seconds: f32, situation: &Situation) -> bool {
+        situation.is_within(seconds, self.saw_enemy_at)
     }
 
     pub fn was_hurt_within(&self, seconds: f32, situation: &Situation) -> bool {
@@ -185,13 +193,20 @@ impl Memory {
                 || Some(track.id) == target;
             is_fresh
                 && !percept.gone.contains(&track.id)
-                && situation.rules.relation(situation.me.team, track.team) == Relation::Enemy
+                && match situation.rules.relation(situation.me.team, track.team) {
+                    Relation::Neutral => situation.order.quarry() == Some(track.id),
+                    relation => relation == Relation::Enemy,
+                }
         });
 
         for contact in percept.contacts.iter().filter(|contact| contact.sort == Sort::Body) {
             match (contact.relation, contact.sense) {
                 (Relation::Enemy, Sense::Radar) => {
                     self.note(situation, contact, Reason::RadarContact).turn_to(situation)
+                }
+                (Relation::Enemy, Sense::Reveal) => {
+                    self.searched = None;
+                    self.note(situation, contact, Reason::Revealed).turn_to(situation);
                 }
                 (Relation::Enemy, _) => drop(self.note(situation, contact, Reason::SawEnemy)),
                 // It may have changed sides.
@@ -228,6 +243,9 @@ impl Memory {
                 .iter_mut()
                 .filter(|track| track.id == hit.victim)
                 .for_each(|track| track.damage_taken += hit.amount);
+        }
+        if self.tracks.iter().any(Track::is_visible) {
+            self.saw_enemy_at = Some(now);
         }
         self.choose_target(situation);
     }
@@ -317,7 +335,12 @@ impl Memory {
             let wounded = 1.0 + (track.damage_taken / situation.body.full_health).min(1.0) * 0.5;
             let loyalty = if Some(track.id) == self.target { TARGET_LOYALTY } else { 1.0 };
             let hidden = if track.is_visible() { 1.0 } else { 0.01 };
-            ahead * attacking * wounded * loyalty * hidden * shootable / (distance + 6.0)
+            let threat =
+                situation.percept.traits_of(track.id).map_or(1.0, |traits| traits.threat.max(1e-4));
+            let ordered =
+                if situation.order.quarry() == Some(track.id) { QUARRY_WORTH } else { 1.0 };
+            threat * ordered * ahead * attacking * wounded * loyalty * hidden * shootable
+                / (distance + 6.0)
         };
         let is_news = |track: &Track| {
             track.is_visible()

@@ -12,6 +12,8 @@ use crate::{Briefing, situation::Situation};
 
 /// Commands are kept this much longer than the delay, since a real game's varies.
 const JITTER_S: f32 = 0.25;
+/// A body that is taken over on the run eases up over this long.
+const COAST_S: f32 = 0.5;
 const MAX_COMMANDS: usize = 320;
 /// A longer gap between ticks is treated as this long.
 const MAX_ELAPSED_S: f32 = 1.0;
@@ -22,6 +24,8 @@ pub(crate) struct Proprioception {
     teleports: u32,
     elapsed: f32,
     ahead: Motion,
+    /// The velocity that the body had when the mind took it over, and when that was.
+    inherited: (Vec3, Time),
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -71,6 +75,9 @@ impl Proprioception {
             ahead.velocity = level.with_y(me.velocity.y - pull);
         }
         self.ahead = ahead;
+        if last.is_none() {
+            self.inherited = (me.velocity.flat().clamp_length_max(me.top_speed), now);
+        }
     }
 
     /// The body has been steered until `time` without this mind, which must not make up for that
@@ -94,6 +101,8 @@ impl Proprioception {
             elapsed: self.elapsed,
             tick: if self.elapsed > 0.0 { self.elapsed.min(2.0 * nominal) } else { nominal },
             ahead: self.ahead,
+            momentum: self.inherited.0
+                * (1.0 - (briefing.moment.time - self.inherited.1) as f32 / COAST_S).max(0.0),
             dice: Dice::new(briefing.rules.seed)
                 .with(me.id)
                 .with(u64::from(briefing.moment.round) << 32 | u64::from(me.life)),

@@ -4,8 +4,8 @@ use std::ops::Deref;
 
 use glam::Vec3;
 use hindbrain_model::{
-    Body, BotSpec, Capsule, Contact, Dice, Moment, Motion, Order, Overlay, OwnBody, Percept,
-    Profile, Rules, Sort, Time, Walker,
+    Body, BotSpec, Capsule, Carried, Contact, Dice, EntityId, Ground, Moment, Motion, Order,
+    Overlay, OwnBody, Percept, Profile, Rules, Sort, Task, Time, Walker, Weapon,
 };
 
 /// What one bot is told.
@@ -33,6 +33,8 @@ pub(crate) struct Situation<'a> {
     pub tick: f32,
     /// The body as it will be when this tick's intent takes effect.
     pub ahead: Motion,
+    /// What is left of the velocity that the body had when the mind took it over.
+    pub momentum: Vec3,
     /// Particular to this bot and this life.
     pub dice: Dice,
 }
@@ -84,6 +86,25 @@ impl Situation<'_> {
     /// From the muzzle to a body's surface, once the bot faces it.
     pub fn gap_to(&self, shape: &Capsule) -> f32 {
         shape.distance_to(self.eye() + Vec3::Y * self.me.muzzle.y) - self.me.muzzle.z
+    }
+
+    pub fn weapon_in_hand(&self) -> Option<(&Carried, &Weapon)> {
+        let id = self.me.in_hand?;
+        self.me.carried(id).zip(self.rules.weapons.get(&id))
+    }
+
+    /// The area that the bot is to defend, if that is its order.
+    pub fn ground(&self) -> Option<Ground> {
+        if let Task::Defend(ground) = self.order.task { Some(ground) } else { None }
+    }
+
+    /// Whether as many others are attacking this enemy as may.
+    pub fn must_wait_turn(&self, enemy: EntityId) -> bool {
+        self.percept.turn != Some(enemy) && self.is_rationed(enemy)
+    }
+
+    pub fn is_rationed(&self, enemy: EntityId) -> bool {
+        self.percept.traits_of(enemy).is_some_and(|traits| traits.max_attackers.is_some())
     }
 
     /// Health and armour, as a share of full health.

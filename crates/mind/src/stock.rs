@@ -1,7 +1,7 @@
 //! The mind that ships: a behaviour, and the faculties that run beside it.
 
 use glam::Vec3;
-use hindbrain_model::{Answers, Decision, OrderStatus, Questions, Reason, Time, View};
+use hindbrain_model::{Answers, Decision, Questions, Reason, Time, View};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -13,7 +13,10 @@ use crate::{
     legs::{Leash, Legs},
     memory::Memory,
     proprioception::Proprioception,
+    saved,
+    shelter::Shelter,
     situation::Situation,
+    stance,
     supplies::Supplies,
 };
 
@@ -25,19 +28,19 @@ const HALF_TILT: Vec3 = Vec3::new(1.0, 0.5, 1.0);
 /// One bot's whole mind, as one value. It has no random state: every roll is keyed by the seed,
 /// the bot, the purpose and the time.
 #[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct StockMind {
     behaviour: Behaviour,
     reason: Reason,
     errand: Errand,
     retreated_at: Option<Time>,
-    memory: Memory,
+    pub(crate) memory: Memory,
     supplies: Supplies,
     proprioception: Proprioception,
     ears: Ears,
     gaze: Gaze,
     legs: Legs,
     footwork: Footwork,
+    shelter: Shelter,
     arms: Arms,
 }
 
@@ -54,17 +57,30 @@ impl Mind for StockMind {
         if self.errand.take_order(situation) {
             (self.behaviour, self.reason) = (Behaviour::Order, Reason::NewOrder);
         }
+        if situation.percept.was_woken {
+            self.reason = Reason::Woken;
+        }
+        self.errand.take_stock(situation);
         let leash = self.errand.leash(situation);
         self.memory.update(situation);
         self.supplies.update(situation, leash, self.behaviour.item_spot());
         self.arms.choose_weapon(situation, &self.memory);
 
         let wished = self.behave(situation, leash);
+        self.legs.coast(situation.momentum);
         self.footwork.dodge(situation, &mut self.legs);
         self.ears.listen(situation, self.behaviour.interest(), leash, &mut self.gaze, questions);
         self.look(situation, wished);
         self.arms.check_line(situation, &self.memory, &self.gaze, questions);
         self.legs.ask(situation, questions);
+        self.errand.ask(situation, questions);
+        self.shelter.ask(
+            situation,
+            &self.memory,
+            &self.arms,
+            self.behaviour.is_exposed(),
+            questions,
+        );
         self.supplies.ask(situation, self.legs.links(), questions);
     }
 
@@ -72,7 +88,12 @@ impl Mind for StockMind {
         let situation = &self.proprioception.situation(briefing);
         self.supplies.accept(situation, answers);
         self.legs.act(situation, answers, decision);
-        self.arms.fire(situation, &self.memory, &self.gaze, answers, decision);
+        self.shelter.accept(answers);
+        let is_ducking = self.behaviour.is_ducking();
+        let busy = is_ducking
+            .then_some(Reason::Ducking)
+            .or(self.errand.is_working().then_some(Reason::Working));
+        self.arms.fire(situation, &self.memory, &self.gaze, busy, answers, decision);
         self.memory.note_shot(situation, decision.intent.withheld_shot);
         self.memory.attend(situation, &mut decision.attention);
         decision.attention.item_spot = self.behaviour.item_spot();
@@ -80,11 +101,11 @@ impl Mind for StockMind {
         let is_on_task = self.behaviour.is_on_task() || !situation.order.lets_bot_leave();
         let intent = &mut decision.intent;
         intent.view = self.gaze.view();
-        intent.state = self.behaviour.state(&situation.order.task);
+        intent.state = self.behaviour.state(situation, &self.errand);
         intent.reason = Some(self.reason);
         intent.ignored_sound = self.ears.conclude(answers);
-        intent.order_status =
-            Some(if is_on_task { self.errand.status() } else { OrderStatus::Interrupted });
+        self.errand.act(situation, answers, is_on_task, intent);
+        stance::carry(situation, is_ducking, &self.memory, &self.arms, &self.legs, intent);
         self.proprioception.record(situation, intent.velocity, intent.view);
     }
 
@@ -92,26 +113,18 @@ impl Mind for StockMind {
         // What it has learned of the level is no memory of its last life.
         *self = Self {
             supplies: self.supplies.outliving(),
+            errand: self.errand.outliving(),
             legs: Legs::new(self.legs.links().clone()),
             ..Self::default()
         };
     }
 
     fn save(&self) -> Option<Vec<u8>> {
-        rmp_serde::to_vec_named(self).ok()
+        saved::write(self)
     }
 
     fn restore(&mut self, saved: &[u8], last: Time) {
-        /// What is most worth having of a mind from a version whose other parts differ.
-        #[derive(Deserialize)]
-        struct Essentials {
-            memory: Memory,
-        }
-        *self = rmp_serde::from_slice(saved).unwrap_or_else(|_| Self {
-            memory: rmp_serde::from_slice(saved)
-                .map_or_else(|_| Memory::default(), |Essentials { memory }| memory),
-            ..Self::default()
-        });
+        *self = saved::read(saved);
         self.proprioception.skip_to(last);
     }
 }
@@ -126,6 +139,7 @@ impl StockMind {
             errand: &mut self.errand,
             supplies: &mut self.supplies,
             footwork: &mut self.footwork,
+            shelter: &mut self.shelter,
             retreated_at: &mut self.retreated_at,
             arms: &self.arms,
             leash,
@@ -151,7 +165,7 @@ impl StockMind {
     /// The target comes first, unless someone else is doing the shooting. Then comes whatever has
     /// startled the bot, and then the behaviour's wish.
     fn look(&mut self, situation: &Situation, wished: Option<View>) {
-        let mut aim = self.arms.aim(situation, &self.memory);
+        let mut aim = self.arms.aim(situation, &self.memory).filter(|_| !self.errand.is_working());
         let is_attacked_by_target =
             self.memory.target().is_some_and(|target| target.is_attacking(situation));
         if let Some(direction) = self.memory.unexplained_hit(situation) {
@@ -184,28 +198,5 @@ impl StockMind {
             Look::along(wished.or_else(along_route).unwrap_or(View::level(self.gaze.steady().yaw)))
         });
         self.gaze.turn(situation, look);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_mind_from_a_version_with_other_faculties_keeps_its_memory() {
-        #[derive(Serialize)]
-        struct Later {
-            memory: Memory,
-            legs: &'static str,
-            wings: u32,
-        }
-        let mut memory = Memory::default();
-        memory.rumour = Some((Vec3::X, 3.0));
-        let saved = rmp_serde::to_vec_named(&Later { memory, legs: "wheels", wings: 2 }).unwrap();
-        let mut mind = StockMind::default();
-        mind.restore(&saved, 3.0);
-        assert_eq!(mind.memory.rumour, Some((Vec3::X, 3.0)));
-        mind.restore(b"not a mind", 3.0);
-        assert_eq!(mind.memory.rumour, None);
     }
 }

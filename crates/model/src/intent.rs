@@ -29,14 +29,37 @@ pub struct Intent {
     pub trigger: bool,
     pub weapon: Option<WeaponId>,
     pub target: Option<EntityId>,
-    /// World turns these two into counters, which then outlast the mind.
+    /// World turns these five into counters, which then outlast the mind.
     pub press: bool,
     pub jump: bool,
+    pub reload: bool,
+    pub use_press: bool,
+    pub game_action: Option<Attempt>,
+    pub stance: Option<Stance>,
+    pub sights: bool,
+    pub using: bool,
     pub state: State,
     pub reason: Option<Reason>,
     pub withheld_shot: Option<Reason>,
     pub ignored_sound: Option<Reason>,
     pub order_status: Option<OrderStatus>,
+    pub order_progress: f32,
+}
+
+coded_enum! {
+    /// How a body carries itself, if not upright at a run.
+    Stance {
+        #[default]
+        Crouch = 1,
+        Sprint = 2,
+    }
+}
+
+/// One of the game's own actions, asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Attempt {
+    pub action: u32,
+    pub target: Option<EntityId>,
 }
 
 impl Intent {
@@ -67,6 +90,10 @@ pub struct Attention {
     pub item_spot: Option<u32>,
     /// Where to tell its teammates that an enemy is.
     pub callout: Option<Vec3>,
+    /// It would attack its target now if it were let.
+    pub wants_turn: bool,
+    /// It has to get to its target to hurt it.
+    pub closes_in: bool,
 }
 
 coded_enum! {
@@ -79,8 +106,14 @@ coded_enum! {
         MindReset = 4,
         LevelFlaw = 5,
         GeometryLost = 6,
-BrainLost = 7,
-TooManyTicks = 8,
+        BrainLost = 7,
+        TooManyTicks = 8,
+        OffMesh = 9,
+        WrongAxes = 10,
+        WrongScale = 11,
+        IntentsIgnored = 12,
+        WrongMuzzle = 13,
+        WrongProjectileSpeed = 14,
     }
 }
 

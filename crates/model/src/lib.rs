@@ -40,6 +40,7 @@ mod shape;
 mod sight;
 mod tick;
 mod view;
+mod weapon;
 
 pub use crossing::*;
 pub use dice::*;
@@ -56,6 +57,7 @@ pub use shape::*;
 pub use sight::*;
 pub use tick::*;
 pub use view::*;
+pub use weapon::*;
 
 pub type EntityId = u64;
 pub type KindId = u32;

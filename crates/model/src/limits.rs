@@ -5,12 +5,13 @@ pub const MESSAGE_BYTES: usize = 4 << 20;
 pub const HOP_BYTES: usize = 128 << 20;
 pub const ENTITIES: usize = 4096;
 pub const BOTS: usize = 1024;
-/// Sounds in a tick, and hits in a tick.
+/// Sounds, hits and reveals in a tick, each.
 pub const EVENTS: usize = 1024;
-/// Kinds, weapons, sounds, relations, profiles and item spots, each.
+/// Kinds, weapons, sounds, relations, profiles, actions and item spots, each.
 pub const DECLARED: usize = 1024;
 /// Each needs a navmesh.
 pub const BODIES: usize = 16;
+/// And outcomes.
 pub const CARRIED_WEAPONS: usize = 64;
 pub const PATROL_POINTS: usize = 256;
 pub const NAME_BYTES: usize = 256;

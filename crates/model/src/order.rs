@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Aabb, EntityId, State};
+use crate::{Aabb, EntityId, Flat, State};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -15,6 +15,8 @@ pub struct Order {
     pub bounds: Option<Aabb>,
     pub facing: Option<f32>,
     pub arrival_radius: f32,
+    /// The wake radius of a bot that starts dormant.
+    pub dormant: Option<f32>,
 }
 
 impl Default for Order {
@@ -27,6 +29,7 @@ impl Default for Order {
             bounds: None,
             facing: None,
             arrival_radius: 0.5,
+            dormant: None,
         }
     }
 }
@@ -35,6 +38,14 @@ impl Order {
     /// Whether a fight, a sound or an item may draw the bot from its task.
     pub fn lets_bot_leave(&self) -> bool {
         self.engagement == Engagement::Chase && self.task != Task::Hold
+    }
+
+    /// The entity that it is to attack.
+    pub fn quarry(&self) -> Option<EntityId> {
+        match self.task {
+            Task::Attack { entity, .. } => Some(entity),
+            _ => None,
+        }
     }
 
     pub fn leader(&self) -> Option<EntityId> {
@@ -53,6 +64,32 @@ pub enum Task {
     Roam,
     GoTo(Vec3),
     Follow(EntityId),
+    Defend(Ground),
+    Interact(Job),
+    Attack { entity: EntityId, last_known: Option<Vec3> },
+}
+
+/// An area to defend.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ground {
+    pub centre: Vec3,
+    pub radius: f32,
+}
+
+impl Ground {
+    pub fn contains(&self, feet: Vec3) -> bool {
+        // Sloping ground is part of it, and another storey is not.
+        let away = self.centre.flat_distance(feet);
+        away <= self.radius && (feet.y - self.centre.y).abs() <= 2.0 + 0.5 * away
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    pub point: Vec3,
+    pub seconds: f32,
+    pub action: Option<u32>,
+    pub restarts: bool,
 }
 
 impl Task {
@@ -69,6 +106,9 @@ impl Task {
             Self::Roam => State::Roam,
             Self::GoTo(_) => State::GoTo,
             Self::Follow(_) => State::Follow,
+            Self::Defend(_) => State::Defend,
+            Self::Interact(_) => State::Interact,
+            Self::Attack { .. } => State::Attack,
         }
     }
 }
@@ -92,5 +132,7 @@ coded_enum! {
         Arrived = 2,
         Unreachable = 3,
         Interrupted = 4,
+        Done = 5,
+        Refused = 6,
     }
 }

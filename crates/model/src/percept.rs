@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Capsule, EntityId, KindId, OwnBody, Parts, Relation, Sort, SoundClass};
+use crate::{Capsule, EntityId, KindId, OwnBody, Parts, Relation, Sort, SoundClass, Traits};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Percept {
@@ -20,6 +20,23 @@ pub struct Percept {
     pub hits: Vec<Hit>,
     pub items: Vec<ItemSighting>,
     pub leader_fired: bool,
+    /// Of those enemies among the contacts that have any.
+    pub traits: Vec<Traits>,
+    /// The target that it is this bot's turn to attack, of those that limit their attackers.
+    pub turn: Option<EntityId>,
+    pub flank: Option<Flank>,
+    /// How near it is to being sure of an enemy that is hard to see, from 0 to 1.
+    pub suspicion: f32,
+    pub was_woken: bool,
+}
+
+/// A bot's own side of a target that several are closing on.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Flank {
+    /// The yaw from the target to that side.
+    pub bearing: f32,
+    /// How many they are.
+    pub company: u32,
 }
 
 impl Percept {
@@ -31,7 +48,13 @@ impl Percept {
         self.hurts.clear();
         self.hits.clear();
         self.items.clear();
-        (self.blind, self.leader_fired) = (false, false);
+        self.traits.clear();
+        (self.blind, self.leader_fired, self.was_woken) = (false, false, false);
+        (self.turn, self.flank, self.suspicion) = (None, None, 0.0);
+    }
+
+    pub fn traits_of(&self, id: EntityId) -> Option<&Traits> {
+        self.traits.iter().find(|traits| traits.id == id)
     }
 
     pub fn contact(&self, id: EntityId) -> Option<&Contact> {
@@ -48,6 +71,8 @@ coded_enum! {
         Radar = 3,
         /// Allies always know where each other are.
         Team = 4,
+        /// The game told it.
+        Reveal = 5,
     }
 }
 

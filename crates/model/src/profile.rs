@@ -72,6 +72,20 @@ macro_rules! with_profile_settings {
             calls_out: bool = true, false..=true;
             /// How long that takes, in seconds.
             callout_delay_s: f32 = 1.2, 0.0..=60.0;
+            /// The share of a weapon's recoil that it pulls down.
+            recoil_control: f32 = 0.6, 0.0..=1.0;
+            /// Whether it rests a weapon that kicks between bursts.
+            fires_in_bursts: bool = true, false..=true;
+            /// How long an enemy of full visibility must be in view before it is sure, in seconds.
+            notice_s: f32 = 0.0, 0.0..=60.0;
+            /// Whether it ever leaves a fight that it is losing.
+            retreats: bool = true, false..=true;
+            /// Whether it ever goes to look into a sound, or after an enemy that it has lost.
+            investigates: bool = true, false..=true;
+            /// Whether it ever side-steps, or gets out of a projectile's way.
+            dodges: bool = true, false..=true;
+            /// Whether it ever fights from behind low cover.
+            takes_cover: bool = true, false..=true;
         }
     };
 }

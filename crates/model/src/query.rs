@@ -103,6 +103,9 @@ pub enum Goal {
     CoverFrom(Vec3),
     /// Somewhere near from which a muzzle at `height` has a clear line of at most `range` to `target`.
     Vantage { target: Vec3, range: f32, height: f32 },
+    /// Somewhere near, behind something that hides a body `low` tall from `threat`, and that a
+    /// muzzle at `high` clears.
+    LowCover { threat: Vec3, low: f32, high: f32 },
 }
 
 impl Default for Goal {

@@ -17,6 +17,12 @@ coded_enum! {
         Retreat = 11,
         Collect = 12,
         Custom = 13,
+        Defend = 14,
+        Interact = 15,
+        Attack = 16,
+        Cover = 17,
+        Surround = 18,
+        Dormant = 19,
     }
 }
 
@@ -47,6 +53,13 @@ coded_enum! {
         ItemTaken = 21,
         ItemMissing = 22,
         MindReset = 23,
+        Revealed = 24,
+        Suspicious = 25,
+        Woken = 26,
+        FoundCover = 27,
+        CoverLost = 28,
+        InCompany = 29,
+        ItsTurn = 30,
 
         Reacting = 100,
         Aiming = 101,
@@ -64,6 +77,12 @@ coded_enum! {
         CannotFire = 113,
         TargetHidden = 114,
         NoGeometry = 115,
+        Reloading = 116,
+        BetweenBursts = 117,
+        Cooling = 118,
+        Ducking = 119,
+        WaitingTurn = 120,
+        Working = 121,
 
         TooFar = 200,
         NoShortPath = 201,
@@ -72,5 +91,6 @@ coded_enum! {
         AlreadyChecked = 204,
         MustStay = 205,
         BeyondLeash = 206,
+        Incurious = 207,
     }
 }

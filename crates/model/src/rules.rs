@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{EntityId, KindId, Order, Profile, WeaponId};
+use crate::{EntityId, KindId, Order, Profile, Weapon, WeaponId};
 
 /// What every bot in a match knows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,7 @@ pub struct Rules {
     pub relations: BTreeMap<(u32, u32), Relation>,
     /// In order of id.
     pub item_spots: Vec<ItemSpot>,
+    pub actions: BTreeMap<u32, GameAction>,
 }
 
 impl Default for Rules {
@@ -46,6 +47,7 @@ impl Default for Rules {
             sounds: BTreeMap::from([(0, SoundKind { class: SoundClass::Shot, range: 100.0 })]),
             relations: BTreeMap::new(),
             item_spots: Vec::new(),
+            actions: BTreeMap::new(),
         }
     }
 }
@@ -155,12 +157,21 @@ pub struct Body {
     /// Right, up and forward of the eye.
     pub muzzle: Vec3,
     pub full_health: f32,
+    pub crouch_height: Option<f32>,
+    pub sprint_speed: Option<f32>,
 }
 
 impl Default for Body {
     fn default() -> Self {
         let walker = Walker::default();
-        Self { walker, eye_height: 0.9 * walker.height, muzzle: Vec3::ZERO, full_health: 100.0 }
+        Self {
+            walker,
+            eye_height: 0.9 * walker.height,
+            muzzle: Vec3::ZERO,
+            full_health: 100.0,
+            crouch_height: None,
+            sprint_speed: None,
+        }
     }
 }
 
@@ -184,43 +195,11 @@ pub struct ItemSpot {
     pub position: Vec3,
 }
 
-coded_enum! {
-    /// How a weapon is fired.
-    TriggerKind {
-        #[default]
-        Held = 1,
-        Press = 2,
-        Charge = 3,
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Weapon {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameAction {
     pub name: String,
-    pub trigger: TriggerKind,
-    pub damage: f32,
-    pub interval_s: f32,
     pub range: f32,
-    pub stand_off: Option<f32>,
-    pub spread: f32,
-    /// 0 for an instant shot.
-    pub projectile_speed: f32,
-    pub projectile_gravity: f32,
-    pub projectile_radius: f32,
-    pub loft: f32,
-    pub splash_radius: f32,
-    pub charge_s: f32,
-    pub overload_s: Option<f32>,
-    pub switch_s: f32,
-    pub own_splash: f32,
-}
-
-impl Weapon {
-    /// How near to its holder it may burst.
-    pub fn safe_distance(&self) -> f32 {
-        self.splash_radius * self.own_splash
-    }
+    pub cooldown_s: f32,
 }
 
 coded_enum! {
@@ -232,6 +211,8 @@ coded_enum! {
         Impact = 3,
         /// A teammate's word of where an enemy was.
         Callout = 100,
+        /// Not a sound, but looked into like one: something half seen.
+        Glimpse = 101,
     }
 }
 
@@ -241,7 +222,7 @@ impl SoundClass {
         match self {
             Self::Impact => 0,
             Self::Body => 1,
-            Self::Callout => 2,
+            Self::Callout | Self::Glimpse => 2,
             Self::Shot => 3,
         }
     }

@@ -13,8 +13,12 @@ pub struct Tick {
     pub moment: Moment,
     /// In order of id.
     pub entities: Vec<Entity>,
-    /// The bots among them, in order of id.
+    /// Of those that have any, in order of id.
+    pub traits: Vec<Traits>,
+    /// The bots among them, in order of id. The senses move those that are asleep to `dormant`.
     pub bots: Vec<OwnBody>,
+    pub dormant: Vec<EntityId>,
+    pub reveals: Vec<Reveal>,
     pub sounds: Vec<Sound>,
     pub damage: Vec<Damage>,
     pub overlay: Arc<Overlay>,
@@ -23,6 +27,11 @@ pub struct Tick {
 }
 
 impl Tick {
+    #[inline]
+    pub fn traits_of(&self, id: EntityId) -> Option<&Traits> {
+        self.traits.get(self.traits.binary_search_by_key(&id, |traits| traits.id).ok()?)
+    }
+
     pub fn index_of(&self, id: EntityId) -> Option<usize> {
         self.entities.binary_search_by_key(&id, |entity| entity.id).ok()
     }
@@ -69,6 +78,60 @@ pub struct Entity {
     pub velocity: Option<Vec3>,
 }
 
+/// What is unusual about an entity. `tick.proto` says what each field means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Traits {
+    pub id: EntityId,
+    pub untargetable: bool,
+    pub threat: f32,
+    pub visibility: f32,
+    pub max_attackers: Option<u32>,
+    /// From its feet.
+    pub aim_point: Option<Vec3>,
+}
+
+impl Default for Traits {
+    fn default() -> Self {
+        Self {
+            id: 0,
+            untargetable: false,
+            threat: 1.0,
+            visibility: 1.0,
+            max_attackers: None,
+            aim_point: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reveal {
+    pub entity: EntityId,
+    pub bot: Option<EntityId>,
+    pub team: Option<u32>,
+}
+
+impl Reveal {
+    pub fn is_for(&self, me: &OwnBody) -> bool {
+        self.bot.is_none_or(|bot| bot == me.id) && self.team.is_none_or(|team| team == me.team)
+    }
+}
+
+/// An action that the game may refuse.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Deed {
+    #[default]
+    Reload,
+    Use,
+    Game(u32),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub deed: Deed,
+    pub attempt: u32,
+    pub refused: bool,
+}
+
 /// What a bot knows of its own body.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct OwnBody {
@@ -89,13 +152,23 @@ pub struct OwnBody {
     pub top_speed: f32,
     pub can_turn: bool,
     pub can_fire: bool,
-    pub weapons: SmallVec<[Carried; 8]>,
+    pub weapons: SmallVec<[Carried; 4]>,
     pub in_hand: Option<WeaponId>,
     pub ready_in: f32,
     pub charged: Option<f32>,
+    pub reloading: bool,
+    pub heat: f32,
+    pub spread: Option<f32>,
+    /// From the view to where the next shot will go.
+    pub recoil: Option<View>,
+    pub outcomes: Vec<Outcome>,
 }
 
 impl OwnBody {
+    pub fn outcome(&self, deed: Deed) -> Option<Outcome> {
+        self.outcomes.iter().copied().find(|outcome| outcome.deed == deed)
+    }
+
     pub fn carried(&self, weapon: WeaponId) -> Option<&Carried> {
         self.weapons.iter().find(|carried| carried.weapon == weapon)
     }
@@ -104,8 +177,10 @@ impl OwnBody {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Carried {
     pub weapon: WeaponId,
-    /// `None` is unlimited.
+    /// With those in the magazine. `None` is unlimited.
     pub ammo: Option<u32>,
+    /// `None` if it never needs reloading.
+    pub magazine: Option<u32>,
 }
 
 impl Carried {

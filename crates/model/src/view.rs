@@ -25,6 +25,12 @@ impl View {
         Self { yaw, elevation: 0.0 }
     }
 
+    /// Turned by another's yaw and elevation.
+    #[must_use]
+    pub fn plus(self, turn: Self) -> Self {
+        Self { yaw: wrap_angle(self.yaw + turn.yaw), elevation: self.elevation + turn.elevation }
+    }
+
     pub fn towards(direction: Vec3) -> Self {
         Self {
             yaw: (-direction.x).atan2(-direction.z),

@@ -2,7 +2,10 @@
 
 use std::{
     num::NonZero,
-    sync::{Arc, OnceLock},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 
@@ -17,6 +20,7 @@ const MATCHES_PER_THREAD: u32 = 500;
 const BOTS_PER_THREAD: u32 = 2000;
 /// A match that has lost its replica may fill another this far. Slower is better than lost.
 const HEADROOM: f32 = 1.5;
+const LONGEST_GAP: Duration = Duration::from_millis(70);
 
 /// What a replica takes on.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +58,9 @@ struct Shared {
     load: watch::Sender<Load>,
     drain: CancellationToken,
     deadline: OnceLock<Instant>,
+    /// The time between two matches leaving, and how many have been given their turn.
+    gap: OnceLock<Duration>,
+    turns: AtomicU32,
 }
 
 /// One match's place, for as long as it is kept.
@@ -69,6 +76,8 @@ impl Admission {
             load: watch::Sender::default(),
             drain: CancellationToken::new(),
             deadline: OnceLock::new(),
+            gap: OnceLock::new(),
+            turns: AtomicU32::new(0),
         }))
     }
 
@@ -121,9 +130,21 @@ impl Admission {
         self.0.deadline.get().is_some()
     }
 
-    /// Waits for a drain to begin, and gives the time that is left.
-    pub async fn draining(&self) -> Duration {
+    pub(crate) async fn draining(&self) {
         self.0.drain.cancelled().await;
+    }
+
+    /// Waits until a drain has begun and it is the caller's turn to go, and gives the time that is
+    /// left. Moving every match at once would make them all late.
+    pub async fn turn_to_leave(&self) -> Duration {
+        self.draining().await;
+        let (turn, gap) =
+            (self.0.turns.fetch_add(1, Relaxed), self.0.gap.get().copied().unwrap_or_default());
+        tokio::time::sleep((gap * turn).min(self.time_left() / 3)).await;
+        self.time_left()
+    }
+
+    fn time_left(&self) -> Duration {
         self.0
             .deadline
             .get()
@@ -133,6 +154,7 @@ impl Admission {
     /// Returns when no match is left, or after `time`.
     pub(crate) async fn drain(&self, time: Duration) {
         let deadline = *self.0.deadline.get_or_init(|| Instant::now() + time);
+        self.0.gap.get_or_init(|| (time / 3 / self.load().matches.max(1)).min(LONGEST_GAP));
         METRICS.draining.set(1);
         self.0.drain.cancel();
         let mut load = self.0.load.subscribe();

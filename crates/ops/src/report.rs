@@ -21,7 +21,7 @@ impl ReplicaService for Admission {
             futures::stream::unfold((self.clone(), Duration::ZERO), async |(admission, wait)| {
                 tokio::select! {
                     () = tokio::time::sleep(wait) => {}
-                    _ = admission.draining(), if !admission.is_draining() => {}
+                    () = admission.draining(), if !admission.is_draining() => {}
                 }
                 let (load, capacity) = (admission.load(), admission.capacity());
                 let report = WatchResponse {

@@ -23,10 +23,19 @@ impl Past {
         self.moment.is_some_and(|last| moment.starts_afresh_after(&last))
     }
 
+    pub fn elapsed_until(&self, now: Time) -> f32 {
+        self.moment.map_or(0.0, |last| now - last.time) as f32
+    }
+
+    /// Whether there was a last tick, and it did not list this entity.
+    pub fn lacked(&self, id: EntityId) -> bool {
+        self.moment.is_some() && self.entity(id).is_none()
+    }
+
     /// Works out missing velocities, and drops the events that are repeats or stale.
     pub fn complete(&mut self, tick: &mut Tick) {
         let now = tick.moment.time;
-        let elapsed = self.moment.map_or(0.0, |last| now - last.time) as f32;
+        let elapsed = self.elapsed_until(now);
         for entity in tick.entities.iter_mut().filter(|entity| entity.velocity.is_none()) {
             let before = self.entity(entity.id).filter(|before| {
                 (before.life, before.teleports) == (entity.life, entity.teleports)
@@ -91,7 +100,19 @@ fn keep_news<T>(
 
 impl Vantage<'_> {
     pub fn is_hostile(&self, cause: &Cause) -> bool {
-        cause.id != self.me.id && self.rules.relation(self.me.team, cause.team) == Relation::Enemy
+        cause.id != self.me.id && self.relation_to(cause.id, cause.team) == Relation::Enemy
+    }
+
+    #[inline]
+    pub fn relation_to(&self, id: EntityId, team: u32) -> Relation {
+        match self.rules.relation(self.me.team, team) {
+            Relation::Ally => Relation::Ally,
+            _ if self.tick.traits_of(id).is_some_and(|traits| traits.untargetable) => {
+                Relation::Neutral
+            }
+            _ if self.observer.quarry == Some(id) => Relation::Enemy,
+            relation => relation,
+        }
     }
 
     pub fn feel_damage(&self, past: &Past, percept: &mut Percept) {

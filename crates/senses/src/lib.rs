@@ -4,11 +4,14 @@
 //! [`Senses::plan`] lists the sight lines that matter, and [`Senses::perceive`] turns geometry's
 //! answers into one percept for each bot.
 
+mod dormancy;
 mod events;
 mod hearing;
 mod items;
 mod observer;
 mod sight;
+mod suspicion;
+mod turns;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -29,6 +32,10 @@ pub struct Senses {
     past: events::Past,
     /// In the order made.
     callouts: VecDeque<Callout>,
+    turns: turns::Turns,
+    /// Each sleeper with an enemy near, and the line to that enemy.
+    #[serde(skip)]
+    stirrings: Vec<(EntityId, usize)>,
     #[serde(skip)]
     glimpses: Vec<sight::Glimpse>,
     #[serde(skip)]
@@ -76,10 +83,10 @@ impl Senses {
         if self.past.is_broken_by(&tick.moment) {
             self.past = events::Past::default();
             self.callouts.clear();
+            self.turns = turns::Turns::default();
             self.observers.values_mut().for_each(Observer::forget);
         }
         self.past.complete(tick);
-        let (tick, now) = (&*tick, tick.moment.time);
 
         batch.viewers.clear();
         batch.looks.clear();
@@ -89,17 +96,19 @@ impl Senses {
         self.glimpses.clear();
         self.noises.clear();
         self.item_looks.clear();
+        self.leave_sleepers_out(rules, tick, batch);
+        let (tick, now) = (&*tick, tick.moment.time);
         percepts.resize_with(tick.bots.len(), Percept::default);
         let causes: smallvec::SmallVec<[_; 16]> =
             tick.sounds.iter().map(|sound| self.past.find(tick, sound.cause)).collect();
 
-        for ((index, me), percept) in (0..).zip(&tick.bots).zip(percepts) {
+        for ((index, me), percept) in (0..).zip(&tick.bots).zip(percepts.iter_mut()) {
             let viewer = Viewer { eye: me.eye, axis: me.view.direction() };
             batch.viewers.push(viewer);
             percept.clear();
             percept.me.clone_from(me);
             let Some(observer) = self.observers.get_mut(&me.id) else { continue };
-            observer.wake(me.life);
+            percept.was_woken = std::mem::take(&mut observer.was_woken);
             let checks_items = observer.is_due_to_check_items(now);
 
             let vantage = Vantage { rules, tick, observer, me, viewer, index };
@@ -121,6 +130,7 @@ impl Senses {
             }
         }
         self.callouts.retain(|callout| callout.due > now);
+        self.turns.deal(tick, &self.observers, percepts);
     }
 
     /// Finishes the percepts. With no answers, the bots are told that they could not look.
@@ -134,14 +144,17 @@ impl Senses {
             self.glimpses.iter().for_each(|glimpse| glimpse.resolve(tick, answers, percepts));
             self.noises.iter().for_each(|noise| noise.resolve(tick, answers, percepts));
             self.item_looks.iter().for_each(|look| look.resolve(answers, percepts));
+            self.wake_stirred(answers);
         }
+        let elapsed = self.past.elapsed_until(tick.moment.time);
         for percept in percepts {
             percept.blind = answers.is_none();
             percept.contacts.sort_unstable_by_key(|contact| contact.id);
-            percept.sounds.sort_by_key(|sound| std::cmp::Reverse(sound.class.rank()));
             if let Some(observer) = self.observers.get_mut(&percept.me.id) {
+                observer.doubt(tick, elapsed, percept);
                 observer.follow_up(tick, percept);
             }
+            percept.sounds.sort_by_key(|sound| std::cmp::Reverse(sound.class.rank()));
         }
         self.past.remember(tick);
     }

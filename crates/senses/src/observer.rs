@@ -1,7 +1,7 @@
 //! What the senses keep about one bot between ticks.
 
 use hindbrain_model::{
-    Attention, BotSpec, Dice, EntityId, Hit, Percept, Profile, Sort, Tick, Time,
+    Attention, BotSpec, Dice, EntityId, Hit, Order, Percept, Profile, Sort, Tick, Time,
 };
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -15,6 +15,13 @@ pub(crate) struct Observer {
     #[serde(skip)]
     pub profile: Profile,
     pub leader: Option<EntityId>,
+    pub quarry: Option<EntityId>,
+    /// Only if it is one that starts dormant.
+    dormant_order: Option<Box<Order>>,
+    pub is_asleep: bool,
+    pub was_woken: bool,
+    /// How sure it is of each enemy that is hard to see.
+    pub suspicions: Vec<(EntityId, f32)>,
     /// The cosine and sine of half the field of view.
     pub cone: (f32, f32),
     /// The cosine of the widest miss that counts as fired towards it.
@@ -34,15 +41,26 @@ impl Observer {
             (bot.profile.clone(), bot.order.leader(), (cos, sin));
         self.shot_cone = bot.profile.shot_towards_deg.to_radians().cos();
         self.item_phase = Dice::new(bot.id).unit().into();
+        self.quarry = bot.order.quarry();
+        let dormant_order = bot.order.dormant.map(|_| Box::new(bot.order.clone()));
+        if self.dormant_order != dormant_order {
+            (self.is_asleep, self.dormant_order) = (dormant_order.is_some(), dormant_order);
+        }
+    }
+
+    pub fn wake_radius(&self) -> f32 {
+        self.dormant_order.as_ref().and_then(|order| order.dormant).unwrap_or(0.0)
     }
 
     pub fn forget(&mut self) {
         self.attention = Attention::default();
         self.watching.clear();
+        self.suspicions.clear();
+        (self.is_asleep, self.was_woken) = (self.dormant_order.is_some(), false);
     }
 
-    pub fn wake(&mut self, life: u32) {
-        if std::mem::replace(&mut self.life, life) != life {
+    pub fn live(&mut self, life: u32, was_away: bool) {
+        if std::mem::replace(&mut self.life, life) != life || was_away {
             self.forget();
         }
     }
@@ -50,6 +68,10 @@ impl Observer {
     pub fn is_due_to_check_items(&mut self, now: Time) -> bool {
         let period = (now / ITEM_CHECK_S + self.item_phase) as i64;
         self.last_item_check.replace(period) != Some(period)
+    }
+
+    pub fn is_watching(&self, id: EntityId) -> bool {
+        self.watching.iter().any(|&(watched, _)| watched == id)
     }
 
     /// Adds what became of the bodies that it was watching.
@@ -60,8 +82,7 @@ impl Observer {
             }
         }
         let own_hits = tick.damage.iter().filter(|hit| hit.attacker == Some(percept.me.id));
-        let seen_hits =
-            own_hits.filter(|hit| self.watching.iter().any(|&(id, _)| id == hit.victim));
+        let seen_hits = own_hits.filter(|hit| self.is_watching(hit.victim));
         percept.hits.extend(seen_hits.map(|hit| Hit { victim: hit.victim, amount: hit.amount }));
 
         self.watching.clear();

@@ -33,7 +33,7 @@ impl Vantage<'_> {
             let offset = entity.shape.centre() - self.viewer.eye;
             let is_within =
                 |range: f32| offset.length_squared() <= (range + entity.shape.radius).powi(2);
-            let relation = self.rules.relation(self.me.team, entity.team);
+            let relation = self.relation_to(entity.id, entity.team);
             if entity.id == self.me.id {
                 continue;
             }
@@ -56,8 +56,15 @@ impl Vantage<'_> {
                 && attention.radar.is_some_and(|radius| {
                     entity.shape.distance_to(self.me.shape.centre()) <= radius
                 });
-            let other_sense =
-                on_radar.then_some(Sense::Radar).or(is_turning_to.then_some(Sense::Hearing));
+            let is_revealed = is_enemy
+                && self
+                    .tick
+                    .reveals
+                    .iter()
+                    .any(|reveal| reveal.entity == entity.id && reveal.is_for(self.me));
+            let other_sense = (is_revealed.then_some(Sense::Reveal))
+                .or(on_radar.then_some(Sense::Radar))
+                .or(is_turning_to.then_some(Sense::Hearing));
             let in_range = is_within(profile.sight_range_m)
                 || attention.target == Some(entity.id)
                 || is_turning_to;
@@ -66,7 +73,7 @@ impl Vantage<'_> {
             if in_cone.any() || other_sense.is_some() {
                 // Every part is tested, since the bot may turn to aim at one outside the cone.
                 let look = self.look_at(entity, index, batch);
-                let through_walls = on_radar && profile.radar_through_walls;
+                let through_walls = is_revealed || on_radar && profile.radar_through_walls;
                 glimpses.push(Glimpse {
                     bot: self.index,
                     entity: index,
@@ -118,6 +125,8 @@ impl Glimpse {
         let exposed = answers.looks.get(self.look).copied().unwrap_or_default();
         let sense = match exposed.0 & self.in_cone.0 {
             0 => self.other_sense.filter(|_| exposed.any() || self.through_walls),
+            // What it has been told of, it need not make out for itself.
+            _ if self.other_sense == Some(Sense::Reveal) => self.other_sense,
             _ => Some(Sense::Sight),
         };
         if let Some(sense) = sense {

@@ -18,6 +18,7 @@ const SEARCH_OVERESTIMATE: f32 = 1.25;
 /// How far a bot will walk for cover or for a clear shot, and how many places it will try.
 const NEARBY_M: f32 = 22.0;
 const PLACES_TRIED: usize = 96;
+const COVER_WITHIN_M: f32 = 2.0;
 
 /// One body's view of a level in one match.
 pub struct Planner<'a> {
@@ -85,6 +86,21 @@ impl Planner<'_> {
                         && [chest - across, chest + across]
                             .iter()
                             .all(|&point| !planner.can_shoot(threat, point))
+                })
+            }
+            Goal::LowCover { threat, low, high } => {
+                self.route_nearby(start, bounds, wariness, Some(threat), |planner, spot| {
+                    let (head, muzzle) = (spot + Vec3::Y * low, spot + Vec3::Y * high);
+                    let across = (threat - head).rightward().normalize_or_zero()
+                        * planner.mesh.walker.radius;
+                    // Cover that is far in front stops hiding it as soon as the enemy moves.
+                    let is_hidden = |point: Vec3| {
+                        !planner.can_shoot(point, point.move_towards(threat, COVER_WITHIN_M))
+                    };
+                    [head - across, head + across].into_iter().all(is_hidden)
+                        && [muzzle - across, muzzle + across]
+                            .into_iter()
+                            .all(|point| planner.can_shoot(point, threat))
                 })
             }
             Goal::Vantage { target, range, height } => {

@@ -13,9 +13,10 @@ use hindbrain_proto::v1 as pb;
 use crate::{
     Space,
     invalid::{Checked, Within, at_most, in_range, invalid, name},
-    kinds::{GRAVITY, read_kind, read_sound_kind, read_weapon},
+    kinds::{GRAVITY, read_action, read_kind, read_sound_kind},
     order::read_order,
     profiles::Profiles,
+    weapon::read_weapon,
 };
 
 #[derive(Clone)]
@@ -108,11 +109,19 @@ impl Declared {
     }
 
     fn declare_rules(&mut self, declarations: &pb::Declarations) -> Checked<()> {
-        let pb::Declarations { kinds, weapons, sounds, relations, item_spots, .. } = declarations;
-        let longest = [kinds.len(), weapons.len(), sounds.len(), relations.len(), item_spots.len()]
-            .into_iter()
-            .max()
-            .unwrap_or(0);
+        let pb::Declarations { kinds, weapons, sounds, relations, item_spots, actions, .. } =
+            declarations;
+        let longest = [
+            kinds.len(),
+            weapons.len(),
+            sounds.len(),
+            relations.len(),
+            item_spots.len(),
+            actions.len(),
+        ]
+        .into_iter()
+        .max()
+        .unwrap_or(0);
         at_most("entries in one list of the declarations", longest, limits::DECLARED)?;
         if longest == 0 {
             return Ok(());
@@ -135,6 +144,12 @@ impl Declared {
                 kind.id,
                 read_kind(kind, space, rules.gravity)
                     .within(|| label("kind", kind.id, &kind.name))?,
+            );
+        }
+        for action in actions {
+            rules.actions.insert(
+                action.id,
+                read_action(action, space).within(|| label("action", action.id, &action.name))?,
             );
         }
         for sound in sounds {
@@ -205,7 +220,7 @@ impl Declared {
             let entry = self.bots.get_mut(&order.bot).ok_or_else(|| {
                 invalid!("an order is for bot {}, which has not been declared", order.bot)
             })?;
-            Arc::make_mut(entry).0.order = read_order(order, self.space)
+            Arc::make_mut(entry).0.order = read_order(order, self.space, &self.rules)
                 .within(|| format!("the order of bot {:?}", entry.0.name))?;
             changed.insert(order.bot);
         }
@@ -226,6 +241,7 @@ fn check_rules(rules: &Rules) -> Checked<()> {
         ("kinds of sound", rules.sounds.len()),
         ("relations", rules.relations.len()),
         ("item spots", rules.item_spots.len()),
+        ("actions", rules.actions.len()),
     ];
     counts.into_iter().try_for_each(|(things, count)| at_most(things, count, limits::DECLARED))?;
     for (id, kind) in &rules.kinds {

@@ -1,6 +1,6 @@
 //! Decisions, as the game receives them.
 
-use hindbrain_model::{Decision, EntityId, Flaw, Intent, Tick};
+use hindbrain_model::{Attempt, EntityId, Flaw, Intent, Notice, Thought, Tick};
 use hindbrain_proto::v1 as pb;
 use serde::{Deserialize, Serialize};
 
@@ -14,56 +14,91 @@ const MIN_LIFETIME_S: f32 = 0.25;
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct IntentWriter {
-    /// For last tick's bots, in order of id: the life, and the actions so far in it.
-    counters: Vec<(EntityId, u32, pb::Actions)>,
+    /// For last tick's bots, in order of id.
+    counters: Vec<Counters>,
+    #[serde(skip)]
+    spare: Vec<Counters>,
+}
+
+/// One bot's actions so far in one life.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Counters {
+    bot: EntityId,
+    life: u32,
+    actions: pb::Actions,
+    game_actions: Vec<pb::GameActionCount>,
+}
+
+impl Counters {
+    fn add(&mut self, intent: &Intent) {
+        let pb::Actions { presses, jumps, reloads, uses } = &mut self.actions;
+        for (counter, is_due) in [
+            (presses, intent.press),
+            (jumps, intent.jump),
+            (reloads, intent.reload),
+            (uses, intent.use_press),
+        ] {
+            *counter = counter.wrapping_add(is_due.into());
+        }
+        if let Some(Attempt { action, target }) = intent.game_action {
+            let counter =
+                match self.game_actions.binary_search_by_key(&action, |counter| counter.action) {
+                    Ok(at) => &mut self.game_actions[at],
+                    Err(at) => self.game_actions.insert_mut(at, pb::GameActionCount::default()),
+                };
+            *counter = pb::GameActionCount { action, count: counter.count.wrapping_add(1), target };
+        }
+    }
 }
 
 impl IntentWriter {
-    /// `decisions` has one entry for each of the tick's bots.
-    pub fn write(
-        &mut self,
-        declared: &Declared,
-        tick: &Tick,
-        decisions: &[Decision],
-    ) -> pb::Intents {
+    pub fn write(&mut self, declared: &Declared, tick: &Tick, thought: &Thought) -> pb::Intents {
         let (space, moment) = (declared.space, tick.moment);
         let lifetime = (LIFETIME_TICKS / declared.rules.tick_hz).max(MIN_LIFETIME_S);
         let mut reply = pb::Intents {
             tick: moment.number,
             expires_s: moment.time + f64::from(moment.delay + lifetime),
-            intents: Vec::with_capacity(decisions.len()),
+            intents: Vec::with_capacity(thought.decisions.len()),
+            dormant: tick.dormant.clone(),
             ..pb::Intents::default()
         };
-        for (me, decision) in tick.bots.iter().zip(decisions) {
-            let Some(bot) = declared.bot(me.id) else { continue };
-            let before =
-                self.counters.binary_search_by_key(&(me.id, me.life), |&(id, life, _)| (id, life));
-            let mut actions =
-                before.map_or_else(|_| pb::Actions::default(), |index| self.counters[index].2);
-            actions.presses = actions.presses.wrapping_add(decision.intent.press.into());
-            actions.jumps = actions.jumps.wrapping_add(decision.intent.jump.into());
-            let intent = write_intent(space, &decision.intent, bot.order.revision);
-            reply.intents.push(pb::Intent {
-                bot: me.id,
-                life: me.life,
-                actions: Some(actions),
-                ..intent
-            });
+        std::mem::swap(&mut self.counters, &mut self.spare);
+        let mut before = self.spare.drain(..).peekable();
+        for (percept, decision) in thought.percepts.iter().zip(&thought.decisions) {
+            let (id, life) = (percept.me.id, percept.me.life);
+            let Some(bot) = declared.bot(id) else { continue };
+            while before.next_if(|old| old.bot < id).is_some() {}
+            let kept = before.next_if(|old| (old.bot, old.life) == (id, life));
+            let counters = self.counters.push_mut(kept.unwrap_or(Counters {
+                bot: id,
+                life,
+                ..Counters::default()
+            }));
+            counters.add(&decision.intent);
+            reply.intents.push(write_intent(
+                space,
+                &decision.intent,
+                counters,
+                bot.order.revision,
+                percept.suspicion,
+            ));
             reply.notices.extend(decision.notices.iter().map(|notice| pb::Notice {
-                kind: notice.kind as i32,
-                bot: Some(me.id),
+                bot: Some(id),
                 text: format!("bot {:?} {}", bot.name, notice.text),
-                place: notice.place.map(|place| space.vector_out(place)),
+                ..write_notice(space, notice)
             }));
         }
-        self.counters.clear();
-        self.counters.extend(
-            reply
-                .intents
-                .iter()
-                .map(|intent| (intent.bot, intent.life, intent.actions.unwrap_or_default())),
-        );
         reply
+    }
+}
+
+pub fn write_notice(space: Space, notice: &Notice) -> pb::Notice {
+    pb::Notice {
+        kind: notice.kind as i32,
+        bot: None,
+        text: notice.text.clone(),
+        place: notice.place.map(|place| space.vector_out(place)),
     }
 }
 
@@ -76,7 +111,13 @@ pub fn write_flaw(space: Space, flaw: &Flaw) -> pb::Notice {
     }
 }
 
-fn write_intent(space: Space, intent: &Intent, order_revision: u32) -> pb::Intent {
+fn write_intent(
+    space: Space,
+    intent: &Intent,
+    counters: &Counters,
+    order_revision: u32,
+    suspicion: f32,
+) -> pb::Intent {
     let speed = intent.velocity.length();
     pb::Intent {
         r#move: Some(pb::Move {
@@ -86,6 +127,7 @@ fn write_intent(space: Space, intent: &Intent, order_revision: u32) -> pb::Inten
                 pb::Vec3::default()
             }),
             speed: space.length_out(speed),
+            stance: intent.stance.map_or(0, |stance| stance as i32),
             corners: intent.corners.iter().map(|&corner| space.vector_out(corner)).collect(),
             link: intent.link.map(|link| pb::LinkTaken {
                 id: link.id,
@@ -102,6 +144,7 @@ fn write_intent(space: Space, intent: &Intent, order_revision: u32) -> pb::Inten
             trigger: intent.trigger,
             weapon: intent.weapon,
             target: intent.target,
+            sights: intent.sights,
         }),
         status: Some(pb::Status {
             state: intent.state as i32,
@@ -109,9 +152,15 @@ fn write_intent(space: Space, intent: &Intent, order_revision: u32) -> pb::Inten
             withheld_shot: intent.withheld_shot.map_or(0, |reason| reason as i32),
             ignored_sound: intent.ignored_sound.map_or(0, |reason| reason as i32),
             order_revision,
+            order_progress: intent.order_progress,
+            suspicion,
             order_status: intent.order_status.map_or(0, |status| status as i32),
         }),
-        ..pb::Intent::default()
+        bot: counters.bot,
+        life: counters.life,
+        actions: Some(counters.actions),
+        using: intent.using,
+        game_actions: counters.game_actions.clone(),
     }
 }
 
@@ -139,6 +188,7 @@ mod tests {
             LinkKind,
             Engagement,
             TriggerKind,
+            Stance,
             Relation
         );
     }

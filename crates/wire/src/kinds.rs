@@ -1,14 +1,12 @@
-//! Bodies, items, weapons and sounds, with their defaults.
+//! Bodies, items, actions and sounds, with their defaults.
 
 use glam::Vec3;
-use hindbrain_model::{
-    Body, Item, Kind, Nature, SoundClass, SoundKind, TriggerKind, Walker, Weapon,
-};
+use hindbrain_model::{Body, GameAction, Item, Kind, Nature, SoundClass, SoundKind, Walker};
 use hindbrain_proto::v1::{self as pb, entity_kind};
 
 use crate::{
     Space,
-    invalid::{Checked, choice, in_range, invalid, name},
+    invalid::{Checked, in_range, invalid, name},
 };
 
 pub(crate) const RADIUS_M: std::ops::RangeInclusive<f32> = 0.02..=20.0;
@@ -95,6 +93,14 @@ fn read_body(body: &pb::Body, space: Space, gravity: f32) -> Checked<Body> {
             offset("muzzle_forward", body.muzzle_forward)?,
         ),
         full_health: in_range("full_health", body.full_health.unwrap_or(100.0), 0.001..=1e9)?,
+        crouch_height: body
+            .crouch_height
+            .map(|units| space.length("crouch_height", units, *HEIGHT_M.start()..=walker.height))
+            .transpose()?,
+        sprint_speed: body
+            .sprint_speed
+            .map(|units| space.length("sprint_speed", units, walker.run_speed..=200.0))
+            .transpose()?,
     })
 }
 
@@ -112,43 +118,12 @@ fn read_item(item: &pb::Item) -> Checked<Item> {
     })
 }
 
-pub(crate) fn read_weapon(weapon: &pb::Weapon, space: Space) -> Checked<Weapon> {
-    let seconds = |name, value| in_range(name, value, 0.0..=600.0);
-    let read = Weapon {
-        name: name(&weapon.name)?,
-        trigger: choice("trigger", weapon.trigger, TriggerKind::from_code)?,
-        damage: in_range("damage", weapon.damage.unwrap_or(10.0), 0.0..=1e9)?,
-        interval_s: seconds("interval_s", weapon.interval_s.unwrap_or(0.1))?,
-        range: space.length_or("range", weapon.range, 60.0, 0.01..=1e5)?,
-        stand_off: weapon
-            .stand_off
-            .map(|units| space.length("stand_off", units, 0.0..=1e5))
-            .transpose()?,
-        spread: in_range("spread", weapon.spread, 0.0..=1.5)?,
-        projectile_speed: space.length("projectile_speed", weapon.projectile_speed, 0.0..=1e5)?,
-        projectile_gravity: space.length(
-            "projectile_gravity",
-            weapon.projectile_gravity,
-            0.0..=1e3,
-        )?,
-        projectile_radius: space.length(
-            "projectile_radius",
-            weapon.projectile_radius,
-            0.0..=5.0,
-        )?,
-        loft: in_range("loft", weapon.loft, -1.5..=1.5)?,
-        splash_radius: space.length("splash_radius", weapon.splash_radius, 0.0..=1e3)?,
-        charge_s: seconds("charge_s", weapon.charge_s.unwrap_or(1.0))?,
-        overload_s: weapon.overload_s.map(|value| seconds("overload_s", value)).transpose()?,
-        own_splash: in_range("own_splash", weapon.own_splash.unwrap_or(1.0), 0.0..=1.0)?,
-        switch_s: seconds("switch_s", weapon.switch_s.unwrap_or(0.4))?,
-    };
-    if read.trigger == TriggerKind::Charge
-        && read.overload_s.is_some_and(|overload| overload <= read.charge_s)
-    {
-        return Err(invalid!("overload_s must be longer than charge_s"));
-    }
-    Ok(read)
+pub(crate) fn read_action(action: &pb::GameAction, space: Space) -> Checked<GameAction> {
+    Ok(GameAction {
+        name: name(&action.name)?,
+        range: space.length_or("range", action.range, 1.5, 0.0..=1e5)?,
+        cooldown_s: in_range("cooldown_s", action.cooldown_s.unwrap_or(1.0), 0.0..=3600.0)?,
+    })
 }
 
 pub(crate) fn read_sound_kind(kind: &pb::SoundKind, space: Space) -> Checked<SoundKind> {

@@ -11,13 +11,15 @@ mod kinds;
 mod level;
 mod level_name;
 mod order;
+mod own;
 mod profiles;
 mod request;
 mod space;
 mod tick;
+mod weapon;
 
 pub use declared::Declared;
-pub use intents::{IntentWriter, write_flaw};
+pub use intents::{IntentWriter, write_flaw, write_notice};
 pub use invalid::Invalid;
 pub use kinds::read_walker;
 pub use level::read_level;

@@ -1,14 +1,16 @@
 //! Orders, with their defaults.
 
-use hindbrain_model::{Engagement, Order, Task, limits};
+use hindbrain_model::{Engagement, Ground, Job, Order, Rules, Task, limits};
 use hindbrain_proto::v1::{self as pb, order};
 
 use crate::{
     Space,
-    invalid::{Checked, at_most, choice, invalid},
+    invalid::{Checked, at_most, choice, in_range, invalid},
 };
 
-pub(crate) fn read_order(order: &pb::Order, space: Space) -> Checked<Order> {
+const WAKE_RADIUS_M: f32 = 8.0;
+
+pub(crate) fn read_order(order: &pb::Order, space: Space, rules: &Rules) -> Checked<Order> {
     let task = match &order.task {
         None | Some(order::Task::Idle(_)) => Task::Idle,
         Some(order::Task::Hold(_)) => Task::Hold,
@@ -18,6 +20,28 @@ pub(crate) fn read_order(order: &pb::Order, space: Space) -> Checked<Order> {
             return Err(invalid!("a bot cannot follow itself"));
         }
         Some(order::Task::Follow(follow)) => Task::Follow(follow.leader),
+        Some(order::Task::Defend(area)) => Task::Defend(Ground {
+            centre: space.required("defend.centre", area.centre)?,
+            radius: space.length("defend.radius", area.radius, 0.5..=500.0)?,
+        }),
+        Some(order::Task::Interact(pb::Interact { action: Some(action), .. }))
+            if !rules.actions.contains_key(action) =>
+        {
+            return Err(invalid!("unknown action {action}; declare it first"));
+        }
+        Some(order::Task::Interact(job)) => Task::Interact(Job {
+            point: space.required("interact.point", job.point)?,
+            seconds: in_range("interact.seconds", job.seconds, 0.0..=3600.0)?,
+            action: job.action,
+            restarts: job.restarts,
+        }),
+        Some(order::Task::Attack(attack)) if attack.entity == order.bot => {
+            return Err(invalid!("a bot cannot attack itself"));
+        }
+        Some(order::Task::Attack(attack)) => Task::Attack {
+            entity: attack.entity,
+            last_known: space.optional("attack.last_known", attack.last_known)?,
+        },
         Some(order::Task::Patrol(patrol)) if patrol.points.is_empty() => {
             return Err(invalid!("a patrol needs at least one point"));
         }
@@ -43,6 +67,12 @@ pub(crate) fn read_order(order: &pb::Order, space: Space) -> Checked<Order> {
             .transpose()?,
         bounds: order.bounds.map(|bounds| space.bounds("bounds", Some(bounds))).transpose()?,
         facing: order.facing.map(|yaw| space.yaw("facing", yaw)).transpose()?,
+        dormant: order
+            .dormant
+            .map(|dormancy| {
+                space.length_or("wake_radius", dormancy.wake_radius, WAKE_RADIUS_M, 0.0..=1000.0)
+            })
+            .transpose()?,
         arrival_radius: space.length_or(
             "arrival_radius",
             order.arrival_radius,

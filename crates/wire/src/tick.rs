@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use hindbrain_model::{
-    Blocked, Body, Capsule, Carried, Damage, Entity, Moment, Nature, Overlay, OwnBody, Smoke, Sort,
-    Sound, Tick, limits,
+    Blocked, Capsule, Damage, Entity, Moment, Nature, Overlay, OwnBody, Reveal, Smoke, Sort, Sound,
+    Tick, Traits, limits,
 };
 use hindbrain_proto::v1 as pb;
 
@@ -30,6 +30,7 @@ impl TickReader<'_> {
     fn read_parts(&self, message: &pb::Tick, tick: &mut Tick) -> Checked<()> {
         at_most("entities", message.entities.len(), limits::ENTITIES)?;
         at_most("sounds", message.sounds.len(), limits::EVENTS)?;
+        at_most("reveals", message.reveals.len(), limits::EVENTS)?;
         at_most("hits", message.damage.len(), limits::EVENTS)?;
         at_most("empty item spots", message.empty_item_spots.len(), limits::DECLARED)?;
         at_most("bytes in traceparent", message.traceparent.len(), limits::NAME_BYTES)?;
@@ -39,10 +40,13 @@ impl TickReader<'_> {
 
         tick.entities.clear();
         tick.bots.clear();
+        tick.traits.clear();
+        tick.dormant.clear();
         for entity in &message.entities {
             self.read_entity(entity, tick).within(|| format!("entity {}", entity.id))?;
         }
         tick.entities.sort_unstable_by_key(|entity| entity.id);
+        tick.traits.sort_unstable_by_key(|traits| traits.id);
         tick.bots.sort_unstable_by_key(|bot| bot.id);
         if let Some(pair) = tick.entities.windows(2).find(|pair| pair[0].id == pair[1].id) {
             return Err(invalid!("entity {} is listed twice", pair[0].id));
@@ -58,6 +62,14 @@ impl TickReader<'_> {
                 self.read_damage(hit, now).within(|| format!("a hit on entity {}", hit.victim))?,
             );
         }
+        tick.reveals.clear();
+        tick.reveals.extend(
+            message.reveals.iter().map(|&pb::Reveal { entity, bot, team }| Reveal {
+                entity,
+                bot,
+                team,
+            }),
+        );
         tick.empty_item_spots.clone_from(&message.empty_item_spots);
         tick.empty_item_spots.sort_unstable();
         let overlay = message
@@ -115,7 +127,11 @@ impl TickReader<'_> {
             velocity,
         });
 
-        if self.0.bot(id).is_some() {
+        let traits = self.read_traits(entity, &shape)?;
+        if traits != (Traits { id, ..Traits::default() }) {
+            tick.traits.push(traits);
+        }
+        if self.0.bot(id).is_some() && !entity.own.as_ref().is_some_and(|own| own.piloted) {
             let Nature::Body(body) = &kind.nature else {
                 return Err(invalid!("it is a bot, but kind {kind_id} is not a body"));
             };
@@ -134,42 +150,31 @@ impl TickReader<'_> {
         Ok(())
     }
 
-    fn read_own(&self, own: &pb::OwnState, body: &Body, me: &mut OwnBody) -> Checked<()> {
-        let space = self.0.space;
-        let near_body = |name, point| match space.optional(name, point)? {
-            Some(point) if me.shape.distance_to(point) > 20.0 => {
+    fn read_traits(&self, entity: &pb::Entity, shape: &Capsule) -> Checked<Traits> {
+        Ok(Traits {
+            id: entity.id,
+            untargetable: entity.untargetable,
+            threat: in_range("threat", entity.threat.unwrap_or(1.0), 0.0..=1000.0)?,
+            visibility: in_range("visibility", entity.visibility.unwrap_or(1.0), 0.0..=10.0)?,
+            max_attackers: entity.max_attackers,
+            aim_point: self
+                .near_body("aim_point", entity.aim_point, shape)?
+                .map(|point| point - shape.feet),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn near_body(
+        &self,
+        name: &str,
+        point: Option<pb::Vec3>,
+        shape: &Capsule,
+    ) -> Checked<Option<Vec3>> {
+        match self.0.space.optional(name, point)? {
+            Some(point) if shape.distance_to(point) > 20.0 => {
                 Err(invalid!("{name} is over 20 m from the body; it is a position, not an offset"))
             }
             point => Ok(point),
-        };
-        let (eye, muzzle) = (near_body("eye", own.eye)?, near_body("muzzle", own.muzzle)?);
-        me.eye = eye.unwrap_or(
-            me.shape.feet + Vec3::Y * (body.eye_height * me.shape.height / body.walker.height),
-        );
-        me.muzzle = muzzle.map_or(body.muzzle, |muzzle| me.view.to_local(muzzle - me.eye));
-        me.health = finite("health", own.health.unwrap_or(body.full_health))?;
-        me.armour = finite("armour", own.armour)?;
-        me.top_speed =
-            space.length_or("speed_cap", own.speed_cap, body.walker.run_speed, 0.0..=1000.0)?;
-        (me.airborne, me.can_turn, me.can_fire) =
-            (own.airborne, !own.cannot_turn, !own.cannot_fire);
-        me.ready_in = finite("ready_in_s", own.ready_in_s)?.max(0.0);
-        me.charged = own.charged_s.map(|seconds| finite("charged_s", seconds)).transpose()?;
-
-        at_most("carried weapons", own.weapons.len(), limits::CARRIED_WEAPONS)?;
-        me.weapons.extend(
-            own.weapons
-                .iter()
-                .map(|carried| Carried { weapon: carried.weapon, ammo: carried.ammo }),
-        );
-        if me.weapons.is_empty() && !self.0.has_own_weapons {
-            me.weapons.push(Carried::default());
-        }
-        me.in_hand = own.in_hand.or(me.weapons.first().map(|carried| carried.weapon));
-        let mut named = me.weapons.iter().map(|carried| carried.weapon).chain(own.in_hand);
-        match named.find(|weapon| !self.0.rules.weapons.contains_key(weapon)) {
-            Some(weapon) => Err(invalid!("unknown weapon {weapon}; declare it first")),
-            None => Ok(()),
         }
     }
 

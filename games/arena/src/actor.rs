@@ -4,7 +4,8 @@ use glam::Vec3;
 use hindbrain_level::Physics;
 
 use crate::{
-    Carried, Error, View, Weapon,
+    Carried, Error, Presence, Refusals, Stance, View, Weapon,
+    attempt::Attempts,
     error::{check, check_point},
     hands::Hands,
     hull::Hull,
@@ -47,6 +48,10 @@ pub struct ActorSpec {
     pub floating: bool,
     /// The game ignores its requests for another weapon.
     pub stuck_weapon: bool,
+    /// It can crouch and sprint.
+    pub stances: bool,
+    pub presence: Presence,
+    pub refusals: Refusals,
 }
 
 impl Default for ActorSpec {
@@ -66,6 +71,9 @@ impl Default for ActorSpec {
             weapons: vec![Weapon::LaserRifle.into()],
             floating: false,
             stuck_weapon: false,
+            stances: false,
+            presence: Presence::default(),
+            refusals: Refusals::default(),
         }
     }
 }
@@ -91,6 +99,14 @@ pub struct Command {
     pub jump: bool,
     /// Its footsteps make no sound.
     pub quiet: bool,
+    pub stance: Stance,
+    pub sights: bool,
+    pub reload: bool,
+    pub use_press: bool,
+    /// The use key is down.
+    pub using: bool,
+    /// The id of a [`GameAction`](crate::GameAction), and whom it is for.
+    pub action: Option<(u32, Option<ActorId>)>,
 }
 
 pub struct Actor {
@@ -112,6 +128,12 @@ pub struct Actor {
     pub(crate) next_footstep_in_s: f32,
     pub(crate) walked_m: f64,
     pub(crate) order_revision: u32,
+    pub(crate) stance: Stance,
+    pub(crate) using: bool,
+    pub(crate) attempts: Attempts,
+    pub(crate) piloted: bool,
+    /// After a takeover it keeps its speed until this tick, when the bot's first intent is due.
+    pub(crate) coasts_until: u64,
 }
 
 impl Actor {
@@ -129,6 +151,7 @@ impl Actor {
         check_point("an actor's position", spec.feet)?;
         check("health", spec.health, f32::MIN_POSITIVE..=1e9)?;
         check("armour", spec.armour, 0.0..=1e9)?;
+        spec.presence.check()?;
         Ok(Self {
             physics,
             kind: 0,
@@ -146,6 +169,11 @@ impl Actor {
             next_footstep_in_s: 0.0,
             walked_m: 0.0,
             order_revision: 0,
+            stance: Stance::Stand,
+            using: false,
+            attempts: Attempts::default(),
+            piloted: false,
+            coasts_until: 0,
             spec,
         })
     }
@@ -157,6 +185,7 @@ impl Actor {
         self.view = view.possible().unwrap_or_default();
         self.hands = Hands::new(self.spec.weapons.clone());
         (self.command, self.wanted_velocity) = (Command::default(), Vec3::ZERO);
+        (self.stance, self.using, self.attempts) = Default::default();
     }
 
     pub fn spec(&self) -> &ActorSpec {
@@ -190,7 +219,7 @@ impl Actor {
     }
 
     pub fn eye(&self) -> Vec3 {
-        self.feet() + Vec3::Y * (self.physics.height * EYE_SHARE)
+        self.feet() + Vec3::Y * (self.hull().height * EYE_SHARE)
     }
 
     pub fn velocity(&self) -> Vec3 {
@@ -222,6 +251,45 @@ impl Actor {
         self.hands.ready_in_s()
     }
 
+    /// Shots in the magazine of the weapon in hand, if it has one.
+    pub fn magazine(&self) -> Option<u32> {
+        self.hands.magazine()
+    }
+
+    /// From 0 to 1, if the weapon in hand heats.
+    pub fn heat(&self) -> Option<f32> {
+        self.hands.heat()
+    }
+
+    pub fn is_reloading(&self) -> bool {
+        self.hands.is_reloading()
+    }
+
+    /// Whether it is aiming down the sights.
+    pub fn is_sighted(&self) -> bool {
+        self.hands.sighted
+    }
+
+    /// Whether its use key is down.
+    pub fn is_using(&self) -> bool {
+        self.using
+    }
+
+    pub fn stance(&self) -> Stance {
+        self.stance
+    }
+
+    /// Whether a player has this bot's body.
+    pub fn is_piloted(&self) -> bool {
+        self.piloted
+    }
+
+    /// Where its weak spot is now, if it has one.
+    pub fn aim_point(&self) -> Option<Vec3> {
+        let offset = self.spec.presence.aim_point?;
+        Some(self.feet() + offset.with_y(offset.y * self.stance.height()))
+    }
+
     /// Metres covered on the level, in all its lives. Teleports add nothing.
     pub fn walked_m(&self) -> f64 {
         self.walked_m
@@ -244,7 +312,7 @@ impl Actor {
     }
 
     pub(crate) fn hull(&self) -> Hull {
-        self.mover.hull()
+        Hull { height: self.physics.height * self.stance.height(), ..self.mover.hull() }
     }
 }
 

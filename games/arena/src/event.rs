@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{ActorId, Gift, Weapon};
+use crate::{ActorId, Attempt, Gift, Weapon};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Event {
@@ -46,6 +46,15 @@ pub enum EventKind {
         gift: Gift,
     },
     Jump {
+        by: ActorId,
+    },
+    /// A reload, a press of the use key, or one of the game's own actions.
+    Attempt {
+        by: ActorId,
+        attempt: Attempt,
+        refused: bool,
+    },
+    Overheat {
         by: ActorId,
     },
     /// A pad, teleporter, lift or ladder began to carry someone.

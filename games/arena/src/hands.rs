@@ -1,10 +1,10 @@
-//! The weapons that one actor carries: switching, cooling, charging and ammunition.
+//! The weapons that one actor carries: switching, firing, reloading and settling.
 
 use hindbrain_sdk::pb::TriggerKind;
 
 use crate::{
-    Carried, Command, Weapon,
-    weapon::{FULL_CHARGE_S, OVERLOAD_S, SWITCH_S},
+    Carried, Command, Stance, Weapon,
+    weapon::{FULL_CHARGE_S, OVERLOAD_S, SWITCH_S, Traits},
 };
 
 /// Absorbs the rounding in sums of tick lengths.
@@ -12,13 +12,21 @@ const INSTANT_S: f32 = 1e-4;
 /// How long a press waits for the weapon to be ready.
 const PRESS_KEPT_S: f32 = 0.25;
 
+/// How far a shot strays from the view, in radians.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Stray {
+    pub spread: f32,
+    pub recoil: f32,
+}
+
 /// What a weapon did in one tick.
 #[derive(Default)]
 pub(crate) struct Discharge {
-    pub shots: u32,
+    pub shots: Vec<Stray>,
     /// From 0 to 1, for a weapon that charges.
     pub charge: Option<f32>,
     pub overloaded: bool,
+    pub overheated: bool,
 }
 
 #[derive(Default)]
@@ -29,6 +37,13 @@ pub(crate) struct Hands {
     cooldown_s: f32,
     pub charged_s: f32,
     press_kept_s: f32,
+    reload_left_s: f32,
+    /// How many shots' worth of bloom and recoil it has yet to recover from.
+    kicks: f32,
+    heat: f32,
+    is_overheated: bool,
+    /// It is aiming down the sights.
+    pub sighted: bool,
 }
 
 impl Hands {
@@ -41,7 +56,55 @@ impl Hands {
     }
 
     pub fn ready_in_s(&self) -> f32 {
-        if self.cooldown_s > INSTANT_S { self.cooldown_s } else { 0.0 }
+        let lock = self.traits().and_then(|traits| traits.heat).filter(|_| self.is_overheated);
+        let locked_s = lock.map_or(0.0, |heat| self.heat / heat.cooling);
+        let wait_s = self.cooldown_s.max(self.reload_left_s).max(locked_s);
+        if wait_s > INSTANT_S { wait_s } else { 0.0 }
+    }
+
+    pub fn magazine(&self) -> Option<u32> {
+        self.carried.get(self.slot)?.magazine
+    }
+
+    pub fn is_reloading(&self) -> bool {
+        self.reload_left_s > 0.0
+    }
+
+    /// Of the weapon in hand, if it heats.
+    pub fn heat(&self) -> Option<f32> {
+        self.traits()?.heat.map(|_| self.heat)
+    }
+
+    /// Of the next shot.
+    pub fn stray(&self) -> Stray {
+        let Some(traits) = self.traits() else { return Stray::default() };
+        let per_shot = traits.kick.map(|kick| (kick.spread_per_shot, kick.recoil_per_shot));
+        let (bloom, recoil) = per_shot.unwrap_or_default();
+        let steadied = traits.sights.filter(|_| self.sighted).map_or(1.0, |sights| sights.spread);
+        Stray {
+            spread: (traits.spread + bloom * self.kicks) * steadied,
+            recoil: recoil * self.kicks,
+        }
+    }
+
+    /// What the sights leave of the body's speed.
+    pub fn speed_share(&self) -> f32 {
+        let sights = self.traits().and_then(|traits| traits.sights);
+        sights.filter(|_| self.sighted).map_or(1.0, |sights| sights.speed)
+    }
+
+    /// Begins a reload, unless there is no use in one.
+    pub fn reload(&mut self) -> bool {
+        let Some(carried) = self.carried.get(self.slot) else { return false };
+        let Some(magazine) = carried.weapon.traits().magazine else { return false };
+        if self.is_reloading()
+            || carried.magazine >= Some(magazine.shots)
+            || carried.ammo == Some(0)
+        {
+            return false;
+        }
+        self.reload_left_s = magazine.reload_s;
+        true
     }
 
     pub fn select(&mut self, weapon: Weapon) {
@@ -49,27 +112,50 @@ impl Hands {
         if let Some(slot) = slot.filter(|&slot| slot != self.slot) {
             self.slot = slot;
             (self.cooldown_s, self.charged_s, self.press_kept_s) = (SWITCH_S, 0.0, 0.0);
+            (self.reload_left_s, self.kicks) = (0.0, 0.0);
         }
     }
 
     /// Works the trigger for one tick.
     pub fn work(&mut self, command: &Command, dt: f32) -> Discharge {
         let mut discharge = Discharge::default();
-        let Some(traits) = self.in_hand().map(Weapon::traits) else { return discharge };
+        let Some(traits) = self.traits() else { return discharge };
+        let is_free = command.stance != Stance::Sprint && !self.is_reloading();
+        self.sighted = is_free && command.sights && traits.sights.is_some();
+        if is_free {
+            self.work_trigger(traits, command, dt, &mut discharge);
+        } else {
+            self.charged_s = 0.0;
+        }
+        self.settle(traits, dt);
+        discharge
+    }
+
+    fn traits(&self) -> Option<&'static Traits> {
+        self.in_hand().map(Weapon::traits)
+    }
+
+    fn work_trigger(
+        &mut self,
+        traits: &Traits,
+        command: &Command,
+        dt: f32,
+        discharge: &mut Discharge,
+    ) {
         if command.press {
             self.press_kept_s = PRESS_KEPT_S;
         }
         if command.shoot {
             (self.cooldown_s, self.charged_s) = (0.0, 0.0);
             discharge.charge = (traits.trigger == TriggerKind::Charge).then_some(1.0);
-            self.fire(traits.interval_s, &mut discharge);
+            self.fire(traits, discharge);
         }
         match traits.trigger {
             TriggerKind::Held | TriggerKind::Unspecified => {
-                while command.trigger && self.fire(traits.interval_s, &mut discharge) {}
+                while command.trigger && self.fire(traits, discharge) {}
             }
             TriggerKind::Press => {
-                if self.press_kept_s > 0.0 && self.fire(traits.interval_s, &mut discharge) {
+                if self.press_kept_s > 0.0 && self.fire(traits, discharge) {
                     self.press_kept_s = 0.0;
                 }
             }
@@ -83,29 +169,66 @@ impl Hands {
                 let full = self.charged_s >= FULL_CHARGE_S - INSTANT_S;
                 discharge.charge = Some(if full { 1.0 } else { self.charged_s / FULL_CHARGE_S });
                 self.charged_s = 0.0;
-                self.fire(traits.interval_s, &mut discharge);
+                self.fire(traits, discharge);
             }
             TriggerKind::Charge => {}
         }
+    }
+
+    /// Lets a tick pass.
+    fn settle(&mut self, traits: &Traits, dt: f32) {
+        // Only whole ticks of rest count, so that a held trigger gets none at any tick rate.
+        if let Some(kick) = traits.kick.filter(|_| self.cooldown_s <= INSTANT_S) {
+            self.kicks = (self.kicks - kick.most_shots * dt / kick.recovery_s).max(0.0);
+        }
+        if let Some(heat) = self.carried.iter().find_map(|it| it.weapon.traits().heat) {
+            self.heat = (self.heat - heat.cooling * dt).max(0.0);
+            self.is_overheated &= self.heat > 0.0;
+        }
+        if self.is_reloading() {
+            self.reload_left_s -= dt;
+            if self.reload_left_s <= INSTANT_S {
+                self.finish_reload();
+            }
+        }
         self.cooldown_s = if self.cooldown_s > INSTANT_S { self.cooldown_s - dt } else { 0.0 };
         self.press_kept_s = (self.press_kept_s - dt).max(0.0);
-        discharge
+    }
+
+    fn finish_reload(&mut self) {
+        self.reload_left_s = 0.0;
+        let carried = &mut self.carried[self.slot];
+        if let (Some(loaded), Some(size)) = (&mut carried.magazine, carried.weapon.magazine_size())
+        {
+            let moved = size.saturating_sub(*loaded).min(carried.ammo.unwrap_or(u32::MAX));
+            *loaded += moved;
+            carried.ammo = carried.ammo.map(|ammo| ammo - moved);
+        }
     }
 
     fn can_fire(&self) -> bool {
-        self.cooldown_s <= INSTANT_S
-            && self.carried.get(self.slot).is_some_and(|carried| carried.ammo != Some(0))
+        let is_loaded = |carried: &Carried| carried.magazine.or(carried.ammo) != Some(0);
+        self.ready_in_s() == 0.0 && self.carried.get(self.slot).is_some_and(is_loaded)
     }
 
-    fn fire(&mut self, interval_s: f32, discharge: &mut Discharge) -> bool {
+    fn fire(&mut self, traits: &Traits, discharge: &mut Discharge) -> bool {
         if !self.can_fire() {
             return false;
         }
-        if let Some(ammo) = &mut self.carried[self.slot].ammo {
-            *ammo -= 1;
+        let carried = &mut self.carried[self.slot];
+        if let Some(shots) = carried.magazine.as_mut().or(carried.ammo.as_mut()) {
+            *shots -= 1;
         }
-        self.cooldown_s += interval_s;
-        discharge.shots += 1;
+        self.cooldown_s += traits.interval_s;
+        discharge.shots.push(self.stray());
+        if let Some(kick) = traits.kick {
+            self.kicks = (self.kicks + 1.0).min(kick.most_shots);
+        }
+        if let Some(heat) = traits.heat {
+            self.heat = (self.heat + heat.per_shot).min(1.0);
+            self.is_overheated = self.heat >= 1.0;
+            discharge.overheated = self.is_overheated;
+        }
         true
     }
 }

@@ -66,7 +66,7 @@ impl Item {
                 match carried.iter_mut().find(|carried| carried.weapon == weapon) {
                     Some(Carried { ammo: Some(ammo), .. }) => *ammo = ammo.saturating_add(shots),
                     None if matches!(self.gift, Gift::Weapon(..)) => {
-                        carried.push(Carried { weapon, ammo: Some(shots) });
+                        carried.push(Carried::with_ammo(weapon, shots));
                     }
                     _ => return false,
                 }

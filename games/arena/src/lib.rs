@@ -2,27 +2,31 @@
 //!
 //! Build a [`Stage`] once from a level, and play any number of [`Arena`]s on it. Open a match with
 //! [`Arena::setup`]; then, each tick, send [`Arena::take_declarations`] and [`Arena::tick`], give
-//! the answer to [`Arena::accept`], and call [`Arena::advance`]. [`Deathmatch`] adds rules.
+//! the answer to [`Arena::accept`], and call [`Arena::advance`]. A [`Game`] adds rules.
 //!
 //! Nothing here does I/O or reads a clock, and the seed decides all that is left to chance. The
 //! API is in metres with Y up, whatever space the stage speaks to Hindbrain in.
 
 mod actor;
 mod arena;
+mod attempt;
 mod built_in;
 mod convention;
-mod deathmatch;
 mod error;
 mod event;
 mod fixtures;
+mod game;
+mod handling;
 mod hands;
 mod hull;
 mod item;
 mod movement;
 mod order;
+mod presence;
 mod random;
 pub mod shapes;
 mod stage;
+mod stance;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -30,13 +34,19 @@ mod weapon;
 
 pub use actor::{Actor, ActorId, ActorSpec, BotSpec, Command};
 pub use arena::{Arena, Settings};
+pub use attempt::{Attempt, GameAction, Refusals};
 pub use built_in::built_in_level;
-pub use deathmatch::{Deathmatch, Kill, Report, Rules, Score, StuckPlace};
 pub use error::Error;
 pub use event::{Event, EventKind};
 pub use fixtures::{Blocked, Schedule, Smoke};
+pub use game::{
+    Capture, CaptureFigures, Deathmatch, Figures, Game, Horde, HordeFigures, Kill, Mode, News,
+    PointFigures, Report, Rules, Score, StuckPlace, TeamFigures,
+};
 pub use item::{Gift, Item};
-pub use order::{Order, Task};
+pub use order::{Dormancy, Order, Task};
+pub use presence::Presence;
 pub use stage::Stage;
+pub use stance::Stance;
 pub use view::View;
 pub use weapon::{Carried, Weapon};

@@ -15,6 +15,26 @@ pub enum Task {
     Patrol(Vec<Vec3>),
     GoTo(Vec3),
     Follow(ActorId),
+    Defend {
+        centre: Vec3,
+        radius: f32,
+    },
+    Interact {
+        point: Vec3,
+        seconds: f32,
+        action: Option<u32>,
+        restarts: bool,
+    },
+    Attack {
+        entity: ActorId,
+        last_known: Option<Vec3>,
+    },
+}
+
+/// Sleeping until something wakes it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Dormancy {
+    pub wake_radius: Option<f32>,
 }
 
 /// The fields mean what they do in [`pb::Order`].
@@ -27,6 +47,7 @@ pub struct Order {
     /// A yaw, as in [`View`](crate::View).
     pub facing: Option<f32>,
     pub arrival_radius: Option<f32>,
+    pub dormant: Option<Dormancy>,
 }
 
 impl From<Task> for Order {
@@ -51,6 +72,20 @@ impl Order {
             }),
             Task::GoTo(point) => Wire::GoTo(pb::GoTo { point: Some(convention.vector(*point)) }),
             Task::Follow(leader) => Wire::Follow(pb::Follow { leader: *leader }),
+            &Task::Defend { centre, radius } => Wire::Defend(pb::Defend {
+                centre: Some(convention.vector(centre)),
+                radius: convention.length(radius),
+            }),
+            &Task::Interact { point, seconds, action, restarts } => Wire::Interact(pb::Interact {
+                point: Some(convention.vector(point)),
+                seconds,
+                action,
+                restarts,
+            }),
+            &Task::Attack { entity, last_known } => Wire::Attack(pb::Attack {
+                entity,
+                last_known: last_known.map(|point| convention.vector(point)),
+            }),
         };
         pb::Order {
             bot,
@@ -61,6 +96,9 @@ impl Order {
             bounds: self.bounds.map(|bounds| convention.bounds(bounds)),
             facing: self.facing.map(|yaw| convention.yaw(yaw)),
             arrival_radius: self.arrival_radius.map(|radius| convention.length(radius)),
+            dormant: self.dormant.map(|it| pb::Dormancy {
+                wake_radius: it.wake_radius.map(|radius| convention.length(radius)),
+            }),
         }
     }
 }

@@ -91,6 +91,11 @@ impl Stage {
         self.first_solid(from, fall).map(|share| from + fall * share)
     }
 
+    /// The height of its lowest point.
+    pub(crate) fn lowest_y(&self) -> f32 {
+        self.fatal_y + FATAL_DEPTH_M
+    }
+
     /// The share of `travel` after which a line meets something that blocks movement.
     pub(crate) fn first_solid(&self, from: Vec3, travel: Vec3) -> Option<f32> {
         cast_line(&self.solid, from, travel)

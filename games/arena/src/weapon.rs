@@ -1,9 +1,12 @@
-//! The six weapons.
+//! The weapons.
 
 use hindbrain_sdk::pb::{self, TriggerKind};
 use serde::{Deserialize, Serialize};
 
-use crate::convention::Convention;
+use crate::{
+    convention::Convention,
+    handling::{Heat, Kick, Magazine, Sights},
+};
 
 pub(crate) const SWITCH_S: f32 = 0.4;
 pub(crate) const FULL_CHARGE_S: f32 = 1.5;
@@ -19,19 +22,30 @@ pub enum Weapon {
     MiningRam,
     Pistol,
     Mortar,
+    MagazineRifle,
+    Repeater,
+    Claws,
 }
 
 /// A weapon that an actor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Carried {
     pub weapon: Weapon,
-    /// Shots left; `None` is unlimited.
+    /// Shots left, besides any in its magazine; `None` is unlimited.
     pub ammo: Option<u32>,
+    /// Shots in its magazine; `None` for a weapon that has none.
+    pub magazine: Option<u32>,
+}
+
+impl Carried {
+    pub fn with_ammo(weapon: Weapon, shots: u32) -> Self {
+        Self { ammo: Some(shots), ..weapon.into() }
+    }
 }
 
 impl From<Weapon> for Carried {
     fn from(weapon: Weapon) -> Self {
-        Self { weapon, ammo: None }
+        Self { weapon, ammo: None, magazine: weapon.magazine_size() }
     }
 }
 
@@ -51,6 +65,10 @@ pub(crate) struct Traits {
     /// Its shots are slow enough to be listed in ticks.
     pub visible: bool,
     pub suppressed: bool,
+    pub magazine: Option<Magazine>,
+    pub kick: Option<Kick>,
+    pub sights: Option<Sights>,
+    pub heat: Option<Heat>,
 }
 
 const LASER_RIFLE: Traits = Traits {
@@ -66,6 +84,10 @@ const LASER_RIFLE: Traits = Traits {
     falls: false,
     visible: false,
     suppressed: false,
+    magazine: None,
+    kick: None,
+    sights: None,
+    heat: None,
 };
 
 const SHARD_RIFLE: Traits = Traits {
@@ -122,14 +144,50 @@ const MORTAR: Traits = Traits {
     ..LASER_RIFLE
 };
 
+const MAGAZINE_RIFLE: Traits = Traits {
+    name: "magazine_rifle",
+    damage: 20.0,
+    range: 100.0,
+    spread: 0.5f32.to_radians(),
+    magazine: Some(Magazine { shots: 30, reload_s: 2.0 }),
+    kick: Some(Kick {
+        spread_per_shot: 0.45f32.to_radians(),
+        recoil_per_shot: 0.4f32.to_radians(),
+        most_shots: 10.0,
+        recovery_s: 0.5,
+    }),
+    sights: Some(Sights { spread: 0.6, speed: 0.6 }),
+    ..LASER_RIFLE
+};
+
+const REPEATER: Traits = Traits {
+    name: "repeater",
+    damage: 14.0,
+    spread: 1f32.to_radians(),
+    heat: Some(Heat { per_shot: 0.08, cooling: 0.3 }),
+    ..LASER_RIFLE
+};
+
+const CLAWS: Traits = Traits {
+    name: "claws",
+    damage: 10.0,
+    interval_s: 0.5,
+    range: 1.5,
+    suppressed: true,
+    ..LASER_RIFLE
+};
+
 impl Weapon {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 9] = [
         Self::LaserRifle,
         Self::ShardRifle,
         Self::Cannon,
         Self::MiningRam,
         Self::Pistol,
         Self::Mortar,
+        Self::MagazineRifle,
+        Self::Repeater,
+        Self::Claws,
     ];
 
     /// What ticks and intents call it.
@@ -145,6 +203,11 @@ impl Weapon {
         self.traits().name
     }
 
+    /// The shots in a full magazine, if it has one.
+    pub fn magazine_size(self) -> Option<u32> {
+        self.traits().magazine.map(|magazine| magazine.shots)
+    }
+
     pub(crate) fn traits(self) -> &'static Traits {
         match self {
             Self::LaserRifle => &LASER_RIFLE,
@@ -153,6 +216,9 @@ impl Weapon {
             Self::MiningRam => &MINING_RAM,
             Self::Pistol => &PISTOL,
             Self::Mortar => &MORTAR,
+            Self::MagazineRifle => &MAGAZINE_RIFLE,
+            Self::Repeater => &REPEATER,
+            Self::Claws => &CLAWS,
         }
     }
 
@@ -181,6 +247,10 @@ impl Weapon {
             charge_s: charges.then_some(FULL_CHARGE_S),
             overload_s: charges.then_some(OVERLOAD_S),
             switch_s: Some(SWITCH_S),
+            magazine: traits.magazine.map(Into::into),
+            kick: traits.kick.map(Into::into),
+            sights: traits.sights.map(Into::into),
+            heat: traits.heat.map(Into::into),
             ..Default::default()
         }
     }

@@ -78,7 +78,9 @@ impl Scene<'_> {
             speed_cap: Some(me.top_speed),
             cannot_fire: me.just_spawned,
             muzzle: point(self.muzzle(slot, me)),
-            weapons: carried.map(|(weapon, ammo)| pb::CarriedWeapon { weapon, ammo }).collect(),
+            weapons: carried
+                .map(|(weapon, ammo)| pb::CarriedWeapon { weapon, ammo, magazine: None })
+                .collect(),
             in_hand: weapons::is_known(me.weapon).then_some(me.weapon),
             ready_in_s: busy_s.max(0.0) + raising_s,
             ..Default::default()

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use hindbrain_arena::{ActorId, ActorSpec, BotSpec, Carried, View, Weapon};
+use hindbrain_arena::{
+    ActorId, ActorSpec, BotSpec, Carried, GameAction, Presence, Refusals, Stance, View, Weapon,
+};
 use toml::Spanned;
 
 use crate::{
     Error,
-    file::actor::{ActorEntry, Step, TaskEntry},
+    file::actor::{ActorEntry, RefuseEntry, Step, TaskEntry},
     profile::Profiles,
     source::Source,
     values::Place,
@@ -30,16 +32,18 @@ impl Role {
     }
 }
 
-/// The actor whose id is `n` is at `n - 1`. A team's number is its place in `teams`.
+/// The actor whose id is `n` is at `n - 1`. A team's or an action's number is its index.
 #[derive(Debug, Default)]
 pub(crate) struct Cast {
     pub roles: Vec<Role>,
     teams: Vec<String>,
+    pub actions: Vec<GameAction>,
 }
 
 impl Cast {
     pub fn new(
         entries: Vec<Spanned<ActorEntry>>,
+        actions: Vec<GameAction>,
         profiles: &mut Profiles,
         run_speed: f32,
         source: &Source,
@@ -47,7 +51,7 @@ impl Cast {
         if let Some(extra) = entries.get(MOST_ACTORS) {
             return Err(source.fault(extra.span(), format!("the limit is {MOST_ACTORS} actors")));
         }
-        let mut cast = Self::default();
+        let mut cast = Self { actions, ..Self::default() };
         for entry in entries {
             cast.add(entry.into_inner(), profiles, source)?;
         }
@@ -56,8 +60,10 @@ impl Cast {
                 (cast.check_task(role, order.get_ref()))
                     .map_err(|cause| source.fault(order.span(), cause))?;
             }
+            let mut piloted = role.entry.piloted;
             for step in &role.entry.script {
-                (cast.check_step(role, step.get_ref(), run_speed))
+                piloted = step.get_ref().piloted.unwrap_or(piloted);
+                (cast.check_step(role, step.get_ref(), piloted, run_speed))
                     .map_err(|cause| source.fault(step.span(), cause))?;
             }
         }
@@ -78,6 +84,11 @@ impl Cast {
     pub fn team(&self, name: &str) -> Result<u32, String> {
         let number = self.teams.iter().position(|team| team == name);
         number.map(|number| number as u32).ok_or_else(|| format!("no actor is in team {name:?}"))
+    }
+
+    pub fn action(&self, name: &str) -> Result<u32, String> {
+        let id = self.actions.iter().position(|action| action.name == name);
+        id.map(|id| id as u32).ok_or_else(|| format!("no [[action]] is named {name:?}"))
     }
 
     fn add(
@@ -109,6 +120,7 @@ impl Cast {
         entry.script.sort_by(|a, b| a.get_ref().t.0.total_cmp(&b.get_ref().t.0));
 
         let standard = ActorSpec::default();
+        let RefuseEntry { reloads, uses, actions } = entry.refuse.unwrap_or_default();
         let spec = ActorSpec {
             id: self.roles.len() as ActorId + 1,
             name,
@@ -124,6 +136,15 @@ impl Cast {
             weapons: carried(&entry, source)?,
             floating: entry.floating,
             stuck_weapon: entry.stuck_weapon,
+            stances: entry.stances,
+            presence: Presence {
+                untargetable: entry.untargetable,
+                threat: entry.threat.map(|threat| threat.0),
+                visibility: entry.visibility.map(|visibility| visibility.0),
+                max_attackers: entry.max_attackers.map(u32::from),
+                aim_point: entry.aim_point.map(|point| point.0),
+            },
+            refusals: Refusals { reloads, uses, actions },
         };
         self.roles.push(Role { spec, entry });
         Ok(())
@@ -134,7 +155,10 @@ impl Cast {
             TaskEntry::Patrol(points) if !(1..=MOST_PATROL_POINTS).contains(&points.len()) => {
                 Err(format!("a patrol has from 1 to {MOST_PATROL_POINTS} points"))
             }
-            TaskEntry::Follow(leader) => self.check_other(role, leader),
+            TaskEntry::Follow(other) | TaskEntry::Attack { entity: other, .. } => {
+                self.check_other(role, other)
+            }
+            TaskEntry::Interact { action: Some(action), .. } => self.action(action).map(drop),
             _ => Ok(()),
         }
     }
@@ -146,11 +170,17 @@ impl Cast {
         Ok(())
     }
 
-    fn check_step(&self, role: &Role, step: &Step, standard_speed: f32) -> Result<(), String> {
+    fn check_step(
+        &self,
+        role: &Role,
+        step: &Step,
+        piloted: bool,
+        standard_speed: f32,
+    ) -> Result<(), String> {
         match (&role.spec.bot, step.key_for_bots(), step.key_for_puppets()) {
             (None, Some(key), _) => return Err(format!("`{key}` is for an actor with a profile")),
-            (Some(_), _, Some(key)) => {
-                return Err(format!("`{key}` is for an actor without a profile"));
+            (Some(_), _, Some(key)) if !piloted => {
+                return Err(format!("`{key}` is for an actor without a profile, or a piloted one"));
             }
             _ => {}
         }
@@ -168,12 +198,28 @@ impl Cast {
                 step.speed.is_some_and(|speed| speed.0 > run_speed),
                 "its `speed` is above the actor's `run_speed`",
             ),
+            (
+                step.order.is_none() && (step.dormant || step.engagement.is_some()),
+                "`dormant` and `engagement` go with `order`",
+            ),
+            (
+                step.stance.is_some_and(|it| it != Stance::Stand) && !role.spec.stances,
+                "the actor needs `stances = true`",
+            ),
         ];
         if let Some((_, fault)) = faults.into_iter().find(|&(found, _)| found) {
             return Err(format!("the step at {} s is wrong: {fault}", step.t.0));
         }
         let mut named = step.look_at.iter().chain(&step.shoot_at).filter_map(Place::name);
         named.try_for_each(|name| self.check_other(role, name))?;
+        if let Some(reveal) = &step.reveal {
+            reveal.team.iter().try_for_each(|team| self.team(team).map(drop))?;
+            if let Some(name) = &reveal.bot
+                && self.find(name)?.spec.bot.is_none()
+            {
+                return Err(format!("only a bot can be told, and {name:?} has no profile"));
+            }
+        }
         step.order.iter().try_for_each(|task| self.check_task(role, task))
     }
 }
@@ -222,6 +268,12 @@ fn carried(entry: &ActorEntry, source: &Source) -> Result<Vec<Carried>, Error> {
             }
         }
     }
+    if let Some(magazine) = &entry.magazine {
+        for (&weapon, &shots) in magazine.get_ref() {
+            load(&mut carried, weapon, shots)
+                .map_err(|cause| source.fault(magazine.span(), cause))?;
+        }
+    }
     let Some(ammo) = &entry.ammo else { return Ok(carried) };
     for (&weapon, &shots) in ammo.get_ref() {
         let slot = carried.iter_mut().find(|slot| slot.weapon == weapon).ok_or_else(|| {
@@ -230,4 +282,17 @@ fn carried(entry: &ActorEntry, source: &Source) -> Result<Vec<Carried>, Error> {
         slot.ammo = Some(shots);
     }
     Ok(carried)
+}
+
+fn load(carried: &mut [Carried], weapon: Weapon, shots: u32) -> Result<(), String> {
+    let (name, slot) = (weapon.name(), carried.iter_mut().find(|slot| slot.weapon == weapon));
+    match (slot, weapon.magazine_size()) {
+        (None, _) => Err(format!("{name} is not in `weapons`")),
+        (_, None) => Err(format!("{name} has no magazine")),
+        (_, Some(size)) if shots > size => Err(format!("{name} holds at most {size} shots")),
+        (Some(slot), _) => {
+            slot.magazine = Some(shots);
+            Ok(())
+        }
+    }
 }

@@ -98,11 +98,19 @@ impl Scenario {
         let mut performers: Vec<_> =
             roles.iter().map(|it| Performer::new(&self.cast, it)).collect();
         performers.iter_mut().try_for_each(|it| it.enter(&mut arena)).map_err(invalid)?;
+        let mut relations = self.relations.iter().peekable();
+        let mut relate = |arena: &mut Arena| {
+            while let Some(due) = relations.next_if(|it| it.from_s <= arena.time_s() + INSTANT_S) {
+                arena.relate(due.teams[0], due.teams[1], due.regard);
+            }
+        };
+        relate(&mut arena);
         let mut service = open(arena.setup(true)).map_err(failed)?;
 
         let (mut trace, mut times) = (Vec::new(), Vec::new());
         let end = self.seconds + INSTANT_S;
         while arena.time_s() <= end {
+            relate(&mut arena);
             for performer in &mut performers {
                 performer.enter(&mut arena).map_err(invalid)?;
                 performer.follow_script(&mut arena).map_err(invalid)?;
@@ -135,8 +143,8 @@ impl Scenario {
         };
         let mut arena = Arena::new(stage, settings)?;
         self.profiles.0.iter().for_each(|profile| arena.add_profile(profile.clone()));
-        for &(team, other_team, relation) in &self.relations {
-            arena.relate(team, other_team, relation);
+        for action in &self.cast.actions {
+            arena.add_action(action.clone());
         }
         Ok(arena)
     }

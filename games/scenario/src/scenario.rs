@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hindbrain_arena::{Settings, Smoke};
+use hindbrain_arena::{GameAction, Settings, Smoke};
 use hindbrain_level::Level;
 use hindbrain_sdk::pb;
 use toml::Spanned;
@@ -25,9 +25,18 @@ pub struct Scenario {
     pub(crate) level: Level,
     pub(crate) settings: Settings,
     pub(crate) profiles: Profiles,
-    pub(crate) relations: Vec<(u32, u32, pb::Relation)>,
+    /// In order of time.
+    pub(crate) relations: Vec<Relation>,
     pub(crate) cast: Cast,
     pub(crate) expectations: Vec<Expectation>,
+}
+
+/// How two teams regard each other from a time on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Relation {
+    pub from_s: f64,
+    pub teams: [u32; 2],
+    pub regard: pb::Relation,
 }
 
 impl Scenario {
@@ -71,10 +80,14 @@ impl Scenario {
         let mut profiles = Profiles::default();
         each(file.profile, source, |profile| profiles.add(profile))?;
         let run_speed = level.physics.unwrap_or_default().run_speed;
-        let cast = Cast::new(file.actor, &mut profiles, run_speed, source)?;
+        let mut actions = Vec::new();
+        each(file.action, source, |action| add_action(&mut actions, action.into()))?;
+        let cast = Cast::new(file.actor, actions, &mut profiles, run_speed, source)?;
         let relations = file.relation.iter().map(|entry| {
             relation(entry, &cast).map_err(|cause| source.fault(entry.teams.span(), cause))
         });
+        let mut relations = relations.collect::<Result<Vec<_>, _>>()?;
+        relations.sort_by(|a, b| a.from_s.total_cmp(&b.from_s));
         Ok(Self {
             path: source.path.clone(),
             description: file.description,
@@ -82,7 +95,7 @@ impl Scenario {
             level,
             settings,
             profiles,
-            relations: relations.collect::<Result<_, _>>()?,
+            relations,
             expectations: expect::read(file.expect, &cast, file.seconds.0, source)?,
             cast,
         })
@@ -102,9 +115,21 @@ fn each<Entry, Built, Cause: ToString>(
     located.collect()
 }
 
-fn relation(entry: &RelationEntry, cast: &Cast) -> Result<(u32, u32, pb::Relation), String> {
+fn add_action(actions: &mut Vec<GameAction>, action: GameAction) -> Result<(), String> {
+    if actions.iter().any(|known| known.name == action.name) {
+        return Err(format!("there are two actions named {:?}", action.name));
+    }
+    actions.push(action);
+    Ok(())
+}
+
+fn relation(entry: &RelationEntry, cast: &Cast) -> Result<Relation, String> {
     match &entry.teams.get_ref()[..] {
-        [team, other] => Ok((cast.team(team)?, cast.team(other)?, entry.relation.0)),
+        [team, other] => Ok(Relation {
+            from_s: entry.t.map_or(0.0, |t| t.0),
+            teams: [cast.team(team)?, cast.team(other)?],
+            regard: entry.relation.0,
+        }),
         _ => Err("a relation is between two `teams`".to_owned()),
     }
 }

@@ -1,11 +1,14 @@
 //! Playing one actor's part: joining, following its script and respawning.
 
 use glam::Vec3;
-use hindbrain_arena::{Actor, ActorId, Arena, Command, Error, Order, Task, View};
+use hindbrain_arena::{
+    Actor, ActorId, Arena, Command, Dormancy, Error, Order, Presence, Stance, Task, View,
+};
+use hindbrain_sdk::pb;
 
 use crate::{
     cast::{Cast, Role},
-    file::actor::{Step, TaskEntry},
+    file::actor::{RevealEntry, Step, TaskEntry},
     values::Place,
 };
 
@@ -33,6 +36,10 @@ pub(crate) struct Performer<'a> {
     mark: Option<&'a Place>,
     single_shot: bool,
     fires_until_s: f64,
+    stance: Stance,
+    engagement: pb::Engagement,
+    /// Who is being told where it is, and until when.
+    reveal: Option<(&'a RevealEntry, f64)>,
 }
 
 impl<'a> Performer<'a> {
@@ -48,6 +55,9 @@ impl<'a> Performer<'a> {
             mark: None,
             single_shot: false,
             fires_until_s: 0.0,
+            stance: Stance::Stand,
+            engagement: role.entry.engagement.map(|named| named.0).unwrap_or_default(),
+            reveal: None,
         }
     }
 
@@ -61,7 +71,9 @@ impl<'a> Performer<'a> {
                 self.first_view = View::along(point.0 - actor.eye());
                 arena.turn(id, self.first_view);
             }
-            self.order(arena, entry.order.as_ref().map_or(&TaskEntry::Idle, |it| it.get_ref()));
+            let task = entry.order.as_ref().map_or(&TaskEntry::Idle, |it| it.get_ref());
+            self.order(arena, task, entry.dormant);
+            arena.set_piloted(id, entry.piloted);
         }
         let died_at = arena.actor(id).and_then(Actor::died_at_s);
         if let (Some(died_at), Some(respawn)) = (died_at, entry.respawn)
@@ -81,6 +93,11 @@ impl<'a> Performer<'a> {
         {
             self.steps_done += 1;
             self.take(step, arena)?;
+        }
+        if let Some((reveal, until_s)) = self.reveal {
+            let team = reveal.team.as_ref().and_then(|team| self.cast.team(team).ok());
+            arena.reveal(self.id(), reveal.bot.as_ref().map(|bot| self.id_of(bot)), team);
+            self.reveal = self.reveal.filter(|_| arena.time_s() + INSTANT_S < until_s);
         }
         Ok(())
     }
@@ -111,6 +128,8 @@ impl<'a> Performer<'a> {
             shoot: may_fire && self.single_shot,
             trigger: may_fire && firing,
             press: may_fire && firing && me.ready_in_s() == 0.0,
+            reload: firing && me.magazine() == Some(0) && !me.is_reloading(),
+            stance: self.stance,
             ..Default::default()
         };
         arena.command(self.id(), command);
@@ -131,14 +150,34 @@ impl<'a> Performer<'a> {
         if let Some(health) = step.health {
             arena.set_health(id, health.0);
         }
+        if let Some(was) = arena.actor(id).map(|me| me.spec().presence) {
+            let presence = Presence {
+                untargetable: step.untargetable.unwrap_or(was.untargetable),
+                threat: step.threat.map(|threat| threat.0).or(was.threat),
+                visibility: step.visibility.map(|visibility| visibility.0).or(was.visibility),
+                ..was
+            };
+            arena.set_presence(id, presence)?;
+        }
+        if let Some(reveal) = &step.reveal {
+            self.reveal = Some((reveal, arena.time_s() + reveal.for_s.map_or(0.0, |time| time.0)));
+        }
+        if let Some(piloted) = step.piloted {
+            arena.set_piloted(id, piloted);
+            self.stop();
+        }
+        self.stance = step.stance.unwrap_or(self.stance);
+        self.engagement = step.engagement.map_or(self.engagement, |named| named.0);
         if let Some(task) = &step.order {
-            self.order(arena, task);
+            self.order(arena, task, step.dormant);
         }
         if let Some(profile) = &step.profile {
             arena.set_profile(id, profile.get_ref());
         }
         if let (Some(to), Some(me)) = (step.walk_to, arena.actor(id)) {
-            let speed = step.speed.map_or(me.physics().run_speed, |speed| speed.0);
+            let speed = step
+                .speed
+                .map_or(me.physics().run_speed * self.stance.speed().max(1.0), |speed| speed.0);
             self.walk = Some(Walk { to: to.0, speed, quiet: step.quiet });
             if let Some(way) = (to.0 - me.feet()).with_y(0.0).try_normalize() {
                 arena.turn(id, View::along(way));
@@ -160,7 +199,7 @@ impl<'a> Performer<'a> {
     }
 
     /// Every order that an actor is given has the actor's own rules and limits.
-    fn order(&self, arena: &mut Arena, task: &TaskEntry) {
+    fn order(&self, arena: &mut Arena, task: &TaskEntry, dormant: bool) {
         let entry = &self.role.entry;
         let task = match task {
             TaskEntry::Idle => Task::Idle,
@@ -168,28 +207,45 @@ impl<'a> Performer<'a> {
             TaskEntry::Roam => Task::Roam,
             TaskEntry::Patrol(points) => Task::Patrol(points.iter().map(|it| it.0).collect()),
             TaskEntry::GoTo(point) => Task::GoTo(point.0),
-            TaskEntry::Follow(name) => {
-                Task::Follow(self.cast.find(name).map_or(0, |it| it.spec.id))
+            TaskEntry::Follow(name) => Task::Follow(self.id_of(name)),
+            TaskEntry::Defend { centre, radius } => {
+                Task::Defend { centre: centre.0, radius: radius.0 }
             }
+            TaskEntry::Interact { point, seconds, action, restarts } => Task::Interact {
+                point: point.0,
+                seconds: seconds.0,
+                action: action.as_ref().and_then(|name| self.cast.action(name).ok()),
+                restarts: *restarts,
+            },
+            TaskEntry::Attack { entity, last_known } => Task::Attack {
+                entity: self.id_of(entity),
+                last_known: last_known.map(|point| point.0),
+            },
         };
         let post = match task {
-            Task::GoTo(goal) => goal,
+            Task::GoTo(goal) | Task::Defend { centre: goal, .. } => goal,
             _ => arena.actor(self.id()).map_or(entry.at.0, Actor::feet),
         };
         let order = Order {
             task,
-            engagement: entry.engagement.map(|named| named.0).unwrap_or_default(),
+            engagement: self.engagement,
             leash: entry.leash.map(|leash| leash.0),
             bounds: entry.bounds.map(|block| block.0),
             facing: entry.facing.map(|point| View::along(point.0 - post).yaw),
             arrival_radius: entry.arrival_radius.map(|radius| radius.0),
+            dormant: dormant.then(|| Dormancy { wake_radius: entry.wake_radius.map(|it| it.0) }),
         };
         arena.order(self.id(), order);
     }
 
     fn stop(&mut self) {
         (self.walk, self.glance, self.mark) = (None, None, None);
-        (self.single_shot, self.fires_until_s) = (false, 0.0);
+        (self.single_shot, self.fires_until_s, self.stance) = (false, 0.0, Stance::Stand);
+    }
+
+    /// The cast has checked every name.
+    fn id_of(&self, name: &str) -> ActorId {
+        self.cast.find(name).map_or(0, |role| role.spec.id)
     }
 
     fn id(&self) -> ActorId {

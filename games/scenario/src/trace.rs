@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use hindbrain_arena::{Actor, Arena, EventKind, Weapon};
+use hindbrain_arena::{Actor, Arena, Attempt, EventKind, Stance, Weapon};
 use hindbrain_sdk::pb;
 use serde::Serialize;
 
@@ -32,13 +32,27 @@ pub struct ActorLine {
     pub weapon: Option<Weapon>,
     pub velocity: Vec3,
     pub airborne: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub stance: Stance,
+    #[serde(skip_serializing_if = "is_default")]
+    pub sights: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reloading: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub magazine: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub heat: Option<f32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub using: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub piloted: bool,
     /// Metres covered on the level so far, without teleports.
     #[serde(skip)]
     pub walked_m: f64,
 }
 
 /// The intent that answers the tick at `t`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct BotLine {
     pub state: Option<Named<pb::State>>,
     pub target: Option<Arc<str>>,
@@ -50,6 +64,10 @@ pub struct BotLine {
     pub ignored_sound: Option<Named<pb::Reason>>,
     pub order_status: Option<Named<pb::OrderStatus>>,
     pub link: Option<Named<pb::LinkKind>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub order_progress: f32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub suspicion: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -99,6 +117,22 @@ pub enum Event {
         by: Arc<str>,
         id: u32,
     },
+    Reload {
+        by: Arc<str>,
+        refused: bool,
+    },
+    Use {
+        by: Arc<str>,
+        refused: bool,
+    },
+    Action {
+        by: Arc<str>,
+        action: Arc<str>,
+        refused: bool,
+    },
+    Overheat {
+        by: Arc<str>,
+    },
     Notice {
         on: Option<Arc<str>>,
         kind: Option<Named<pb::NoticeKind>>,
@@ -116,16 +150,25 @@ pub(crate) fn record_tick(
     let t = arena.time_s();
     let line = |actor: &Actor| {
         let intent = intents.intents.iter().find(|intent| intent.bot == actor.id());
+        let asleep = || BotLine { state: Some(Named(pb::State::Dormant)), ..Default::default() };
+        let asleep = intents.dormant.contains(&actor.id()).then(asleep);
         Some(Line::Actor(ActorLine {
             t,
             actor: cast.name_of(actor.id())?,
             at: tidy(actor.feet()),
             aim: tidy(actor.view().direction()),
             health: actor.health(),
-            bot: intent.map(|intent| bot_line(intent, arena, cast)),
+            bot: intent.map(|intent| bot_line(intent, arena, cast)).or(asleep),
             weapon: actor.in_hand(),
             velocity: tidy(actor.velocity()),
             airborne: actor.is_airborne(),
+            stance: actor.stance(),
+            sights: actor.is_sighted(),
+            reloading: actor.is_reloading(),
+            magazine: actor.magazine(),
+            heat: actor.heat(),
+            using: actor.is_using(),
+            piloted: actor.is_piloted(),
             walked_m: actor.walked_m(),
         }))
     };
@@ -153,6 +196,8 @@ fn bot_line(intent: &pb::Intent, arena: &Arena, cast: &Cast) -> BotLine {
         ignored_sound: Named::from_number(status.ignored_sound),
         order_status: Named::from_number(status.order_status),
         link: link.and_then(|link| Named::from_number(link.kind)),
+        order_progress: status.order_progress,
+        suspicion: status.suspicion,
     }
 }
 
@@ -178,8 +223,21 @@ pub(crate) fn event_line(event: &hindbrain_arena::Event, cast: &Cast) -> Option<
         EventKind::Pickup { by, gift } => Event::Pickup { by: name(by)?, item: gift.name() },
         EventKind::Jump { by } => Event::Jump { by: name(by)? },
         EventKind::Link { by, link } => Event::Link { by: name(by)?, id: link },
+        EventKind::Overheat { by } => Event::Overheat { by: name(by)? },
+        EventKind::Attempt { by, attempt, refused } => match attempt {
+            Attempt::Reload => Event::Reload { by: name(by)?, refused },
+            Attempt::Use => Event::Use { by: name(by)?, refused },
+            Attempt::Action(id) => {
+                let action = cast.actions.get(id as usize)?.name.as_str().into();
+                Event::Action { by: name(by)?, action, refused }
+            }
+        },
     };
     Some(Line::Event(EventLine { t: event.time_s, event: line }))
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// Rounds away the dust of arithmetic, such as -0.0 and 8.7e-8, which only hinders a reader.

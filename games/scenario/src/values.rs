@@ -45,6 +45,10 @@ bounded! {
     Health(f32): "health", 0.001..=1_000_000_000.0;
     Armour(f32): "armour", 0.0..=1_000_000_000.0;
     Cost(f32): "cost", 1.0..=1000.0;
+    Threat(f32): "threat", 0.0..=1000.0;
+    Visibility(f32): "visibility", 0.0..=10.0;
+    AreaRadius(f32): "an area's radius", 0.5..=500.0;
+    WorkTime(f32): "a time in seconds", 0.0..=3600.0;
     Degrees(f32): "an angle in degrees", 0.0..=180.0;
 }
 

@@ -20,21 +20,56 @@ pub struct Control {
     pub press: bool,
     /// True once for each jump.
     pub jump: bool,
+    pub stance: pb::Stance,
+    /// Whether it is aiming down the sights.
+    pub sights: bool,
+    /// True once for each reload.
+    pub reload: bool,
+    /// True once for each press of the use key.
+    pub use_press: bool,
+    /// Whether the use key is down.
+    pub using: bool,
+    /// The id of one of the game's own actions, and the entity that it is for. Given once for each.
+    pub game_action: Option<(u32, Option<u64>)>,
+}
+
+/// The actions that have been handed out in one life.
+#[derive(Debug, Default)]
+struct Done {
+    life: u32,
+    actions: pb::Actions,
+    game_actions: BTreeMap<u32, u32>,
 }
 
 /// Holds the newest intents, lets them expire, and turns their counters into events.
 #[derive(Debug, Default)]
 pub struct Controls {
     newest: pb::Intents,
-    /// For each bot, its life and the actions already handed out in it.
-    done: BTreeMap<u64, (u32, pb::Actions)>,
+    done: BTreeMap<u64, Done>,
+    /// For each body that has been handed back, the first tick that says so.
+    released: BTreeMap<u64, u64>,
 }
 
 impl Controls {
     /// Replaces the intents in force.
-    pub fn accept(&mut self, intents: pb::Intents) {
+    pub fn accept(&mut self, mut intents: pb::Intents) {
+        self.released.retain(|_, &mut from_tick| intents.tick < from_tick);
+        intents.intents.retain(|intent| !self.released.contains_key(&intent.bot));
         self.done.retain(|&bot, _| find(&intents, bot).is_some());
         self.newest = intents;
+    }
+
+    /// Hands a body back to its player at once: its intent is dropped, as are any still on their
+    /// way. `from_tick` is the first tick that has it piloted, or that follows its bot's removal.
+    pub fn release(&mut self, bot: u64, from_tick: u64) {
+        self.newest.intents.retain(|intent| intent.bot != bot);
+        self.done.remove(&bot);
+        self.released.insert(bot, from_tick);
+    }
+
+    /// Whether the newest intents say that a bot is asleep.
+    pub fn is_dormant(&self, bot: u64) -> bool {
+        self.newest.dormant.binary_search(&bot).is_ok()
     }
 
     /// The intent in force for a bot, with its status and route.
@@ -49,12 +84,17 @@ impl Controls {
     pub fn take(&mut self, bot: u64, life: u32, now_s: f64) -> Option<Control> {
         let intent = find(&self.newest, bot).filter(|intent| intent.life == life)?;
         let wanted = intent.actions.unwrap_or_default();
-        let (done_in_life, done) = self.done.entry(bot).or_default();
-        if *done_in_life != life {
-            (*done_in_life, *done) = (life, pb::Actions::default());
+        let done = self.done.entry(bot).or_default();
+        if done.life != life {
+            *done = Done { life, ..Done::default() };
         }
+        let Done { actions: done, game_actions, .. } = done;
+        game_actions
+            .retain(|&action, _| intent.game_actions.iter().any(|asked| asked.action == action));
         if now_s > self.newest.expires_s {
             *done = wanted;
+            game_actions
+                .extend(intent.game_actions.iter().map(|asked| (asked.action, asked.count)));
             return None;
         }
 
@@ -71,6 +111,14 @@ impl Controls {
             weapon: fire.weapon,
             press: take_one(&mut done.presses, wanted.presses),
             jump: take_one(&mut done.jumps, wanted.jumps),
+            stance: intent.r#move.as_ref().map_or(pb::Stance::Unspecified, pb::Move::stance),
+            sights: fire.sights,
+            reload: take_one(&mut done.reloads, wanted.reloads),
+            use_press: take_one(&mut done.uses, wanted.uses),
+            using: intent.using,
+            game_action: (intent.game_actions.iter())
+                .find(|asked| take_one(game_actions.entry(asked.action).or_default(), asked.count))
+                .map(|asked| (asked.action, asked.target)),
         })
     }
 }
@@ -99,7 +147,7 @@ mod tests {
             bot: 7,
             life,
             fire: Some(pb::Fire { trigger: true, ..Default::default() }),
-            actions: Some(pb::Actions { presses, jumps: 0 }),
+            actions: Some(pb::Actions { presses, ..Default::default() }),
             ..Default::default()
         };
         pb::Intents { expires_s: 1.0, intents: vec![intent], ..Default::default() }
@@ -118,6 +166,18 @@ mod tests {
         assert_eq!(presses(&mut controls, 0), 0);
         controls.accept(firing(1, 1));
         assert_eq!(presses(&mut controls, 1), 1);
+    }
+
+    #[test]
+    fn a_handback_lets_go_of_the_trigger_at_once_even_with_intents_on_their_way() {
+        let mut controls = Controls::default();
+        controls.accept(firing(0, 0));
+        controls.release(7, 5);
+        assert_eq!(controls.take(7, 0, 0.0), None);
+        controls.accept(pb::Intents { tick: 4, ..firing(0, 0) });
+        assert_eq!(controls.take(7, 0, 0.0), None);
+        controls.accept(pb::Intents { tick: 9, ..firing(0, 0) });
+        assert!(controls.take(7, 0, 0.0).unwrap().trigger);
     }
 
     #[test]

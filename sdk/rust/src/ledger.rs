@@ -21,8 +21,10 @@ pub(crate) fn merge(kept: &mut pb::Declarations, later: pb::Declarations) {
         orders,
         removed_bots,
         names,
+        actions,
     } = later;
     replace(&mut kept.kinds, kinds, |kind| kind.id);
+    replace(&mut kept.actions, actions, |action| action.id);
     replace(&mut kept.weapons, weapons, |weapon| weapon.id);
     replace(&mut kept.sounds, sounds, |sound| sound.id);
     replace(&mut kept.item_spots, item_spots, |spot| spot.id);

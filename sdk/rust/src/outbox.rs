@@ -71,6 +71,8 @@ impl Outbox {
             }
             carry_over(skipped.sounds, &mut tick.sounds);
             carry_over(skipped.damage, &mut tick.damage);
+            skipped.reveals.retain(|reveal| !tick.reveals.contains(reveal));
+            carry_over(skipped.reveals, &mut tick.reveals);
         }
         self.waiting.push_back(Message::Tick(tick));
     }

@@ -87,7 +87,8 @@ impl<S: BrainSession> Thinking<S> {
         mut requests: Streaming<ThinkRequest>,
         admission: &Admission,
     ) -> Result<(), Status> {
-        let (mut thought, mut drain) = (Thought::default(), std::pin::pin!(admission.draining()));
+        let (mut thought, mut drain) =
+            (Thought::default(), std::pin::pin!(admission.turn_to_leave()));
         loop {
             let request = tokio::select! {
                             biased;

@@ -62,7 +62,8 @@ impl Census {
             let stuck =
                 self.travelling.iter().filter(|&&(_, _, since)| now - since >= STUCK_S).count();
             let in_state = |&state: &State| {
-                decisions.iter().filter(|decision| decision.intent.state == state).count()
+                let asleep = if state == State::Dormant { tick.dormant.len() } else { 0 };
+                asleep + decisions.iter().filter(|decision| decision.intent.state == state).count()
             };
             self.publish(State::ALL.iter().map(in_state).chain([stuck]));
         }

@@ -7,6 +7,7 @@ use std::{
 };
 
 use hindbrain_brain::BrainSession;
+use hindbrain_examiner::Examiner;
 use hindbrain_geometry::GeometrySession;
 use hindbrain_model::{
     Changes, Flaw, Look, Parts, SightAnswers, SightBatch, Thought, Tick, limits,
@@ -26,6 +27,7 @@ pub struct Game<G, B> {
     declared: Declared,
     flaws: Vec<Flaw>,
     senses: Senses,
+    examiner: Examiner,
     writer: IntentWriter,
     last_number: Option<u64>,
     /// The tick to answer next, if `is_due`.
@@ -54,6 +56,7 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
             declared,
             flaws: Vec::new(),
             senses: Senses::default(),
+            examiner: Examiner::default(),
             writer: IntentWriter::default(),
             last_number: None,
             tick: Tick::default(),
@@ -70,17 +73,23 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
 
     /// Carries on from another replica's state, without its seal. False if that cannot be read.
     pub async fn resume(&mut self, state: &[u8]) -> bool {
-        let Ok(Handover { senses, writer, keepsakes }) = cluster::read_named(state) else {
+        let Ok(Handover { senses, examiner, writer, keepsakes }) = cluster::read_named(state)
+        else {
             return false;
         };
-        (self.senses, self.writer) = (senses, writer);
+        (self.senses, self.examiner, self.writer) = (senses, examiner, writer);
         self.declared.everything().bots.iter().for_each(|bot| self.senses.declare(bot));
         self.brain.restore(keepsakes).await;
         true
     }
 
     pub(crate) async fn hand_over(mut self) -> Handover {
-        Handover { keepsakes: self.brain.save().await, senses: self.senses, writer: self.writer }
+        Handover {
+            keepsakes: self.brain.save().await,
+            senses: self.senses,
+            examiner: self.examiner,
+            writer: self.writer,
+        }
     }
 
     pub fn minds(&self) -> &[String] {
@@ -149,6 +158,7 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         if mem::replace(&mut self.is_due, true) && !tick.moment.starts_afresh_after(&skipped.moment)
         {
             tick.sounds.extend(skipped.sounds.iter().take(limits::EVENTS - tick.sounds.len()));
+            tick.reveals.extend(skipped.reveals.iter().take(limits::EVENTS - tick.reveals.len()));
             tick.damage.extend(skipped.damage.iter().take(limits::EVENTS - tick.damage.len()));
         }
         Ok(true)
@@ -186,14 +196,33 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         for (me, decision) in tick.bots.iter().zip(&thought.decisions) {
             self.senses.attend(me, tick.moment.time, &decision.attention);
         }
-        let mut intents = self.writer.write(&self.declared, tick, &thought.decisions);
+        let mut intents = self.writer.write(&self.declared, tick, thought);
         intents.notices.extend(lost);
         intents.degraded = looked.is_err() || thought.lacked_geometry;
         if thought.was_rewound {
             let text = "a brain was lost, so the bots have forgotten up to the last second";
             intents.notices.push(notice(pb::NoticeKind::BrainLost, text));
         }
+        self.examine(&mut intents.notices).await;
         Ok((intents, stages))
+    }
+
+    async fn examine(&mut self, notices: &mut Vec<pb::Notice>) {
+        let mut inquiries = self.examiner.questions(&self.tick);
+        if !inquiries.is_empty()
+            && self.geometry.answer(&self.tick.overlay, &mut inquiries).await.is_err()
+        {
+            inquiries.clear();
+        }
+        let found = self.examiner.examine(
+            self.declared.rules(),
+            &self.tick,
+            &self.thought.decisions,
+            &inquiries,
+        );
+        notices.extend(
+            found.iter().map(|notice| hindbrain_wire::write_notice(self.declared.space(), notice)),
+        );
     }
 }
 

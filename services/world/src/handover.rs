@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
+use hindbrain_examiner::Examiner;
 use hindbrain_model::{Keepsakes, limits};
 use hindbrain_senses::Senses;
 use hindbrain_wire::{IntentWriter, cluster};
@@ -20,6 +21,7 @@ const MAX_BYTES: usize = limits::MESSAGE_BYTES * 3 / 4;
 #[serde(default)]
 pub(crate) struct Handover {
     pub senses: Senses,
+    pub examiner: Examiner,
     pub writer: IntentWriter,
     pub keepsakes: Keepsakes,
 }

@@ -67,7 +67,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
     pub async fn run(mut self, admission: &Admission, key: &HandoverKey) -> Result<(), Status> {
         let idle = admission.capacity().idle;
         let (mut drain, mut alarm) =
-            (pin!(admission.draining().fuse()), pin!(tokio::time::sleep(idle)));
+            (pin!(admission.turn_to_leave().fuse()), pin!(tokio::time::sleep(idle)));
         while !self.is_leaving {
             tokio::select! {
                 biased;

@@ -15,6 +15,7 @@ const LOYALTY: f32 = 1.1;
 const LOYALTY_IN_A_FIGHT: f32 = 1.5;
 /// How long past its switching time the game has to hand a weapon over.
 const PATIENCE_S: f32 = 1.5;
+const MELEE_M: f32 = 4.0;
 const LONGEST_STAND_OFF_M: f32 = 20.0;
 const UNARMED_STAND_OFF_M: f32 = 8.0;
 
@@ -41,7 +42,13 @@ impl Armoury {
         Some(Notice { kind: NoticeKind::SelectionFailed, text, place: None })
     }
 
-    pub fn choose(&mut self, situation: &Situation, target: Option<&Track>, is_charging: bool) {
+    pub fn choose(
+        &mut self,
+        situation: &Situation,
+        target: Option<&Track>,
+        is_charging: bool,
+        cannot_reload: bool,
+    ) {
         let (me, weapons) = (situation.me, &situation.rules.weapons);
         if self.wanted == me.in_hand || !me.can_fire {
             self.asked_at = None;
@@ -79,7 +86,14 @@ impl Armoury {
                 (Some(_), true) => me.ready_in,
                 (Some(_), false) => me.ready_in + weapon.switch_s,
             };
-            worth(situation, weapon, carried.ammo, gap, wait)
+            let is_empty = carried.magazine == Some(0);
+            let reload_s = weapon
+                .magazine
+                .filter(|_| is_empty && target.is_some())
+                .map_or(0.0, |magazine| magazine.reload_s);
+            let ammo = if is_empty && cannot_reload { Some(0) } else { carried.ammo };
+            let wait = if is_in_hand && me.reloading { wait } else { wait + reload_s };
+            worth(situation, weapon, ammo, gap, wait)
                 * if is_in_hand {
                     if target.is_some() { LOYALTY_IN_A_FIGHT } else { LOYALTY }
                 } else {
@@ -141,6 +155,11 @@ pub(crate) fn reach(weapon: &Weapon) -> f32 {
         true => weapon.range.min(weapon.projectile_speed.powi(2) / weapon.projectile_gravity),
         false => weapon.range,
     }
+}
+
+/// Whether its holder has to get to a target to hurt it.
+pub(crate) fn is_melee(weapon: &Weapon) -> bool {
+    weapon.range <= MELEE_M
 }
 
 /// How near a bot comes before it stops chasing.

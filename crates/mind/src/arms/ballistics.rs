@@ -16,6 +16,8 @@ pub(super) enum Mark {
     Part(Part),
     /// Where the middle is now, for when the lead runs into a wall.
     Unled,
+    /// The weak spot, this far from the feet.
+    Spot(Vec3),
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -42,6 +44,7 @@ impl Solution {
             Mark::Feet => {
                 body.feet + Vec3::Y * (weapon.map_or(0.0, |weapon| weapon.projectile_radius) + 0.1)
             }
+            Mark::Spot(offset) => body.feet + offset,
             Mark::Unled | Mark::Part(Part::Centre) => nearest_at_mid_height(&body, eye),
             Mark::Part(part) => {
                 let axis = (body.spine_near(eye) - eye).normalize_or_zero();

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use hindbrain_model::{Answers, Part, Parts, Questions, Reason, Time, Trace, View, Weapon};
+use hindbrain_model::{Answers, Part, Questions, Reason, Time, Trace, View, Weapon};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -44,9 +44,11 @@ struct Asked {
 fn marks(
     situation: &Situation,
     weapon: Option<&Weapon>,
-    exposed: Parts,
+    target: &Track,
     belief: &Belief,
 ) -> impl Iterator<Item = Mark> + use<> {
+    let exposed = target.exposed;
+    let weak_spot = situation.percept.traits_of(target.id).and_then(|traits| traits.aim_point);
     let splashes = weapon.is_some_and(|weapon| weapon.splash_radius > 1.0);
     let is_below = belief.after(0.0).feet.y < situation.eye().y - 0.7;
     let feet = splashes
@@ -56,7 +58,8 @@ fn marks(
         && exposed.has(Part::RightFoot);
     let leads =
         weapon.is_some_and(|weapon| weapon.projectile_speed > 0.0) && belief.velocity != Vec3::ZERO;
-    (feet.then_some(Mark::Feet).into_iter())
+    (weak_spot.map(Mark::Spot).into_iter())
+        .chain(feet.then_some(Mark::Feet))
         .chain(exposed.iter().map(Mark::Part))
         .chain((leads && exposed.has(Part::Centre)).then_some(Mark::Unled))
 }
@@ -74,10 +77,10 @@ impl LineOfFire {
         belief: &Belief,
     ) -> Mark {
         self.fallback = self.fallback.filter(|&fallback| {
-            marks(situation, weapon, target.exposed, belief).any(|mark| mark == fallback)
+            marks(situation, weapon, target, belief).any(|mark| mark == fallback)
         });
         self.fallback
-            .or_else(|| marks(situation, weapon, target.exposed, belief).next())
+            .or_else(|| marks(situation, weapon, target, belief).next())
             .unwrap_or(Mark::Part(Part::Centre))
     }
 
@@ -86,7 +89,7 @@ impl LineOfFire {
         situation: &Situation,
         weapon: &Weapon,
         solution: &Solution,
-        (exposed, belief): (Parts, &Belief),
+        (target, belief): (&Track, &Belief),
         view: View,
         questions: &mut Questions,
     ) {
@@ -106,7 +109,7 @@ impl LineOfFire {
             && !situation.is_within(RETRY_S, self.tried_at)
         {
             self.tried_at = Some(situation.now);
-            for mark in marks(situation, Some(weapon), exposed, belief) {
+            for mark in marks(situation, Some(weapon), target, belief) {
                 others.push((
                     mark,
                     trace(

@@ -2,8 +2,10 @@
 
 mod armoury;
 mod ballistics;
+mod discipline;
 mod line;
 mod prediction;
+mod reload;
 mod safety;
 mod trigger;
 
@@ -17,11 +19,18 @@ use crate::{
     situation::Situation,
 };
 use armoury::Armoury;
-pub(crate) use armoury::{reach, stand_off, worth};
+pub(crate) use armoury::{is_melee, reach, stand_off, worth};
 use ballistics::Solution;
+use discipline::Discipline;
 use line::LineOfFire;
 use prediction::Prediction;
+use reload::Reload;
 use trigger::Trigger;
+
+/// Sights are raised for a target beyond the first of these, and lowered inside the second.
+const SIGHTS_M: (f32, f32) = (10.0, 7.0);
+/// A bot asks for its turn at a target from this far beyond its reach.
+const QUEUE_M: f32 = 10.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Arms {
@@ -29,6 +38,9 @@ pub(crate) struct Arms {
     prediction: Prediction,
     line: LineOfFire,
     trigger: Trigger,
+    reload: Reload,
+    discipline: Discipline,
+    uses_sights: bool,
     /// This tick's aim, if there is a target to aim at.
     solution: Option<Solution>,
     withheld: Option<Reason>,
@@ -50,9 +62,14 @@ impl Arms {
         self.line.is_blocked(situation)
     }
 
+    /// Whether it cannot fire for a while, and might as well keep its head down.
+    pub fn is_out_of_action(&self, situation: &Situation) -> bool {
+        self.reload.is_under_way(situation) || self.discipline.is_cooling()
+    }
+
     pub fn choose_weapon(&mut self, situation: &Situation, memory: &Memory) {
         let target = memory.target().filter(|target| !target.is_lost(situation));
-        self.armoury.choose(situation, target, self.trigger.is_charging());
+        self.armoury.choose(situation, target, self.trigger.is_charging(), self.reload.is_barred());
     }
 
     /// Where to look in order to hit the target, if there is one to aim at.
@@ -85,7 +102,12 @@ impl Arms {
         let moved = (belief.velocity - situation.ahead.velocity) * situation.elapsed;
         let drift = turn_between(View::towards(to_target - moved), View::towards(to_target));
         let noise = Some(profile.aim_noise_deg.to_radians() * (1.0 + unsettled));
-        self.vent(situation).or(Some(Look { view: solution.view, drift, noise }))
+        self.vent(situation).or(Some(Look {
+            view: solution.view,
+            drift,
+            noise,
+            pull: self.discipline.pull(situation),
+        }))
     }
 
     /// A charge that has to be let go with a friend in the way goes into the sky.
@@ -109,32 +131,37 @@ impl Arms {
         {
             let belief = self.prediction.belief(situation, target);
             self.prediction.ask(&belief, solution.flight_s, questions);
-            self.line.ask(
-                situation,
-                weapon,
-                solution,
-                (target.exposed, &belief),
-                gaze.view(),
-                questions,
-            );
+            self.line.ask(situation, weapon, solution, (target, &belief), gaze.view(), questions);
         }
     }
 
+    /// `busy` says what else has the bot's hands or its body, if anything has.
     pub fn fire(
         &mut self,
         situation: &Situation,
         memory: &Memory,
         gaze: &Gaze,
+        busy: Option<Reason>,
         answers: &Answers,
         decision: &mut Decision,
     ) {
         let line = self.line.conclude(situation, answers);
         let target = memory.target();
         self.prediction.accept(answers, target.map_or(0.0, |target| target.shape.radius));
-        let objection = target.map(|target| self.objection(situation, memory, target, gaze, line));
         let in_hand = situation.me.in_hand.and_then(|id| situation.rules.weapons.get(&id));
         let gap = target.map(|target| situation.gap_to(&target.shape));
+        self.uses_sights = busy.is_none() && self.wants_sights(situation, in_hand, gap);
+        let size = (gap.unwrap_or(0.0), target.map_or(1.0, |target| target.shape.radius));
+        let rested = in_hand.map_or(Ok(()), |weapon| {
+            self.discipline.objection(situation, weapon, size, self.uses_sights)
+        });
+        let objection = target.map(|target| {
+            busy.map_or(Ok(()), Err)
+                .and_then(|()| self.objection(situation, memory, target, gaze, line))
+                .and(rested)
+        });
         let pull = self.trigger.pull(situation, in_hand, objection, gap, gaze.view());
+        self.discipline.note_trigger(situation, pull.down);
         self.withheld = pull.withheld.filter(|_| target.is_some());
 
         decision.notices.extend(self.armoury.take_notice());
@@ -143,6 +170,32 @@ impl Arms {
             (pull.down, pull.press, self.withheld);
         (intent.weapon, intent.target) = (self.armoury.wanted(), target.map(|target| target.id));
         intent.aim_point = self.solution.map(|solution| solution.point);
+        intent.sights = self.uses_sights;
+        intent.reload = situation.me.in_hand == self.armoury.wanted()
+            && busy != Some(Reason::Working)
+            && self.reload.tend(situation, memory, busy == Some(Reason::Ducking));
+        if let Some((target, weapon)) =
+            target.filter(|target| !target.is_lost(situation)).zip(self.weapon(situation))
+        {
+            let is_eager = memory.may_fire(situation) && gap < Some(reach(weapon) + QUEUE_M);
+            // Out of sight for a moment, it keeps the turn that it has.
+            let is_rationed =
+                situation.is_rationed(target.id) || situation.percept.turn == Some(target.id);
+            (decision.attention.wants_turn, decision.attention.closes_in) =
+                (is_eager && is_rationed, is_melee(weapon));
+        }
+    }
+
+    fn wants_sights(
+        &self,
+        situation: &Situation,
+        in_hand: Option<&Weapon>,
+        gap: Option<f32>,
+    ) -> bool {
+        in_hand.is_some_and(|weapon| weapon.sights.is_some())
+            && gap > Some(if self.uses_sights { SIGHTS_M.1 } else { SIGHTS_M.0 })
+            && self.solution.is_some_and(|solution| solution.reaches)
+            && !self.reload.is_under_way(situation)
     }
 
     /// The first reason not to fire, if there is one.
@@ -164,7 +217,15 @@ impl Arms {
             me.in_hand.and_then(|id| me.carried(id)).is_some_and(|carried| carried.is_loaded()),
             Reason::NoAmmo,
         )?;
+        require(
+            !me.reloading
+                && situation
+                    .weapon_in_hand()
+                    .is_none_or(|(carried, _)| carried.magazine != Some(0)),
+            Reason::Reloading,
+        )?;
         require(me.can_fire, Reason::CannotFire)?;
+        require(!situation.must_wait_turn(target.id), Reason::WaitingTurn)?;
         let solution = self.solution.filter(|_| target.is_visible()).ok_or(Reason::TargetHidden)?;
         require(target.is_reacted_to(situation), Reason::Reacting)?;
         require(!situation.percept.blind, Reason::NoGeometry)?;

@@ -72,11 +72,14 @@ pub(super) fn is_friend_in_line(
         return false;
     }
     let from = situation.eye() + view.to_world(situation.me.muzzle);
+    let (view, spread) = (
+        situation.me.recoil.map_or(view, |recoil| view.plus(recoil)),
+        widest_spread(situation, weapon),
+    );
     let direction = View { elevation: view.elevation + weapon.loft, ..view }.direction();
     // A shot that may miss carries on to whoever is behind.
-    let may_miss = situation.profile.aim_noise_deg > 0.0
-        || weapon.spread > 0.0
-        || weapon.projectile_speed > 0.0;
+    let may_miss =
+        situation.profile.aim_noise_deg > 0.0 || spread > 0.0 || weapon.projectile_speed > 0.0;
     let length = if may_miss { (2.0 * distance + 10.0).min(weapon.range) } else { distance };
     friends.any(|friend| {
         let ahead = (friend.shape.centre() - from).dot(direction);
@@ -90,7 +93,7 @@ pub(super) fn is_friend_in_line(
         } else {
             0.0
         };
-        let margin = CLEARANCE_M + weapon.projectile_radius + weapon.spread * ahead.max(0.0);
+        let margin = CLEARANCE_M + weapon.projectile_radius + spread * ahead.max(0.0);
         // Raising the friend by the shot's drop straightens the arc.
         let raised =
             friend.shape.moved(Vec3::Y * (weapon.projectile_gravity * flight_s * flight_s / 2.0));
@@ -102,6 +105,14 @@ pub(super) fn is_friend_in_line(
                 < margin
         })
     })
+}
+
+/// By the time that this intent has run out.
+fn widest_spread(situation: &Situation, weapon: &Weapon) -> f32 {
+    let shots = || ((situation.moment.delay + situation.tick) / weapon.interval_s.max(0.01)).ceil();
+    let growth =
+        weapon.kick.map_or(0.0, |kick| shots() * (kick.spread_per_shot + kick.recoil_per_shot));
+    situation.me.spread.unwrap_or(weapon.spread) + growth
 }
 
 fn friends<'a>(situation: &'a Situation) -> impl Iterator<Item = &'a Contact> {

@@ -118,6 +118,7 @@ impl Trigger {
         let is_pointless = matches!(
             shot,
             Err(Reason::TargetGone
+                | Reason::WaitingTurn
                 | Reason::HoldingFire
                 | Reason::SwitchingWeapon
                 | Reason::NoAmmo)

@@ -4,7 +4,7 @@ use glam::Vec3;
 use hindbrain_model::{Flat, Goal, Reason, Time};
 use serde::{Deserialize, Serialize};
 
-use super::{Behaviour, Faculties, Pursue, Search, Transition};
+use super::{Behaviour, Faculties, Pursue, Search, Transition, surround};
 use crate::{arms, legs::Progress, memory::Track, situation::Situation};
 
 /// A target that could not be got at is tried again once it has moved this far.
@@ -78,20 +78,30 @@ impl Engage {
         let is_dragged = bot
             .leash
             .is_some_and(|leash| leash.anchor.flat_distance(situation.feet()) > leash.length + 0.5);
-        self.is_on_task = !situation.order.lets_bot_leave() || is_futile || is_dragged;
-        if self.is_on_task {
-            bot.errand.carry_on(situation, bot.legs, bot.memory);
-            return Transition::Stay;
-        }
-
         let (gap, stand_off) = (situation.gap_to(&target.shape), bot.stand_off(situation));
         let reach = bot.arms.weapon(situation).map_or(f32::MAX, arms::reach);
+        self.is_on_task = !bot.is_free(situation) || is_futile || is_dragged;
+        if self.is_on_task {
+            let look = bot.errand.carry_on(situation, bot.legs, bot.memory);
+            // An enemy that it cannot hurt is no reason to stop work.
+            if gap > reach || is_futile {
+                bot.errand.work(situation);
+                bot.look = look.filter(|_| bot.errand.is_working()).or(bot.look);
+            }
+            return Transition::Stay;
+        }
+        if let Some(transition) = surround::if_waiting(situation, bot, &target) {
+            return transition;
+        }
+        let may_close = bot.may_go_after(situation, target.shape.feet);
+
         let is_still_kept = |(place, closures): (Vec3, u64)| {
             place.distance(target.shape.feet) < MOVED_M.min(reach)
                 && closures == situation.closures()
         };
         if gap > (1.25 * stand_off + 1.0).min(0.9 * reach).max(stand_off)
             && !self.kept_from.is_some_and(is_still_kept)
+            && may_close
         {
             return Transition::To(Behaviour::Pursue(Pursue::new(situation)), Reason::TargetFar);
         }
@@ -123,7 +133,13 @@ impl Engage {
                 bot.legs,
                 bot.arms,
                 &target,
-                if is_kept { gap.min(stand_off) } else { stand_off },
+                if !may_close {
+                    gap / 0.6
+                } else if is_kept {
+                    gap.min(stand_off)
+                } else {
+                    stand_off
+                },
             );
         }
         Transition::Stay

@@ -115,7 +115,8 @@ impl Footwork {
                 Some(_) if reverses => -self.side,
                 Some(_) => self.side,
             };
-            self.is_resting = dice.roll().unit() >= situation.profile.strafe;
+            self.is_resting =
+                dice.roll().unit() >= situation.profile.strafe || !situation.profile.dodges;
             (self.began, self.until) =
                 (Some(situation.now), situation.after(dice.roll().between(STEP_S.0, STEP_S.1)));
         }
@@ -144,7 +145,10 @@ impl Footwork {
             let bothers =
                 situation.dice.named("dodge").with(shot.id).with(seen_at.to_bits()).unit()
                     < situation.profile.dodge;
-            if bothers && situation.since(seen_at) >= situation.profile.reaction_s {
+            if bothers
+                && situation.profile.dodges
+                && situation.since(seen_at) >= situation.profile.reaction_s
+            {
                 most_pressing = most_pressing
                     .into_iter()
                     .chain(escape(situation, shot))

@@ -2,6 +2,8 @@
 //! transition and the reason as a value.
 
 mod collect;
+mod cover;
+mod defend;
 mod engage;
 mod errand;
 mod footwork;
@@ -11,9 +13,11 @@ mod pursue;
 mod retreat;
 mod roam;
 mod search;
+mod surround;
+mod work;
 
 use glam::Vec3;
-use hindbrain_model::{Goal, Reason, SoundClass, State, Task, Time, View};
+use hindbrain_model::{Flat, Goal, Reason, SoundClass, State, Time, View};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -21,10 +25,12 @@ use crate::{
     ears::{Interest, Lead},
     legs::{Destination, Leash, Legs, Progress},
     memory::{Memory, Track},
+    shelter::Shelter,
     situation::Situation,
     supplies::Supplies,
 };
 use collect::Collect;
+use cover::Cover;
 use engage::Engage;
 pub(crate) use errand::Errand;
 pub(crate) use footwork::Footwork;
@@ -44,6 +50,8 @@ pub(crate) enum Behaviour {
     Search(Search),
     Retreat(Retreat),
     Collect(Collect),
+    Cover(Cover),
+    Surround,
 }
 
 pub(crate) enum Transition {
@@ -64,6 +72,7 @@ pub(crate) struct Faculties<'a> {
     pub errand: &'a mut Errand,
     pub supplies: &'a mut Supplies,
     pub footwork: &'a mut Footwork,
+    pub shelter: &'a mut Shelter,
     pub retreated_at: &'a mut Option<Time>,
     pub arms: &'a Arms,
     pub leash: Option<Leash>,
@@ -83,12 +92,25 @@ impl Behaviour {
             Self::Search(search) => search.step(situation, bot),
             Self::Retreat(retreat) => retreat.step(situation, bot),
             Self::Collect(collect) => collect.step(situation, bot),
+            Self::Cover(cover) => cover.step(situation, bot),
+            Self::Surround => surround::step(situation, bot),
         }
     }
 
-    pub fn state(&self, task: &Task) -> State {
+    pub fn is_ducking(&self) -> bool {
+        matches!(self, Self::Cover(cover) if cover.is_ducking())
+    }
+
+    /// Whether it is fighting in the open.
+    pub fn is_exposed(&self) -> bool {
+        matches!(self, Self::Pursue(_) | Self::Engage(_))
+    }
+
+    pub fn state(&self, situation: &Situation, errand: &Errand) -> State {
         match self {
-            Self::Order => task.state(),
+            Self::Order => errand.state(situation),
+            Self::Cover(_) => State::Cover,
+            Self::Surround => State::Surround,
             Self::Investigate(_) => State::Investigate,
             Self::Pursue(_) => State::Pursue,
             Self::Engage(_) => State::Engage,
@@ -108,9 +130,12 @@ impl Behaviour {
             Self::Investigate(investigate) => investigate.interest(),
             Self::Search(search) if search.is_looking_round() => Interest::Any,
             Self::Search(_) => Interest::AtLeast(SoundClass::Shot, Reason::Busy),
-            Self::Pursue(_) | Self::Engage(_) | Self::Retreat(_) | Self::Collect(_) => {
-                Interest::None
-            }
+            Self::Pursue(_)
+            | Self::Engage(_)
+            | Self::Retreat(_)
+            | Self::Collect(_)
+            | Self::Cover(_)
+            | Self::Surround => Interest::None,
         }
     }
 
@@ -131,7 +156,8 @@ impl Faculties<'_> {
         })?;
         let behaviour = match (
             target.is_visible(),
-            situation.order.lets_bot_leave() && !self.is_defenceless_traveller(situation),
+            self.may_go_after(situation, target.shape.feet)
+                && !self.is_defenceless_traveller(situation),
         ) {
             (true, true) => Behaviour::Pursue(Pursue::new(situation)),
             (true, false) => Behaviour::Engage(Engage::new()),
@@ -141,7 +167,9 @@ impl Faculties<'_> {
     }
 
     fn on_lead(&mut self, situation: &Situation) -> Option<Transition> {
-        let lead = self.lead.take().filter(|_| situation.order.lets_bot_leave())?;
+        let lead = self.lead.take().filter(|lead| {
+            situation.profile.investigates && self.may_go_after(situation, lead.position)
+        })?;
         self.memory.give_up_target();
         Some(Transition::To(Behaviour::Investigate(Investigate::new(situation, lead)), lead.reason))
     }
@@ -155,10 +183,23 @@ impl Faculties<'_> {
         }
         match Collect::if_worthwhile(situation, self)
             .or_else(|| Retreat::if_losing(situation, self, &target))
+            .or_else(|| Cover::if_found(situation, self, &target))
         {
             Some(transition) => Err(transition),
             None => Ok(target),
         }
+    }
+
+    /// Whether the order lets the bot move about as a fight needs.
+    fn is_free(&self, situation: &Situation) -> bool {
+        situation.order.lets_bot_leave() && !self.errand.is_reporting(situation)
+    }
+
+    /// Other bots go as far as their leash lets them. A defender is not drawn to its edge.
+    fn may_go_after(&self, situation: &Situation, place: Vec3) -> bool {
+        let is_within = |leash: Leash| leash.anchor.flat_distance(place) <= leash.length + 1.0;
+        self.is_free(situation)
+            && (situation.ground().is_none() || self.leash.is_none_or(is_within))
     }
 
     /// A bot with somewhere to be and nothing to shoot with has no business in a fight.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use hindbrain_model::{Flat, Goal, Reason};
 use serde::{Deserialize, Serialize};
 
-use super::{Behaviour, Engage, Faculties, Search, Transition};
+use super::{Behaviour, Engage, Faculties, Search, Transition, surround};
 use crate::{arms, legs::Progress, situation::Situation};
 
 /// A route is a detour if it is this many times the straight line, and this much more.
@@ -45,6 +45,12 @@ impl Pursue {
                 Reason::LostSight,
             );
         }
+        if !bot.may_go_after(situation, target.shape.feet) {
+            return no_way_closer(None);
+        }
+        if let Some(transition) = surround::if_waiting(situation, bot, &target) {
+            return transition;
+        }
         let gap = situation.gap_to(&target.shape);
         if target.is_visible() && gap <= bot.stand_off(situation) {
             return Transition::To(Behaviour::Engage(Engage::new()), Reason::InRange);
@@ -76,6 +82,7 @@ impl Pursue {
         if gap > 4.0 {
             bot.footwork.weave(situation, bot.memory, bot.legs, &target);
         }
+        surround::fan_out(situation, bot, &target);
         Transition::Stay
     }
 }

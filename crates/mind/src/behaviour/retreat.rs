@@ -34,6 +34,8 @@ impl Retreat {
             && situation.vigour() < enemy_vigour * odds
             && bot.memory.was_hurt_within(1.0, situation);
         if !is_losing
+            || !situation.profile.retreats
+            || situation.ground().is_some()
             || !situation.order.lets_bot_leave()
             || situation.is_within(RESOLVE_S, *bot.retreated_at)
             || situation.gap_to(&target.shape) < TOO_NEAR_M

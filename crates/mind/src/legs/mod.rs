@@ -89,6 +89,7 @@ pub(crate) struct Legs {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Wish {
     travels: bool,
+    keeps_route: bool,
     /// A velocity to add to the route's, or to take alone.
     step: Vec3,
     /// The step need not keep to known ground.
@@ -143,6 +144,11 @@ impl Legs {
         self.wish.travels = false;
     }
 
+    /// Stands where it is, but keeps the route.
+    pub fn pause(&mut self) {
+        (self.wish.travels, self.wish.keeps_route) = (false, true);
+    }
+
     /// Moves at this velocity as well as following any route, as far as the ground allows.
     pub fn step(&mut self, velocity: Vec3) {
         self.wish.step = velocity;
@@ -155,6 +161,24 @@ impl Legs {
 
     pub fn was_hemmed_in(&self) -> bool {
         self.was_hemmed_in
+    }
+
+    /// Carries on at this velocity, unless a behaviour wants a step of its own.
+    pub fn coast(&mut self, velocity: Vec3) {
+        if self.wish.step == Vec3::ZERO {
+            self.wish.step = velocity;
+        }
+    }
+
+    /// Whether the bot is simply running along its route, with nothing to be careful of.
+    pub fn is_cruising(&self, situation: &Situation) -> bool {
+        self.wish.travels
+            && self.wish.step == Vec3::ZERO
+            && self.navigator.link().is_none()
+            && self
+                .navigator
+                .heading(situation)
+                .is_some_and(|heading| !heading.is_careful && !heading.is_astray)
     }
 
     /// The length of route left.
@@ -178,7 +202,7 @@ impl Legs {
         self.options.clear();
         (self.first_stride, self.jump) = (None, false);
         let wish = self.wish;
-        self.navigator.ask(situation, wish.travels, questions);
+        self.navigator.ask(situation, wish.travels || wish.keeps_route, questions);
         let top_speed = situation.me.top_speed;
         if let Some((velocity, jump)) = self.navigator.cross(situation, wish.travels) {
             self.jump = jump;

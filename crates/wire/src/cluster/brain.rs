@@ -1,6 +1,6 @@
 //! Percepts on their way to brain, and decisions on their way back.
 
-use hindbrain_model::{self as model, Decision, Thought};
+use hindbrain_model::{self as model, Decision, Deed, Thought};
 use hindbrain_proto::cluster::v1 as pb;
 
 use super::{Mirror, mirror_structs, read_overlay};
@@ -8,14 +8,19 @@ use crate::invalid::{Checked, invalid};
 
 mirror_structs! {
     Moment { number, time, round, delay }
-    Percept { me, blind, contacts, gone, sounds, hurts, hits, items, leader_fired }
+    Percept { me, blind, contacts, gone, sounds, hurts, hits, items, leader_fired, traits, turn, flank, suspicion, was_woken }
+    Traits { id, untargetable, threat, visibility, max_attackers, aim_point }
+    Flank { bearing, company }
+    Outcome { deed, attempt, refused }
+    Attempt { action, target }
     Capsule { feet, radius, height }
     View { yaw, elevation }
     OwnBody {
         id, life, teleports, kind, team, shape, velocity, view, eye, muzzle, health, armour, airborne, top_speed,
         can_turn, can_fire, weapons, in_hand, ready_in, charged,
+        reloading, heat, spread, recoil, outcomes,
     }
-    Carried { weapon, ammo }
+    Carried { weapon, ammo, magazine }
     Contact { id, life, teleports, kind, sort, team, relation, shape, velocity, sense, exposed }
     Heard { class, position, clear_line, towards_me, source }
     Hurt { amount, direction }
@@ -24,13 +29,32 @@ mirror_structs! {
     Decision { intent, attention, notices }
     Intent {
         velocity, corners, link, view, aim_point, trigger, weapon, target, press, jump, state, reason, withheld_shot,
-        ignored_sound, order_status,
+        ignored_sound, order_status, stance, sights, reload, use_press, using,
+        game_action, order_progress,
     }
     LinkTaken { id, kind, to }
-    Attention { target, turning_to, radar, item_spot, callout }
+    Attention { target, turning_to, radar, item_spot, callout, wants_turn, closes_in }
     Notice { kind, text, place }
     Keepsakes { last, bots }
     Keepsake { bot, life, panics, mind }
+}
+
+impl Mirror<i64> for Deed {
+    fn write(&self) -> i64 {
+        match *self {
+            Self::Reload => -1,
+            Self::Use => -2,
+            Self::Game(id) => id.into(),
+        }
+    }
+
+    fn read(wire: &i64) -> Checked<Self> {
+        Ok(match *wire {
+            -1 => Self::Reload,
+            -2 => Self::Use,
+            id => Self::Game(id as u32),
+        })
+    }
 }
 
 pub fn write_percepts(thought: &Thought, traceparent: String) -> pb::Percepts {

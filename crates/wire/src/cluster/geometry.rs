@@ -32,6 +32,9 @@ impl Mirror<pb::Goal> for Goal {
             Self::Point(point) => goal::Goal::Point(point.write()),
             Self::Anywhere(roll) => goal::Goal::Anywhere(roll),
             Self::CoverFrom(threat) => goal::Goal::CoverFrom(threat.write()),
+            Self::LowCover { threat, low, high } => {
+                goal::Goal::LowCover(pb::LowCover { threat: threat.write(), low, high })
+            }
             Self::Vantage { target, range, height } => {
                 goal::Goal::Vantage(pb::Vantage { target: target.write(), range, height })
             }
@@ -45,6 +48,11 @@ impl Mirror<pb::Goal> for Goal {
             Some(goal::Goal::Point(point)) => Self::Point(Mirror::read(point)?),
             Some(goal::Goal::Anywhere(roll)) => Self::Anywhere(*roll),
             Some(goal::Goal::CoverFrom(threat)) => Self::CoverFrom(Mirror::read(threat)?),
+            Some(goal::Goal::LowCover(pb::LowCover { threat, low, high })) => Self::LowCover {
+                threat: Mirror::read(threat)?,
+                low: Mirror::read(low)?,
+                high: Mirror::read(high)?,
+            },
             Some(goal::Goal::Vantage(pb::Vantage { target, range, height })) => Self::Vantage {
                 target: Mirror::read(target)?,
                 range: Mirror::read(range)?,

@@ -125,6 +125,7 @@ macro_rules! mirror_codes {
 }
 mirror_codes!(
     Arrival,
+    Stance,
     LinkKind,
     NoticeKind,
     OrderStatus,

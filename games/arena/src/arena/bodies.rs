@@ -31,6 +31,9 @@ impl Arena {
             let wanted = command.velocity.filter(|velocity| velocity.length().is_finite());
             actor.wanted_velocity = wanted.unwrap_or_default();
             actor.moved_from = actor.feet();
+            actor.stance = command.stance;
+            let share = actor.stance.speed() * actor.hands.speed_share();
+            actor.mover.set_top_speed(actor.physics.run_speed * share);
             let journey = actor.mover.travel(wanted, command.jump, dt, &scene);
             self.conclude(index, &journey);
             if !command.quiet {

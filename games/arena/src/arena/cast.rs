@@ -1,10 +1,11 @@
 //! Adding, removing and directing actors. Naming an actor that is not there does nothing.
 
 use glam::Vec3;
+use hindbrain_sdk::pb;
 
 use super::{Arena, FIRST_PROJECTILE_ID, harm::Blow};
 use crate::{
-    Actor, ActorId, ActorSpec, Command, Error, EventKind, Order, View,
+    Actor, ActorId, ActorSpec, Command, Error, EventKind, Order, Presence, Stance, View,
     error::check_point,
     movement::{Mover, Scene},
 };
@@ -28,7 +29,7 @@ impl Arena {
         let feet = spec.feet;
         let mut actor = Actor::new(spec, self.physics)?;
         if actor.spec.bot.is_some() {
-            actor.kind = self.declarer.body_kind(&actor.physics, actor.spec.full_health());
+            actor.kind = self.declarer.body_kind(&actor.physics, &actor.spec);
             self.declarer.bot(&actor.spec);
         } else {
             self.declarer.name(&actor.spec);
@@ -67,8 +68,42 @@ impl Arena {
     /// Says what a living actor does in the next tick. A bot's intent overrides it.
     pub fn command(&mut self, id: ActorId, command: Command) {
         if let Some(index) = self.index_of_living(id) {
-            self.actors[index].command = command;
+            let actor = &mut self.actors[index];
+            let stance = if actor.spec.stances { command.stance } else { Stance::Stand };
+            actor.command = Command { stance, ..command };
         }
+    }
+
+    /// Hands a bot's body to the caller's commands, or back to the bot.
+    pub fn set_piloted(&mut self, id: ActorId, piloted: bool) {
+        let Some(actor) = self.index_of(id).map(|index| &mut self.actors[index]) else { return };
+        if actor.spec.bot.is_none() || std::mem::replace(&mut actor.piloted, piloted) == piloted {
+            return;
+        }
+        if piloted {
+            self.controls.release(id, self.ticks + 1);
+        } else {
+            actor.coasts_until = self.ticks + self.delay_ticks;
+        }
+    }
+
+    /// Changes how an actor appears to its enemies, in this life and later ones.
+    pub fn set_presence(&mut self, id: ActorId, presence: Presence) -> Result<(), Error> {
+        presence.check()?;
+        if let Some(index) = self.index_of(id) {
+            self.actors[index].spec.presence = presence;
+        }
+        Ok(())
+    }
+
+    /// Has the next tick tell bots where an actor is: all of them, or only one bot or team.
+    pub fn reveal(&mut self, entity: ActorId, bot: Option<ActorId>, team: Option<u32>) {
+        self.reveals.push(pb::Reveal { entity, bot, team });
+    }
+
+    /// Whether a bot has an intent for its present life, which a dormant one has not.
+    pub(crate) fn is_awake(&self, bot: &Actor) -> bool {
+        self.controls.intent(bot.id()).is_some_and(|intent| intent.life == bot.life)
     }
 
     /// Turns a living actor at once.
@@ -109,8 +144,18 @@ impl Arena {
         }
     }
 
+    /// Where a standard body would stand after a short straight walk, if it could take it.
+    pub(crate) fn step_from(&self, feet: Vec3, offset: Vec3) -> Option<Vec3> {
+        let step_height = self.physics.step_height;
+        if self.stage.first_solid(feet + Vec3::Y * step_height, offset).is_some() {
+            return None;
+        }
+        let floor = self.stage.floor_below(feet + offset)?;
+        (feet.y - floor.y <= step_height && self.has_standing_room(floor)).then_some(floor)
+    }
+
     /// Whether a standard body would stand here, unhurt and clear of the level and of everyone.
-    pub(crate) fn has_standing_room(&self, feet: Vec3) -> bool {
+    fn has_standing_room(&self, feet: Vec3) -> bool {
         let scene = Scene { stage: &self.stage, fixtures: &self.fixtures, others: &[] };
         let mut trial = Mover::new(self.physics, false);
         trial.place(feet, Vec3::ZERO, &scene);

@@ -8,7 +8,7 @@ use hindbrain_sdk::{
 
 use super::Arena;
 use crate::{
-    ActorId, ActorSpec, Item, Weapon,
+    ActorId, ActorSpec, GameAction, Item, Stance, Weapon,
     convention::Convention,
     view::{MUZZLE_FORWARD_M, MUZZLE_RIGHT_M, MUZZLE_UP_M},
 };
@@ -41,7 +41,7 @@ pub(super) struct Declarer {
 impl Declarer {
     pub fn new(convention: Convention, physics: &Physics, items: &[Item]) -> Self {
         let mut declarer = Self { convention, pending: Default::default(), kinds: Vec::new() };
-        declarer.body_kind(physics, ActorSpec::default().full_health());
+        declarer.body_kind(physics, &ActorSpec::default());
         for weapon in Weapon::ALL {
             declarer.pending.weapons.push(weapon.declaration(physics.gravity, convention));
             if weapon.traits().visible {
@@ -63,7 +63,7 @@ impl Declarer {
         declarer
     }
 
-    pub fn body_kind(&mut self, physics: &Physics, full_health: f32) -> u32 {
+    pub fn body_kind(&mut self, physics: &Physics, spec: &ActorSpec) -> u32 {
         let length = |metres| self.convention.length(metres);
         let body = pb::Body {
             radius: Some(length(physics.radius)),
@@ -77,7 +77,9 @@ impl Declarer {
             step_height: Some(length(physics.step_height)),
             jump_height: Some(length(physics.jump_height)),
             max_drop: Some(length(physics.max_drop)),
-            full_health: Some(full_health),
+            full_health: Some(spec.full_health()),
+            crouch_height: spec.stances.then(|| length(physics.height * Stance::Crouch.height())),
+            sprint_speed: spec.stances.then(|| length(physics.run_speed * Stance::Sprint.speed())),
             ..Default::default()
         };
         self.kind("body", Nature::Body(body))
@@ -152,6 +154,19 @@ impl Arena {
     /// Declares a profile that bots may name.
     pub fn add_profile(&mut self, profile: pb::Profile) {
         self.declarer.pending.profiles.push(profile);
+    }
+
+    /// Declares one of the game's own actions. They are numbered from 0.
+    pub fn add_action(&mut self, action: GameAction) -> u32 {
+        let id = self.actions.len() as u32;
+        self.declarer.pending.actions.push(pb::GameAction {
+            id,
+            name: action.name.clone(),
+            range: Some(self.stage.convention.length(action.range)),
+            cooldown_s: Some(action.cooldown_s),
+        });
+        self.actions.push(action);
+        id
     }
 
     /// Says how two teams regard each other.

@@ -21,7 +21,8 @@ impl Arena {
     /// Armour is lost first, point for point.
     pub(super) fn hurt(&mut self, victim: usize, blow: &Blow) {
         let actor = &mut self.actors[victim];
-        if !actor.is_alive() || blow.damage <= 0.0 {
+        let is_shielded = actor.spec.presence.untargetable && blow.weapon.is_some();
+        if !actor.is_alive() || is_shielded || blow.damage <= 0.0 {
             return;
         }
         let absorbed = blow.damage.min(actor.armour);

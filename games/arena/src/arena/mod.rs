@@ -1,5 +1,6 @@
 //! One match: its state, and the order in which things happen in a tick.
 
+mod actions;
 mod bodies;
 mod cast;
 mod declare;
@@ -16,7 +17,8 @@ use hindbrain_sdk::{Controls, pb};
 
 use self::{declare::Declarer, projectiles::Projectile};
 use crate::{
-    Actor, Command, Error, Event, EventKind, Item, Schedule, Stage, View, Weapon,
+    Actor, Command, Error, Event, EventKind, GameAction, Item, Schedule, Stage, Stance, View,
+    Weapon,
     actor::check_physics,
     error::{check, check_point},
     fixtures::Fixtures,
@@ -79,6 +81,9 @@ pub struct Arena {
     controls: Controls,
     sounds: Vec<pb::Sound>,
     damage: Vec<pb::Damage>,
+    reveals: Vec<pb::Reveal>,
+    /// Each is at the index that is its id.
+    actions: Vec<GameAction>,
     events: Vec<Event>,
 }
 
@@ -115,6 +120,8 @@ impl Arena {
             controls: Controls::default(),
             sounds: Vec::new(),
             damage: Vec::new(),
+            reveals: Vec::new(),
+            actions: Vec::new(),
             events: Vec::new(),
         })
     }
@@ -158,7 +165,9 @@ impl Arena {
     pub fn advance(&mut self) -> Vec<Event> {
         self.sounds.clear();
         self.damage.clear();
+        self.reveals.clear();
         self.obey_intents();
+        self.judge_attempts();
         self.fire_weapons();
         self.ticks += 1;
         self.move_bodies();
@@ -175,8 +184,13 @@ impl Arena {
         }
         let (now, convention) = (self.time_s(), self.stage.convention);
         let bots = self.actors.iter_mut().filter(|it| it.is_alive() && it.spec.bot.is_some());
-        for bot in bots {
-            let Some(control) = self.controls.take(bot.id(), bot.life, now) else { continue };
+        for bot in bots.filter(|bot| !bot.piloted) {
+            let Some(control) = self.controls.take(bot.id(), bot.life, now) else {
+                if self.ticks < bot.coasts_until {
+                    bot.command.velocity = Some(bot.velocity());
+                }
+                continue;
+            };
             let view = View { yaw: convention.read_yaw(control.yaw), elevation: control.elevation };
             bot.view = view.possible().unwrap_or(bot.view);
             bot.command = Command {
@@ -185,6 +199,12 @@ impl Arena {
                 trigger: control.trigger,
                 press: control.press,
                 jump: control.jump,
+                stance: if bot.spec.stances { control.stance.into() } else { Stance::Stand },
+                sights: control.sights,
+                reload: control.reload,
+                use_press: control.use_press,
+                using: control.using,
+                action: control.game_action,
                 ..Default::default()
             };
         }

@@ -5,7 +5,10 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use super::{Arena, declare::Noise, harm::Blow, projectiles::Projectile};
-use crate::{EventKind, Weapon, weapon::OVERLOAD_DAMAGE};
+use crate::{EventKind, View, Weapon, hands::Stray, weapon::OVERLOAD_DAMAGE};
+
+const WEAK_SPOT_RADIUS_M: f32 = 0.2;
+const WEAK_SPOT_DAMAGE: f32 = 2.0;
 
 impl Arena {
     pub(super) fn fire_weapons(&mut self) {
@@ -17,13 +20,16 @@ impl Arena {
                 actor.hands.select(weapon);
             }
             let discharge = actor.hands.work(&actor.command, dt);
-            if discharge.shots > 0 || discharge.overloaded {
+            if !discharge.shots.is_empty() || discharge.overloaded {
                 discharges.extend(actor.in_hand().map(|weapon| (index, weapon, discharge)));
             }
         }
         for (shooter, weapon, discharge) in discharges {
-            for _ in 0..discharge.shots {
-                self.shoot(shooter, weapon, discharge.charge);
+            for stray in discharge.shots {
+                self.shoot(shooter, weapon, stray, discharge.charge);
+            }
+            if discharge.overheated {
+                self.record(EventKind::Overheat { by: self.actors[shooter].id() });
             }
             if discharge.overloaded {
                 let holder = &self.actors[shooter];
@@ -39,13 +45,14 @@ impl Arena {
         }
     }
 
-    fn shoot(&mut self, shooter: usize, weapon: Weapon, charge: Option<f32>) {
+    fn shoot(&mut self, shooter: usize, weapon: Weapon, stray: Stray, charge: Option<f32>) {
         /// Keeps the sound or blast of a muzzle that is pushed into a wall on the shooter's side.
         const SHORT_OF_WALL: f32 = 0.9;
         let (actor, traits) = (&self.actors[shooter], weapon.traits());
         let (by, team, eye, view) = (actor.id(), actor.spec.team, actor.eye(), actor.view);
         let from = view.muzzle(eye);
-        let direction = self.scatter(view.direction(), traits.spread);
+        let kicked = View { elevation: view.elevation + stray.recoil, ..view };
+        let direction = self.scatter(kicked.direction(), stray.spread);
         let wall = self.first_cover(eye, from - eye, 0.0);
         let clear_muzzle = wall.map_or(from, |share| eye.lerp(from, share * SHORT_OF_WALL));
         self.shots_fired += 1;
@@ -63,11 +70,14 @@ impl Arena {
         };
         self.record(EventKind::Shot { by, weapon, shot, from, direction, impact, charge });
         if let Some(victim) = victim {
+            let miss = self.actors[victim].aim_point().map(|spot| (spot - from).cross(direction));
+            let is_on_weak_spot = miss.is_some_and(|miss| miss.length() <= WEAK_SPOT_RADIUS_M);
+            let bonus = if is_on_weak_spot { WEAK_SPOT_DAMAGE } else { 1.0 };
             let blow = Blow {
                 by: Some(by),
                 weapon: Some(weapon),
                 shot: Some(shot),
-                damage: traits.damage * charge.unwrap_or(1.0),
+                damage: traits.damage * charge.unwrap_or(1.0) * bonus,
                 came_from: Some(-direction),
             };
             self.hurt(victim, &blow);

@@ -30,6 +30,7 @@ impl Arena {
             entities,
             sounds: self.sounds.clone(),
             damage: self.damage.clone(),
+            reveals: self.reveals.clone(),
             overlay: self.fixtures.overlay(),
             empty_item_spots: taken.map(|(id, _)| id).collect(),
             ..Default::default()
@@ -51,8 +52,9 @@ impl Arena {
         let convention = self.stage.convention;
         let is_bot = actor.spec.bot.is_some();
         // A bot's size is in its kind; everyone else has the standard kind.
-        let odd =
-            |size: f32, usual: f32| (!is_bot && size != usual).then(|| convention.length(size));
+        let (usual, hull) = (if is_bot { &actor.physics } else { &self.physics }, actor.hull());
+        let odd = |size: f32, usual: f32| (size != usual).then(|| convention.length(size));
+        let presence = actor.spec.presence;
         pb::Entity {
             id: actor.id(),
             life: actor.life,
@@ -63,9 +65,14 @@ impl Arena {
             velocity: Some(convention.vector(actor.velocity())),
             yaw: convention.yaw(actor.view.yaw),
             elevation: actor.view.elevation,
-            radius: odd(actor.physics.radius, self.physics.radius),
-            height: odd(actor.physics.height, self.physics.height),
+            radius: odd(hull.radius, usual.radius),
+            height: odd(hull.height, usual.height),
             own: is_bot.then(|| own_state(actor)),
+            untargetable: presence.untargetable,
+            threat: presence.threat,
+            visibility: presence.visibility,
+            max_attackers: presence.max_attackers,
+            aim_point: actor.aim_point().map(|point| convention.vector(point)),
         }
     }
 }
@@ -74,16 +81,28 @@ fn own_state(actor: &Actor) -> pb::OwnState {
     let hands = &actor.hands;
     let carried = hands.carried.iter();
     let charges = |weapon: &Weapon| weapon.traits().trigger == pb::TriggerKind::Charge;
+    let (stray, usual_spread) =
+        (hands.stray(), hands.in_hand().map_or(0.0, |it| it.traits().spread));
     pb::OwnState {
         health: Some(actor.health).filter(|&health| health != actor.spec.full_health()),
         armour: actor.armour,
         airborne: actor.is_airborne(),
         weapons: carried
-            .map(|carried| pb::CarriedWeapon { weapon: carried.weapon.id(), ammo: carried.ammo })
+            .map(|carried| pb::CarriedWeapon {
+                weapon: carried.weapon.id(),
+                ammo: carried.ammo,
+                magazine: carried.magazine,
+            })
             .collect(),
         in_hand: hands.in_hand().map(Weapon::id),
         ready_in_s: hands.ready_in_s(),
         charged_s: hands.in_hand().filter(charges).map(|_| hands.charged_s),
+        piloted: actor.piloted,
+        reloading: hands.is_reloading(),
+        heat: hands.heat().unwrap_or(0.0),
+        spread: Some(stray.spread).filter(|&spread| spread != usual_spread),
+        recoil_elevation: stray.recoil,
+        outcomes: actor.attempts.outcomes(),
         ..Default::default()
     }
 }

@@ -87,6 +87,10 @@ impl Mover {
         Hull { feet: self.feet, radius: self.physics.radius, height: self.physics.height }
     }
 
+    pub fn set_top_speed(&mut self, speed: f32) {
+        self.physics.run_speed = speed;
+    }
+
     pub fn is_airborne(&self) -> bool {
         matches!(self.footing, Footing::Air | Footing::Ladder { .. })
     }

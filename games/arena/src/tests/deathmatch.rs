@@ -23,7 +23,7 @@ fn brawl(game: &mut Deathmatch) -> Vec<Kill> {
         Some(pb::Intent {
             look: Some(pb::Look { yaw, elevation, point: None }),
             fire: Some(pb::Fire { trigger: true, ..Default::default() }),
-            actions: Some(pb::Actions { presses: tick.number as u32, jumps: 0 }),
+            actions: Some(pb::Actions { presses: tick.number as u32, ..Default::default() }),
             ..moving(me.id(), entity.life, way.to_array().into(), 6.0)
         })
     });

@@ -2,6 +2,7 @@
 
 mod deathmatch;
 mod features;
+mod handling;
 mod movement;
 mod protocol;
 mod weapons;

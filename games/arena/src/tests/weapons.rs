@@ -11,6 +11,12 @@ const HOLD: Command = Command {
     shoot: false,
     jump: false,
     quiet: false,
+    stance: Stance::Stand,
+    sights: false,
+    reload: false,
+    use_press: false,
+    using: false,
+    action: None,
 };
 const SHOOT: Command = Command { trigger: false, shoot: true, ..HOLD };
 
@@ -87,7 +93,7 @@ fn a_released_charge_hurts_in_proportion_and_one_held_too_long_hurts_its_holder(
 
 #[test]
 fn a_switch_takes_time_and_an_empty_weapon_is_silent() {
-    let weapons = vec![Weapon::Pistol.into(), Carried { weapon: Weapon::Cannon, ammo: Some(1) }];
+    let weapons = vec![Weapon::Pistol.into(), Carried::with_ammo(Weapon::Cannon, 1)];
     for (stuck_weapon, expected) in [(false, 1), (true, 0)] {
         let spec = ActorSpec { weapons: weapons.clone(), stuck_weapon, ..at(1, Vec3::ZERO) };
         let mut arena = start(&yard(&[]), at_rate(20.0), &[spec]);

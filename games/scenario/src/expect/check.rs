@@ -33,7 +33,7 @@ impl Check {
     pub fn validate(&self, role: Option<&Role>, cast: &Cast) -> Result<(), String> {
         self.names().into_iter().try_for_each(|name| cast.find(name).map(drop))?;
         let fault = match (self, role) {
-            (Self::Count(count), _) => return count.validate(),
+            (Self::Count(count), _) => return count.validate(cast),
             (_, None) => "say which `actor` this is about",
             (Self::Sequence(stages), _) if stages.is_empty() => "the list is empty",
             (Self::Route(route), _) if route.through.is_empty() => "`through` is empty",

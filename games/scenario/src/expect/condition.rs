@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use glam::{Vec3, Vec3Swizzles};
-use hindbrain_arena::Weapon;
+use hindbrain_arena::{Stance, Weapon};
 use hindbrain_sdk::pb;
 use serde::{
     Deserialize, Deserializer,
@@ -36,6 +36,8 @@ pub(crate) struct Condition {
     order_status: Option<Choice<Named<pb::OrderStatus>>>,
     link: Option<Choice<Named<pb::LinkKind>>>,
     trigger: Option<bool>,
+    order_progress: Option<Limits>,
+    suspicion: Option<Limits>,
 
     weapon: Option<Choice<Weapon>>,
     health: Option<Limits>,
@@ -45,6 +47,13 @@ pub(crate) struct Condition {
     inside: Option<Block>,
     distance: Option<Distance>,
     facing: Option<Facing>,
+    stance: Option<Choice<Stance>>,
+    sights: Option<bool>,
+    reloading: Option<bool>,
+    magazine: Option<Limits>,
+    heat: Option<Limits>,
+    using: Option<bool>,
+    piloted: Option<bool>,
 
     alive: Option<bool>,
     not: Option<Box<Condition>>,
@@ -115,6 +124,8 @@ impl Condition {
             && Choice::allows(&self.order_status, bot.order_status.as_ref())
             && Choice::allows(&self.link, bot.link.as_ref())
             && self.trigger.is_none_or(|trigger| trigger == bot.trigger)
+            && self.order_progress.is_none_or(|limits| limits.allow(bot.order_progress))
+            && self.suspicion.is_none_or(|limits| limits.allow(bot.suspicion))
     }
 
     fn matches_body(&self, line: &ActorLine, moment: &Moment) -> bool {
@@ -141,6 +152,13 @@ impl Condition {
             && self.inside.is_none_or(|Block(it)| line.at.clamp(it.min, it.max) == line.at)
             && self.distance.as_ref().is_none_or(is_at)
             && self.facing.as_ref().is_none_or(faces)
+            && Choice::allows(&self.stance, Some(&line.stance))
+            && self.sights.is_none_or(|sights| sights == line.sights)
+            && self.reloading.is_none_or(|reloading| reloading == line.reloading)
+            && self.magazine.is_none_or(|limits| line.magazine.is_some_and(|it| limits.allow(it)))
+            && self.heat.is_none_or(|limits| line.heat.is_some_and(|it| limits.allow(it)))
+            && self.using.is_none_or(|using| using == line.using)
+            && self.piloted.is_none_or(|piloted| piloted == line.piloted)
     }
 
     fn asks_of_mind(&self) -> bool {
@@ -152,6 +170,8 @@ impl Condition {
             || self.order_status.is_some()
             || self.link.is_some()
             || self.trigger.is_some()
+            || self.order_progress.is_some()
+            || self.suspicion.is_some()
     }
 
     fn asks_of_body(&self) -> bool {
@@ -163,6 +183,13 @@ impl Condition {
             || self.inside.is_some()
             || self.distance.is_some()
             || self.facing.is_some()
+            || self.stance.is_some()
+            || self.sights.is_some()
+            || self.reloading.is_some()
+            || self.magazine.is_some()
+            || self.heat.is_some()
+            || self.using.is_some()
+            || self.piloted.is_some()
     }
 
     fn asks_of_life(&self) -> bool {

@@ -7,7 +7,7 @@ use hindbrain_sdk::pb;
 use serde::Deserialize;
 
 use super::{limits::Limits, record::Window};
-use crate::{Event, Named, values::Choice};
+use crate::{Event, Named, cast::Cast, values::Choice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -20,6 +20,10 @@ enum Sort {
     Jump,
     Link,
     Notice,
+    Reload,
+    Use,
+    Action,
+    Overheat,
 }
 
 #[derive(Debug, Deserialize)]
@@ -32,21 +36,30 @@ pub(crate) struct Count {
     kind: Option<Choice<Named<pb::NoticeKind>>>,
     charge: Option<Limits>,
     damage: Option<Limits>,
+    action: Option<Choice<Arc<str>>>,
+    refused: Option<bool>,
     at_least: Option<u32>,
     at_most: Option<u32>,
 }
 
 impl Count {
     /// A filter that its event cannot have would count nothing, and so pass `at_most` by mistake.
-    pub fn validate(&self) -> Result<(), String> {
+    pub fn validate(&self, cast: &Cast) -> Result<(), String> {
         use Sort::*;
-        let filters: [(&str, bool, &[Sort]); 6] = [
-            ("by", self.by.is_some(), &[Shot, Hit, Death, Pickup, Jump, Link]),
+        self.action.iter().flat_map(Choice::names).try_for_each(|it| cast.action(it).map(drop))?;
+        let filters: [(&str, bool, &[Sort]); 8] = [
+            (
+                "by",
+                self.by.is_some(),
+                &[Shot, Hit, Death, Pickup, Jump, Link, Reload, Use, Action, Overheat],
+            ),
             ("on", self.on.is_some(), &[Hit, Death, Respawn, Notice]),
             ("weapon", self.weapon.is_some(), &[Shot, Hit, Death]),
             ("kind", self.kind.is_some(), &[Notice]),
             ("charge", self.charge.is_some(), &[Shot]),
             ("damage", self.damage.is_some(), &[Hit]),
+            ("action", self.action.is_some(), &[Action]),
+            ("refused", self.refused.is_some(), &[Reload, Use, Action]),
         ];
         match filters.iter().find(|(_, given, sorts)| *given && !sorts.contains(&self.event)) {
             Some((key, ..)) => Err(format!("this kind of event has no `{key}`")),
@@ -88,13 +101,22 @@ impl Count {
             Event::Jump { by } => (Sort::Jump, Some(by), None, None),
             Event::Link { by, .. } => (Sort::Link, Some(by), None, None),
             Event::Notice { on, .. } => (Sort::Notice, None, on.as_ref(), None),
+            Event::Reload { by, .. } => (Sort::Reload, Some(by), None, None),
+            Event::Use { by, .. } => (Sort::Use, Some(by), None, None),
+            Event::Action { by, .. } => (Sort::Action, Some(by), None, None),
+            Event::Overheat { by } => (Sort::Overheat, Some(by), None, None),
         };
+        let went_so = |refused: &bool| self.refused.is_none_or(|wanted| wanted == *refused);
         let details = match event {
             Event::Shot { charge, .. } => {
                 self.charge.is_none_or(|limits| charge.is_some_and(|charge| limits.allow(charge)))
             }
             Event::Hit { damage, .. } => self.damage.is_none_or(|limits| limits.allow(*damage)),
             Event::Notice { kind, .. } => Choice::allows(&self.kind, kind.as_ref()),
+            Event::Reload { refused, .. } | Event::Use { refused, .. } => went_so(refused),
+            Event::Action { action, refused, .. } => {
+                went_so(refused) && Choice::allows(&self.action, Some(action))
+            }
             _ => true,
         };
         sort == self.event

@@ -1,15 +1,18 @@
 //! The `[[actor]]` tables and their scripts.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, num::NonZeroU32, sync::Arc};
 
-use hindbrain_arena::Weapon;
+use hindbrain_arena::{Stance, Weapon};
 use hindbrain_sdk::pb;
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::{
     Named,
-    values::{Armour, Block, Health, Height, Length, Place, Point, Radius, Speed, Time},
+    values::{
+        AreaRadius, Armour, Block, Health, Height, Length, Place, Point, Radius, Speed, Threat,
+        Time, Visibility, WorkTime,
+    },
 };
 
 #[derive(Debug, Deserialize)]
@@ -28,6 +31,15 @@ pub(crate) struct ActorEntry {
     pub floating: bool,
     pub weapons: Option<Spanned<Vec<Weapon>>>,
     pub ammo: Option<Spanned<BTreeMap<Weapon, u32>>>,
+    pub magazine: Option<Spanned<BTreeMap<Weapon, u32>>>,
+    #[serde(default)]
+    pub stances: bool,
+    #[serde(default)]
+    pub untargetable: bool,
+    pub threat: Option<Threat>,
+    pub visibility: Option<Visibility>,
+    pub max_attackers: Option<NonZeroU32>,
+    pub aim_point: Option<Point>,
     pub joins_at: Option<Time>,
     pub respawn: Option<Respawn>,
     #[serde(default)]
@@ -45,6 +57,20 @@ pub(crate) struct ActorEntry {
     pub arrival_radius: Option<Length>,
     #[serde(default)]
     pub stuck_weapon: bool,
+    pub refuse: Option<RefuseEntry>,
+    #[serde(default)]
+    pub dormant: bool,
+    pub wake_radius: Option<Length>,
+    #[serde(default)]
+    pub piloted: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct RefuseEntry {
+    pub reloads: u32,
+    pub uses: u32,
+    pub actions: u32,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -55,7 +81,7 @@ pub(crate) struct Respawn {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum TaskEntry {
     Idle,
     Hold,
@@ -63,6 +89,30 @@ pub(crate) enum TaskEntry {
     Patrol(Vec<Point>),
     GoTo(Point),
     Follow(String),
+    Defend {
+        centre: Point,
+        radius: AreaRadius,
+    },
+    Interact {
+        point: Point,
+        seconds: WorkTime,
+        action: Option<String>,
+        #[serde(default)]
+        restarts: bool,
+    },
+    Attack {
+        entity: String,
+        last_known: Option<Point>,
+    },
+}
+
+/// Who is told where an actor is, and for how long.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RevealEntry {
+    pub bot: Option<String>,
+    pub team: Option<String>,
+    pub for_s: Option<Time>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -76,8 +126,16 @@ pub(crate) struct Step {
     pub die: bool,
     #[serde(default)]
     pub leave: bool,
+    pub untargetable: Option<bool>,
+    pub threat: Option<Threat>,
+    pub visibility: Option<Visibility>,
+    pub reveal: Option<RevealEntry>,
 
     pub order: Option<TaskEntry>,
+    pub engagement: Option<Named<pb::Engagement>>,
+    #[serde(default)]
+    pub dormant: bool,
+    pub piloted: Option<bool>,
     pub profile: Option<Spanned<String>>,
 
     pub walk_to: Option<Point>,
@@ -87,6 +145,7 @@ pub(crate) struct Step {
     pub look_at: Option<Place>,
     pub shoot_at: Option<Place>,
     pub fire_for: Option<Time>,
+    pub stance: Option<Stance>,
 }
 
 impl ActorEntry {
@@ -103,6 +162,10 @@ impl ActorEntry {
             ("facing", self.facing.is_some()),
             ("arrival_radius", self.arrival_radius.is_some()),
             ("stuck_weapon", self.stuck_weapon),
+            ("refuse", self.refuse.is_some()),
+            ("dormant", self.dormant),
+            ("wake_radius", self.wake_radius.is_some()),
+            ("piloted", self.piloted),
         ])
     }
 }
@@ -110,7 +173,11 @@ impl ActorEntry {
 impl Step {
     /// A key that it has and that only a bot's step may have.
     pub fn key_for_bots(&self) -> Option<&'static str> {
-        first_given([("order", self.order.is_some()), ("profile", self.profile.is_some())])
+        first_given([
+            ("order", self.order.is_some()),
+            ("profile", self.profile.is_some()),
+            ("piloted", self.piloted.is_some()),
+        ])
     }
 
     /// A key that it has and that would do a bot's deciding for it.
@@ -120,6 +187,7 @@ impl Step {
             ("look_at", self.look_at.is_some()),
             ("shoot_at", self.shoot_at.is_some()),
             ("fire_for", self.fire_for.is_some()),
+            ("stance", self.stance.is_some()),
         ])
     }
 }

@@ -4,6 +4,7 @@ pub mod actor;
 pub mod fixtures;
 pub mod level;
 
+use hindbrain_arena::GameAction;
 use hindbrain_sdk::pb;
 use serde::Deserialize;
 use toml::Spanned;
@@ -16,7 +17,7 @@ use self::{
 use crate::{
     Named,
     expect::ExpectEntry,
-    values::{DelayMs, Duration, TickRate},
+    values::{DelayMs, Duration, Length, TickRate, Time, WorkTime},
 };
 
 #[derive(Deserialize)]
@@ -44,6 +45,8 @@ pub(crate) struct ScenarioFile {
     #[serde(default)]
     pub relation: Vec<RelationEntry>,
     #[serde(default)]
+    pub action: Vec<Spanned<ActionEntry>>,
+    #[serde(default)]
     pub actor: Vec<Spanned<ActorEntry>>,
     #[serde(default)]
     pub expect: Vec<Spanned<ExpectEntry>>,
@@ -54,4 +57,23 @@ pub(crate) struct ScenarioFile {
 pub(crate) struct RelationEntry {
     pub teams: Spanned<Vec<String>>,
     pub relation: Named<pb::Relation>,
+    pub t: Option<Time>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ActionEntry {
+    name: String,
+    range: Option<Length>,
+    cooldown_s: Option<WorkTime>,
+}
+
+impl From<ActionEntry> for GameAction {
+    fn from(entry: ActionEntry) -> Self {
+        Self {
+            name: entry.name,
+            range: entry.range.map_or(1.5, |range| range.0),
+            cooldown_s: entry.cooldown_s.map_or(1.0, |time| time.0),
+        }
+    }
 }

@@ -42,8 +42,8 @@ impl Service for StandIn<'_> {
             tick: tick.number,
             expires_s: tick.time_s + 1.0,
             intents: bots.map(decide).collect(),
-            degraded: false,
             notices: (tick.time_s == 4.0).then_some(notice).into_iter().collect(),
+            ..Default::default()
         })
     }
 }

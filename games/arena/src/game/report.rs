@@ -1,9 +1,9 @@
-//! How a deathmatch went.
+//! How a game went.
 
 use serde::Serialize;
 use sha2::Digest;
 
-use super::{Deathmatch, StuckPlace};
+use super::{CaptureFigures, Game, HordeFigures, Mode, StuckPlace};
 use crate::{Actor, Weapon};
 
 /// One death, for a kill feed.
@@ -16,6 +16,22 @@ pub struct Kill {
     pub weapon: Option<Weapon>,
     /// No enemy did it.
     pub accident: bool,
+}
+
+/// Something that the rules announce, for a feed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct News {
+    pub time_s: f64,
+    pub text: String,
+}
+
+/// Which mode was played, and what only that mode counts.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "mode", rename_all = "snake_case")]
+pub enum Figures {
+    Deathmatch,
+    Capture(CaptureFigures),
+    Horde(HordeFigures),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -34,6 +50,8 @@ impl Score {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Report {
+    #[serde(flatten)]
+    pub figures: Figures,
     pub ticks: u64,
     pub seconds: f64,
     pub bots: usize,
@@ -56,25 +74,27 @@ pub struct Report {
     pub scores: Vec<Score>,
 }
 
-impl Deathmatch {
+impl<M: Mode> Game<M> {
     /// The match so far.
     pub fn report(&self) -> Report {
+        let (arena, scores) = (self.arena(), &self.field.scores);
         let living_ticks = self.stuck.living_ticks.max(1) as f64;
-        let living_minutes = living_ticks * f64::from(self.arena.tick_s()) / 60.0;
-        let walked_m: f64 = self.arena.actors().iter().map(Actor::walked_m).sum();
+        let living_minutes = living_ticks * f64::from(arena.tick_s()) / 60.0;
+        let walked_m: f64 = arena.actors().iter().map(Actor::walked_m).sum();
         Report {
-            ticks: self.arena.ticks(),
-            seconds: self.arena.time_s(),
-            bots: self.scores.len(),
+            figures: self.mode.figures(&self.field),
+            ticks: arena.ticks(),
+            seconds: arena.time_s(),
+            bots: scores.len(),
             shots: self.shots,
             hits: self.hits,
-            kills: self.scores.iter().map(|score| score.kills).sum(),
+            kills: scores.iter().map(|score| score.kills).sum(),
             accidents: self.accidents,
             metres_per_bot_minute: walked_m / living_minutes,
             stuck_fraction: self.stuck.stuck_ticks as f64 / living_ticks,
             stuck_places: self.stuck.worst_places(),
             digest: format!("{:x}", self.digest.clone().finalize()),
-            scores: self.scores.clone(),
+            scores: scores.clone(),
         }
     }
 }

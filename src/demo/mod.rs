@@ -1,16 +1,22 @@
 //! `hindbrain demo`.
 
+mod commentary;
+mod progress;
+
 use std::{
-    io::{IsTerminal, stderr},
     thread,
     time::{Duration, Instant},
 };
 
 use anyhow::Result;
-use clap::Args;
-use hindbrain_arena::{Deathmatch, Kill, Report, Rules, Settings, Stage};
+use clap::{Args, ValueEnum};
+use hindbrain_arena::{Capture, Deathmatch, Game, Horde, Kill, Mode, Rules, Settings, Stage};
 use hindbrain_sdk::{Match, pb};
 
+use self::{
+    commentary::{kill_line, news_line, print_scoreboard},
+    progress::Progress,
+};
 use crate::{
     arguments::{ANY_LOCAL_PORT, LevelFlags, RecordFlags, between},
     output::{print_json, say},
@@ -19,18 +25,33 @@ use crate::{
     view::WatchFlags,
 };
 
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum ModeName {
+    /// Two teams roam and fight
+    #[default]
+    Deathmatch,
+    /// Two teams contest three points
+    Capture,
+    /// One bot in six defends a place against waves of the rest
+    Horde,
+}
+
 #[derive(Args)]
 #[command(after_help = "Examples:
   hindbrain demo
   hindbrain demo --watch
+  hindbrain demo --mode horde --watch
   hindbrain demo --level yard.glb --bots 16 --seconds 300
   hindbrain demo --profile expert --profile novice")]
 pub struct Options {
+    /// The rules to play by
+    #[arg(long, value_enum, default_value_t)]
+    mode: ModeName,
     #[command(flatten)]
     level: LevelFlags,
-    /// How many bots, in both teams together
-    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..=1024))]
-    bots: u16,
+    /// How many bots, in both teams together [default: 8, or 24 with --mode horde]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    bots: Option<u16>,
     /// How much game time to play. It runs as fast as it can, or in real time with --watch
     #[arg(long, value_name = "S", default_value_t = 60.0, value_parser = between(0.0..=86_400.0))]
     seconds: f32,
@@ -70,9 +91,19 @@ pub fn run(options: &Options) -> Result<()> {
         tick_hz: options.hz,
         ..Settings::default()
     };
-    let rules = Rules { bots: options.bots.into(), profiles, custom_profiles, spawns };
-    let mut game = Deathmatch::new(Stage::new(&level)?, settings, rules)?;
+    let usual_bots = if matches!(options.mode, ModeName::Horde) { 24 } else { 8 };
+    let bots = options.bots.unwrap_or(usual_bots).into();
+    let rules = Rules { bots, profiles, custom_profiles, spawns, ..Rules::default() };
+    let stage = Stage::new(&level)?;
+    match options.mode {
+        ModeName::Deathmatch => present(Deathmatch::new(stage, settings, rules)?, options),
+        ModeName::Capture => present(Capture::new(stage, settings, rules)?, options),
+        ModeName::Horde => present(Horde::new(stage, settings, rules)?, options),
+    }
+}
 
+/// Starts the services, plays the game, and says how it went.
+fn present(mut game: Game<impl Mode>, options: &Options) -> Result<()> {
     let cache = &options.level.cache;
     let (host, inspector) =
         options.watch.add_to(cache.host(), cache, &options.operators.security())?;
@@ -125,16 +156,16 @@ pub fn read_profiles(arguments: &[String]) -> Result<(Vec<String>, Vec<pb::Profi
 }
 
 /// Plays one tick in lockstep.
-pub fn step(game: &mut Deathmatch, service: &mut Match) -> Result<Vec<Kill>> {
+pub fn step(game: &mut Game<impl Mode>, service: &mut Match) -> Result<Vec<Kill>> {
     game.take_declarations().into_iter().for_each(|declarations| service.declare(declarations));
     game.accept(service.step_blocking(game.tick())?);
     Ok(game.advance())
 }
 
-fn play(game: &mut Deathmatch, address: &str, options: &Options) -> Result<()> {
+fn play(game: &mut Game<impl Mode>, address: &str, options: &Options) -> Result<()> {
     let mut service = Match::open_blocking(address, game.setup(true))?;
     let ticks = (options.seconds * options.hz).round() as u64;
-    let mut progress = Progress { shown: None, redraws: stderr().is_terminal() };
+    let mut progress = Progress::new();
     let started = Instant::now();
     for tick in 0..ticks {
         if options.watch.is_on() {
@@ -143,79 +174,13 @@ fn play(game: &mut Deathmatch, address: &str, options: &Options) -> Result<()> {
         }
         let kills = step(game, &mut service)?;
         if !options.json {
-            for kill in kills {
+            for line in kills.iter().map(kill_line).chain(game.news().iter().map(news_line)) {
                 progress.erase();
-                say!("{}", feed_line(&kill));
+                say!("{line}");
             }
         }
         progress.show((tick + 1) * 100 / ticks);
     }
     progress.erase();
-    Ok(())
-}
-
-/// One line that is redrawn on a terminal, and a line at each quarter elsewhere.
-struct Progress {
-    shown: Option<u64>,
-    redraws: bool,
-}
-
-impl Progress {
-    fn show(&mut self, percent: u64) {
-        let is_new = self.shown.replace(percent) != Some(percent);
-        if is_new && self.redraws {
-            eprint!("\r[{:<25}] {percent}%", "#".repeat(percent as usize / 4));
-        } else if is_new && percent > 0 && percent.is_multiple_of(25) {
-            eprintln!("played {percent}%");
-        }
-    }
-
-    fn erase(&mut self) {
-        if self.redraws && self.shown.take().is_some() {
-            eprint!("\r{:32}\r", "");
-        }
-    }
-}
-
-fn feed_line(kill: &Kill) -> String {
-    let time = format!("{}:{:04.1}", (kill.time_s / 60.0).floor(), kill.time_s % 60.0);
-    match (&kill.by, kill.weapon) {
-        (Some(by), Some(weapon)) => format!(
-            "{time}  {by:>8}  {:^13}  {}{}",
-            weapon.name(),
-            kill.on,
-            if kill.accident { " (by accident)" } else { "" }
-        ),
-        _ => format!("{time}  {:>8}  {:^13}  {}", "", "the level", kill.on),
-    }
-}
-
-fn print_scoreboard(report: &Report) -> Result<()> {
-    let mut scores: Vec<_> = report.scores.iter().collect();
-    scores.sort_by_key(|score| (score.team, std::cmp::Reverse(score.kills), score.deaths));
-    for team in scores.chunk_by(|a, b| a.team == b.team) {
-        let (kills, deaths) = team
-            .iter()
-            .fold((0, 0), |(kills, deaths), score| (kills + score.kills, deaths + score.deaths));
-        say!("\n{:<10} {kills:>4} kills {deaths:>4} deaths", team[0].team.to_uppercase());
-        for score in team {
-            say!("  {:<8} {:>4}       {:>4}", score.name, score.kills, score.deaths);
-        }
-    }
-    say!(
-        "\n{} bots for {:.0} s: {} shots, {} hits, {} kills, {} accidents",
-        report.bots,
-        report.seconds,
-        report.shots,
-        report.hits,
-        report.kills,
-        report.accidents
-    );
-    say!(
-        "Each ran {:.0} m a minute and was stuck {:.2}% of the time",
-        report.metres_per_bot_minute,
-        100.0 * report.stuck_fraction
-    );
-    say!("Digest of every intent: {}", report.digest);
     Ok(())
 }

@@ -4,14 +4,17 @@
 //! construction. Everything is relative to the bot: x is to its right, y is up and z is ahead, in
 //! metres, with the origin at its feet. The body only yaws; elevation is a separate angle.
 
-use glam::Vec3;
-use hindbrain_model::{
-    Answers, Contact, Decision, Flat, Questions, State, Time, Trace, View, wrap_angle,
-};
+mod controls;
+mod embodied;
+
+use hindbrain_model::{Contact, Deed, Outcome, Trace, View, wrap_angle};
 
 pub use hindbrain_model::Relation;
 
-use crate::{Briefing, Mind};
+use crate::Briefing;
+pub use controls::Controls;
+#[doc(hidden)]
+pub use embodied::Embodied;
 
 /// The most shots that one bot may trace in one tick.
 pub const MAX_TRACES: usize = 32;
@@ -40,6 +43,8 @@ pub trait CustomMind {
 pub struct Senses<'a> {
     briefing: Briefing<'a>,
     traces: &'a [f32],
+    /// The outcomes as they were last tick.
+    earlier: &'a [Outcome],
 }
 
 /// An entity that the bot perceives.
@@ -77,6 +82,30 @@ impl<'a> Senses<'a> {
     /// The name of the weapon in hand.
     pub fn weapon(&self) -> Option<&'a str> {
         Some(&self.briefing.rules.weapons.get(&self.briefing.percept.me.in_hand?)?.name)
+    }
+
+    /// The shots in its magazine, if it has one.
+    pub fn magazine(&self) -> Option<u32> {
+        let me = &self.briefing.percept.me;
+        me.carried(me.in_hand?)?.magazine
+    }
+
+    pub fn is_reloading(&self) -> bool {
+        self.briefing.percept.me.reloading
+    }
+
+    /// Its heat, from 0 to 1.
+    pub fn heat(&self) -> f32 {
+        self.briefing.percept.me.heat
+    }
+
+    /// Whether the game accepted the last attempt at one of its own actions. `None` except on the
+    /// tick when the answer comes.
+    pub fn was_accepted(&self, action: &str) -> Option<bool> {
+        let (&id, _) =
+            self.briefing.rules.actions.iter().find(|(_, known)| known.name == action)?;
+        let outcome = self.briefing.percept.me.outcome(Deed::Game(id))?;
+        (!self.earlier.contains(&outcome)).then_some(!outcome.refused)
     }
 
     /// The bodies, slow projectiles and dropped items in sight, and its allies, in order of id.
@@ -150,67 +179,6 @@ impl Probes<'_> {
     }
 }
 
-/// What a mind may do. A number that is not finite counts as zero.
-pub struct Controls<'a> {
-    briefing: Briefing<'a>,
-    decision: &'a mut Decision,
-}
-
-impl Controls<'_> {
-    /// Turns the view right and up, in radians, as far as the profile's turn rate allows in a tick.
-    pub fn turn(&mut self, right: f32, up: f32) {
-        let most =
-            self.briefing.bot.profile.turn_rate_deg_s.to_radians() / self.briefing.rules.tick_hz;
-        let turn = glam::Vec2::new(finite(right), finite(up)).clamp_length_max(most);
-        self.decision.intent.view = turned(self.briefing.percept.me.view, turn.x, turn.y);
-    }
-
-    /// Moves right and forwards, each as a share of top speed from -1 to 1.
-    pub fn walk(&mut self, right: f32, forward: f32) {
-        let me = &self.briefing.percept.me;
-        let wanted = Vec3::new(finite(right), 0.0, finite(forward)).clamp_length_max(1.0);
-        self.decision.intent.velocity =
-            View::level(me.view.yaw).to_world(wanted).flat() * me.top_speed;
-    }
-
-    pub fn jump(&mut self) {
-        self.decision.intent.jump = true;
-    }
-
-    /// Holds the trigger down for this tick. A press-per-shot weapon is pressed when it is ready.
-    pub fn fire(&mut self) {
-        let me = &self.briefing.percept.me;
-        let weapon = me.in_hand.and_then(|id| self.briefing.rules.weapons.get(&id));
-        self.decision.intent.trigger = true;
-        self.decision.intent.press = weapon
-            .is_some_and(|weapon| weapon.trigger == hindbrain_model::TriggerKind::Press)
-            && me.ready_in <= 0.0;
-    }
-
-    /// Asks for a weapon by name. False, with nothing changed, if the bot does not carry it loaded.
-    pub fn select(&mut self, name: &str) -> bool {
-        let is_named =
-            |id| self.briefing.rules.weapons.get(&id).is_some_and(|weapon| weapon.name == name);
-        let found = self
-            .briefing
-            .percept
-            .me
-            .weapons
-            .iter()
-            .find(|carried| carried.is_loaded() && is_named(carried.weapon));
-        if let Some(carried) = found {
-            self.decision.intent.weapon = Some(carried.weapon);
-        }
-        found.is_some()
-    }
-
-    /// Keeps an entity in sight beyond the usual range, and names it as the target in the intent.
-    pub fn track(&mut self, seen: &Seen) {
-        let id = self.briefing.percept.contact(seen.id).map(|contact| contact.id);
-        (self.decision.intent.target, self.decision.attention.target) = (id, id);
-    }
-}
-
 fn finite(number: f32) -> f32 {
     if number.is_finite() { number } else { 0.0 }
 }
@@ -219,58 +187,5 @@ fn turned(view: View, right: f32, up: f32) -> View {
     View {
         yaw: wrap_angle(view.yaw - finite(right)),
         elevation: (view.elevation + finite(up)).clamp(-1.55, 1.55),
-    }
-}
-
-/// Runs a [`CustomMind`] in the brain service.
-#[doc(hidden)]
-pub struct Embodied<M> {
-    make: Box<dyn Fn() -> M>,
-    mind: M,
-    /// A selection stands until another is made.
-    selected: Option<u32>,
-}
-
-impl<M> Embodied<M> {
-    pub fn new(make: impl Fn() -> M + 'static) -> Self {
-        Self { mind: make(), make: Box::new(make), selected: None }
-    }
-}
-
-impl<M: CustomMind> Mind for Embodied<M> {
-    fn perceive(&mut self, &briefing: &Briefing, questions: &mut Questions) {
-        self.mind.probe(
-            &Senses { briefing, traces: &[] },
-            &mut Probes { briefing, traces: &mut questions.traces },
-        );
-    }
-
-    fn act(&mut self, &briefing: &Briefing, answers: &Answers, decision: &mut Decision) {
-        let me = &briefing.percept.me;
-        let weapon = self.selected.filter(|&id| me.carried(id).is_some()).or(me.in_hand);
-        (decision.intent.view, decision.intent.weapon, decision.intent.state) =
-            (me.view, weapon, State::Custom);
-        self.mind.think(
-            &Senses { briefing, traces: &answers.traces },
-            &mut Controls { briefing, decision },
-        );
-        self.selected = decision.intent.weapon;
-    }
-
-    fn respawn(&mut self) {
-        (self.mind, self.selected) = ((self.make)(), None);
-    }
-
-    fn save(&self) -> Option<Vec<u8>> {
-        rmp_serde::to_vec(&(self.selected, self.mind.save())).ok()
-    }
-
-    fn restore(&mut self, saved: &[u8], _last: Time) {
-        if let Ok((selected, own)) = rmp_serde::from_slice::<(_, Vec<u8>)>(saved) {
-            self.selected = selected;
-            if !own.is_empty() {
-                self.mind.restore(&own);
-            }
-        }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::{ActorId, Arena};
+use crate::{Actor, ActorId, Arena};
 
 /// A bot that wants to go faster than this, in metres a second, wants to travel.
 const TRAVEL_SPEED: f32 = 0.1;
@@ -33,9 +33,9 @@ pub(super) struct StuckWatch {
 }
 
 impl StuckWatch {
-    pub fn observe(&mut self, arena: &Arena) {
+    pub fn observe(&mut self, arena: &Arena, bots: &[Actor]) {
         let now = arena.time_s();
-        for bot in arena.actors() {
+        for bot in bots {
             self.living_ticks += u64::from(bot.is_alive());
             if !bot.is_alive() || bot.wanted_velocity.length() <= TRAVEL_SPEED {
                 self.anchors.remove(&bot.id());

@@ -18,7 +18,9 @@ pub(super) fn choose_spawn(
     team: u32,
     random: &mut Random,
 ) -> Option<Vec3> {
-    let enemies = arena.actors().iter().filter(|it| it.is_alive() && it.spec().team != team);
+    let targets =
+        arena.actors().iter().filter(|it| it.is_alive() && !it.spec.presence.untargetable);
+    let enemies = targets.filter(|it| it.spec.team != team);
     let mut rank = |&spawn: &Vec3| {
         let distances = enemies.clone().map(|enemy| enemy.feet().distance(spawn));
         (distances.fold(SAFE_DISTANCE_M, f32::min) * (1.0 + random.fraction()), spawn)
@@ -32,8 +34,7 @@ pub(super) fn choose_spawn(
 
 /// A free place on the same floor as `spawn`, with nothing in between.
 fn room_beside(arena: &Arena, spawn: Vec3) -> Option<Vec3> {
-    let (stage, physics) = (arena.stage(), arena.physics());
-    let knee = Vec3::Y * physics.step_height;
+    let physics = arena.physics();
     let offsets = (1..=RINGS).flat_map(|ring| {
         (0..6 * ring).map(move |place| {
             let (sin, cos) = (TAU * f32::from(place) / f32::from(6 * ring)).sin_cos();
@@ -42,7 +43,5 @@ fn room_beside(arena: &Arena, spawn: Vec3) -> Option<Vec3> {
     });
     offsets
         .filter(|&offset| arena.is_vacant(spawn + offset))
-        .filter(|&offset| stage.first_solid(spawn + knee, offset).is_none())
-        .filter_map(|offset| stage.floor_below(spawn + offset))
-        .find(|&feet| spawn.y - feet.y <= physics.step_height && arena.has_standing_room(feet))
+        .find_map(|offset| arena.step_from(spawn, offset))
 }

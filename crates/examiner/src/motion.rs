@@ -1,0 +1,152 @@
+//! Do bots move the way, and at the speed, that they ask to?
+
+use glam::Vec3;
+use hindbrain_model::{Decision, EntityId, Flat, Notice, NoticeKind, Tick, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::{median, notice, share};
+
+const LEG_S: Time = 0.25;
+const SAMPLES: usize = 24;
+/// One bad moment, such as a frozen start with many bots, is not evidence enough.
+const SAMPLES_A_LEG: usize = 2;
+/// The cosine within which two directions agree.
+const ALIKE: f32 = 0.85;
+
+type Muddle = (fn(Vec3) -> Vec3, &'static str);
+
+const MUDDLES: [Muddle; 7] = [
+    (|way| Vec3::new(-way.x, 0.0, way.z), "mirrored"),
+    (|way| Vec3::new(way.x, 0.0, -way.z), "mirrored"),
+    (|way| Vec3::new(way.z, 0.0, way.x), "with the two level axes swapped"),
+    (|way| Vec3::new(-way.z, 0.0, -way.x), "with the two level axes swapped"),
+    (|way| -way, "backwards"),
+    (|way| way.rightward(), "a quarter turn off"),
+    (|way| -way.rightward(), "a quarter turn off"),
+];
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Motion {
+    began: Time,
+    last: Time,
+    legs: Vec<Leg>,
+    /// What was asked for, and what happened.
+    samples: Vec<(Vec3, Vec3)>,
+    is_settled: bool,
+}
+
+/// One bot's last few ticks.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Leg {
+    /// Its id, life and teleports.
+    who: (EntityId, u32, u32),
+    from: Vec3,
+    wanted: Vec3,
+    asked: Vec3,
+    /// The way that it asked to go in the leg before, and for how long it has kept to that.
+    heading: Vec3,
+    steady_s: f32,
+}
+
+impl Motion {
+    pub fn examine(&mut self, tick: &Tick, decisions: &[Decision]) -> Option<Notice> {
+        if self.is_settled {
+            return None;
+        }
+        let now = tick.moment.time;
+        let (elapsed, span) = (now - std::mem::replace(&mut self.last, now), now - self.began);
+        if !(0.0..=1.0).contains(&elapsed) {
+            (self.legs, self.began) = (Vec::new(), now);
+        }
+        let (is_over, most) = (now - self.began >= LEG_S, self.samples.len() + SAMPLES_A_LEG);
+        let before = std::mem::take(&mut self.legs);
+        for (me, Decision { intent, .. }) in tick
+            .bots
+            .iter()
+            .zip(decisions)
+            .filter(|(me, decision)| me.top_speed > 0.0 && decision.intent.link.is_none())
+        {
+            let (who, feet) = ((me.id, me.life, me.teleports), me.shape.feet);
+            let fresh = Leg {
+                who,
+                from: feet,
+                wanted: intent.velocity,
+                asked: Vec3::ZERO,
+                heading: Vec3::ZERO,
+                steady_s: 0.0,
+            };
+            let Ok(index) = before.binary_search_by_key(&who, |leg| leg.who) else {
+                self.legs.extend(is_over.then_some(fresh));
+                continue;
+            };
+            let leg = Leg {
+                asked: before[index].asked + before[index].wanted * elapsed as f32,
+                wanted: intent.velocity,
+                ..before[index]
+            };
+            if !is_over {
+                self.legs.push(leg);
+                continue;
+            }
+            let (heading, length) = leg.asked.normalize_and_length();
+            let is_steady =
+                length > 0.6 * me.top_speed * span as f32 && heading.dot(leg.heading) > ALIKE;
+            let steady_s = if is_steady { leg.steady_s + span as f32 } else { 0.0 };
+            // By then the body is up to speed, however late the game is.
+            if steady_s > tick.moment.delay && self.samples.len() < most {
+                self.samples.push((leg.asked, feet - leg.from));
+            }
+            self.legs.push(Leg { heading, steady_s, ..fresh });
+        }
+        if is_over {
+            self.began = now;
+        }
+        self.is_settled = self.samples.len() >= SAMPLES;
+        self.is_settled.then(|| judge(&std::mem::take(&mut self.samples)))?
+    }
+}
+
+fn judge(samples: &[(Vec3, Vec3)]) -> Option<Notice> {
+    let moving: Vec<_> = samples
+        .iter()
+        .copied()
+        .filter(|(asked, went)| went.length() > 1e-3 * asked.length())
+        .collect();
+    if moving.len() * 10 < samples.len() {
+        let text = "bots ask to move and their bodies stay where they are; apply Move.direction times Move.speed, or report a speed_cap of 0 while they may not move";
+        return Some(notice(NoticeKind::IntentsIgnored, text.to_owned()));
+    }
+    let fit = |muddle: fn(Vec3) -> Vec3| {
+        share(&moving, |&(asked, went)| {
+            muddle(asked).normalize().dot(went.flat().normalize_or_zero()) > ALIKE
+        })
+    };
+    let (plain, ratio) =
+        (fit(|way| way), median(moving.iter().map(|(asked, went)| went.length() / asked.length())));
+    let (muddled, words) = MUDDLES
+        .map(|(muddle, words)| (fit(muddle), words))
+        .into_iter()
+        .max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let axes = |how: &str| {
+        notice(
+            NoticeKind::WrongAxes,
+            format!(
+                "bots move {how} from the way that they ask to; Move.direction is in world space, on the axes that MatchSettings.space declares"
+            ),
+        )
+    };
+    if share(&moving, |(_, went)| went.y.abs() > 2.0 * went.flat().length()) > 0.3 && plain < 0.6 {
+        Some(axes("up and down, which is far"))
+    } else if muddled > 0.7 && muddled > plain + 0.25 {
+        Some(axes(words))
+    } else if plain < 0.25 {
+        let text = "bots move, but not the way that they ask to; Move.direction is in world space, not relative to the view";
+        Some(notice(NoticeKind::IntentsIgnored, text.to_owned()))
+    } else {
+        let text = format!(
+            "bots move at {ratio:.2} times the speed that they ask for; Move.speed is in units a second, so check metres_per_unit and the body's run_speed"
+        );
+        (!(0.4..2.0).contains(&ratio)).then(|| notice(NoticeKind::WrongScale, text))
+    }
+}

@@ -1,0 +1,176 @@
+//! Keeping an area: a post of its own in it, and an eye on the ways in.
+
+use std::f32::consts::TAU;
+
+use glam::Vec3;
+use hindbrain_model::{
+    Answers, Flat, Goal, Ground, OrderStatus, Questions, Relation, Stride, Time, View,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    legs::{Destination, Legs, Progress},
+    memory::Memory,
+    situation::Situation,
+};
+
+const SECTORS: usize = 12;
+/// Posts are this share of the way from the centre to the edge.
+const POST_AT: f32 = 0.6;
+/// The ground is followed this far past the edge, to learn where an enemy could come from.
+const APPROACH_M: f32 = 12.0;
+const REVIEW_S: f32 = 1.0;
+/// How long it watches one approach, and the way that a sound came from.
+const WATCH_S: f64 = 2.5;
+const ALERT_S: f32 = 5.0;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Defend {
+    sectors: Vec<Sector>,
+    /// What was closed when they were surveyed.
+    closures: u64,
+    first_stride: Option<usize>,
+    own: Option<usize>,
+    reviewed_at: Option<Time>,
+    /// It has got well inside, and has not been out since.
+    pub is_posted: bool,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Sector {
+    post: Vec3,
+    /// As far out as the ground goes on this side, and what share that is of the way asked.
+    approach: Vec3,
+    openness: f32,
+}
+
+fn outwards(sector: usize) -> Vec3 {
+    View::level(sector as f32 * TAU / SECTORS as f32).direction()
+}
+
+impl Defend {
+    /// Says how the order stands, and where to look if not along the route.
+    pub fn step(
+        &mut self,
+        situation: &Situation,
+        ground: Ground,
+        legs: &mut Legs,
+        memory: &Memory,
+    ) -> (OrderStatus, Option<View>) {
+        self.review(situation, ground);
+        let post = self.own.map_or(ground.centre, |own| self.sectors[own].post);
+        let progress = legs
+            .go(situation, Destination { may_strand: true, ..Destination::new(Goal::Point(post)) });
+        let is_inside = ground.contains(situation.feet());
+        self.is_posted |= is_inside
+            && (progress.is_over()
+                || ground.centre.flat_distance(situation.feet()) < POST_AT * ground.radius);
+        let status = match progress {
+            Progress::Walking { complete: false } | Progress::Short | Progress::Impossible => {
+                OrderStatus::Unreachable
+            }
+            _ => OrderStatus::Active,
+        };
+        (status, progress.is_over().then(|| self.watch(situation, memory)))
+    }
+
+    /// Takes a post, and moves to another if an ally is standing too near.
+    fn review(&mut self, situation: &Situation, ground: Ground) {
+        if self.sectors.is_empty()
+            || self.own.is_some() && situation.is_within(REVIEW_S, self.reviewed_at)
+        {
+            return;
+        }
+        // Not all at once, or two would choose the same new post.
+        self.reviewed_at = Some(situation.after(REVIEW_S * situation.roll("review").unit()));
+        let fellows = || {
+            situation.bodies().filter(|other| {
+                other.relation == Relation::Ally && ground.contains(other.shape.feet)
+            })
+        };
+        let merit = |index: usize| {
+            let Sector { post, openness, .. } = self.sectors[index];
+            let next_place =
+                |other: &hindbrain_model::Contact| other.shape.feet + other.velocity * 0.3;
+            let room = fellows()
+                .map(|other| next_place(other).flat_distance(post) / ground.radius)
+                .fold(POST_AT * 1.3, f32::min);
+            let taste = situation.dice.named("post").with(index as u64).unit();
+            room + 0.15 * openness + 0.15 * taste + if self.own == Some(index) { 0.2 } else { 0.0 }
+        };
+        let is_on_the_way = self.own.is_some()
+            && (situation.me.velocity.length() > 1.0 || !ground.contains(situation.feet()));
+        if !is_on_the_way {
+            self.own = (0..SECTORS).max_by(|&a, &b| merit(a).total_cmp(&merit(b)));
+        }
+    }
+
+    fn watch(&self, situation: &Situation, memory: &Memory) -> View {
+        let towards = |place: Vec3| View::level(View::towards(place - situation.feet()).yaw);
+        if let Some((place, _)) = memory.rumour.filter(|&(_, when)| situation.since(when) < ALERT_S)
+        {
+            return towards(place);
+        }
+        let dice = situation.dice.named("watch");
+        let dice =
+            dice.with((situation.now / WATCH_S + f64::from(dice.unit())).floor() as i64 as u64);
+        let own = outwards(self.own.unwrap_or(0));
+        let merit = |index: usize| {
+            self.sectors[index].openness
+                * (1.3 + own.dot(outwards(index)))
+                * dice.with(index as u64).between(0.5, 1.0)
+        };
+        let watched = (0..self.sectors.len()).max_by(|&a, &b| merit(a).total_cmp(&merit(b)));
+        situation
+            .order
+            .facing
+            .map(View::level)
+            .or(watched.map(|index| towards(self.sectors[index].approach)))
+            .unwrap_or(View::level(situation.me.view.yaw))
+    }
+
+    pub fn ask(&mut self, situation: &Situation, ground: Ground, questions: &mut Questions) {
+        self.first_stride = (self.sectors.is_empty() || self.closures != situation.closures())
+            .then_some(questions.strides.len());
+        if self.first_stride.is_some() {
+            let stride = |sector, length: f32| Stride {
+                from: ground.centre,
+                to: ground.centre + outwards(sector) * length,
+            };
+            questions.strides.extend((0..SECTORS).flat_map(|sector| {
+                [
+                    stride(sector, POST_AT * ground.radius),
+                    stride(sector, ground.radius + APPROACH_M),
+                ]
+            }));
+        }
+    }
+
+    pub fn accept(&mut self, situation: &Situation, ground: Ground, answers: &Answers) {
+        let Some(ends) =
+            self.first_stride.and_then(|first| answers.strides.get(first..first + 2 * SECTORS))
+        else {
+            return;
+        };
+        // With something standing on the centre, the ground cannot be followed from there.
+        let is_known = ends.iter().any(|&end| end != ground.centre);
+        let sector = |(index, &[post, approach]): (usize, &[Vec3; 2])| match is_known {
+            true => Sector {
+                post,
+                approach,
+                openness: (approach.flat_distance(ground.centre) / (ground.radius + APPROACH_M))
+                    .powi(2),
+            },
+            false => {
+                let at = |length: f32| ground.centre + outwards(index) * length;
+                Sector {
+                    post: at(POST_AT * ground.radius),
+                    approach: at(ground.radius + APPROACH_M),
+                    openness: 1.0,
+                }
+            }
+        };
+        (self.sectors, self.closures) =
+            (ends.as_chunks().0.iter().enumerate().map(sector).collect(), situation.closures());
+    }
+}
