@@ -39,7 +39,7 @@ pub(super) struct Defend {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Sector {
     post: Vec3,
-    /// As far out as the ground goes on this side, and what share that is of the way asked.
+    /// As far out as the ground goes on this side, and how likely that makes it a way in.
     approach: Vec3,
     openness: f32,
 }
@@ -71,7 +71,7 @@ impl Defend {
             }
             _ => OrderStatus::Active,
         };
-        (status, progress.is_over().then(|| self.watch(situation, memory)))
+        (status, progress.is_over().then(|| self.watch(situation, ground, memory)))
     }
 
     /// Takes a post, and moves to another if an ally is standing too near.
@@ -105,7 +105,7 @@ impl Defend {
         }
     }
 
-    fn watch(&self, situation: &Situation, memory: &Memory) -> View {
+    fn watch(&self, situation: &Situation, ground: Ground, memory: &Memory) -> View {
         let towards = |place: Vec3| View::level(View::towards(place - situation.feet()).yaw);
         if let Some((place, _)) = memory.rumour.filter(|&(_, when)| situation.since(when) < ALERT_S)
         {
@@ -114,10 +114,14 @@ impl Defend {
         let dice = situation.dice.named("watch");
         let dice =
             dice.with((situation.now / WATCH_S + f64::from(dice.unit())).floor() as i64 as u64);
-        let own = outwards(self.own.unwrap_or(0));
+        // Each of several watches its own side. One alone has to watch them all.
+        let is_alone = situation
+            .bodies()
+            .all(|other| other.relation != Relation::Ally || !ground.contains(other.shape.feet));
+        let own = self.own.filter(|_| !is_alone).map_or(Vec3::ZERO, outwards);
         let merit = |index: usize| {
             self.sectors[index].openness
-                * (1.3 + own.dot(outwards(index)))
+                * (1.6 + own.dot(outwards(index)))
                 * dice.with(index as u64).between(0.5, 1.0)
         };
         let watched = (0..self.sectors.len()).max_by(|&a, &b| merit(a).total_cmp(&merit(b)));
@@ -158,8 +162,11 @@ impl Defend {
             true => Sector {
                 post,
                 approach,
-                openness: (approach.flat_distance(ground.centre) / (ground.radius + APPROACH_M))
-                    .powi(2),
+                // Sliding along a wall into a corner covers ground, but leads nowhere.
+                openness: (((approach - ground.centre).dot(outwards(index)) - ground.radius)
+                    / APPROACH_M)
+                    .clamp(0.1, 1.0)
+                    .powi(3),
             },
             false => {
                 let at = |length: f32| ground.centre + outwards(index) * length;

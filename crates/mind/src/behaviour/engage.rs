@@ -125,23 +125,19 @@ impl Engage {
             // There is no room to shoot round the ally, so go past it.
             self.moving_to = Some((Goal::Point(target.shape.feet), situation.now));
         }
-        if !self.reposition(situation, bot, &target) {
-            let is_kept = self.kept_from.is_some();
-            bot.footwork.duel(
-                situation,
-                bot.memory,
-                bot.legs,
-                bot.arms,
-                &target,
-                if !may_close {
-                    gap / 0.6
-                } else if is_kept {
-                    gap.min(stand_off)
-                } else {
-                    stand_off
-                },
-            );
+        if self.reposition(situation, bot, &target)
+            || may_close && surround::keep_side(situation, bot, &target)
+        {
+            return Transition::Stay;
         }
+        let range = match may_close {
+            // Coming abreast of a fellow defender clears the line for good.
+            false if bot.arms.withheld() == Some(Reason::AllyInLine) => 0.5 * gap,
+            false => gap / 0.6,
+            true if self.kept_from.is_some() => gap.min(stand_off),
+            true => stand_off,
+        };
+        bot.footwork.duel(situation, bot.memory, bot.legs, bot.arms, &target, range);
         Transition::Stay
     }
 

@@ -39,6 +39,9 @@ use pursue::Pursue;
 use retreat::Retreat;
 use search::Search;
 
+/// For this long after it has perceived the entity that it is to attack, no sound is a better lead.
+const SCENT_S: f32 = 3.0;
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) enum Behaviour {
     /// Carrying out the order.
@@ -167,8 +170,14 @@ impl Faculties<'_> {
     }
 
     fn on_lead(&mut self, situation: &Situation) -> Option<Transition> {
+        let is_on_the_scent = self.memory.target().is_some_and(|target| {
+            situation.order.quarry() == Some(target.id)
+                && situation.since(target.perceived_at) < SCENT_S
+        });
         let lead = self.lead.take().filter(|lead| {
-            situation.profile.investigates && self.may_go_after(situation, lead.position)
+            situation.profile.investigates
+                && !is_on_the_scent
+                && self.may_go_after(situation, lead.position)
         })?;
         self.memory.give_up_target();
         Some(Transition::To(Behaviour::Investigate(Investigate::new(situation, lead)), lead.reason))

@@ -52,7 +52,9 @@ impl Pursue {
             return transition;
         }
         let gap = situation.gap_to(&target.shape);
-        if target.is_visible() && gap <= bot.stand_off(situation) {
+        let is_in_range =
+            gap <= bot.stand_off(situation) || surround::is_at_grips(situation, bot, &target);
+        if target.is_visible() && is_in_range {
             return Transition::To(Behaviour::Engage(Engage::new()), Reason::InRange);
         }
         if target.is_visible() && !bot.arms.has_no_line(situation) {

@@ -67,6 +67,24 @@ pub(super) fn fan_out(situation: &Situation, bot: &mut Faculties, target: &Track
     }
 }
 
+/// Whether the bot is one of a pack, and near enough to strike.
+pub(super) fn is_at_grips(situation: &Situation, bot: &Faculties, target: &Track) -> bool {
+    let reach = bot.arms.weapon(situation).map_or(0.0, arms::reach);
+    situation.percept.flank.is_some() && situation.gap_to(&target.shape) <= 0.8 * reach
+}
+
+/// Keeps to its own side as it strikes, which leaves the others theirs. False if it has no side.
+pub(super) fn keep_side(situation: &Situation, bot: &mut Faculties, target: &Track) -> bool {
+    if situation.percept.flank.is_none() {
+        return false;
+    }
+    let inwards = (target.shape.feet - situation.feet()).flat().normalize_or_zero();
+    let too_far = situation.gap_to(&target.shape) - bot.stand_off(situation);
+    let error = inwards * too_far + to_own_side(situation, target);
+    bot.legs.step(target.velocity.flat() + 3.0 * error.move_towards(Vec3::ZERO, 0.2));
+    true
+}
+
 /// Along the circle round the target, as long as the arc to go.
 fn to_own_side(situation: &Situation, target: &Track) -> Vec3 {
     let outwards = (situation.feet() - target.shape.feet).flat();
