@@ -6,6 +6,7 @@ mod behaviour;
 mod command_line;
 mod custom_minds;
 mod fleet;
+mod modes;
 mod neighbours;
 mod observability;
 mod promises;

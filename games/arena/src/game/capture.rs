@@ -77,8 +77,10 @@ impl Mode for Points {
         let red_end = furthest_from(middle, &field.spawns);
         let blue_end = furthest_from(red_end, &field.spawns);
         let mut sites = Sites::new(&field.arena, &field.spawns);
-        let ideals = [middle, middle.midpoint(red_end), middle.midpoint(blue_end)];
-        let [centre, red, blue] = ideals.map(|ideal| sites.take(ideal, RADIUS_M));
+        let unfairness = |place: Vec3| (place.distance(red_end) - place.distance(blue_end)).abs();
+        let centre = sites.take(RADIUS_M, |place| place.distance(middle) + unfairness(place));
+        let [red, blue] = [red_end, blue_end]
+            .map(|end| sites.take(RADIUS_M, |place| place.distance(middle.midpoint(end))));
         let places = [red, centre, blue].into_iter().flatten();
         let points: Vec<_> = places.map(|at| Point { at, owner: None, lean: 0.0 }).collect();
 

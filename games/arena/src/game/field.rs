@@ -102,7 +102,8 @@ impl Field {
 
     /// Hangs dormant bots under the level, where they block nobody and nothing disturbs them.
     pub(super) fn add_sleepers(&mut self, count: usize) -> Result<(), Error> {
-        const DEPTH_M: f32 = 10.0;
+        /// Out of earshot of an explosion, which wakes anyone once its maker is dead.
+        const DEPTH_M: f32 = 35.0;
         const ROW: usize = 32;
         if count > 0 {
             self.arena.relate(SLEEPERS_TEAM, 0, pb::Relation::Neutral);

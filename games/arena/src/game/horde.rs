@@ -19,7 +19,8 @@ const GUNNER_EVERY: usize = 7;
 const SLEEPER_EVERY: usize = 4;
 const HOLDOUT_RADIUS_M: f32 = 5.0;
 const MOST_ATTACKERS: u32 = 2;
-const HORDE_HEALTH: f32 = 60.0;
+/// No sound from further off wakes a sleeper.
+const EARSHOT_M: f32 = 10.0;
 const DEFENDER_RESPAWN_S: f64 = 8.0;
 const BREATHER_S: f64 = 4.0;
 /// The next wave comes after this long even if some of the last still live, perhaps stranded.
@@ -75,10 +76,14 @@ impl Mode for Waves {
     fn open(field: &mut Field, rules: &Rules) -> Result<Self, Error> {
         check("the number of bots in a horde game", rules.bots as f32, 2.0..=MOST_BOTS as f32)?;
         let mut sites = Sites::new(&field.arena, &field.spawns);
-        let site = sites.take(middle_of(&field.spawns), HOLDOUT_RADIUS_M);
+        let middle = middle_of(&field.spawns);
+        let site = sites.take(HOLDOUT_RADIUS_M, |place| place.distance(middle));
         let holdout = site.ok_or(Error::NoSpawnPoint)?;
         let far_m = furthest_from(holdout, &field.spawns).distance(holdout) / 2.0;
         let lairs = preferably(&field.spawns, |spawn| spawn.distance(holdout) >= far_m);
+        let eye = holdout + Vec3::Y * field.arena.physics().height;
+        let is_hidden = |lair: Vec3| field.arena.stage().first_solid(eye, lair - holdout).is_some();
+        let lairs = preferably(&lairs, is_hidden);
 
         field.arena.add_profile(temperament(rules.profile(1)));
         let count = rules.bots.div_ceil(BOTS_PER_DEFENDER);
@@ -151,6 +156,7 @@ impl Waves {
             }
         }
         self.waves += 1;
+        self.next_scent_s = 0.0;
         self.next_wave_s = field.arena.time_s() + LONGEST_WAVE_S;
         field.announce(format!("wave {} begins, {size} strong", self.waves));
     }
@@ -225,7 +231,8 @@ fn monster(number: usize) -> ActorSpec {
     ActorSpec {
         name: format!("{name}-{number}"),
         team: 1,
-        health: HORDE_HEALTH,
+        // So that a rusher can sprint.
+        stances: !has_gun,
         weapons: vec![weapon.into()],
         // A gunner is the one to shoot first.
         presence: Presence { threat: has_gun.then_some(2.0), ..Default::default() },
@@ -241,6 +248,7 @@ fn temperament(skill: &str) -> pb::Profile {
         retreats: Some(false),
         dodges: Some(false),
         calls_out: Some(false),
+        investigate_radius_m: Some(EARSHOT_M),
         ..Default::default()
     }
 }

@@ -28,14 +28,15 @@ impl<'a> Sites<'a> {
         Self { arena, places: spawns.iter().copied().chain(walks).collect() }
     }
 
-    /// A roomy place near `ideal`, well apart from those taken before. `None` once there are none.
-    pub fn take(&mut self, ideal: Vec3, radius: f32) -> Option<Vec3> {
-        self.places.sort_by(|a, b| a.distance(ideal).total_cmp(&b.distance(ideal)));
+    /// A roomy place that is few metres `off` the ideal, and well apart from those taken before.
+    /// `None` once there are none.
+    pub fn take(&mut self, radius: f32, off: impl Fn(Vec3) -> f32) -> Option<Vec3> {
+        self.places.sort_by(|&a, &b| off(a).total_cmp(&off(b)));
         let steps = (radius / STEP_M) as usize;
         let cost = |place: Vec3| {
             let shut =
                 ways().filter(|&way| walk(self.arena, place, way).take(steps).count() < steps);
-            place.distance(ideal) + shut.count() as f32 * OPEN_WAY_WORTH_M
+            off(place) + shut.count() as f32 * OPEN_WAY_WORTH_M
         };
         let costed = self.places.iter().take(SHORTLIST).map(|&place| (cost(place), place));
         let (_, best) = costed.min_by(|a, b| a.0.total_cmp(&b.0))?;
