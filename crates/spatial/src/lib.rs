@@ -6,6 +6,7 @@
 
 mod bake;
 mod nav;
+mod nearby;
 mod planner;
 mod rays;
 mod scene;

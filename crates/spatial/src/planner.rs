@@ -1,10 +1,8 @@
 //! Answering a mind's questions about getting around.
 
-use std::f32::consts::TAU;
-
 use glam::Vec3;
 use hindbrain_model::{
-    Aabb, Dice, Distances, Flat, Goal, Route, RouteOutcome, RouteQuery, Stride, Survey, Trace, View,
+    Aabb, Dice, Distances, Flat, Goal, Route, RouteOutcome, RouteQuery, Stride, Survey,
 };
 
 use crate::{NavMesh, Obstacles, Scene, Search, Spot, nav::Wariness};
@@ -15,9 +13,6 @@ const START_RADIUS_M: f32 = 8.0;
 const WIDENING_M: [f32; 5] = [2.0, 8.0, 32.0, 128.0, 1e6];
 /// A search measures by where it crosses edges, which is longer than the route pulled taut.
 const SEARCH_OVERESTIMATE: f32 = 1.25;
-/// How far a bot will walk for cover or for a clear shot, and how many places it will try.
-const NEARBY_M: f32 = 22.0;
-const PLACES_TRIED: usize = 96;
 const COVER_WITHIN_M: f32 = 2.0;
 
 /// One body's view of a level in one match.
@@ -183,7 +178,8 @@ impl Planner<'_> {
             if self.search.find(mesh, start, goal, wariness) {
                 return Some(goal);
             }
-            // The only way is by a link that this bot avoids. The search has been everywhere else.
+            // The only way is by a link that this bot avoids.
+            self.search.flood(mesh, start, wariness, |_, _| false);
             best(&|polygon| reachable(polygon) && self.search.reached(polygon).is_some())
         });
         match found {
@@ -200,54 +196,5 @@ impl Planner<'_> {
         spot.map(|spot| spot.at)
             .or(bounds.map(|bounds| bounds.min + bounds.size() * share))
             .unwrap_or(start.at)
-    }
-
-    /// The route to the nearest place that `suits`.
-    fn route_nearby(
-        &mut self,
-        start: Spot,
-        bounds: Option<Aabb>,
-        wariness: Wariness,
-        lure: Option<Vec3>,
-        suits: impl Fn(&Self, Vec3) -> bool,
-    ) -> Route {
-        let mesh = self.mesh;
-        let mut places = Vec::new();
-        // Polygons can be large, so try rings round the start as well as points of each.
-        for step in 0..24 {
-            let offset =
-                View::level(step as f32 * TAU / 8.0).direction() * [1.0, 2.5, 5.0][step / 8];
-            let (spot, _) = mesh.walk(start, start.at + offset);
-            places.push((spot.at.distance(start.at), spot));
-        }
-        self.search.flood(
-            mesh,
-            start,
-            Wariness { max_length: NEARBY_M, ..wariness },
-            |polygon, node| {
-                let centre = mesh.centre_of(polygon);
-                let entrance = mesh.spot_on(polygon, node.at.move_towards(centre.at, 1.0));
-                let nearest = lure.and_then(|lure| mesh.nearest_on(polygon, lure, None));
-                let spots = [Some(entrance), Some(centre), nearest].into_iter().flatten();
-                places.extend(spots.map(|spot| (node.cost + node.at.distance(spot.at), spot)));
-                places.len() >= 2 * PLACES_TRIED
-            },
-        );
-        places.retain(|(_, spot)| {
-            mesh.home_of(spot.polygon) == mesh.home_of(start.polygon)
-                && bounds.is_none_or(|bounds| bounds.grown(Vec3::Y).contains(spot.at))
-        });
-        places.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let place = places.into_iter().take(PLACES_TRIED).find(|(_, spot)| suits(self, spot.at));
-        match place {
-            Some((_, goal)) if self.search.find(mesh, start, goal, wariness) => {
-                mesh.route(self.search, start, goal, RouteOutcome::Complete)
-            }
-            _ => Route::default(),
-        }
-    }
-
-    fn can_shoot(&self, from: Vec3, to: Vec3) -> bool {
-        self.scene.trace(self.obstacles, &Trace { from, to, radius: 0.0 }) >= 1.0
     }
 }

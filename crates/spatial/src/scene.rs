@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, Door, Level, Mesh, Overlay, Smoke, Trace, nearest_on_segment};
-use parry3d::shape::Ball;
+use hindbrain_model::{
+    Aabb, Door, Inquiry, Level, Mesh, Overlay, Smoke, Trace, nearest_on_segment,
+};
 
-use crate::Bvh;
+use crate::{Bvh, rays::Ray};
 
 /// The part of a level that is the same for every body and every match.
 pub struct Scene {
@@ -46,14 +47,30 @@ impl Scene {
     /// How much of a shot's path is clear, from 0 to 1.
     pub fn trace(&self, obstacles: &Obstacles, trace: &Trace) -> f32 {
         let Trace { from, to, radius } = *trace;
-        let mut reach = self.shots.first_hit(from, to).unwrap_or(1.0);
-        if radius > 0.0 {
-            reach *= self
-                .shots
-                .sweep(&Ball::new(radius), from, (to - from) * reach)
-                .map_or(1.0, |touch| touch.reach);
-        }
+        let reach = if radius > 0.0 {
+            self.shots.ball_reach(from, to - from, radius)
+        } else {
+            self.shots.first_hit(from, to).unwrap_or(1.0)
+        };
         reach.min(obstacles.solid_reach(from, to, radius))
+    }
+
+    /// Answers every trace in these inquiries, as [`Self::trace`] would but faster.
+    pub fn trace_all(&self, obstacles: &Obstacles, inquiries: &mut [Inquiry]) {
+        let rays = inquiries.iter_mut().flat_map(|Inquiry { questions, answers }| {
+            answers.traces.clear();
+            answers.traces.extend(questions.traces.iter().map(|trace| match trace.radius > 0.0 {
+                true => self.trace(obstacles, trace),
+                false => obstacles.solid_reach(trace.from, trace.to, trace.radius),
+            }));
+            let thin = questions
+                .traces
+                .iter()
+                .zip(&mut answers.traces)
+                .filter(|(trace, _)| trace.radius <= 0.0);
+            thin.map(|(trace, reach)| Ray { from: trace.from, along: trace.to - trace.from, reach })
+        });
+        self.shots.cut_short(rays);
     }
 
     /// The floor under a point, or the point itself if there is none.

@@ -1,14 +1,27 @@
 //! Answering a tick's batch of sight lines.
 
-use fearless_simd::{Simd, dispatch};
-use hindbrain_model::{Line, Outline, Parts, SightAnswers, SightBatch};
+use fearless_simd::dispatch;
+use glam::Vec3;
+use hindbrain_model::{Capsule, Line, Look, Outline, Parts, SightAnswers, SightBatch};
+use smallvec::SmallVec;
 
-use crate::{Obstacles, Scene};
+use crate::{
+    Obstacles, Scene,
+    rays::{Blockers, Bundle, MAX_BEAMS, Ray},
+};
 
 /// What blocked each of a match's looks last time. It usually does again, which spares the walk.
 #[derive(Default)]
 pub struct SightMemory {
-    blockers: Vec<u32>,
+    blockers: Vec<Blockers>,
+}
+
+impl SightMemory {
+    #[inline(always)]
+    fn of(&mut self, look: &Look) -> &mut Blockers {
+        let slot = usize::from(look.hint) & (self.blockers.len() - 1);
+        &mut self.blockers[slot]
+    }
 }
 
 impl Scene {
@@ -19,64 +32,67 @@ impl Scene {
         batch: &SightBatch,
         answers: &mut SightAnswers,
     ) {
-        let slots = (batch.looks.len() * 4).next_power_of_two().clamp(64, 1 << 16);
+        let slots = (batch.looks.len() * 8).next_power_of_two().clamp(64, 1 << 16);
         if memory.blockers.len() < slots {
-            memory.blockers.resize(slots, 0);
+            memory.blockers.resize(slots, Blockers::default());
         }
         answers.looks.clear();
-        dispatch!(self.sight.instructions(), simd => self.look_with(simd, obstacles, memory, batch, &mut answers.looks));
-        answers.lines.clear();
-        answers.lines.extend(batch.lines.iter().map(|line| self.line_reach(obstacles, line)));
-    }
-
-    #[inline(always)]
-    fn look_with<S: Simd>(
-        &self,
-        simd: S,
-        obstacles: &Obstacles,
-        memory: &mut SightMemory,
-        batch: &SightBatch,
-        answers: &mut Vec<Parts>,
-    ) {
-        for look in &batch.looks {
-            let (Some(viewer), Some(body)) = (
-                batch.viewers.get(usize::from(look.viewer)),
-                batch.bodies.get(usize::from(look.body)),
-            ) else {
-                answers.push(Parts::NONE);
-                continue;
-            };
-            let outline = Outline::new(viewer, body);
-            let slot = usize::from(look.hint) & (memory.blockers.len() - 1);
-            let mut exposed = self.sight.exposed_with(
-                simd,
-                viewer.eye,
-                &outline,
-                look.parts,
-                &mut memory.blockers[slot],
-            );
-            if exposed.any()
-                && !obstacles.is_empty()
-                && obstacles.hide(viewer.eye, body.centre(), body.reach())
-            {
-                for part in exposed
-                    .iter()
-                    .filter(|&part| obstacles.hide(viewer.eye, viewer.eye + outline.to(part), 0.0))
-                {
-                    exposed.0 &= !(1 << part as u8);
+        let mut bundles = SmallVec::<[Bundle; MAX_BEAMS]>::new();
+        for looks in batch.looks.chunks(MAX_BEAMS) {
+            bundles.clear();
+            dispatch!(self.sight.instructions, _ => for look in looks {
+                bundles.push(bundle_for(batch, look, *memory.of(look)));
+            });
+            self.sight.cast(&mut bundles);
+            for (look, bundle) in looks.iter().zip(&mut bundles) {
+                *memory.of(look) = bundle.blockers;
+                if !obstacles.is_empty() && bundle.clear.any() {
+                    obstacles.obscure(bundle, &batch.bodies[usize::from(look.body)]);
                 }
             }
-            answers.push(exposed);
+            answers.looks.extend(bundles.iter().map(|bundle| bundle.clear));
         }
+        self.measure_lines(obstacles, &batch.lines, &mut answers.lines);
     }
 
-    fn line_reach(&self, obstacles: &Obstacles, &Line { from, to, walls }: &Line) -> f32 {
-        if walls {
-            self.walls.first_hit(from, to).unwrap_or(1.0).min(obstacles.solid_reach(from, to, 0.0))
-        } else if obstacles.hide(from, to, 0.0) {
-            0.0
-        } else {
-            self.sight.first_hit(from, to).unwrap_or(1.0)
+    fn measure_lines(&self, obstacles: &Obstacles, lines: &[Line], reaches: &mut Vec<f32>) {
+        reaches.clear();
+        reaches.extend(lines.iter().map(|&Line { from, to, walls }| match walls {
+            true => obstacles.solid_reach(from, to, 0.0),
+            false => f32::from(!obstacles.hide(from, to, 0.0)),
+        }));
+        for (tree, walls) in [(&self.sight, false), (&self.walls, true)] {
+            let lines = lines.iter().zip(&mut *reaches).filter(|(line, _)| line.walls == walls);
+            tree.cut_short(lines.map(|(line, reach)| Ray {
+                from: line.from,
+                along: line.to - line.from,
+                reach,
+            }));
+        }
+    }
+}
+
+/// One that names no viewer or no body has no rays.
+#[inline(always)]
+fn bundle_for(batch: &SightBatch, look: &Look, blockers: Blockers) -> Bundle {
+    match (batch.viewers.get(usize::from(look.viewer)), batch.bodies.get(usize::from(look.body))) {
+        (Some(viewer), Some(body)) => {
+            Bundle::new(viewer.eye, Outline::new(viewer, body), look.parts, blockers)
+        }
+        _ => {
+            let outline = Outline { x: [0.0; 8], y: [0.0; 8], z: [0.0; 8] };
+            Bundle::new(Vec3::ZERO, outline, Parts::NONE, blockers)
+        }
+    }
+}
+
+impl Obstacles {
+    fn obscure(&self, bundle: &mut Bundle, body: &Capsule) {
+        if self.hide(bundle.eye, body.centre(), body.reach()) {
+            for part in bundle.clear.iter() {
+                let is_hidden = self.hide(bundle.eye, bundle.eye + bundle.outline.to(part), 0.0);
+                bundle.clear.0 &= !(u8::from(is_hidden) << part as u8);
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Seeded property tests on made-up levels.
 
+mod batches;
 mod paths;
 mod rays;
 

@@ -21,7 +21,8 @@ impl NavMesh {
         let mut corners = Vec::with_capacity(8);
         let (mut from, mut steps) = (start.at, search.corridor.as_slice());
         loop {
-            let walked = steps.iter().take_while(|(_, step)| matches!(step, Step::Edge(_))).count();
+            let walked =
+                steps.iter().take_while(|(_, step)| matches!(step, Step::Portal(_))).count();
             corners.push(Corner { at: from, ..Corner::default() });
             let Some(&(_, Step::Link(link))) = steps.get(walked) else {
                 self.pull_taut(from, steps, goal.at, &mut corners);
@@ -49,8 +50,8 @@ impl NavMesh {
     /// Adds the corners that lie between `from` and `to`.
     fn pull_taut(&self, from: Vec3, steps: &[(u32, Step)], to: Vec3, corners: &mut Vec<Corner>) {
         let gate = |index: usize| match steps.get(index) {
-            Some(&(_, Step::Edge(edge))) => {
-                [self.edges[edge as usize].from, self.edges[edge as usize].to]
+            Some(&(_, Step::Portal(portal))) => {
+                [self.portals[portal as usize].from, self.portals[portal as usize].to]
             }
             _ => [to, to],
         };

@@ -65,6 +65,11 @@ impl Grid {
         })
     }
 
+    /// How many polygons [`Self::near`] would give.
+    pub fn count_near(&self, bounds: Aabb) -> usize {
+        self.rows(bounds).map(|row| (self.starts[row.end] - self.starts[row.start]) as usize).sum()
+    }
+
     /// The polygons that may lie over or under a box. One may come more than once.
     #[inline]
     pub fn near(&self, bounds: Aabb) -> impl Iterator<Item = u32> {

@@ -65,7 +65,8 @@ impl NavMesh {
     pub fn locate(&self, feet: Vec3, radius: f32) -> Option<Spot> {
         let underfoot = self.column(feet).find(|spot| (spot.at.y - feet.y).abs() <= HEIGHT_SLACK);
         let near = |radius| self.nearest(feet, radius, None, |_| true);
-        underfoot.or_else(|| near(radius.min(0.8))).or_else(|| near(radius))
+        let further = || if radius > 0.8 { near(radius) } else { None };
+        underfoot.or_else(|| near(radius.min(0.8))).or_else(further)
     }
 
     /// The nearest point within `radius` that is inside `bounds` and on an `allowed` polygon.
@@ -81,17 +82,23 @@ impl NavMesh {
             (other - point).flat().length_squared() + rise * rise
         };
         let mut best = (radius * radius, None);
-        for polygon in self.grid.near(Aabb::around(point, Vec3::splat(radius))) {
-            if separation(self.polygons[polygon as usize].bounds.nearest(point)) >= best.0
-                || !allowed(polygon)
-            {
-                continue;
-            }
-            if let Some(spot) = self.nearest_on(polygon, point, bounds)
+        let consider = |polygon: u32| {
+            let ground = &self.polygons[polygon as usize];
+            if separation(ground.bounds.nearest(point)) < best.0
+                && !ground.edges.is_empty()
+                && allowed(polygon)
+                && let Some(spot) = self.nearest_on(polygon, point, bounds)
                 && separation(spot.at) < best.0
             {
                 best = (separation(spot.at), Some(spot));
             }
+        };
+        // Over a wide area, the grid gives each polygon several times.
+        let area = Aabb::around(point, Vec3::splat(radius));
+        if self.grid.count_near(area) > self.polygons.len() {
+            (0..self.polygons.len() as u32).for_each(consider);
+        } else {
+            self.grid.near(area).for_each(consider);
         }
         best.1
     }

@@ -1,11 +1,13 @@
 //! The navmesh: convex polygons that cover everywhere the middle of one body may stand.
 
 mod carve;
+mod frontier;
 mod funnel;
 mod grid;
 mod join;
 mod locate;
 mod outline;
+mod portals;
 mod reach;
 mod search;
 mod walk;
@@ -20,6 +22,7 @@ pub use carve::Closures;
 use grid::Grid;
 pub use locate::Spot;
 pub(crate) use outline::Outline;
+use portals::Portal;
 use reach::Reach;
 pub use search::Search;
 pub(crate) use search::Wariness;
@@ -31,6 +34,8 @@ pub struct NavMesh {
     pub(crate) walker: Walker,
     pub(crate) polygons: Vec<Polygon>,
     pub(crate) edges: Vec<Edge>,
+    /// Made from the edges by [`Self::find_reach`].
+    portals: Vec<Portal>,
     /// Triangles that give the true height of uneven polygons.
     relief: Arc<Vec<[Vec3; 3]>>,
     pub(crate) links: Vec<NavLink>,
@@ -45,6 +50,9 @@ pub struct NavMesh {
 pub(crate) struct Polygon {
     /// Clockwise from above. Empty once the polygon has been carved up.
     pub edges: Range<u32>,
+    portals: Range<u32>,
+    /// In a dead end, the only neighbour that leads anywhere else.
+    way_out: Option<u32>,
     /// Empty if it is level.
     relief: Range<u32>,
     pub bounds: Aabb,
@@ -79,10 +87,16 @@ pub struct NavLink {
     pub passage: Passage,
     pub(crate) from: u32,
     pub(crate) to: u32,
-    /// In metres of ordinary ground.
     pub(crate) cost: f32,
     /// The next link from the same polygon.
     next: Option<u32>,
+}
+
+impl NavLink {
+    /// In metres of ordinary ground.
+    pub fn cost(&self) -> f32 {
+        self.cost
+    }
 }
 
 /// One convex piece of ground, from which a mesh is made.
@@ -101,6 +115,7 @@ impl NavMesh {
             walker,
             polygons: Vec::new(),
             edges: Vec::new(),
+            portals: Vec::new(),
             relief: Arc::default(),
             links: Vec::new(),
             teleporters: Vec::new(),
@@ -139,6 +154,8 @@ impl NavMesh {
         (bounds.min.y, bounds.max.y) = (heights.min.y, heights.max.y);
         self.polygons.push(Polygon {
             edges: start..self.edges.len() as u32,
+            portals: 0..0,
+            way_out: None,
             relief,
             bounds,
             cost,
@@ -154,12 +171,19 @@ impl NavMesh {
         if cost < 0.5 * passage.from.distance(passage.to) {
             self.teleporters.push(index);
         }
+        // A dead end with a link in it is one no longer.
+        let mut polygon = from;
+        while let Some(next) = self.polygons[polygon as usize].way_out.take() {
+            polygon = next;
+        }
     }
 
     /// Removes every link, and returns them.
     fn take_links(&mut self) -> Vec<NavLink> {
         self.teleporters.clear();
-        self.polygons.iter_mut().for_each(|polygon| polygon.first_link = None);
+        for polygon in &mut self.polygons {
+            (polygon.first_link, polygon.way_out) = (None, None);
+        }
         std::mem::take(&mut self.links)
     }
 
@@ -201,6 +225,11 @@ impl NavMesh {
 
     pub fn links(&self) -> &[NavLink] {
         &self.links
+    }
+
+    /// What a metre of a polygon costs, in metres of ordinary ground.
+    pub fn cost_of(&self, polygon: u32) -> f32 {
+        self.polygons[polygon as usize].cost
     }
 
     /// A polygon's corners, clockwise from above.

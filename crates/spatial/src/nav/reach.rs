@@ -7,6 +7,7 @@
 use hindbrain_model::Dice;
 use petgraph::{algo::kosaraju_scc, graph::DiGraph, unionfind::UnionFind};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{NavMesh, Spot};
 
@@ -41,6 +42,7 @@ impl Region {
 
 impl NavMesh {
     pub(crate) fn find_reach(&mut self) {
+        self.find_portals();
         let count = self.polygons.len() as u32;
         let mut joined = UnionFind::<u32>::new(count as usize);
         for polygon in 0..count {
@@ -126,7 +128,8 @@ impl NavMesh {
     /// A test of whether a polygon can be reached from `start`, and left again unless `may_strand`.
     pub fn reachable_from(&self, start: u32, may_strand: bool) -> impl Fn(u32) -> bool {
         let own = self.region_of(start);
-        let mut others = self.reach.regions[own as usize].onward.clone();
+        let mut others =
+            SmallVec::<[u32; 32]>::from_slice(&self.reach.regions[own as usize].onward);
         let mut next = 0;
         while let Some(&region) = others.get(next) {
             for onward in &self.reach.regions[region as usize].onward {
@@ -136,7 +139,7 @@ impl NavMesh {
             }
             next += 1;
         }
-        others.retain(|&region| {
+        others.retain(|&mut region| {
             may_strand || self.reach.regions[region as usize].home == self.home_of(start)
         });
         move |polygon| self.region_of(polygon) == own || others.contains(&self.region_of(polygon))

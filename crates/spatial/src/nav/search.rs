@@ -1,25 +1,29 @@
 //! A* and Dijkstra over polygons and links.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cell::Cell, hint::select_unpredictable};
 
 use glam::Vec3;
-use hindbrain_model::{Flat, LinkId};
+use hindbrain_model::LinkId;
 use smallvec::SmallVec;
 
-use super::{Edge, NavMesh, Spot};
+use super::{NavMesh, Spot, frontier::Frontier};
+use crate::nearby::Places;
 
 /// Working memory, to be used again and again. One serves any mesh.
 #[derive(Default)]
 pub struct Search {
     nodes: Vec<Node>,
     generation: u32,
-    /// The estimate's bits, which order as it does, and the polygon.
-    open: BinaryHeap<Reverse<u64>>,
+    open: Frontier,
     pub(super) corridor: Vec<(u32, Step)>,
+    pub(crate) places: Places,
+    /// What stopped the last shot that this search tried.
+    pub(crate) last_blocker: Cell<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Node {
+    /// A node of this search with an infinite cost is on the way to the goal, but not yet reached.
     generation: u32,
     closed: bool,
     /// Where the polygon is entered.
@@ -35,7 +39,7 @@ pub(crate) struct Node {
 pub(super) enum Step {
     #[default]
     Start,
-    Edge(u32),
+    Portal(u32),
     Link(u32),
 }
 
@@ -53,6 +57,7 @@ impl Wariness<'_> {
     }
 
     /// What passing a place where the bot was stuck costs, in metres.
+    #[inline(always)]
     fn toll(&self, from: Vec3, to: Vec3) -> f32 {
         let passes = |place: &&Vec3| {
             hindbrain_model::nearest_on_segment(**place, from, to).distance(**place) < 1.2
@@ -83,7 +88,7 @@ impl Estimate {
         Self { goal, shortcuts }
     }
 
-    #[inline]
+    #[inline(always)]
     fn from(&self, at: Vec3) -> f32 {
         self.shortcuts.iter().fold(at.distance(self.goal), |least, (entrance, left)| {
             least.min(at.distance(*entrance) + left)
@@ -101,6 +106,13 @@ impl Search {
         wariness: Wariness,
     ) -> bool {
         let estimate = Estimate::new(mesh, start.at, goal.at);
+        self.restart(mesh.polygons.len());
+        // The only dead end worth entering is the one that the goal is in.
+        let way_out = |&polygon: &u32| mesh.polygons[polygon as usize].way_out;
+        for polygon in std::iter::successors(Some(goal.polygon), way_out) {
+            self.nodes[polygon as usize] =
+                Node { generation: self.generation, cost: f32::INFINITY, ..Node::default() };
+        }
         self.run(mesh, start, Some(&estimate), wariness, |polygon, _| polygon == goal.polygon)
     }
 
@@ -112,15 +124,17 @@ impl Search {
         wariness: Wariness,
         visit: impl FnMut(u32, &Node) -> bool,
     ) {
+        self.restart(mesh.polygons.len());
         self.run(mesh, start, None, wariness, visit);
     }
 
-    /// How the last search got to a polygon, if it did.
+    /// How the last search got to a polygon, if it did. Only a flood enters every dead end.
     pub(crate) fn reached(&self, polygon: u32) -> Option<&Node> {
-        self.nodes.get(polygon as usize).filter(|node| node.generation == self.generation)
+        let node = self.nodes.get(polygon as usize)?;
+        (node.generation == self.generation && node.cost.is_finite()).then_some(node)
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(
         &mut self,
         mesh: &NavMesh,
@@ -129,55 +143,56 @@ impl Search {
         wariness: Wariness,
         mut visit: impl FnMut(u32, &Node) -> bool,
     ) -> bool {
-        self.restart(mesh.polygons.len());
-        self.offer(start.polygon, Node { at: start.at, ..Node::default() }, 0.0);
-        while let Some(Reverse(key)) = self.open.pop() {
-            let polygon = key as u32;
-            if std::mem::replace(&mut self.nodes[polygon as usize].closed, true) {
+        let Self { nodes, generation, open, .. } = self;
+        let (nodes, generation) = (nodes.as_mut_slice(), *generation);
+        nodes[start.polygon as usize] = Node { generation, at: start.at, ..Node::default() };
+        open.push(start.polygon, 0.0);
+        while let Some(polygon) = open.pop() {
+            if std::mem::replace(&mut nodes[polygon as usize].closed, true) {
                 continue;
             }
-            let here = self.nodes[polygon as usize];
+            let here = nodes[polygon as usize];
             if visit(polygon, &here) {
                 return true;
             }
             let ground = &mesh.polygons[polygon as usize];
             // `exit` is where this polygon is left; `extra` is the cost from there to `at`.
-            let consider =
-                |search: &mut Self, next: u32, exit: Vec3, at: Vec3, extra: f32, step: Step| {
-                    let walked = here.at.distance(exit);
-                    let cost =
-                        here.cost + walked * ground.cost + extra + wariness.toll(here.at, exit);
-                    if search.reached(next).is_some_and(|known| known.cost <= cost) {
-                        return;
-                    }
-                    let (length, left) = (
-                        here.length + walked + extra,
-                        estimate.map_or(0.0, |estimate| estimate.from(at)),
-                    );
-                    if length + left <= wariness.max_length {
-                        search.offer(
-                            next,
-                            Node { at, cost, length, parent: polygon, step, ..Node::default() },
-                            cost + left,
-                        );
-                    }
-                };
-            for (index, edge) in ground.edges.clone().zip(mesh.edges_of(polygon)) {
-                if !edge.is_open() && !self.is_closed(edge.neighbour) {
-                    let at = crossing_point(edge, here.at, estimate.map(|estimate| estimate.goal));
-                    consider(self, edge.neighbour, at, at, 0.0, Step::Edge(index));
+            let onward = |known: &Node, exit: Vec3, at: Vec3, extra: f32, step: Step| {
+                let walked = here.at.distance(exit);
+                let cost = here.cost + walked * ground.cost + extra + wariness.toll(here.at, exit);
+                let (length, left) = (
+                    here.length + walked + extra,
+                    estimate.map_or(0.0, |estimate| estimate.from(at)),
+                );
+                let is_better = (known.generation != generation) | (cost < known.cost);
+                let node =
+                    Node { generation, closed: false, at, cost, length, parent: polygon, step };
+                (is_better & (length + left <= wariness.max_length)).then_some((node, cost + left))
+            };
+            for (index, portal) in ground.portals.clone().zip(mesh.portals_of(polygon)) {
+                let next = portal.neighbour;
+                let known = &mut nodes[next as usize];
+                let is_dead_end =
+                    estimate.is_some() && mesh.polygons[next as usize].way_out == Some(polygon);
+                if select_unpredictable(known.generation == generation, known.closed, is_dead_end) {
+                    continue;
+                }
+                let at = portal.crossing_point(here.at, estimate.map(|estimate| estimate.goal));
+                if let Some((node, priority)) = onward(known, at, at, 0.0, Step::Portal(index)) {
+                    *known = node;
+                    open.push(next, priority);
                 }
             }
             for (index, link) in mesh.links_from(polygon) {
-                if !self.is_closed(link.to) && !wariness.links.contains(&link.passage.id) {
-                    consider(
-                        self,
-                        link.to,
-                        link.passage.from,
-                        link.passage.to,
-                        link.cost,
-                        Step::Link(index),
-                    );
+                let (known, passage) = (&mut nodes[link.to as usize], &link.passage);
+                let is_closed = known.generation == generation && known.closed;
+                if !is_closed
+                    && !wariness.links.contains(&passage.id)
+                    && let Some((node, priority)) =
+                        onward(known, passage.from, passage.to, link.cost, Step::Link(index))
+                {
+                    *known = node;
+                    open.push(link.to, priority);
                 }
             }
         }
@@ -195,21 +210,10 @@ impl Search {
         self.open.clear();
     }
 
-    #[inline]
-    fn is_closed(&self, polygon: u32) -> bool {
-        self.reached(polygon).is_some_and(|node| node.closed)
-    }
-
-    #[inline]
-    fn offer(&mut self, polygon: u32, node: Node, priority: f32) {
-        self.nodes[polygon as usize] = Node { generation: self.generation, ..node };
-        self.open.push(Reverse(u64::from(priority.to_bits()) << 32 | u64::from(polygon)));
-    }
-
     /// Fills `corridor` with the steps from the start to a polygon that the last search reached.
     pub(super) fn retrace(&mut self, mut polygon: u32) {
         self.corridor.clear();
-        while let Some(&Node { parent, step: step @ (Step::Edge(_) | Step::Link(_)), .. }) =
+        while let Some(&Node { parent, step: step @ (Step::Portal(_) | Step::Link(_)), .. }) =
             self.reached(polygon)
         {
             self.corridor.push((polygon, step));
@@ -217,18 +221,4 @@ impl Search {
         }
         self.corridor.reverse();
     }
-}
-
-/// Where a walk from `from` would best cross an edge. Taking its middle instead would favour
-/// corridors of small polygons over shorter ones across large polygons.
-#[inline]
-fn crossing_point(edge: &Edge, from: Vec3, goal: Option<Vec3>) -> Vec3 {
-    let side = edge.to - edge.from;
-    let along = |point: Vec3| (point - edge.from).dot(side.flat());
-    let off = |point: Vec3| side.flat_cross(point - edge.from).abs();
-    // Whichever side the goal is on, the shortest way divides in proportion to the distances.
-    let best = goal.map_or(along(from), |goal| {
-        along(from) + (along(goal) - along(from)) * off(from) / (off(from) + off(goal)).max(1e-9)
-    });
-    edge.from + side * (best / side.flat().length_squared().max(1e-9)).clamp(0.05, 0.95)
 }

@@ -1,143 +1,82 @@
-//! Walking the tree with a beam: a box that moves and widens.
+//! A beam is a box that moves and widens. It is tested against eight of the tree's boxes at once.
 
-use std::ops::Range;
+use std::hint::select_unpredictable;
 
-use fearless_simd::{Simd, f32x8, prelude::*};
-use glam::Vec3;
+use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
+use glam::{Vec3, Vec3A};
 
-use super::{Bvh, Child, Node, build::MAX_DEPTH};
+use super::Node;
 
-/// One side of a box, as a bound on how far along the beam it can be touched.
-#[derive(Clone, Copy)]
-struct Side<S: Simd> {
-    row: usize,
-    origin: f32x8<S>,
-    inverse: f32x8<S>,
+/// Each side of a box bounds how far along the beam it can be touched. On each axis, one side is an
+/// entry. The other is usually an exit, but is a second entry if the beam widens both ways.
+pub(super) struct Beam {
+    entry: Sides,
+    other: Sides,
+    /// +∞ where the other side is an entry and -∞ where not, which picks without a branch.
+    widening: Vec3A,
+    /// A bit for each axis on which the entry is a box's high side.
+    backward: u32,
+    /// How much of its length matters.
+    pub limit: f32,
 }
 
-impl<S: Simd> Side<S> {
+/// Where some of the beam's own sides start, and the inverse of how far they move.
+struct Sides {
+    origin: Vec3A,
+    inverse: Vec3A,
+}
+
+impl Beam {
+    /// Starts as the box `origin ± size`, whose low corner moves by `low` and high one by `high`.
     #[inline(always)]
-    fn new(simd: S, row: usize, origin: f32, direction: f32) -> Self {
+    pub fn new(origin: Vec3, size: Vec3, low: Vec3, high: Vec3) -> Self {
+        const NEARLY_ZERO: Vec3A = Vec3A::splat(1e-12);
+        let (origin, size) = (Vec3A::from(origin), Vec3A::from(size));
+        let (low, high) = (Vec3A::from(low), Vec3A::from(high));
+        let low = Vec3A::select(low.abs().cmplt(NEARLY_ZERO), -NEARLY_ZERO, low);
+        let high = Vec3A::select(high.abs().cmplt(NEARLY_ZERO), NEARLY_ZERO, high);
+        let backward = high.cmplt(Vec3A::ZERO);
+        let sides = |is_low| Sides {
+            origin: origin + Vec3A::select(is_low, -size, size),
+            inverse: Vec3A::select(is_low, low, high).recip(),
+        };
+        let widens = low.cmplt(Vec3A::ZERO) & !backward;
         Self {
-            row,
-            origin: f32x8::splat(simd, origin),
-            inverse: f32x8::splat(simd, direction.recip()),
+            entry: sides(backward),
+            other: sides(!backward),
+            widening: Vec3A::select(widens, Vec3A::INFINITY, Vec3A::NEG_INFINITY),
+            backward: backward.bitmask(),
+            limit: 1.0,
         }
     }
 
+    /// Makes it touch nothing more, if `is_done`.
     #[inline(always)]
-    fn crossing(&self, simd: S, node: &Node) -> f32x8<S> {
-        (f32x8::from_slice(simd, &node.planes[self.row]) - self.origin) * self.inverse
+    pub fn end_if(&mut self, is_done: bool) {
+        self.limit = select_unpredictable(is_done, -1.0, self.limit);
+    }
+
+    /// Which of a node's children it touches.
+    #[inline(always)]
+    pub fn touches<S: Simd>(&self, simd: S, node: &Node) -> mask32x8<S> {
+        let (x, y, z) =
+            (self.span(simd, node, 0), self.span(simd, node, 1), self.span(simd, node, 2));
+        x.0.max(y.0).max(z.0.max(0.0)).simd_le(x.1.min(y.1).min(z.1.min(self.limit)))
+    }
+
+    /// Where it starts and stops overlapping each child on one axis.
+    #[inline(always)]
+    fn span<S: Simd>(&self, simd: S, node: &Node, axis: usize) -> (f32x8<S>, f32x8<S>) {
+        let (sides, first) = (&node.sides[axis], self.backward as usize >> axis & 1);
+        let entry = self.entry.crossing(f32x8::from_slice(simd, &sides[first]), axis);
+        let other = self.other.crossing(f32x8::from_slice(simd, &sides[first ^ 1]), axis);
+        (entry.max(other.min(self.widening[axis])), other.max(self.widening[axis]))
     }
 }
 
-#[derive(Clone, Copy)]
-struct Slab<S: Simd> {
-    entry: Side<S>,
-    other: Side<S>,
-    /// Usually the other side is an exit. It is a second entry when the beam widens both ways
-    /// along this axis. This is +∞ if so and -∞ if not, which picks without a branch.
-    widening: f32x8<S>,
-}
-
-impl<S: Simd> Slab<S> {
+impl Sides {
     #[inline(always)]
-    fn new(simd: S, axis: usize, origin: f32, reach: f32, low: f32, high: f32) -> Self {
-        const NEARLY_ZERO: f32 = 1e-12;
-        let low = if low.abs() < NEARLY_ZERO { -NEARLY_ZERO } else { low };
-        let high = if high.abs() < NEARLY_ZERO { NEARLY_ZERO } else { high };
-        let (low_side, high_side) = ((axis, origin + reach, high), (axis + 3, origin - reach, low));
-        let (entry, other) = if high > 0.0 { (low_side, high_side) } else { (high_side, low_side) };
-        Self {
-            entry: Side::new(simd, entry.0, entry.1, entry.2),
-            other: Side::new(simd, other.0, other.1, other.2),
-            widening: f32x8::splat(
-                simd,
-                if low < 0.0 && high > 0.0 { f32::INFINITY } else { f32::NEG_INFINITY },
-            ),
-        }
-    }
-}
-
-pub(super) struct Beam<S: Simd> {
-    simd: S,
-    slabs: [Slab<S>; 3],
-}
-
-impl<S: Simd> Beam<S> {
-    /// Starts as the box `origin ± reach`, whose low corner moves by `low` and high one by `high`.
-    #[inline(always)]
-    pub fn new(simd: S, origin: Vec3, reach: Vec3, low: Vec3, high: Vec3) -> Self {
-        let slabs = [
-            Slab::new(simd, 0, origin.x, reach.x, low.x, high.x),
-            Slab::new(simd, 1, origin.y, reach.y, low.y, high.y),
-            Slab::new(simd, 2, origin.z, reach.z, low.z, high.z),
-        ];
-        Self { simd, slabs }
-    }
-
-    #[inline(always)]
-    pub fn walk(self, tree: &Bvh) -> Walk<'_, S> {
-        // One child is due: the root.
-        let top = Visit { parent: None, due: 1 };
-        Walk { beam: self, nodes: &tree.nodes, top, below: [(0, 0); MAX_DEPTH], depth: 0 }
-    }
-
-    /// A bit for each child that the beam touches within `limit` of its length.
-    #[inline(always)]
-    fn touches(&self, node: &Node, limit: f32) -> u8 {
-        let (mut enter, mut leave) = (f32x8::splat(self.simd, 0.0), f32x8::splat(self.simd, limit));
-        for slab in &self.slabs {
-            let other = slab.other.crossing(self.simd, node);
-            enter = enter.max(slab.entry.crossing(self.simd, node).max(other.min(slab.widening)));
-            leave = leave.min(other.max(slab.widening));
-        }
-        enter.simd_le(leave).to_bitmask() as u8
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Visit {
-    parent: Option<u32>,
-    due: u8,
-}
-
-pub(super) struct Walk<'a, S: Simd> {
-    beam: Beam<S>,
-    nodes: &'a [Node],
-    top: Visit,
-    below: [(u32, u8); MAX_DEPTH],
-    depth: usize,
-}
-
-impl<S: Simd> Walk<'_, S> {
-    /// The next run of triangles that the beam may touch within `limit` of its length.
-    #[inline(always)]
-    pub fn next_leaf(&mut self, limit: f32) -> Option<Range<usize>> {
-        loop {
-            if self.top.due == 0 {
-                self.depth = self.depth.checked_sub(1)?;
-                let (parent, due) = self.below[self.depth];
-                self.top = Visit { parent: Some(parent), due };
-            }
-            let slot = self.top.due.trailing_zeros() as usize & 7;
-            self.top.due &= self.top.due - 1;
-            let child = self
-                .top
-                .parent
-                .map_or(Child::default(), |parent| self.nodes[parent as usize].children[slot]);
-            if child.triangles() > 0 {
-                return Some(child.index()..child.index() + child.triangles());
-            }
-            let node = &self.nodes[child.index()];
-            let due = self.beam.touches(node, limit) & node.used;
-            if due != 0 {
-                if let Visit { parent: Some(parent), due: due @ 1.. } = self.top {
-                    self.below[self.depth] = (parent, due);
-                    self.depth += 1;
-                }
-                self.top = Visit { parent: Some(child.index() as u32), due };
-            }
-        }
+    fn crossing<S: Simd>(&self, planes: f32x8<S>, axis: usize) -> f32x8<S> {
+        (planes - self.origin[axis]) * self.inverse[axis]
     }
 }

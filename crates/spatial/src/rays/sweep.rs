@@ -1,7 +1,6 @@
-//! Moving a ball or a body through the triangles. The tree finds them and parry3d tests them.
+//! Moving a body through the triangles. The tree finds them and parry3d tests them.
 
 use glam::Vec3;
-use hindbrain_model::Aabb;
 use parry3d::{
     math::Pose,
     query::{ShapeCastOptions, cast_shapes},
@@ -29,18 +28,19 @@ impl Bvh {
         along: Vec3,
     ) -> Option<Touch> {
         let mut nearby = SmallVec::<[usize; 32]>::new();
-        self.near_path(
-            Aabb::around(centre, shape.compute_local_aabb().half_extents()),
-            along,
-            &mut nearby,
-        );
+        self.along_path(centre, shape.compute_local_aabb().half_extents(), along, |index, _| {
+            nearby.push(index);
+            1.0
+        });
 
         let mut first: Option<Touch> = None;
-        for triangle in nearby.into_iter().map(|index| &self.triangles[index]) {
+        let facets = nearby.into_iter().map(|index| &self.facets[index]);
+        for (normal, corners) in
+            facets.flat_map(|facet| facet.triangles().map(|corners| (facet.normal, corners)))
+        {
             let limit = first.as_ref().map_or(1.0, |touch| touch.reach);
-            let [a, b, c] = triangle.corners.map(|corner| corner - centre);
+            let [a, b, c] = corners.map(|corner| corner - centre);
             // Most are ruled out by their plane alone, at a fraction of the cost.
-            let normal = triangle.normal.normalize();
             let (start, end) = (-normal.dot(a), normal.dot(along * limit - a));
             let thickness = shape.local_support_point(normal).dot(normal);
             if start.min(end) > thickness || start.max(end) < -thickness {

@@ -132,3 +132,57 @@ fn a_wide_shot_is_stopped_by_a_slit_that_a_thin_one_passes() {
     assert_eq!((reach(0.0), reach(0.08)), (1.0, 1.0));
     assert!((reach(0.3) - (5.0 - 0.08_f32.sqrt()) / 10.0).abs() < 2e-3, "{}", reach(0.3));
 }
+
+#[test]
+fn a_ball_goes_on_until_it_touches_and_no_further() {
+    let level = cluttered(5);
+    let (scene, theirs) = (Scene::new(&level), oracle(&level.meshes[0].triangles));
+    let (mut dice, mut stopped) = (Dice::new(5), 0);
+    for _ in 0..3_000 {
+        let (from, to) = (point_in(AIR, &mut dice), point_in(AIR, &mut dice));
+        let radius = dice.roll().between(0.05, 1.0);
+        let gap = |share| theirs.distance_to_local_point(from.lerp(to, share), false) - radius;
+        if gap(0.0) <= 0.0 {
+            continue;
+        }
+        let reach = scene.trace(&Obstacles::default(), &Trace { from, to, radius });
+        let least = (0..=40).map(|step| gap(reach * step as f32 / 40.0)).fold(f32::MAX, f32::min);
+        assert!(least > -1e-3, "{from} to {to}: a ball of {radius} sank by {least}");
+        assert!(reach == 1.0 || gap(reach) < 1e-3, "{from} to {to}: {radius} stopped in the air");
+        stopped += usize::from(reach < 1.0);
+    }
+    assert!(stopped > 500);
+}
+
+#[test]
+fn a_ball_that_starts_against_a_wall_may_leave_it_or_roll_along_it() {
+    let scene = Scene::new(&level_of(cuboid([-9.0, -9.0, 0.0], [9.0, 9.0, 1.0])));
+    let reach = |from: Vec3, along: Vec3| {
+        scene.trace(&Obstacles::default(), &Trace { from, to: from + along, radius: 0.3 })
+    };
+    let (by_face, by_edge) = (Vec3::new(-2.0, 0.0, -0.2), Vec3::new(9.1, 0.0, -0.1));
+    for from in [by_face, by_edge] {
+        assert_eq!(
+            [Vec3::NEG_Z, Vec3::Y * 5.0, Vec3::Z].map(|way| reach(from, way)),
+            [1.0, 1.0, 0.0]
+        );
+    }
+}
+
+#[test]
+fn a_tiled_wall_has_no_leaks_and_its_window_stays_open() {
+    let corner = |x: u32, y: u32| Vec3::new(x as f32 * 0.7, y as f32 * 0.7, x as f32 * 0.25);
+    let is_window = |x: u32, y: u32| (x, y) == (5, 3);
+    let tiles = || (0..12).flat_map(|x| (0..8).map(move |y| (x, y)));
+    let tree = Bvh::new(tiles().filter(|&(x, y)| !is_window(x, y)).flat_map(|(x, y)| {
+        let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(on, up)| corner(x + on, y + up));
+        [[a, b, c], [a, d, c]]
+    }));
+    let mut dice = Dice::new(4);
+    for (x, y) in tiles().filter(|&(x, y)| x > 0 && y > 0).cycle().take(20_000) {
+        let eye = point_in(Aabb::around(Vec3::new(4.0, 3.0, 12.0), Vec3::splat(6.0)), &mut dice);
+        let passes = |point: Vec3| tree.is_clear(eye, eye.lerp(point, 2.0));
+        assert_eq!(passes(corner(x, y).midpoint(corner(x + 1, y + 1))), is_window(x, y));
+        assert!(!passes(corner(x, y)), "a ray from {eye} leaked at {}", corner(x, y));
+    }
+}

@@ -1,0 +1,121 @@
+//! Finding the nearest place that suits some purpose.
+
+use std::{cmp::Reverse, collections::BinaryHeap, f32::consts::TAU, mem};
+
+use glam::Vec3;
+use hindbrain_model::{Aabb, Route, RouteOutcome, View};
+
+use crate::{Planner, Spot, nav::Wariness};
+
+/// How far a bot will walk for cover or for a clear shot, and how many places it will try.
+const NEARBY_M: f32 = 22.0;
+const PLACES_TRIED: usize = 96;
+const RINGS_M: [f32; 3] = [1.0, 2.5, 5.0];
+
+/// Places that are waiting to be tried, nearest first.
+#[derive(Default)]
+pub(crate) struct Places {
+    spots: Vec<Spot>,
+    /// The distance's bits, which order as it does, and the index of the spot.
+    untried: BinaryHeap<Reverse<u64>>,
+    tried: usize,
+}
+
+impl Places {
+    fn clear(&mut self) {
+        self.spots.clear();
+        self.untried.clear();
+        self.tried = 0;
+    }
+
+    fn add(&mut self, distance: f32, spot: Spot, is_allowed: bool) {
+        if is_allowed {
+            self.untried
+                .push(Reverse(u64::from(distance.to_bits()) << 32 | self.spots.len() as u64));
+        }
+        self.spots.push(spot);
+    }
+
+    fn first_within(&mut self, distance: f32, suits: impl Fn(Vec3) -> bool) -> Option<Spot> {
+        while let Some(&Reverse(key)) = self.untried.peek()
+            && f32::from_bits((key >> 32) as u32) <= distance
+            && self.tried < PLACES_TRIED
+        {
+            self.untried.pop();
+            self.tried += 1;
+            let spot = self.spots[key as u32 as usize];
+            if suits(spot.at) {
+                return Some(spot);
+            }
+        }
+        None
+    }
+}
+
+impl Planner<'_> {
+    /// The route to the nearest place that `suits`.
+    pub(crate) fn route_nearby(
+        &mut self,
+        start: Spot,
+        bounds: Option<Aabb>,
+        wariness: Wariness,
+        lure: Option<Vec3>,
+        suits: impl Fn(&Self, Vec3) -> bool,
+    ) -> Route {
+        // Taken, so that `suits` can use the planner in the middle of a flood.
+        let (mesh, mut search) = (self.mesh, mem::take(self.search));
+        let mut places = mem::take(&mut search.places);
+        let suits = |spot| suits(self, spot);
+        let is_allowed = |spot: Spot| {
+            mesh.home_of(spot.polygon) == mesh.home_of(start.polygon)
+                && bounds.is_none_or(|bounds| bounds.grown(Vec3::Y).contains(spot.at))
+        };
+
+        places.clear();
+        // Polygons can be large, so try rings round the start as well as points of each.
+        let compass: [_; 8] =
+            std::array::from_fn(|step| View::level(step as f32 * TAU / 8.0).direction());
+        for offset in RINGS_M.iter().flat_map(|&radius| compass.map(|direction| direction * radius))
+        {
+            let (spot, _) = mesh.walk(start, start.at + offset);
+            places.add(spot.at.distance(start.at), spot, is_allowed(spot));
+        }
+        let mut found = None;
+        search.flood(
+            mesh,
+            start,
+            Wariness { max_length: NEARBY_M, ..wariness },
+            |polygon, node| {
+                // No place that is still to come can be nearer than these.
+                found = places.first_within(node.cost, suits);
+                if found.is_some() {
+                    return true;
+                }
+                let centre = mesh.centre_of(polygon);
+                let entrance = mesh.spot_on(polygon, node.at.move_towards(centre.at, 1.0));
+                let nearest = lure.and_then(|lure| mesh.nearest_on(polygon, lure, None));
+                for spot in [Some(entrance), Some(centre), nearest].into_iter().flatten() {
+                    places.add(node.cost + node.at.distance(spot.at), spot, is_allowed(spot));
+                }
+                places.spots.len() >= 2 * PLACES_TRIED || places.tried == PLACES_TRIED
+            },
+        );
+        let found = found.or_else(|| places.first_within(f32::MAX, suits));
+        search.places = places;
+        *self.search = search;
+        match found {
+            Some(goal) if self.search.find(mesh, start, goal, wariness) => {
+                mesh.route(self.search, start, goal, RouteOutcome::Complete)
+            }
+            _ => Route::default(),
+        }
+    }
+
+    /// For `suits`. One wall usually blocks the shots from many places, so it is tried first.
+    pub(crate) fn can_shoot(&self, from: Vec3, to: Vec3) -> bool {
+        let mut blocker = self.search.last_blocker.get();
+        let is_clear = self.scene.shots.is_clear_of(from, to, &mut blocker);
+        self.search.last_blocker.set(blocker);
+        is_clear && self.obstacles.solid_reach(from, to, 0.0) >= 1.0
+    }
+}
