@@ -1,0 +1,33 @@
+//! Text for logs and debug overlays.
+
+use std::{
+    collections::BTreeMap,
+    ffi::{CString, c_char},
+    sync::{Mutex, PoisonError},
+};
+
+use hindbrain_sdk::pb;
+
+/// The library's version, such as "0.1.0". Like the names below, it lasts for ever.
+#[unsafe(no_mangle)]
+pub extern "C" fn hb_version() -> *const c_char {
+    lasting(env!("CARGO_PKG_VERSION"))
+}
+
+/// The name of an hb_state, such as "STATE_ENGAGE". An unknown one is "STATE_UNSPECIFIED".
+#[unsafe(no_mangle)]
+pub extern "C" fn hb_state_name(state: i32) -> *const c_char {
+    lasting(pb::State::try_from(state).unwrap_or_default().as_str_name())
+}
+
+/// The name of an hb_reason, such as "REASON_SAW_ENEMY". An unknown one is "REASON_UNSPECIFIED".
+#[unsafe(no_mangle)]
+pub extern "C" fn hb_reason_name(reason: i32) -> *const c_char {
+    lasting(pb::Reason::try_from(reason).unwrap_or_default().as_str_name())
+}
+
+fn lasting(text: &'static str) -> *const c_char {
+    static TERMINATED: Mutex<BTreeMap<&str, CString>> = Mutex::new(BTreeMap::new());
+    let mut terminated = TERMINATED.lock().unwrap_or_else(PoisonError::into_inner);
+    terminated.entry(text).or_insert_with(|| CString::new(text).unwrap_or_default()).as_ptr()
+}

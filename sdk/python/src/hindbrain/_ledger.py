@@ -1,0 +1,71 @@
+"""Everything that the service has accepted, as one set of declarations to open with again."""
+
+from collections.abc import Callable, Hashable
+from operator import attrgetter
+from typing import Any
+
+from hindbrain import pb
+from hindbrain._messages import copy_of
+
+# The most that one message may name.
+MAX_NAMES = 4096
+
+# What makes an entry of each list replace an earlier one. Profiles have a rule of their own.
+KEYS: dict[str, Callable[[Any], Hashable]] = {
+    "kinds": attrgetter("id"),
+    "weapons": attrgetter("id"),
+    "sounds": attrgetter("id"),
+    "relations": lambda pair: frozenset((pair.team, pair.other_team)),
+    "item_spots": attrgetter("id"),
+    "bots": attrgetter("id"),
+    "orders": attrgetter("bot"),
+    "names": attrgetter("id"),
+    "actions": attrgetter("id"),
+}
+
+
+class Ledger:
+    """Says in one message what all the merged ones would, sent one after the other."""
+
+    def __init__(self, first: pb.Declarations) -> None:
+        # Unmerged until it is accepted, so that the service sees any mistake in it.
+        self._first: pb.Declarations | None = first
+        self._lists: dict[str, dict[Hashable, Any]] = {name: {} for name in KEYS}
+        self._profiles: list[pb.Profile] = []
+
+    def merge(self, later: pb.Declarations) -> None:
+        first, self._first = self._first, None
+        if first is not None:
+            self.merge(first)
+        for bot in later.removed_bots:
+            self._lists["bots"].pop(bot, None)
+            self._lists["orders"].pop(bot, None)
+        for name, key in KEYS.items():
+            for entry in getattr(later, name):
+                self._lists[name].pop(key(entry), None)
+                self._lists[name][key(entry)] = copy_of(entry)
+        names = self._lists["names"]
+        while len(names) > MAX_NAMES:
+            del names[next(iter(names))]
+        for profile in later.profiles:
+            self._add_profile(copy_of(profile))
+
+    def declarations(self) -> pb.Declarations:
+        if self._first is not None:
+            return self._first
+        whole = pb.Declarations(profiles=self._profiles)
+        for name, entries in self._lists.items():
+            getattr(whole, name).extend(entries.values())
+        return whole
+
+    def _add_profile(self, profile: pb.Profile) -> None:
+        """A profile starts from its base as that then stood, so a version in use has to stay."""
+        kept = self._profiles
+        at = max((i for i, old in enumerate(kept) if old.name == profile.name), default=None)
+        if at is not None and all(later.base != profile.name for later in kept[at + 1 :]):
+            if profile.base == profile.name:
+                profile.ClearField("base")
+                kept[at].MergeFrom(profile)
+                return
+            del kept[at]
+        kept.append(profile)

@@ -1,0 +1,150 @@
+"""What the game's thread and the connection's threads share. Every queue in it is bounded."""
+
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from hindbrain import pb
+from hindbrain._errors import HindbrainError, RefusedError, closed
+from hindbrain._events import Event, EventKind
+from hindbrain._outbox import MAX_CARRIED, MAX_WAITING, Outbox, carry_over
+
+MAX_EVENTS = 64
+
+
+class Mailbox:
+    """Each method takes the lock. Hold `changed` to use the outbox directly."""
+
+    def __init__(self, outbox: Outbox) -> None:
+        self.changed = threading.Condition()
+        self.outbox = outbox
+        # What the service said when the match first opened.
+        self.service: pb.Opened | None = None
+        self.is_connected = False
+        self.closed: HindbrainError | None = None
+        # The connection that may take from the outbox.
+        self._stream: object = None
+        self._is_parting = False
+        self._intents: pb.Intents | None = None
+        self._refusals: deque[RefusedError] = deque()
+        self._events: deque[Event] = deque(maxlen=MAX_EVENTS)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self.changed:
+            yield
+            self.changed.notify_all()
+
+    def post(self, message: pb.Tick | pb.Declarations, *, is_awaited: bool = False) -> None:
+        with self._changing():
+            if len(self.outbox.waiting) >= MAX_WAITING:
+                self.close(closed(f"{MAX_WAITING} messages are waiting to be sent"))
+            elif isinstance(message, pb.Declarations):
+                self.outbox.declare(message, is_connected=self.is_connected)
+            else:
+                if is_awaited:
+                    self.outbox.awaited = message.number
+                self.outbox.tick(message, is_connected=self.is_connected)
+
+    def take_intents(self) -> pb.Intents | None:
+        with self.changed:
+            if self._refusals:
+                raise self._refusals.popleft()
+            intents, self._intents = self._intents, None
+            if intents is None and self.closed is not None:
+                # Or its traceback would grow with every frame.
+                raise self.closed.with_traceback(None)
+            return intents
+
+    def take_event(self) -> Event | None:
+        with self.changed:
+            return self._events.popleft() if self._events else None
+
+    def close(self, error: HindbrainError) -> None:
+        with self._changing():
+            self.is_connected = False
+            self.closed = self.closed or error
+
+    def sleep(self, seconds: float) -> None:
+        """Raises why the match closed, as soon as it does."""
+        with self.changed:
+            if error := self.changed.wait_for(lambda: self.closed, seconds):
+                raise error
+
+    def attach(self, stream: object, opened: pb.Opened) -> None:
+        with self._changing():
+            kind = EventKind.OPENED if self.service is None else EventKind.BACK
+            if self.service is None:
+                self.service = opened
+            if not self.is_connected:
+                self._events.append(Event(kind))
+            self._stream, self.is_connected = stream, self.closed is None
+
+    def detach(self) -> None:
+        with self._changing():
+            self._stream, self._is_parting = None, False
+            self.outbox.rewind()
+
+    def lose(self, error: HindbrainError) -> None:
+        with self._changing():
+            if self.is_connected or self.service is None:
+                self._events.append(Event(EventKind.LOST, str(error)))
+            self.is_connected = False
+
+    def part(self, stream: object) -> None:
+        """Makes `hand_over` the last message of this stream."""
+        with self._changing():
+            if self._stream is stream:
+                self._is_parting = True
+
+    def deliver(self, intents: pb.Intents) -> None:
+        with self._changing():
+            self.outbox.answered(intents.tick)
+            if self._intents is not None:
+                carry_over(self._intents.notices, intents.notices)
+            self._intents = intents
+
+    def refuse(self, refused: pb.Refused) -> None:
+        with self._changing():
+            self.outbox.refused(refused)
+            self._note_refusal(refused.cause, refused.tick if refused.HasField("tick") else None)
+
+    def outgoing(self, stream: object) -> Iterator[pb.PlayRequest]:
+        """The messages for a stream, for as long as it is attached."""
+
+        def is_over() -> bool:
+            return self.closed is not None or self._stream is not stream
+
+        while True:
+            with self.changed:
+                self.changed.wait_for(lambda: is_over() or self._is_parting or self.outbox.waiting)
+                if is_over():
+                    return
+                if self._is_parting:
+                    break
+                request = self._pop_request()
+            if request is not None:
+                yield request
+        yield pb.PlayRequest(hand_over=pb.HandOver())
+        with self.changed:
+            self.changed.wait_for(is_over)
+
+    def _pop_request(self) -> pb.PlayRequest | None:
+        message = self.outbox.waiting.popleft()
+        if isinstance(message, pb.Tick):
+            request, tick = pb.PlayRequest(tick=message), message.number
+        else:
+            request, tick = pb.PlayRequest(declare=message), None
+        size, limit = request.ByteSize(), self.service.limits.message_bytes if self.service else 0
+        # The service would have to end the stream over it.
+        if 0 < limit < size:
+            self._note_refusal(f"a message is {size} bytes, and the limit is {limit}", tick)
+            self.changed.notify_all()
+            return None
+        self.outbox.note_sent(message)
+        return request
+
+    def _note_refusal(self, cause: str, tick: int | None) -> None:
+        if len(self._refusals) < MAX_CARRIED:
+            self._refusals.append(RefusedError(cause, tick))

@@ -1,0 +1,148 @@
+"""What the game has said: waiting to be sent, sent and not yet answered, or accepted."""
+
+import time
+from collections import deque
+from collections.abc import MutableSequence, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from hindbrain import pb
+from hindbrain._ledger import Ledger
+
+# Messages that may wait to be sent before a new real-time tick replaces the last.
+BACKLOG = 4
+# Messages that may wait at all. Declarations cannot be dropped, so past this the match ends.
+MAX_WAITING = 16_384
+# How many sounds, hits, notices or refusals are carried over from what was skipped.
+MAX_CARRIED = 256
+
+T = TypeVar("T")
+
+
+@dataclass
+class _SentDeclarations:
+    number: int
+    declarations: pb.Declarations
+
+
+@dataclass
+class _SentTick:
+    number: int
+    # Kept if the game is waiting for the answer, to be sent again.
+    tick: pb.Tick | None
+    sent_at: float = field(default_factory=time.monotonic)
+
+
+class Outbox:
+    """Keeps each message until the service has dealt with it."""
+
+    def __init__(self, first: pb.Declarations, *, lockstep: bool) -> None:
+        self.lockstep = lockstep
+        self.accepted = Ledger(first)
+        self.waiting: deque[pb.Tick | pb.Declarations] = deque()
+        self.awaited: int | None = None
+        self._unanswered: deque[_SentTick | _SentDeclarations] = deque()
+        # On the present connection.
+        self._declarations_sent = 0
+        self._newest_sent = -1
+
+    def declare(self, declarations: pb.Declarations, *, is_connected: bool) -> None:
+        """While there is no connection, orders replace the waiting ones that they outdate."""
+        if not is_connected and not self.lockstep and (bots := _only_ordered(declarations)):
+            self.waiting = deque(
+                old for old in self.waiting if not set() < _only_ordered(old) <= bots
+            )
+        self.waiting.append(declarations)
+
+    def tick(self, tick: pb.Tick, *, is_connected: bool) -> None:
+        """In real time it takes the place of the last if the connection is behind, or lost."""
+        if not self.lockstep and (len(self.waiting) >= BACKLOG or not is_connected):
+            for back, skipped in enumerate(reversed(self.waiting), start=1):
+                if isinstance(skipped, pb.Tick):
+                    del self.waiting[-back]
+                    _inherit(skipped, tick)
+                    break
+        self.waiting.append(tick)
+
+    def has_tick(self) -> bool:
+        return any(isinstance(message, pb.Tick) for message in self.waiting)
+
+    def note_sent(self, message: pb.Tick | pb.Declarations) -> None:
+        if isinstance(message, pb.Declarations):
+            self._declarations_sent += 1
+            self._unanswered.append(_SentDeclarations(self._declarations_sent, message))
+        # In real time an old tick gets no answer.
+        elif self.lockstep or message.number > self._newest_sent:
+            self._newest_sent = max(self._newest_sent, message.number)
+            is_awaited = self.lockstep or message.number == self.awaited
+            self._unanswered.append(_SentTick(message.number, message if is_awaited else None))
+        self._settle(len(self._unanswered) - MAX_WAITING)
+
+    def answered(self, tick: int) -> None:
+        """The service has dealt with this tick, and so with all that went before it."""
+        for count, sent in enumerate(self._unanswered, start=1):
+            if isinstance(sent, _SentTick) and sent.number == tick:
+                self._settle(count)
+                return
+
+    def refused(self, refused: pb.Refused) -> None:
+        if refused.HasField("tick"):
+            self.answered(refused.tick)
+            # The service does not count a tick that it refused, so the next may be lower.
+            self._newest_sent = -1
+        self._unanswered = deque(
+            sent
+            for sent in self._unanswered
+            if isinstance(sent, _SentTick) or sent.number != refused.declarations
+        )
+
+    def settle_all(self) -> None:
+        self._settle(len(self._unanswered))
+
+    def silence_s(self) -> float:
+        """How long the oldest unanswered tick has been out."""
+        now = time.monotonic()
+        return now - next((s.sent_at for s in self._unanswered if isinstance(s, _SentTick)), now)
+
+    def rewind(self) -> None:
+        """The connection has ended, so whatever it did not answer goes out again."""
+        self._declarations_sent, self._newest_sent = 0, -1
+        while self._unanswered:
+            sent = self._unanswered.pop()
+            message = sent.tick if isinstance(sent, _SentTick) else sent.declarations
+            if message is not None:
+                self.waiting.appendleft(message)
+
+    def _settle(self, count: int) -> None:
+        for _ in range(count):
+            sent = self._unanswered.popleft()
+            if isinstance(sent, _SentDeclarations):
+                self.accepted.merge(sent.declarations)
+
+
+def carry_over(earlier: Sequence[T], later: MutableSequence[T]) -> None:
+    """Puts the newest of `earlier` before `later`, as far as there is room."""
+    room = MAX_CARRIED - len(later)
+    if earlier and room > 0:
+        count = len(later)
+        later.extend([*earlier[-room:], *later])
+        del later[:count]
+
+
+def _inherit(skipped: pb.Tick, tick: pb.Tick) -> None:
+    if skipped.round != tick.round:
+        return
+    events: list[pb.Sound | pb.Damage] = [*skipped.sounds, *skipped.damage]
+    for event in events:
+        if not event.HasField("time_s"):
+            event.time_s = skipped.time_s
+    carry_over(skipped.sounds, tick.sounds)
+    carry_over(skipped.damage, tick.damage)
+    carry_over([reveal for reveal in skipped.reveals if reveal not in tick.reveals], tick.reveals)
+
+
+def _only_ordered(message: pb.Tick | pb.Declarations) -> set[int]:
+    """The bots that a message gives orders to, if it does nothing else."""
+    if isinstance(message, pb.Declarations) and len(message.ListFields()) == 1:
+        return {order.bot for order in message.orders}
+    return set()
