@@ -177,6 +177,8 @@ impl Range<'_> {
         while fight.loser.is_none() && arena.time_s() < FIGHT_S {
             if rival.is_none() && arena.time_s() >= turn_at {
                 (turn_at, side) = (turn_at + f64::from(dice.roll().between(0.8, 2.0)), -side);
+            }
+            if rival.is_none() {
                 arena.command(
                     2,
                     Command {

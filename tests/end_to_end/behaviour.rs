@@ -19,6 +19,11 @@ fn check_every_scenario(overrides: Overrides) {
     for file in files {
         let outcome = Scenario::read(&file).unwrap().run(&service(), &overrides).unwrap();
         assert!(outcome.checks > 0, "{} expects nothing", file.display());
+        let false_alarms = events(&outcome).filter_map(|(_, event)| match event {
+            Event::Notice { on: None, text, .. } => Some(format!("{}\n{text}", file.display())),
+            _ => None,
+        });
+        failures.extend(false_alarms);
         failures.extend(
             outcome.failures.iter().map(|failure| format!("{}\n{failure}", file.display())),
         );

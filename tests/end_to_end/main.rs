@@ -6,6 +6,7 @@ mod behaviour;
 mod command_line;
 mod custom_minds;
 mod fleet;
+mod integration_checks;
 mod modes;
 mod neighbours;
 mod observability;

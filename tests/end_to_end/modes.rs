@@ -61,10 +61,20 @@ fn a_veteran_kills_sooner_at_40_metres_in_bursts() {
 fn a_veteran_never_reloads_with_an_enemy_in_sight_and_a_third_of_its_magazine() {
     let mut shots_left = Vec::new();
     for (timing, seed) in TIMINGS.into_iter().zip(1..) {
-        let outcome = play(&rifle_range(60, 1_000_000, true), &timed(timing, seed));
-        for (time, _) in events(&outcome).filter(|(_, it)| matches!(it, Event::Reload { .. })) {
-            let line = lines_of(&outcome, "bot").find(|line| line.t >= time).unwrap();
-            shots_left.push(line.magazine.unwrap());
+        // One mark stays in sight. The other peeps out, so that the bot has shots left each time.
+        let peeps = (1..40).map(|peep| {
+            let (t, y) = (1.5 * f64::from(peep), if peep % 2 == 0 { 0 } else { -9 });
+            format!("{{ t = {t}, teleport_to = [0, {y}, 20] }},")
+        });
+        let still = rifle_range(60, 1_000_000, true);
+        let script = format!("floating = true, script = [{}], health", peeps.collect::<String>());
+        for scenario in [still.replace("health", &script), still] {
+            let outcome = play(&scenario, &timed(timing, seed));
+            for (time, _) in events(&outcome).filter(|(_, it)| matches!(it, Event::Reload { .. })) {
+                let decided = time - f64::from(timing.1) / 1000.0 - 1.5 / f64::from(timing.0);
+                let at = |name| lines_of(&outcome, name).find(|line| line.t >= decided).unwrap();
+                shots_left.extend(at("bot").magazine.filter(|_| at("mark").at.y > -1.0));
+            }
         }
     }
     let most = *shots_left.iter().max().unwrap();
@@ -182,10 +192,14 @@ fn a_player_at_a_visibility_of_a_fifth_takes_three_times_as_long_to_be_noticed()
                 );
                 let outcome = play(&scenario, &Overrides::default());
                 // Timed to the first shot, so that the plain case is not zero.
-                events(&outcome).find(|(_, it)| matches!(it, Event::Shot { .. })).unwrap().0
+                let shot = events(&outcome).find(|(_, it)| matches!(it, Event::Shot { .. }));
+                let has_target = |line: &&ActorLine| line.bot.as_ref().unwrap().target.is_some();
+                (shot.unwrap().0, lines_of(&outcome, "bot").find(has_target).unwrap().t)
             });
-            println!("{profile} at {metres} m: fires after {plain:.2} s, or {dim:.2} s at 0.2");
-            assert!(dim >= 3.0 * plain);
+            println!(
+                "{profile} at {metres} m: (fires, is sure) after {plain:.2?} s, or {dim:.2?} s at 0.2"
+            );
+            assert!(dim.0 >= 3.0 * plain.0 && dim.1 >= 3.0 * plain.0.max(plain.1));
         }
     }
 }

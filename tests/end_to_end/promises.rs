@@ -50,6 +50,28 @@ fn moving_an_enemy_that_nobody_has_perceived_leaves_every_intent_identical() {
 }
 
 #[test]
+fn an_unperceived_enemy_that_is_after_the_same_target_changes_no_turn_or_side() {
+    let intents = |rival_at: &str| {
+        let scenario = format!(
+            r#"seconds = 8
+            level.boxes = [{{ min = [-30, -1, -30], max = [30, 0, 30] }}]
+            level.glass = [{{ min = [-30, 0, 3], max = [30, 5, 3.2] }}]
+            actor = [
+              {{ name = "prey", team = "c", at = [0, 0, 0], health = 1e6, max_attackers = 1 }},
+              {{ name = "one", team = "a", profile = "regular", weapons = ["claws"], at = [0, 0, -5], tuning = {{ sight_range_m = 6 }} }},
+              {{ name = "rival", team = "b", profile = "regular", weapons = ["claws"], order = "hold", at = {rival_at}, look_at = [0, 1, 0] }},
+            ]"#
+        );
+        let outcome = play(&scenario, &Overrides::default());
+        let lines = lines_of(&outcome, "one").map(|line| serde_json::to_string(line).unwrap());
+        lines.collect::<Vec<_>>()
+    };
+    let usual = intents("[-4, 0, 10]");
+    assert!(usual.iter().any(|line| line.contains(r#""trigger":true"#)));
+    assert_eq!(usual, intents("[9, 0, 28]"));
+}
+
+#[test]
 fn a_seed_gives_one_digest_in_one_process_or_three_and_another_seed_gives_another() {
     let digest =
         |more: &[&str]| json(&[&["demo", "--seconds", "20"], more].concat())["digest"].clone();

@@ -35,7 +35,14 @@ impl Footing {
             return Vec::new();
         }
         self.asked_at = Some(now);
-        let standing = || tick.bots.iter().filter(|me| !me.airborne && me.velocity.y.abs() < 1.0);
+        // The game may close the ground that a bot stands on.
+        let is_barred = |feet| {
+            tick.overlay.blocked.iter().any(|area| area.bounds.grown(Vec3::ONE).contains(feet))
+        };
+        let standing = || {
+            (tick.bots.iter())
+                .filter(|me| !me.airborne && me.velocity.y.abs() < 1.0 && !is_barred(me.shape.feet))
+        };
         let first = self.rounds as usize * BOTS_A_ROUND % standing().count().max(1);
         let inquire = |me: &hindbrain_model::OwnBody| {
             let from = me.shape.feet;
@@ -78,11 +85,14 @@ impl Footing {
         }
         let samples = std::mem::take(&mut self.samples);
         let is_hovering = |sample: &Sample| sample.above_floor > Some(HOVERING_M);
+        let is_on_floor = |sample: &Sample| sample.above_floor.is_some_and(|gap| gap.abs() < 0.15);
         let text = if share(&samples, is_hovering) > 0.8 {
             let height = median(samples.iter().filter_map(|sample| sample.above_floor));
             format!(
                 "bots stand {height:.1} m above the floor; a body's position is its feet, not its middle or its eye"
             )
+        } else if share(&samples, |sample| !sample.is_on_mesh && is_on_floor(sample)) > 0.45 {
+            "bots stand on ground that is too narrow, steep or low for their bodies, so they cannot walk; check the body's radius and height, and metres_per_unit".to_owned()
         } else if share(&samples, |sample| !sample.is_on_mesh) > 0.45 {
             "bots stand where the level has no walkable ground; check that the level and the ticks have the same axes, scale and origin, and that the level has its floors".to_owned()
         } else {

@@ -6,6 +6,7 @@
 mod footing;
 mod motion;
 mod shots;
+mod stature;
 mod turning;
 
 use hindbrain_model::{Decision, Inquiry, Notice, NoticeKind, Rules, Tick};
@@ -19,6 +20,7 @@ pub struct Examiner {
     motion: motion::Motion,
     turning: turning::Turning,
     shots: shots::Shots,
+    has_seen_bots: bool,
     told: Vec<NoticeKind>,
 }
 
@@ -37,6 +39,10 @@ impl Examiner {
         answered: &[Inquiry],
     ) -> Vec<Notice> {
         let mut found = Vec::new();
+        if !self.has_seen_bots {
+            self.has_seen_bots = !tick.bots.is_empty();
+            found.extend(stature::examine(tick));
+        }
         found.extend(self.footing.examine(answered));
         found.extend(self.motion.examine(tick, decisions));
         found.extend(self.turning.examine(tick, decisions));

@@ -14,6 +14,8 @@ use crate::{median, notice, share};
 const SPEED_SAMPLES: usize = 5;
 const SPEED_TOLERANCE: f32 = 0.2;
 const SHOT_SAMPLES: usize = 12;
+/// If this many shots' sounds have not told enough, no more will.
+const MOST_HEARD: u32 = 200;
 const MUZZLE_TOLERANCE_M: f32 = 0.2;
 const ASTRAY: f32 = 0.35;
 
@@ -21,6 +23,7 @@ const ASTRAY: f32 = 0.35;
 #[serde(default)]
 pub(crate) struct Shots {
     last: Time,
+    heard: u32,
     /// Last tick's projectiles, with the place of each that was new then.
     flying: Vec<((EntityId, u32), Option<Vec3>)>,
     speeds: BTreeMap<WeaponId, Vec<f32>>,
@@ -47,18 +50,20 @@ impl Shots {
                 .filter(|(_, decision)| decision.intent.target.is_some())
                 .map(|(me, _)| me)
         };
-        if self.angles.len() < SHOT_SAMPLES {
-            for sound in tick.sounds.iter().filter(|sound| sound.kind.class == SoundClass::Shot) {
-                if let Some((me, direction)) =
-                    shooters().find(|me| sound.cause == Some(me.id)).zip(sound.direction)
+        for sound in tick.sounds.iter().filter(|sound| sound.kind.class == SoundClass::Shot) {
+            if self.heard < MOST_HEARD
+                && let Some(me) = shooters().find(|me| sound.cause == Some(me.id))
+            {
+                self.heard += 1;
+                if let Some(direction) =
+                    sound.direction.filter(|_| self.angles.len() < SHOT_SAMPLES)
                 {
                     found.extend(self.note_direction(rules, me, direction));
-                    // Many games play a shot's sound from the body, which says nothing of the muzzle.
-                    if sound.position.distance(me.shape.spine_near(sound.position))
-                        > me.shape.cap() + 0.05
-                    {
-                        found.extend(self.note_origin(me, sound.position, elapsed));
-                    }
+                }
+                // Many games play a shot's sound from the body, which says nothing of the muzzle.
+                let from_spine = sound.position.distance(me.shape.spine_near(sound.position));
+                if from_spine > me.shape.cap() + 0.05 {
+                    found.extend(self.note_origin(me, sound.position, elapsed));
                 }
             }
         }

@@ -74,13 +74,16 @@ pub enum Task {
 pub struct Ground {
     pub centre: Vec3,
     pub radius: f32,
+    #[serde(default)]
+    pub height: Option<f32>,
 }
 
 impl Ground {
     pub fn contains(&self, feet: Vec3) -> bool {
         // Sloping ground is part of it, and another storey is not.
         let away = self.centre.flat_distance(feet);
-        away <= self.radius && (feet.y - self.centre.y).abs() <= 2.0 + 0.5 * away
+        away <= self.radius
+            && (feet.y - self.centre.y).abs() <= self.height.unwrap_or(2.0 + 0.5 * away)
     }
 }
 
@@ -90,6 +93,8 @@ pub struct Job {
     pub seconds: f32,
     pub action: Option<u32>,
     pub restarts: bool,
+    pub reach: Option<f32>,
+    pub entity: Option<EntityId>,
 }
 
 impl Task {

@@ -108,7 +108,7 @@ pub struct Heard {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Hurt {
     pub amount: f32,
-    /// Towards the enemy that did it. `None` for the level, an ally or the bot itself.
+    /// Towards whoever did it. `None` for the level, an ally or the bot itself.
     pub direction: Option<Vec3>,
 }
 

@@ -2,12 +2,23 @@
 
 use std::mem;
 
-use hindbrain_model::{Line, Relation, Rules, SightAnswers, SightBatch, Sort, Tick, Viewer};
+use glam::Vec3;
+use hindbrain_model::{
+    EntityId, Line, Relation, Rules, SightAnswers, SightBatch, Sort, Tick, Viewer,
+};
 
 use crate::{Senses, Vantage, events::Past};
 
 /// A crowd round a sleeper costs no more than this many lines.
 const MAX_LINES: usize = 4;
+
+/// A sleeper with an enemy near, awaiting geometry's word on the line between them.
+pub(crate) struct Stirring {
+    bot: EntityId,
+    line: usize,
+    /// Where the enemy is, if it is hard to see.
+    dim_shape: Option<Vec3>,
+}
 
 impl Senses {
     /// Moves the bots that are asleep, and stay so, from the tick's `bots` to its `dormant`.
@@ -33,8 +44,13 @@ impl Senses {
                 return true;
             }
             if looks_about {
-                for line in vantage.lines_to_intruders().take(MAX_LINES) {
-                    self.stirrings.push((me.id, batch.lines.len()));
+                for (line, is_dim) in vantage.lines_to_intruders().take(MAX_LINES) {
+                    let dim_shape = is_dim.then_some(line.to);
+                    self.stirrings.push(Stirring {
+                        bot: me.id,
+                        line: batch.lines.len(),
+                        dim_shape,
+                    });
                     batch.lines.push(line);
                 }
             }
@@ -44,14 +60,17 @@ impl Senses {
         (tick.bots, tick.dormant) = (bots, dormant);
     }
 
-    /// They wake on the next tick, and know then who is near.
+    /// They wake on the next tick, and know then who is near, or only that someone is.
     pub(crate) fn wake_stirred(&mut self, answers: &SightAnswers) {
-        for (bot, line) in &self.stirrings {
+        for Stirring { bot, line, dim_shape } in &self.stirrings {
             if let Some(observer) =
                 self.observers.get_mut(bot).filter(|_| answers.lines.get(*line) >= Some(&1.0))
             {
                 (observer.is_asleep, observer.was_woken) = (false, true);
-                observer.attention.radar = Some(observer.wake_radius() + 1.0);
+                match dim_shape {
+                    Some(place) => observer.woken_by = Some(*place),
+                    None => observer.attention.radar = Some(observer.wake_radius() + 1.0),
+                }
             }
         }
     }
@@ -73,18 +92,19 @@ impl Vantage<'_> {
             })
     }
 
-    fn lines_to_intruders(&self) -> impl Iterator<Item = Line> {
-        let intruders = self.tick.entities.iter().filter(|entity| {
-            // One who is sneaking gets that much nearer.
-            let visibility =
-                || self.tick.traits_of(entity.id).map_or(1.0, |traits| traits.visibility.min(1.0));
-            let distance = entity.shape.distance_to(self.me.shape.centre());
-            distance < self.observer.wake_radius()
-                && (entity.sort, self.relation_to(entity.id, entity.team))
-                    == (Sort::Body, Relation::Enemy)
+    /// Each with whether that enemy is hard to see.
+    fn lines_to_intruders(&self) -> impl Iterator<Item = (Line, bool)> {
+        let (middle, radius) = (self.me.shape.centre(), self.observer.wake_radius());
+        let visibility = |id| self.tick.traits_of(id).map_or(1.0, |traits| traits.visibility);
+        let intruders = self.tick.entities.iter().filter(move |entity| {
+            (entity.sort, self.relation_to(entity.id, entity.team)) == (Sort::Body, Relation::Enemy)
                 && entity.id != self.me.id
-                && distance < self.observer.wake_radius() * visibility()
+                // One who is sneaking gets that much nearer.
+                && entity.shape.distance_to(middle) < radius * visibility(entity.id).min(1.0)
         });
-        intruders.map(|entity| Line { from: self.me.eye, to: entity.shape.centre(), walls: false })
+        intruders.map(move |entity| {
+            let line = Line { from: self.me.eye, to: entity.shape.centre(), walls: false };
+            (line, visibility(entity.id) < 1.0)
+        })
     }
 }

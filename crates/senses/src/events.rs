@@ -118,7 +118,12 @@ impl Vantage<'_> {
     pub fn feel_damage(&self, past: &Past, percept: &mut Percept) {
         for hit in self.tick.damage.iter().filter(|hit| hit.victim == self.me.id) {
             let direction = match past.find(self.tick, hit.attacker) {
-                Some(attacker) if !self.is_hostile(&attacker) => None,
+                Some(attacker)
+                    if attacker.id == self.me.id
+                        || self.relation_to(attacker.id, attacker.team) == Relation::Ally =>
+                {
+                    None
+                }
                 Some(attacker) => {
                     hit.direction.or((attacker.centre - self.me.shape.centre()).try_normalize())
                 }

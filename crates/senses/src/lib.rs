@@ -33,9 +33,8 @@ pub struct Senses {
     /// In the order made.
     callouts: VecDeque<Callout>,
     turns: turns::Turns,
-    /// Each sleeper with an enemy near, and the line to that enemy.
     #[serde(skip)]
-    stirrings: Vec<(EntityId, usize)>,
+    stirrings: Vec<dormancy::Stirring>,
     #[serde(skip)]
     glimpses: Vec<sight::Glimpse>,
     #[serde(skip)]
@@ -109,6 +108,7 @@ impl Senses {
             percept.me.clone_from(me);
             let Some(observer) = self.observers.get_mut(&me.id) else { continue };
             percept.was_woken = std::mem::take(&mut observer.was_woken);
+            percept.sounds.extend(observer.woken_by.take().map(suspicion::glimpse));
             let checks_items = observer.is_due_to_check_items(now);
 
             let vantage = Vantage { rules, tick, observer, me, viewer, index };
@@ -130,7 +130,7 @@ impl Senses {
             }
         }
         self.callouts.retain(|callout| callout.due > now);
-        self.turns.deal(tick, &self.observers, percepts);
+        self.turns.deal(rules, tick, &self.observers, percepts);
     }
 
     /// Finishes the percepts. With no answers, the bots are told that they could not look.

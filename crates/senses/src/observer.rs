@@ -1,7 +1,8 @@
 //! What the senses keep about one bot between ticks.
 
+use glam::Vec3;
 use hindbrain_model::{
-    Attention, BotSpec, Dice, EntityId, Hit, Order, Percept, Profile, Sort, Tick, Time,
+    Attention, BotSpec, Dice, EntityId, Hit, Percept, Profile, Sort, Task, Tick, Time,
 };
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -16,10 +17,12 @@ pub(crate) struct Observer {
     pub profile: Profile,
     pub leader: Option<EntityId>,
     pub quarry: Option<EntityId>,
-    /// Only if it is one that starts dormant.
-    dormant_order: Option<Box<Order>>,
+    /// The task that it is to wake to, and its wake radius.
+    dormancy: Option<(Task, f32)>,
     pub is_asleep: bool,
     pub was_woken: bool,
+    /// Where it has just glimpsed whoever woke it.
+    pub woken_by: Option<Vec3>,
     /// How sure it is of each enemy that is hard to see.
     pub suspicions: Vec<(EntityId, f32)>,
     /// The cosine and sine of half the field of view.
@@ -42,21 +45,21 @@ impl Observer {
         self.shot_cone = bot.profile.shot_towards_deg.to_radians().cos();
         self.item_phase = Dice::new(bot.id).unit().into();
         self.quarry = bot.order.quarry();
-        let dormant_order = bot.order.dormant.map(|_| Box::new(bot.order.clone()));
-        if self.dormant_order != dormant_order {
-            (self.is_asleep, self.dormant_order) = (dormant_order.is_some(), dormant_order);
+        let dormancy = bot.order.dormant.map(|radius| (bot.order.task.clone(), radius));
+        if self.dormancy != dormancy {
+            (self.is_asleep, self.dormancy) = (dormancy.is_some(), dormancy);
         }
     }
 
     pub fn wake_radius(&self) -> f32 {
-        self.dormant_order.as_ref().and_then(|order| order.dormant).unwrap_or(0.0)
+        self.dormancy.as_ref().map_or(0.0, |&(_, radius)| radius)
     }
 
     pub fn forget(&mut self) {
         self.attention = Attention::default();
         self.watching.clear();
         self.suspicions.clear();
-        (self.is_asleep, self.was_woken) = (self.dormant_order.is_some(), false);
+        (self.is_asleep, self.was_woken, self.woken_by) = (self.dormancy.is_some(), false, None);
     }
 
     pub fn live(&mut self, life: u32, was_away: bool) {

@@ -1,5 +1,6 @@
 //! Enemies that are hard to see. Until a bot is sure of one, its percept has only a glimpse.
 
+use glam::Vec3;
 use hindbrain_model::{Contact, Heard, Percept, Relation, Sense, Sort, SoundClass, Tick};
 
 use crate::observer::Observer;
@@ -11,6 +12,11 @@ const SUREST: f32 = 1.4;
 const FADE_PER_S: f32 = 0.2;
 /// With the reaction time, how long an enemy at half visibility takes to make out.
 const MAKING_OUT_S: f32 = 0.3;
+const INVISIBLE: f32 = 0.05;
+
+pub(crate) fn glimpse(position: Vec3) -> Heard {
+    Heard { class: SoundClass::Glimpse, position, clear_line: true, ..Heard::default() }
+}
 
 impl Observer {
     /// Takes the contacts that the bot is not yet sure of out of its percept.
@@ -27,7 +33,7 @@ impl Observer {
             let visibility = unusual.map_or(1.0, |traits| traits.visibility);
             let is_given_away =
                 contact.sense != Sense::Sight || self.attention.turning_to.contains(&contact.id);
-            if visibility == 0.0 && !is_given_away {
+            if visibility < INVISIBLE && !is_given_away {
                 return false;
             }
             let needed_s =
@@ -42,13 +48,7 @@ impl Observer {
                 let is_sure = is_given_away || level >= 1.0 || self.is_watching(contact.id);
                 self.suspicions.push((contact.id, if is_sure { SUREST } else { level }));
                 if !is_sure {
-                    let glimpse = Heard {
-                        class: SoundClass::Glimpse,
-                        position: contact.shape.centre(),
-                        clear_line: true,
-                        ..Heard::default()
-                    };
-                    sounds.extend((level >= GLIMPSED).then_some(glimpse));
+                    sounds.extend((level >= GLIMPSED).then(|| glimpse(contact.shape.centre())));
                     return false;
                 }
             }

@@ -1,10 +1,13 @@
 //! Sharing a target: whose turn it is to attack, and which side each takes.
 //!
 //! A bot learns only its own turn and its own side, and only of a target that it has chosen itself.
+//! Only allies share, or a bot could tell where an enemy that it has not perceived is.
 
 use std::{collections::BTreeMap, f32::consts::TAU};
 
-use hindbrain_model::{EntityId, Flank, Flat, Percept, Tick, Time, View, wrap_angle};
+use hindbrain_model::{
+    EntityId, Flank, Flat, Percept, Relation, Rules, Tick, Time, View, wrap_angle,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::observer::Observer;
@@ -22,21 +25,31 @@ const WIDEST_GAP: f32 = TAU / 3.0;
 #[serde(default)]
 pub(crate) struct Turns {
     claims: Vec<Claim>,
-    /// Each target with an empty place, and until when.
-    lulls: Vec<(EntityId, Time)>,
+    /// Each empty place, and until when.
+    lulls: Vec<(Party, Time)>,
+}
+
+/// The allies who are after one target.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Party {
+    target: EntityId,
+    /// The lowest of their teams.
+    team: u32,
+    /// A bot with no allies is a party of its own.
+    loner: Option<EntityId>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Claim {
     bot: EntityId,
-    target: EntityId,
+    party: Party,
     has_turn: bool,
     /// When it began to wait, or got its turn.
     since: Time,
 }
 
 struct Attacker {
-    target: EntityId,
+    party: Party,
     /// Of its percept.
     index: usize,
     bearing: f32,
@@ -48,6 +61,7 @@ struct Attacker {
 impl Turns {
     pub fn deal(
         &mut self,
+        rules: &Rules,
         tick: &Tick,
         observers: &BTreeMap<EntityId, Observer>,
         percepts: &mut [Percept],
@@ -58,8 +72,14 @@ impl Turns {
                 attention.target.filter(|_| attention.wants_turn || attention.closes_in)?;
             let offset = percept.me.shape.feet - tick.entities[tick.index_of(target)?].shape.feet;
             let (bearing, distance) = (View::towards(offset).yaw, offset.flat().length());
+            let is_ally = |team: &u32| rules.relation(percept.me.team, *team) == Relation::Ally;
+            let team = percepts.iter().map(|other| other.me.team).filter(is_ally).min();
             Some(Attacker {
-                target,
+                party: Party {
+                    target,
+                    team: team.unwrap_or(0),
+                    loner: team.is_none().then_some(percept.me.id),
+                },
                 index,
                 bearing,
                 distance,
@@ -68,24 +88,23 @@ impl Turns {
             })
         };
         let mut attackers: Vec<_> = percepts.iter().enumerate().filter_map(attacker).collect();
-        attackers.sort_by(|a, b| a.target.cmp(&b.target).then(a.bearing.total_cmp(&b.bearing)));
+        attackers.sort_by(|a, b| a.party.cmp(&b.party).then(a.bearing.total_cmp(&b.bearing)));
 
         let (now, lull_ends) =
             (tick.moment.time, tick.moment.time + Time::from(tick.moment.delay) + LULL_S);
         let stands = |claim: &Claim| {
             attackers.iter().any(|one| {
-                one.wants_turn
-                    && (percepts[one.index].me.id, one.target) == (claim.bot, claim.target)
+                one.wants_turn && (percepts[one.index].me.id, one.party) == (claim.bot, claim.party)
             })
         };
         let lapsed = self.claims.extract_if(.., |claim| !stands(claim));
         self.lulls
-            .extend(lapsed.filter(|claim| claim.has_turn).map(|claim| (claim.target, lull_ends)));
+            .extend(lapsed.filter(|claim| claim.has_turn).map(|claim| (claim.party, lull_ends)));
         self.lulls.retain(|&(_, until)| now < until);
 
-        for company in attackers.chunk_by(|a, b| a.target == b.target) {
+        for company in attackers.chunk_by(|a, b| a.party == b.party) {
             if let Some(places) =
-                tick.traits_of(company[0].target).and_then(|traits| traits.max_attackers)
+                tick.traits_of(company[0].party.target).and_then(|traits| traits.max_attackers)
             {
                 self.ration(company, places as usize, now, lull_ends, percepts);
             }
@@ -101,16 +120,16 @@ impl Turns {
         lull_ends: Time,
         percepts: &mut [Percept],
     ) {
-        let target = company[0].target;
+        let party = company[0].party;
         let mut queue: Vec<(&Attacker, Claim)> = Vec::new();
         for one in company.iter().filter(|one| one.wants_turn) {
             let bot = percepts[one.index].me.id;
             let known = self.claims.extract_if(.., |claim| claim.bot == bot).next();
-            queue.push((one, known.unwrap_or(Claim { bot, target, has_turn: false, since: now })));
+            queue.push((one, known.unwrap_or(Claim { bot, party, has_turn: false, since: now })));
         }
         let taken =
             |queue: &[(&Attacker, Claim)]| queue.iter().filter(|(_, claim)| claim.has_turn).count();
-        let lulls = |turns: &Self| turns.lulls.iter().filter(|&&(of, _)| of == target).count();
+        let lulls = |turns: &Self| turns.lulls.iter().filter(|&&(of, _)| of == party).count();
         // One at a time, so that the attack never stops altogether. All that are over the limit go at once.
         while let (holders, is_contested) =
             (taken(&queue), queue.len() > places && lulls(self) == 0)
@@ -122,7 +141,7 @@ impl Turns {
                 || is_contested && holders == places && now - longest.since > TURN_S)
         {
             (longest.has_turn, longest.since) = (false, now);
-            self.lulls.push((target, lull_ends));
+            self.lulls.push((party, lull_ends));
         }
         while taken(&queue) + lulls(self) < places {
             let merit = |index: usize| {
@@ -131,14 +150,15 @@ impl Turns {
                 let apart = others
                     .map(|(other, _)| wrap_angle(other.bearing - one.bearing).abs())
                     .fold(WIDEST_GAP, f32::min);
-                0.3 * (now - claim.since) as f32 + 4.0 * apart - one.distance
+                0.3 * (now - claim.since) as f32 + 4.0 * apart
+                    - if one.closes_in { one.distance } else { 0.0 }
             };
             let waiting = (0..queue.len()).filter(|&index| !queue[index].1.has_turn);
             let Some(next) = waiting.max_by(|&a, &b| merit(a).total_cmp(&merit(b))) else { break };
             (queue[next].1.has_turn, queue[next].1.since) = (true, now);
         }
         for (one, claim) in queue {
-            percepts[one.index].turn = claim.has_turn.then_some(target);
+            percepts[one.index].turn = claim.has_turn.then_some(party.target);
             self.claims.push(claim);
         }
     }

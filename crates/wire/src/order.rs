@@ -11,6 +11,9 @@ use crate::{
 const WAKE_RADIUS_M: f32 = 8.0;
 
 pub(crate) fn read_order(order: &pb::Order, space: Space, rules: &Rules) -> Checked<Order> {
+    let length = |name, units: Option<f32>, range| {
+        units.map(|units| space.length(name, units, range)).transpose()
+    };
     let task = match &order.task {
         None | Some(order::Task::Idle(_)) => Task::Idle,
         Some(order::Task::Hold(_)) => Task::Hold,
@@ -23,6 +26,7 @@ pub(crate) fn read_order(order: &pb::Order, space: Space, rules: &Rules) -> Chec
         Some(order::Task::Defend(area)) => Task::Defend(Ground {
             centre: space.required("defend.centre", area.centre)?,
             radius: space.length("defend.radius", area.radius, 0.5..=500.0)?,
+            height: length("defend.height", area.height, 0.1..=500.0)?,
         }),
         Some(order::Task::Interact(pb::Interact { action: Some(action), .. }))
             if !rules.actions.contains_key(action) =>
@@ -34,6 +38,8 @@ pub(crate) fn read_order(order: &pb::Order, space: Space, rules: &Rules) -> Chec
             seconds: in_range("interact.seconds", job.seconds, 0.0..=3600.0)?,
             action: job.action,
             restarts: job.restarts,
+            reach: length("interact.reach", job.reach, 0.1..=1000.0)?,
+            entity: job.entity,
         }),
         Some(order::Task::Attack(attack)) if attack.entity == order.bot => {
             return Err(invalid!("a bot cannot attack itself"));
@@ -61,10 +67,7 @@ pub(crate) fn read_order(order: &pb::Order, space: Space, rules: &Rules) -> Chec
         revision: order.revision,
         task,
         engagement: choice("engagement", order.engagement, Engagement::from_code)?,
-        leash: order
-            .leash
-            .map(|units| space.length("leash", units, distances.clone()))
-            .transpose()?,
+        leash: length("leash", order.leash, distances.clone())?,
         bounds: order.bounds.map(|bounds| space.bounds("bounds", Some(bounds))).transpose()?,
         facing: order.facing.map(|yaw| space.yaw("facing", yaw)).transpose()?,
         dormant: order

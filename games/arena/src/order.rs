@@ -18,12 +18,15 @@ pub enum Task {
     Defend {
         centre: Vec3,
         radius: f32,
+        height: Option<f32>,
     },
     Interact {
         point: Vec3,
         seconds: f32,
         action: Option<u32>,
         restarts: bool,
+        reach: Option<f32>,
+        entity: Option<ActorId>,
     },
     Attack {
         entity: ActorId,
@@ -72,16 +75,21 @@ impl Order {
             }),
             Task::GoTo(point) => Wire::GoTo(pb::GoTo { point: Some(convention.vector(*point)) }),
             Task::Follow(leader) => Wire::Follow(pb::Follow { leader: *leader }),
-            &Task::Defend { centre, radius } => Wire::Defend(pb::Defend {
+            &Task::Defend { centre, radius, height } => Wire::Defend(pb::Defend {
                 centre: Some(convention.vector(centre)),
                 radius: convention.length(radius),
+                height: height.map(|height| convention.length(height)),
             }),
-            &Task::Interact { point, seconds, action, restarts } => Wire::Interact(pb::Interact {
-                point: Some(convention.vector(point)),
-                seconds,
-                action,
-                restarts,
-            }),
+            &Task::Interact { point, seconds, action, restarts, reach, entity } => {
+                Wire::Interact(pb::Interact {
+                    point: Some(convention.vector(point)),
+                    seconds,
+                    action,
+                    restarts,
+                    reach: reach.map(|reach| convention.length(reach)),
+                    entity,
+                })
+            }
             &Task::Attack { entity, last_known } => Wire::Attack(pb::Attack {
                 entity,
                 last_known: last_known.map(|point| convention.vector(point)),

@@ -158,7 +158,10 @@ impl Cast {
             TaskEntry::Follow(other) | TaskEntry::Attack { entity: other, .. } => {
                 self.check_other(role, other)
             }
-            TaskEntry::Interact { action: Some(action), .. } => self.action(action).map(drop),
+            TaskEntry::Interact { action, entity, .. } => {
+                action.iter().try_for_each(|action| self.action(action).map(drop))?;
+                entity.iter().try_for_each(|other| self.check_other(role, other))
+            }
             _ => Ok(()),
         }
     }

@@ -208,15 +208,19 @@ impl<'a> Performer<'a> {
             TaskEntry::Patrol(points) => Task::Patrol(points.iter().map(|it| it.0).collect()),
             TaskEntry::GoTo(point) => Task::GoTo(point.0),
             TaskEntry::Follow(name) => Task::Follow(self.id_of(name)),
-            TaskEntry::Defend { centre, radius } => {
-                Task::Defend { centre: centre.0, radius: radius.0 }
+            TaskEntry::Defend { centre, radius, height } => {
+                Task::Defend { centre: centre.0, radius: radius.0, height: height.map(|it| it.0) }
             }
-            TaskEntry::Interact { point, seconds, action, restarts } => Task::Interact {
-                point: point.0,
-                seconds: seconds.0,
-                action: action.as_ref().and_then(|name| self.cast.action(name).ok()),
-                restarts: *restarts,
-            },
+            TaskEntry::Interact { point, seconds, action, restarts, reach, entity } => {
+                Task::Interact {
+                    point: point.0,
+                    seconds: seconds.0,
+                    action: action.as_ref().and_then(|name| self.cast.action(name).ok()),
+                    restarts: *restarts,
+                    reach: reach.map(|reach| reach.0),
+                    entity: entity.as_ref().map(|name| self.id_of(name)),
+                }
+            }
             TaskEntry::Attack { entity, last_known } => Task::Attack {
                 entity: self.id_of(entity),
                 last_known: last_known.map(|point| point.0),

@@ -8,6 +8,7 @@ mod prediction;
 mod reload;
 mod safety;
 mod trigger;
+mod turn;
 
 use glam::Vec3;
 use hindbrain_model::{Answers, Decision, Questions, Reason, View, Weapon};
@@ -26,11 +27,10 @@ use line::LineOfFire;
 use prediction::Prediction;
 use reload::Reload;
 use trigger::Trigger;
+use turn::Turn;
 
 /// Sights are raised for a target beyond the first of these, and lowered inside the second.
 const SIGHTS_M: (f32, f32) = (10.0, 7.0);
-/// A bot asks for its turn at a target from this far beyond its reach.
-const QUEUE_M: f32 = 10.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Arms {
@@ -40,6 +40,7 @@ pub(crate) struct Arms {
     trigger: Trigger,
     reload: Reload,
     discipline: Discipline,
+    turn: Turn,
     uses_sights: bool,
     /// This tick's aim, if there is a target to aim at.
     solution: Option<Solution>,
@@ -177,12 +178,13 @@ impl Arms {
         if let Some((target, weapon)) =
             target.filter(|target| !target.is_lost(situation)).zip(self.weapon(situation))
         {
-            let is_eager = memory.may_fire(situation) && gap < Some(reach(weapon) + QUEUE_M);
             // Out of sight for a moment, it keeps the turn that it has.
             let is_rationed =
                 situation.is_rationed(target.id) || situation.percept.turn == Some(target.id);
-            (decision.attention.wants_turn, decision.attention.closes_in) =
-                (is_eager && is_rationed, is_melee(weapon));
+            decision.attention.closes_in = is_melee(weapon);
+            decision.attention.wants_turn = is_rationed
+                && memory.may_fire(situation)
+                && self.turn.ask(situation, target, weapon, !self.line.is_blocked(situation));
         }
     }
 

@@ -1,7 +1,7 @@
 //! Fighting from where the bot is: holding its range, side-stepping, and finding a clear line.
 
 use glam::Vec3;
-use hindbrain_model::{Flat, Goal, Reason, Time};
+use hindbrain_model::{Flat, Goal, Reason, Task, Time};
 use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, Faculties, Pursue, Search, Transition, surround};
@@ -59,9 +59,17 @@ impl Engage {
             bot.arms.withheld(),
             Some(Reason::OutOfRange | Reason::LineBlocked | Reason::Unarmed | Reason::NoAmmo)
         );
-        if bot.arms.withheld().is_none() {
+        let gap = situation.gap_to(&target.shape);
+        let reach = bot.arms.weapon(situation).map_or(f32::MAX, arms::reach);
+        let is_safe_from_it = gap > reach || bot.arms.has_no_line(situation);
+        let has_work = matches!(situation.order.task, Task::Interact(_));
+        let is_open_again =
+            bot.arms.withheld() == Some(Reason::Working) && target.is_visible() && !is_safe_from_it;
+        if bot.arms.withheld().is_none() || is_open_again {
             self.futile_s = 0.0;
-        } else if has_no_shot && self.kept_from.is_some() && situation.order.task.travels() {
+        } else if has_no_shot
+            && (has_work || self.kept_from.is_some() && situation.order.task.travels())
+        {
             self.futile_s += situation.elapsed;
         }
         let is_futile = self.futile_s > FUTILE_S || bot.is_defenceless_traveller(situation);
@@ -78,13 +86,12 @@ impl Engage {
         let is_dragged = bot
             .leash
             .is_some_and(|leash| leash.anchor.flat_distance(situation.feet()) > leash.length + 0.5);
-        let (gap, stand_off) = (situation.gap_to(&target.shape), bot.stand_off(situation));
-        let reach = bot.arms.weapon(situation).map_or(f32::MAX, arms::reach);
+        let stand_off = bot.stand_off(situation);
         self.is_on_task = !bot.is_free(situation) || is_futile || is_dragged;
         if self.is_on_task {
             let look = bot.errand.carry_on(situation, bot.legs, bot.memory);
             // An enemy that it cannot hurt is no reason to stop work.
-            if gap > reach || is_futile {
+            if is_safe_from_it || is_futile {
                 bot.errand.work(situation);
                 bot.look = look.filter(|_| bot.errand.is_working()).or(bot.look);
             }

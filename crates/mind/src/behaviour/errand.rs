@@ -117,8 +117,10 @@ impl Errand {
     }
 
     pub fn ask(&mut self, situation: &Situation, questions: &mut Questions) {
-        if let Some(ground) = situation.ground() {
-            self.defend.ask(situation, ground, questions);
+        match &situation.order.task {
+            Task::Defend(ground) => self.defend.ask(situation, *ground, questions),
+            Task::Interact(job) if !self.is_done => self.work.ask(situation, job, questions),
+            _ => {}
         }
     }
 
@@ -133,7 +135,10 @@ impl Errand {
         match &situation.order.task {
             Task::Defend(ground) => self.defend.accept(situation, *ground, answers),
             Task::Interact(_) if self.is_done => intent.order_progress = 1.0,
-            Task::Interact(job) => self.work.act(job, intent),
+            Task::Interact(job) => {
+                self.work.accept(answers);
+                self.work.act(job, intent);
+            }
             _ => {}
         }
         let is_on_quarry = intent.target.is_some() && intent.target == situation.order.quarry();
@@ -207,10 +212,10 @@ impl Errand {
                 look
             }
             Task::Interact(job) => {
-                heading_for(job.point);
+                heading_for(self.work.place(job));
                 self.status = self.work.go(situation, job, legs);
                 // A place on the floor is not worth staring at.
-                let to_job = job.point - situation.eye();
+                let to_job = self.work.place(job) - situation.eye();
                 let is_underfoot = to_job.flat().length() < situation.me.shape.radius;
                 self.work.is_in_reach.then(|| {
                     if is_underfoot {

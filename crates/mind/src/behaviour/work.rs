@@ -1,6 +1,9 @@
 //! Working at a place for a time, in as many spells as it takes.
 
-use hindbrain_model::{Attempt, Deed, Goal, Intent, Job, OrderStatus, Time};
+use glam::Vec3;
+use hindbrain_model::{
+    Answers, Attempt, Deed, Goal, Intent, Job, OrderStatus, Questions, Time, Trace,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -11,6 +14,11 @@ use crate::{
 
 /// The wait after a refusal, where there is no action to give a cooldown.
 const RETRY_S: f32 = 1.0;
+const REACH_M: f32 = 1.5;
+/// The point may lie this deep inside the thing to be worked on.
+const EMBEDDED_M: f32 = 0.75;
+/// Two surfaces nearer together than this are one.
+const SKIN_M: f32 = 0.02;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Work {
@@ -19,6 +27,12 @@ pub(super) struct Work {
     spell: Option<Spell>,
     asked_at: Option<Time>,
     was_refused: bool,
+    /// Where it last perceived the entity that the work is on.
+    seen_at: Option<Vec3>,
+    /// The first of this tick's two traces, and their length.
+    question: Option<(usize, f32)>,
+    /// It is near, with no wall between.
+    has_line: bool,
     pub is_in_reach: bool,
     /// This tick.
     pub is_working: bool,
@@ -41,21 +55,43 @@ impl Work {
         self.banked_s + self.spell.map_or(0.0, |spell| spell.seconds)
     }
 
+    pub fn place(&self, job: &Job) -> Vec3 {
+        self.seen_at.unwrap_or(job.point)
+    }
+
+    /// Looks for a wall from both sides: one surface is the thing itself, and two are a wall.
+    pub fn ask(&mut self, situation: &Situation, job: &Job, questions: &mut Questions) {
+        let entity = job.entity.and_then(|id| situation.percept.contact(id));
+        self.seen_at = entity.map(|entity| entity.shape.centre()).or(self.seen_at);
+        let (eye, place) = (situation.eye(), self.place(job));
+        let is_near = situation.shape().distance_to(place) <= reach(situation, job) + 1.0;
+        self.has_line &= is_near;
+        self.question = is_near.then_some((questions.traces.len(), eye.distance(place)));
+        if is_near {
+            let trace = |(from, to)| Trace { from, to, radius: 0.0 };
+            questions.traces.extend([(eye, place), (place, eye)].map(trace));
+        }
+    }
+
+    pub fn accept(&mut self, answers: &Answers) {
+        if let Some((first, length)) = self.question.take()
+            && let Some(&[there, back]) = answers.traces.get(first..first + 2)
+        {
+            let (depth, thickness) = ((1.0 - there) * length, (1.0 - there - back) * length);
+            self.has_line = depth < 0.1 || depth < EMBEDDED_M && thickness < SKIN_M;
+        }
+    }
+
     pub fn go(&mut self, situation: &Situation, job: &Job, legs: &mut Legs) -> OrderStatus {
-        let action = job.action.and_then(|id| situation.rules.actions.get(&id));
-        let reach = action.map_or(situation.order.arrival_radius, |action| action.range);
-        let distance = situation.shape().distance_to(job.point);
+        let (reach, place) = (reach(situation, job), self.place(job));
+        let distance = situation.shape().distance_to(place);
         let progress = legs.go(
             situation,
-            Destination { may_strand: true, ..Destination::new(Goal::Point(job.point)) },
+            Destination { may_strand: true, ..Destination::new(Goal::Point(place)) },
         );
-        // Nearness through a wall is not reach.
         let is_near = progress != Progress::Planning
-            && distance <= reach * if self.is_in_reach { 1.0 } else { 0.7 }
-            && legs.remaining(situation) <= 2.0 * reach + 1.0;
-        self.is_in_reach = is_near
-            || progress.is_over() && distance <= reach
-            || progress == Progress::Arrived && action.is_none();
+            && distance <= reach * if self.is_in_reach { 1.0 } else { 0.7 };
+        self.is_in_reach = self.has_line && (is_near || progress.is_over() && distance <= reach);
         match progress {
             _ if self.is_in_reach => {
                 legs.pause();
@@ -109,7 +145,7 @@ impl Work {
                 if !std::mem::replace(&mut spell.is_announced, true) {
                     (intent.use_press, intent.game_action) = (
                         job.action.is_none(),
-                        job.action.map(|action| Attempt { action, target: None }),
+                        job.action.map(|action| Attempt { action, target: job.entity }),
                     );
                 }
             }
@@ -117,4 +153,9 @@ impl Work {
         }
         intent.order_progress = (self.seconds() / job.seconds.max(1e-6)).min(1.0);
     }
+}
+
+fn reach(situation: &Situation, job: &Job) -> f32 {
+    let action = job.action.and_then(|id| situation.rules.actions.get(&id));
+    job.reach.or(action.map(|action| action.range)).unwrap_or(REACH_M)
 }

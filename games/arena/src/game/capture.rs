@@ -191,7 +191,10 @@ impl Points {
         let best = (0..self.points.len()).min_by(|a, b| cost(a).total_cmp(&cost(b)));
         if let Some(point) = best.filter(|_| best != post) {
             self.soldiers[index].post = best;
-            field.arena.order(id, Task::Defend { centre: self.points[point].at, radius: RADIUS_M });
+            field.arena.order(
+                id,
+                Task::Defend { centre: self.points[point].at, radius: RADIUS_M, height: None },
+            );
         }
     }
 }

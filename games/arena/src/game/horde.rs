@@ -110,7 +110,9 @@ impl Mode for Waves {
         for &id in &self.defenders {
             if field.is_due(id, DEFENDER_RESPAWN_S) && field.spawn(id, &[self.holdout]) {
                 let centre = self.holdout;
-                field.arena.order(id, Task::Defend { centre, radius: HOLDOUT_RADIUS_M });
+                field
+                    .arena
+                    .order(id, Task::Defend { centre, radius: HOLDOUT_RADIUS_M, height: None });
             }
         }
         let now = field.arena.time_s();

@@ -92,6 +92,7 @@ pub(crate) enum TaskEntry {
     Defend {
         centre: Point,
         radius: AreaRadius,
+        height: Option<AreaRadius>,
     },
     Interact {
         point: Point,
@@ -99,6 +100,8 @@ pub(crate) enum TaskEntry {
         action: Option<String>,
         #[serde(default)]
         restarts: bool,
+        reach: Option<AreaRadius>,
+        entity: Option<String>,
     },
     Attack {
         entity: String,

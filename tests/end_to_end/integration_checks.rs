@@ -1,0 +1,165 @@
+//! A small game with one mistake at a time, and what the service tells it.
+
+use glam::{Quat, Vec3};
+use hindbrain_sdk::{Controls, LevelData, Match, Setup, pb};
+use pb::NoticeKind;
+
+use crate::support::{bot, entity, floor, service};
+
+const TICK_S: f32 = 0.05;
+const EYE: Vec3 = Vec3::new(0.0, 1.62, 0.0);
+const BOLT_SPEED: f32 = 20.0;
+
+/// By default, all is done rightly.
+struct Game {
+    moves: fn(Vec3) -> Vec3,
+    turns: fn(f32) -> f32,
+    /// Added to the position that it reports.
+    offset: Vec3,
+    /// Of every length, against the declared metre.
+    scale: f32,
+    muzzle_right: f32,
+    bolt_speed: f32,
+    has_enemy: bool,
+}
+
+impl Default for Game {
+    fn default() -> Self {
+        Self {
+            moves: |velocity| velocity,
+            turns: |yaw| yaw,
+            offset: Vec3::ZERO,
+            scale: 1.0,
+            muzzle_right: 0.0,
+            bolt_speed: BOLT_SPEED,
+            has_enemy: false,
+        }
+    }
+}
+
+impl Game {
+    fn setup(&self) -> Setup {
+        let body = pb::Body {
+            radius: Some(0.4 * self.scale),
+            height: Some(1.8 * self.scale),
+            run_speed: Some(6.0 * self.scale),
+            ..Default::default()
+        };
+        let kinds = [
+            pb::entity_kind::Nature::Body(body),
+            pb::entity_kind::Nature::Projectile(pb::Projectile::default()),
+        ];
+        let points = [[-8.0, 0.0, 0.0], [0.0, 0.0, -12.0], [9.0, 0.0, 3.0], [-2.0, 0.0, 9.0]];
+        let patrol = pb::Patrol { points: points.map(Into::into).into() };
+        let mut setup = Setup::new(LevelData::new(floor(40.0 * self.scale)));
+        setup.settings.lockstep = true;
+        setup.declarations = pb::Declarations {
+            kinds: (0..)
+                .zip(kinds)
+                .map(|(id, nature)| pb::EntityKind {
+                    id,
+                    nature: Some(nature),
+                    ..Default::default()
+                })
+                .collect(),
+            weapons: vec![pb::Weapon { projectile_speed: BOLT_SPEED, ..Default::default() }],
+            bots: vec![pb::Bot { profile: "veteran".into(), ..bot(1) }],
+            orders: vec![pb::Order {
+                bot: 1,
+                task: (!self.has_enemy).then_some(pb::order::Task::Patrol(patrol)),
+                ..Default::default()
+            }],
+            ..Default::default()
+        };
+        setup
+    }
+
+    /// Every notice of half a minute's play.
+    fn notices(&self) -> Vec<pb::Notice> {
+        let mut game = Match::open_blocking(&service(), self.setup()).unwrap();
+        let (mut controls, mut notices) = (Controls::default(), Vec::new());
+        let (mut feet, mut yaw, mut bolts) = (Vec3::ZERO, 0.0, Vec::<(u64, Vec3, Vec3)>::new());
+        for number in 1..600 {
+            let time_s = number as f64 * f64::from(TICK_S);
+            let own = pb::OwnState { weapons: vec![Default::default()], ..Default::default() };
+            let mut entities =
+                vec![pb::Entity { yaw, own: Some(own), ..entity(1, (feet + self.offset).into()) }];
+            entities.extend(self.has_enemy.then(|| entity(2, [3.0, 0.0, -12.0])));
+            entities.extend(bolts.iter().map(|&(id, at, _)| pb::Entity {
+                kind: 1,
+                team: 1,
+                ..entity(id, at.into())
+            }));
+            let tick = pb::Tick { number, time_s, entities, ..Default::default() };
+            let mut intents = game.step_blocking(tick).unwrap();
+            notices.append(&mut intents.notices);
+            controls.accept(intents);
+
+            let control = controls.take(1, 0, time_s).unwrap();
+            feet += (self.moves)(control.velocity.into()) * TICK_S;
+            yaw = (self.turns)(control.yaw);
+            if control.trigger && number % 4 == 0 {
+                let view = Quat::from_rotation_y(yaw) * Quat::from_rotation_x(control.elevation);
+                let muzzle = feet + EYE + view * Vec3::X * self.muzzle_right;
+                bolts.push((100 + number, muzzle, view * Vec3::NEG_Z * self.bolt_speed));
+            }
+            bolts.retain_mut(|(id, at, velocity)| {
+                *at += *velocity * TICK_S;
+                100 + number - *id < 10
+            });
+        }
+        notices
+    }
+
+    #[track_caller]
+    fn is_told_once(&self, kind: NoticeKind, words: &str) {
+        let notices = self.notices();
+        let told: Vec<_> = notices.iter().filter(|notice| notice.kind() == kind).collect();
+        assert!(matches!(told[..], [notice] if notice.text.contains(words)), "{notices:#?}");
+    }
+}
+
+#[test]
+fn a_game_that_does_all_rightly_is_told_nothing() {
+    assert_eq!(Game::default().notices(), []);
+    assert_eq!(Game { has_enemy: true, ..Game::default() }.notices(), []);
+}
+
+#[test]
+fn bodies_that_are_not_on_the_ground_are_reported() {
+    let reported_at = |offset| Game { offset, ..Game::default() };
+    reported_at(Vec3::Y * 0.9).is_told_once(NoticeKind::OffMesh, "0.9 m above the floor");
+    reported_at(Vec3::X * 500.0).is_told_once(NoticeKind::OffMesh, "no walkable ground");
+}
+
+#[test]
+fn muddled_axes_are_named() {
+    let moving = |moves| Game { moves, ..Game::default() };
+    moving(|way| way.with_x(-way.x)).is_told_once(NoticeKind::WrongAxes, "mirrored");
+    moving(|way| Vec3::new(way.z, 0.0, way.x)).is_told_once(NoticeKind::WrongAxes, "swapped");
+    Game { turns: f32::to_degrees, ..Game::default() }
+        .is_told_once(NoticeKind::WrongAxes, "radians");
+}
+
+#[test]
+fn a_wrong_scale_is_reported() {
+    let slow = Game { moves: |velocity| velocity / 10.0, ..Game::default() };
+    slow.is_told_once(NoticeKind::WrongScale, "0.10 times the speed");
+    Game { scale: 3.28, ..Game::default() }.is_told_once(NoticeKind::WrongScale, "5.90 m tall");
+}
+
+#[test]
+fn intents_that_are_not_applied_are_reported() {
+    let rooted = Game { moves: |_| Vec3::ZERO, ..Game::default() };
+    rooted.is_told_once(NoticeKind::IntentsIgnored, "ask to move");
+    let stiff = Game { turns: |_| 0.0, ..Game::default() };
+    stiff.is_told_once(NoticeKind::IntentsIgnored, "ask to turn");
+}
+
+#[test]
+fn shots_that_differ_from_what_was_declared_are_reported() {
+    let shooting = || Game { has_enemy: true, ..Game::default() };
+    Game { muzzle_right: 0.5, ..shooting() }.is_told_once(NoticeKind::WrongMuzzle, "0.50 m right");
+    Game { bolt_speed: 35.0, ..shooting() }
+        .is_told_once(NoticeKind::WrongProjectileSpeed, "fly at 35.0 m/s");
+}
