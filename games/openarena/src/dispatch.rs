@@ -5,6 +5,8 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
+use cpu_time::ThreadTime;
+
 use crate::{
     engine::{Engine, command},
     module::Module,
@@ -55,11 +57,17 @@ pub fn handle(engine: Engine, command: i32, arguments: [i32; 3]) -> isize {
             result
         }
         command::BOT_FRAME => {
-            let is_measured = with_module(engine, |module| module.is_measured()) == Some(true);
-            if !is_measured {
-                return forward();
-            }
-            let (result, spent) = engine.game_on_clean_stack(command, arguments);
+            let terms =
+                with_module(engine, |module| (module.is_measured(), module.is_in_lockstep()));
+            let (result, spent) = match terms {
+                Some((true, true)) => engine.game_on_clean_stack(command, arguments),
+                // Real time never repeats, and cleaning the stack would cool the game's caches.
+                Some((true, false)) => {
+                    let began = ThreadTime::now();
+                    (forward(), began.elapsed())
+                }
+                _ => return forward(),
+            };
             with_module(engine, |module| module.count_stock_bot_time(spent));
             result
         }

@@ -16,10 +16,12 @@ const BREATH_S: f32 = 7.0;
 /// A swimmer makes for the height of its next corner at full effort from this far off.
 const FULL_CLIMB: f32 = 32.0;
 
+/// The coming frame, for one bot.
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub now_ms: i32,
     pub seconds: f32,
+    pub is_swimming: bool,
 }
 
 #[derive(Default)]
@@ -52,7 +54,7 @@ impl Hands {
 
         let wanted = Vec3::from(control.velocity);
         let jump = self.press_jump(control.jump);
-        input.keys = if is_swimming(engine, me) {
+        input.keys = if frame.is_swimming {
             let climb = self.climb(engine, frame, me, corner);
             // Swimming is at half speed.
             let level = (wanted * 2.0 / me.top_speed.max(1.0)).clamp_length_max(1.0);
@@ -89,11 +91,6 @@ impl Hands {
             None => 0.0,
         }
     }
-}
-
-/// The game has a player swim once it is in up to the waist.
-pub fn is_swimming(engine: Engine, me: &Player) -> bool {
-    engine.contents(me.feet().midpoint(me.eye())) & contents::LIQUID != 0
 }
 
 /// The game repeats a player's last input until it is given another.

@@ -2,7 +2,7 @@
 //!
 //! The engine loads it in place of the game's own library, which it loads in turn and passes every
 //! call on to. After each frame it sends the world to Hindbrain, and before the next it turns the
-//! answer into player input. It holds no tactics.
+//! answer into player input. It says what each bot should do, and never how.
 //!
 //! Lengths are in the game's units, 32 to the metre with Z up, unless a name says otherwise.
 
@@ -10,6 +10,7 @@
 
 mod catalogue;
 mod console;
+mod ctf;
 mod dispatch;
 mod engine;
 mod hands;

@@ -26,6 +26,10 @@ impl Module {
         self.referee.is_some()
     }
 
+    pub fn is_in_lockstep(&self) -> bool {
+        self.session.as_ref().is_some_and(|session| session.rules.lockstep)
+    }
+
     /// Gives what replaces the engine's random seed, if anything.
     pub fn prepare_game(&self, engine: Engine) -> Option<i32> {
         self.referee.as_ref().map(|referee| referee.prepare_game(engine))
@@ -69,7 +73,7 @@ impl Module {
     pub fn after_frame(&mut self, engine: Engine, now_ms: i32) {
         let Some(session) = &mut self.session else { return };
         let began = self.referee.is_some().then(ThreadTime::now);
-        session.world.observe(engine, now_ms);
+        session.world.observe(engine, &self.roster, now_ms);
         if !self.roster.bots.is_empty() || self.referee.is_some() {
             session.connect(engine);
         }

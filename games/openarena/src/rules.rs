@@ -5,6 +5,7 @@ use hindbrain_sdk::pb;
 use crate::engine::Engine;
 
 const TEAM_DEATHMATCH: i32 = 3;
+const CAPTURE_THE_FLAG: i32 = 4;
 const LAST_MAN_STANDING: i32 = 10;
 
 pub fn register_cvars(engine: Engine) {
@@ -31,6 +32,7 @@ pub struct Rules {
     pub frame_s: f32,
     pub has_teams: bool,
     pub is_team_deathmatch: bool,
+    pub is_capture_the_flag: bool,
     pub friendly_fire: bool,
     pub weapon_respawn_s: f32,
     pub own_profile: Option<pb::Profile>,
@@ -49,6 +51,7 @@ impl Rules {
             frame_s: (1000.0 / engine.cvar_number("sv_fps").clamp(1.0, 250.0)).floor() / 1000.0,
             has_teams: game_type >= TEAM_DEATHMATCH && game_type != LAST_MAN_STANDING,
             is_team_deathmatch,
+            is_capture_the_flag: game_type == CAPTURE_THE_FLAG,
             friendly_fire: engine.cvar_number("g_friendlyFire") != 0.0,
             weapon_respawn_s: engine.cvar_number(respawn).clamp(1.0, 3600.0),
             own_profile: own_profile(engine).inspect_err(|fault| engine.say(fault)).ok().flatten(),

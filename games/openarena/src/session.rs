@@ -6,6 +6,7 @@ use hindbrain_sdk::{Controls, Error, Match, pb};
 
 use crate::{
     catalogue::items,
+    ctf::{Captains, Duty},
     engine::Engine,
     hands::Frame,
     link::Link,
@@ -35,7 +36,9 @@ struct Playing {
     movers: Movers,
     ticks: u64,
     bots: BTreeMap<usize, pb::Bot>,
-    spots: BTreeMap<u32, pb::ItemSpot>,
+    /// The kind of each item spot, by its entity's index.
+    spots: Vec<Option<u32>>,
+    captains: Captains,
 }
 
 impl Session {
@@ -55,6 +58,9 @@ impl Session {
     pub fn restart(&mut self, round: u32) {
         (self.round, self.world) = (round, World::new(self.rules.slots));
         self.controls = Controls::default();
+        if let Some(playing) = &mut self.playing {
+            playing.captains = Captains::default();
+        }
     }
 
     pub fn is_connected(&self) -> bool {
@@ -63,6 +69,10 @@ impl Session {
 
     pub fn intent(&self, slot: usize) -> Option<&pb::Intent> {
         self.controls.intent(slot as u64)
+    }
+
+    pub fn duty(&self, slot: usize) -> Option<Duty> {
+        self.playing.as_ref()?.captains.duty(slot)
     }
 
     pub fn check_profile(&self, profile: &str) -> Result<(), String> {
@@ -89,7 +99,8 @@ impl Session {
                 game: opened.game,
                 ticks: 0,
                 bots: BTreeMap::new(),
-                spots: BTreeMap::new(),
+                spots: Vec::new(),
+                captains: Captains::default(),
             });
         }
     }
@@ -99,6 +110,14 @@ impl Session {
         let Some(playing) = &mut self.playing else { return };
         playing.declare_bots(roster);
         playing.declare_spots(&self.world);
+        if self.rules.is_capture_the_flag {
+            // One by one, so that an order for a bot that was refused holds up no other.
+            for order in playing.captains.review(engine, &self.world, roster) {
+                playing
+                    .game
+                    .declare(pb::Declarations { orders: vec![order], ..Default::default() });
+            }
+        }
         playing.ticks += 1;
         let scene = Scene {
             engine,
@@ -111,7 +130,7 @@ impl Session {
             number: playing.ticks,
             round: self.round,
             overlay: Some(playing.movers.overlay(&self.world)),
-            empty_item_spots: tick::empty_spots(playing.spots.values(), &self.world),
+            empty_item_spots: tick::empty_spots(&playing.spots, &self.world),
             ..scene.to_tick()
         };
         if self.rules.lockstep {
@@ -132,9 +151,11 @@ impl Session {
         while let Some(event) = self.playing.as_mut().and_then(|open| open.game.take_event()) {
             self.link.follow(engine, event, &self.rules);
         }
-        let frame = Frame { now_ms: self.world.now_ms, seconds: self.rules.frame_s };
         for (&slot, bot) in &mut roster.bots {
             let Some(me) = engine.player(slot) else { continue };
+            let is_swimming = self.world.players.get(slot).is_some_and(|seen| seen.is_swimming);
+            let frame =
+                Frame { now_ms: self.world.now_ms, seconds: self.rules.frame_s, is_swimming };
             let control = self.controls.take(slot as u64, me.life, self.world.now_s());
             let corner = (self.controls.intent(slot as u64))
                 .and_then(|intent| intent.r#move.as_ref()?.corners.first().copied());
@@ -185,21 +206,23 @@ impl Playing {
                 ..Default::default()
             });
             self.bots.insert(slot, declared);
+            self.captains.forget(slot);
         }
     }
 
     /// Items drop to the floor after the map starts, and some first appear much later.
     fn declare_spots(&mut self, world: &World) {
-        let is_news = |spot: &pb::ItemSpot| {
-            self.spots.get(&spot.id).is_none_or(|known| known.kind != spot.kind)
-        };
-        let item_spots: Vec<_> = (0..)
-            .zip(&world.entities)
-            .filter_map(|(id, item)| items::spot(id, item))
-            .filter(is_news)
-            .collect();
+        self.spots.resize(self.spots.len().max(world.entities.len()), None);
+        let mut item_spots = Vec::new();
+        for (id, (item, known)) in (0..).zip(world.entities.iter().zip(&mut self.spots)) {
+            if *known != Some(item.model)
+                && let Some(spot) = items::spot(id, item)
+            {
+                *known = Some(spot.kind);
+                item_spots.push(spot);
+            }
+        }
         if !item_spots.is_empty() {
-            self.spots.extend(item_spots.iter().map(|spot| (spot.id, *spot)));
             self.game.declare(pb::Declarations { item_spots, ..Default::default() });
         }
     }

@@ -5,11 +5,11 @@ use hindbrain_sdk::{Controls, pb};
 
 use crate::{
     catalogue::{MUZZLE_FORWARD, PLAYER_KIND, items, sounds::Noise, weapons},
+    ctf::CARRIER_THREAT,
     engine::{
         Engine,
         records::{Entity, Player, Sort},
     },
-    hands::is_swimming,
     roster::Roster,
     rules::Rules,
     world::{Event, Watched, World},
@@ -30,9 +30,14 @@ impl Scene<'_> {
         let players = world.living().map(|(slot, watched)| self.player(slot, watched));
         let things =
             world.entities.iter().enumerate().filter_map(|(index, it)| self.thing(index, it));
+        let things: Vec<_> = things.collect();
+        // An entity is large, so a list that grew would spend its time copying.
+        let mut entities = Vec::with_capacity(world.living().count() + things.len());
+        entities.extend(players);
+        entities.extend(things);
         pb::Tick {
             time_s: world.now_s(),
-            entities: players.chain(things).collect(),
+            entities,
             sounds: world.events.iter().filter_map(|event| self.sound(event)).collect(),
             damage: world.events.iter().filter_map(|event| self.damage(event)).collect(),
             ..Default::default()
@@ -48,6 +53,11 @@ impl Scene<'_> {
         }
     }
 
+    fn has_enemy_bot(&self, slot: usize) -> bool {
+        let team = self.team(slot);
+        self.roster.slots().any(|bot| self.team(bot) != team)
+    }
+
     fn player(&self, slot: usize, watched: &Watched) -> pb::Entity {
         let player = &watched.now;
         pb::Entity {
@@ -61,46 +71,54 @@ impl Scene<'_> {
             yaw: player.yaw,
             elevation: player.elevation,
             height: player.crouched.then(|| player.height()),
-            own: self.roster.has(slot).then(|| self.own_state(slot, player)),
+            own: self.roster.has(slot).then(|| self.own_state(slot, watched)),
+            threat: player.flag.map(|_| CARRIER_THREAT),
             ..Default::default()
         }
     }
 
-    fn own_state(&self, slot: usize, me: &Player) -> pb::OwnState {
-        let carried = me.weapons().filter(|&(weapon, _)| weapons::is_known(weapon));
+    fn own_state(&self, slot: usize, watched: &Watched) -> pb::OwnState {
+        let me = &watched.now;
+        let known = || me.weapons().filter(|&(weapon, _)| weapons::is_known(weapon));
+        let mut carried = Vec::with_capacity(known().count());
+        carried.extend(known().map(|(weapon, ammo)| pb::CarriedWeapon {
+            weapon,
+            ammo,
+            magazine: None,
+        }));
         let raising_s = if me.lowering_weapon { weapons::RAISE_S } else { 0.0 };
         // The game counts a frame off the wait before it looks at the trigger.
         let busy_s = me.weapon_busy_ms as f32 / 1000.0 - self.rules.frame_s;
         pb::OwnState {
             health: Some(me.health as f32),
             armour: me.armour as f32,
-            airborne: me.airborne && !is_swimming(self.engine, me),
+            airborne: me.airborne && !watched.is_swimming,
             speed_cap: Some(me.top_speed),
             cannot_fire: me.just_spawned,
-            muzzle: point(self.muzzle(slot, me)),
-            weapons: carried
-                .map(|(weapon, ammo)| pb::CarriedWeapon { weapon, ammo, magazine: None })
-                .collect(),
+            muzzle: self.muzzle(slot, me).and_then(point),
+            weapons: carried,
             in_hand: weapons::is_known(me.weapon).then_some(me.weapon),
             ready_in_s: busy_s.max(0.0) + raising_s,
             ..Default::default()
         }
     }
 
-    /// Where to aim from, at the target as this tick shows it.
+    /// Where to aim from, at the target as this tick shows it. Without a target it is not worth a
+    /// trace.
     ///
     /// The game moves a bot for a frame before it fires. By then it has moved people and the bots
     /// in lower slots too, which for an instant shot is the same as the shooter moving less.
-    fn muzzle(&self, slot: usize, me: &Player) -> Vec3 {
-        let target = self.controls.intent(slot as u64).and_then(|intent| intent.fire?.target);
-        let moved_first = target.filter(|_| weapons::is_instant(me.weapon)).and_then(|target| {
-            let watched = self.world.players.get(target as usize)?;
-            (!watched.now.is_bot || target < slot as u64).then(|| watched.noticed_velocity())
-        });
+    fn muzzle(&self, slot: usize, me: &Player) -> Option<Vec3> {
+        let target = self.controls.intent(slot as u64)?.fire?.target?;
+        let moved_first =
+            Some(target).filter(|_| weapons::is_instant(me.weapon)).and_then(|target| {
+                let watched = self.world.players.get(target as usize)?;
+                (!watched.now.is_bot || target < slot as u64).then(|| watched.noticed_velocity())
+            });
         let drift = (me.velocity - moved_first.unwrap_or_default()) * self.rules.frame_s;
         let offset = drift + me.facing() * MUZZLE_FORWARD;
         // From inside a wall every line of fire would seem blocked.
-        me.eye() + offset * self.engine.clear_share(me.eye(), me.eye() + offset)
+        Some(me.eye() + offset * self.engine.clear_share(me.eye(), me.eye() + offset))
     }
 
     /// A missile or a dropped item.
@@ -141,7 +159,8 @@ impl Scene<'_> {
             }
             _ => return None,
         };
-        Some(pb::Sound {
+        // Bots ignore their allies' sounds, except that a follower heeds its leader's shots.
+        (noise == Noise::Shot || self.has_enemy_bot(cause)).then(|| pb::Sound {
             kind: noise as u32,
             position: point(position),
             cause: Some(cause as u64),
@@ -152,6 +171,9 @@ impl Scene<'_> {
 
     fn damage(&self, event: &Event) -> Option<pb::Damage> {
         let Event::Hurt { victim, attacker, amount } = *event else { return None };
+        if !self.roster.has(victim) && !self.roster.has(attacker) {
+            return None;
+        }
         let (hurt, source) = (self.world.player(victim)?, self.world.player(attacker));
         let towards = source.and_then(|source| (source.origin - hurt.origin).try_normalize());
         Some(pb::Damage {
@@ -164,12 +186,13 @@ impl Scene<'_> {
     }
 }
 
-pub fn empty_spots<'a>(spots: impl Iterator<Item = &'a pb::ItemSpot>, world: &World) -> Vec<u32> {
-    let is_there = |spot: &pb::ItemSpot| {
-        let item = world.entities.get(spot.id as usize);
-        item.is_some_and(|item| items::is_on_offer(item) && !item.dropped)
+/// `spots` has the kind of each entity that has been declared as one.
+pub fn empty_spots(spots: &[Option<u32>], world: &World) -> Vec<u32> {
+    let is_there = |index: usize| {
+        world.entities.get(index).is_some_and(|item| items::is_on_offer(item) && !item.dropped)
     };
-    spots.filter(|spot| !is_there(spot)).map(|spot| spot.id).collect()
+    let empty = (0..spots.len()).filter(|&index| spots[index].is_some() && !is_there(index));
+    empty.map(|index| index as u32).collect()
 }
 
 fn point(vector: Vec3) -> Option<pb::Vec3> {

@@ -17,6 +17,8 @@ use crate::Spot;
 /// Entrances tried for each spring from each island, and how far apart they are.
 const ENTRANCES: usize = 8;
 const ENTRANCE_SPACING_M: f32 = 1.5;
+/// The cosine of the widest angle between an upright pad's throw and a head-on way onto it.
+const HEAD_ON: f32 = 0.8;
 /// Steered landings tried from each entrance.
 const LANDINGS: usize = 24;
 /// Steered landings kept for each spring, unless more are the only way somewhere.
@@ -27,9 +29,12 @@ pub(super) struct Entrance {
     takeoff: Spot,
     /// Where the feet go to touch the trigger.
     touch: Vec3,
+    /// It comes at an upright pad from the side or the back. Such a pad is usually a ramp or a
+    /// ring, and whether a body can touch it from there depends on the body's exact shape.
+    is_askew: bool,
 }
 
-/// The places from which each spring might be reached, by island and nearest first.
+/// The places from which each spring might be reached, by island and easiest first.
 pub(super) fn entrances(linker: &Linker) -> BTreeMap<u32, Vec<Entrance>> {
     let (mesh, walker) = (&*linker.mesh, &linker.world.walker);
     let reach = leaps::range(walker, true, 0.0).unwrap_or(2.0) + 2.0;
@@ -42,6 +47,10 @@ pub(super) fn entrances(linker: &Linker) -> BTreeMap<u32, Vec<Entrance>> {
         mesh.polygons_in(around, &mut nearby);
         // Aim well inside it, but not across the whole of a large one.
         let core = trigger.grown(-(trigger.size() / 2.0).min(Vec3::ONE).flat());
+        let throw = link.velocity.flat();
+        let is_upright = link.kind == LinkKind::JumpPad
+            && trigger.size().y > walker.step_height
+            && throw.length() > walker.run_speed;
         let mut found = Vec::new();
         for &polygon in &nearby {
             let open = mesh.edges_of(polygon).iter().filter(|edge| edge.is_open());
@@ -65,11 +74,15 @@ pub(super) fn entrances(linker: &Linker) -> BTreeMap<u32, Vec<Entrance>> {
                     link: *link,
                     takeoff: Spot { at: mesh.just_inside(spot), ..spot },
                     touch,
+                    is_askew: is_upright
+                        && (touch - spot.at).flat().normalize_or_zero().dot(throw.normalize())
+                            < HEAD_ON,
                 });
             }
         }
         found.sort_by(|a, b| {
-            a.takeoff.at.distance(a.touch).total_cmp(&b.takeoff.at.distance(b.touch))
+            let length = |entrance: &Entrance| entrance.takeoff.at.distance(entrance.touch);
+            a.is_askew.cmp(&b.is_askew).then(length(a).total_cmp(&length(b)))
         });
         for entrance in found {
             let chosen = by_island.entry(mesh.island_of(entrance.takeoff.polygon)).or_default();
@@ -88,9 +101,13 @@ pub(super) fn entrances(linker: &Linker) -> BTreeMap<u32, Vec<Entrance>> {
 
 pub(super) fn try_entrances(linker: &mut Linker, entrances: &[Entrance]) {
     for entrances in entrances.chunk_by(|a, b| a.link.id == b.link.id) {
-        let mut steered = 0;
+        let (mut steered, mut has_head_on) = (0, false);
         for entrance in entrances {
+            if entrance.is_askew && has_head_on {
+                break;
+            }
             let Some(launch) = launch_from(linker, entrance) else { continue };
+            has_head_on |= !entrance.is_askew;
             let flown =
                 launch.unsteered.seconds.min(launch.first_s + 2.0) * linker.world.walker.run_speed;
             if let Some(natural) = launch

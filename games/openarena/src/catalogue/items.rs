@@ -58,6 +58,16 @@ const ITEMS: [(u32, &str, Gift); 35] = [
     (8, "gauntlet", Gift::Weapon(GAUNTLET, 0)),
 ];
 
+/// By item number, since every item is looked up in every frame.
+static GIFTS: [Option<Gift>; 64] = {
+    let (mut gifts, mut row) = ([None; 64], 0);
+    while row < ITEMS.len() {
+        gifts[ITEMS[row].0 as usize] = Some(ITEMS[row].2);
+        row += 1;
+    }
+    gifts
+};
+
 pub fn kinds(rules: &Rules) -> impl Iterator<Item = pb::EntityKind> {
     ITEMS.iter().map(|&(id, name, gift)| {
         let lasting = |respawn_s| pb::Item { respawn_s: Some(respawn_s), ..Default::default() };
@@ -85,7 +95,7 @@ fn gift(entity: &Entity) -> Option<Gift> {
     if entity.sort != Sort::Item {
         return None;
     }
-    ITEMS.iter().find(|(number, ..)| *number == entity.model).map(|&(.., gift)| gift)
+    *GIFTS.get(entity.model as usize)?
 }
 
 /// Whether the entity is a useful item that could be picked up now.

@@ -3,14 +3,14 @@
 #![allow(unsafe_code, reason = "the engine's interface is C")]
 
 use std::{
-    arch::asm,
+    arch::{asm, naked_asm},
     cell::Cell,
     ffi::{CStr, c_void},
     hint::black_box,
     marker::PhantomData,
     mem::transmute,
     panic::catch_unwind,
-    sync::atomic::{AtomicI64, Ordering},
+    sync::atomic::{AtomicI64, AtomicPtr, Ordering},
     time::Duration,
 };
 
@@ -37,8 +37,10 @@ struct Tables {
     player_stride: usize,
 }
 
+/// An [`EngineFn`], which the engine gives before it makes any other call.
+static ENGINE: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
+
 thread_local! {
-    static ENGINE: Cell<Option<EngineFn>> = const { Cell::new(None) };
     static GAME: Cell<Option<(*mut c_void, GameFn)>> = const { Cell::new(None) };
     pub(super) static OPENS_TEAM_SPAWNS: Cell<bool> = const { Cell::new(false) };
     static TABLES: Cell<Tables> = Cell::default();
@@ -58,7 +60,7 @@ pub(super) enum Argument<'a> {
 
 #[unsafe(export_name = "dllEntry")]
 extern "C" fn dll_entry(engine: EngineFn) {
-    ENGINE.set(Some(engine));
+    ENGINE.store(engine as *mut c_void, Ordering::Relaxed);
 }
 
 /// The engine passes nine more arguments, which no command uses.
@@ -79,8 +81,30 @@ extern "C" fn hurried_clock(time: Option<&mut libc::timeval>, _zone: *mut c_void
     0
 }
 
-/// What the game takes for the engine. Rust cannot define a variadic function, but on x86-64 one
-/// with sixteen integers is called in the same way.
+/// What the game takes for the engine. The game and its own bots make thousands of calls a frame,
+/// so those that the module has no interest in go straight through.
+#[unsafe(naked)]
+extern "C" fn switchboard() {
+    naked_asm!(
+        "cmp edi, {locate}",
+        "je {relay}",
+        "cmp edi, {word}",
+        "je {relay}",
+        "jmp qword ptr [rip + {engine}]",
+        locate = const LOCATE_GAME_DATA,
+        word = const NEXT_MAP_WORD,
+        relay = sym relay,
+        engine = sym ENGINE,
+    )
+}
+
+fn engine_function() -> Option<EngineFn> {
+    // SAFETY: it is null, or what `dll_entry` was given.
+    unsafe { transmute::<*mut c_void, Option<EngineFn>>(ENGINE.load(Ordering::Relaxed)) }
+}
+
+/// Passes on a call that the module listens to. Rust cannot define a variadic function, but on
+/// x86-64 one with sixteen integers is called in the same way.
 #[rustfmt::skip]
 extern "C" fn relay(
     call: isize, a: isize, b: isize, c: isize, d: isize, e: isize, f: isize, g: isize,
@@ -96,7 +120,7 @@ extern "C" fn relay(
         });
     }
     // SAFETY: these are the game's own arguments, unchanged.
-    let result = ENGINE.get().map_or(0, |engine| unsafe {
+    let result = engine_function().map_or(0, |engine| unsafe {
         engine(call, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
     });
     if call as i32 == NEXT_MAP_WORD && OPENS_TEAM_SPAWNS.get() {
@@ -147,7 +171,7 @@ impl Engine {
                 libc::dlclose(library);
                 return Err(format!("{} is not OpenArena's game library", path.to_string_lossy()));
             }
-            transmute::<*mut c_void, EntryFn>(entry)(relay as *const c_void);
+            transmute::<*mut c_void, EntryFn>(entry)(switchboard as *const c_void);
             GAME.set(Some((library, transmute::<*mut c_void, GameFn>(main))));
         }
         Ok(())

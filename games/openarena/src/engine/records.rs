@@ -147,6 +147,8 @@ pub struct Player {
     pub event_count: i32,
     pub event_ring: [i32; 2],
     pub outside_event: i32,
+    /// The team whose flag it carries.
+    pub flag: Option<u32>,
 }
 
 impl Player {
@@ -187,6 +189,10 @@ impl Player {
             event_count: fields.int(108),
             event_ring: fields.ints(112),
             outside_event: fields.int(128),
+            flag: (1..)
+                .zip(fields.ints::<2>(340))
+                .find(|&(_, held)| held != 0)
+                .map(|(team, _)| team),
         }
     }
 

@@ -177,14 +177,11 @@ impl Watch {
             ));
         }
         // A bot that turns back to an enemy from memory says that it cannot see it, and holds fire.
-        let withheld = view
-            .session
-            .intent(slot)
-            .and_then(|intent| intent.status)
-            .map(|status| status.withheld_shot());
-        if !is_within(SILENT_MS, self.fired_ms[target], world.now_ms)
-            && withheld != Some(pb::Reason::TargetHidden)
-        {
+        // With another reason to hold fire, such as a change of weapon, only its state says so.
+        let status = view.session.intent(slot).and_then(|intent| intent.status).unwrap_or_default();
+        let is_recalled = status.withheld_shot() == pb::Reason::TargetHidden
+            || status.state() == pb::State::Search && status.reason() == pb::Reason::LostSight;
+        if !is_within(SILENT_MS, self.fired_ms[target], world.now_ms) && !is_recalled {
             let angles =
                 outline(me, enemy, FINE).map(|at| degrees_between(me.facing(), at - me.eye()));
             raise(&mut self.limits.widest_sighting_deg, angles.fold(180.0, f64::min));

@@ -3,6 +3,7 @@
 mod conduct;
 mod gunplay;
 mod limits;
+mod muster;
 pub mod report;
 mod trace;
 
@@ -11,15 +12,17 @@ use std::time::Duration;
 use cpu_time::{ProcessTime, ThreadTime};
 use glam::Vec3;
 use hindbrain_level::{Axes, QUAKE_METRES_PER_UNIT};
+use muster::Muster;
 use report::{Gunplay, Incident, KICK_OFF, Measured, Outcome, PLAN_VARIABLE, Place, Plan};
 
-use crate::{catalogue::team_name, engine::Engine, roster::Roster, session::Session};
+use crate::{
+    engine::Engine,
+    roster::Roster,
+    rules::Rules,
+    session::Session,
+    world::flags::{BLUE, RED},
+};
 
-#[rustfmt::skip]
-const OPPONENTS: [&str; 16] = [
-    "Sarge", "Grism", "Major", "Gargoyle", "Kyonshi", "Penguin", "Skelebot", "Grunt", "Sergei",
-    "Tony", "Liz", "Merman", "Beret", "Ayumi", "Arachna", "Angelyss",
-];
 /// A flag map with fewer ordinary spawn points than this lends the match its teams' points.
 const FEWEST_SPAWNS: usize = 4;
 /// By this level time the items have dropped to the floor.
@@ -39,7 +42,7 @@ pub struct Cpu {
 }
 
 enum Stage {
-    Waiting,
+    Waiting(Muster),
     Playing(Box<Play>),
     Over,
 }
@@ -91,15 +94,17 @@ impl Referee {
                 engine.queue_command("quit");
             })
             .ok()?;
-        Some(Self { plan, cpu: Cpu::default(), stage: Stage::Waiting })
+        Some(Self { plan, cpu: Cpu::default(), stage: Stage::Waiting(Muster::default()) })
     }
 
-    /// Makes the map fit for team deathmatch, and gives the game's random seed.
+    /// Makes a flag map fit for team deathmatch if need be, and gives the game's random seed.
     pub fn prepare_game(&self, engine: Engine) -> i32 {
         let map =
             engine.read_file(&format!("maps/{}.bsp", engine.cvar("mapname"))).unwrap_or_default();
         let text = String::from_utf8_lossy(&map);
-        if text.matches("info_player_deathmatch").count() < FEWEST_SPAWNS {
+        if !Rules::read(engine).is_capture_the_flag
+            && text.matches("info_player_deathmatch").count() < FEWEST_SPAWNS
+        {
             engine.open_team_spawns();
         }
         // The C library treats seeds 0 and 1 alike.
@@ -111,7 +116,7 @@ impl Referee {
         {
             (_, Stage::Over) => Ok(None),
             (Some(fault), _) => Err(fault.clone()),
-            (None, Stage::Waiting) => self.kick_off(engine, session).map(|()| None),
+            (None, Stage::Waiting(_)) => self.kick_off(engine, session).map(|()| None),
             (None, Stage::Playing(_)) => self.measure(engine, session, roster),
         };
         if let Some(outcome) = progress.transpose() {
@@ -128,28 +133,21 @@ impl Referee {
         engine.queue_command("quit");
     }
 
-    /// Adds both teams between the same two frames.
+    /// Adds the players, and begins once they are all in.
     fn kick_off(&mut self, engine: Engine, session: &Session) -> Result<(), String> {
         if !session.is_connected() || session.world.now_ms < SETTLED_MS {
             return Ok(());
         }
-        let plan = &self.plan;
+        let (Stage::Waiting(muster), plan) = (&mut self.stage, &self.plan) else { return Ok(()) };
         session.check_profile(&plan.profile)?;
-        let [our_team, their_team] = plan.teams();
-        let mut names = Vec::new();
-        for slot in 0..2 * plan.per_side {
-            let number = slot / 2;
-            if plan.is_ours(slot) {
-                let name = format!("Hind{}", number + 1);
-                engine.queue_command(&format!("hb_add {name} \"{}\" {our_team}", plan.profile));
-                names.push(name);
-            } else {
-                let name =
-                    OPPONENTS[(plan.seed as usize * plan.per_side + number) % OPPONENTS.len()];
-                engine.queue_command(&format!("addbot {name} {} {their_team} 0", plan.their_skill));
-                names.push(name.to_owned());
-            }
+        let lacks_flag = |team| session.world.flag(team).is_none();
+        if session.rules.is_capture_the_flag && (lacks_flag(RED) || lacks_flag(BLUE)) {
+            return Err(format!("{} has no flags; use a map such as oa_ctf2", session.rules.map));
         }
+        if !muster.advance(engine, plan, &session.world)? {
+            return Ok(());
+        }
+        let names: Vec<_> = (0..2 * plan.per_side).map(|slot| muster::name(plan, slot)).collect();
         engine.say(KICK_OFF);
         self.cpu = Cpu::default();
         self.stage = Stage::Playing(Box::new(Play {
@@ -175,9 +173,7 @@ impl Referee {
     ) -> Result<Option<Measured>, String> {
         let (Stage::Playing(play), plan) = (&mut self.stage, &self.plan) else { return Ok(None) };
         let is_missing = |&slot: &usize| {
-            let team = plan.teams()[usize::from(!plan.is_ours(slot))];
-            roster.has(slot) != plan.is_ours(slot)
-                || session.world.player(slot).is_none_or(|player| team_name(player.team) != team)
+            roster.has(slot) != plan.is_ours(slot) || !muster::is_in(plan, &session.world, slot)
         };
         if let Some(slot) = (0..play.names.len()).find(is_missing) {
             return Err(format!("{} is not in its team", play.names[slot]));

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// The environment variable that names a JSON file with a [`Plan`].
 pub const PLAN_VARIABLE: &str = "HINDBRAIN_OPENARENA_PLAN";
-/// Printed on the console once the level is baked, as the players are added.
+/// Printed on the console once the level is baked and the players are in.
 pub const KICK_OFF: &str = "the match begins";
 
 #[derive(Default, Serialize, Deserialize)]

@@ -52,6 +52,12 @@ fn player(view: &View, slot: usize, player: &Player) -> Value {
         "weapon": weapons::name(player.weapon),
         "fired": view.session.world.events.contains(&Event::Noise { slot, noise: Noise::Shot }),
     });
+    if let Some(team) = player.flag {
+        line["flag"] = json!(team_name(team));
+    }
+    if let Some(duty) = view.session.duty(slot) {
+        line["duty"] = json!(duty.name());
+    }
     if let Some(intent) = view.session.intent(slot) {
         let (status, movement) =
             (intent.status.unwrap_or_default(), intent.r#move.clone().unwrap_or_default());

@@ -1,15 +1,19 @@
 //! The game's state after each frame, and what happened during it.
 
 mod events;
+pub mod flags;
 
 use std::collections::VecDeque;
 
 pub use events::Event;
 use glam::Vec3;
 
-use crate::engine::{
-    Engine, MAX_SLOTS,
-    records::{Entity, Player, Sort},
+use crate::{
+    engine::{
+        Engine, MAX_SLOTS, contents,
+        records::{Entity, Player, Sort},
+    },
+    roster::Roster,
 };
 
 /// No bot that is meant to seem human follows a change of direction sooner than this.
@@ -34,6 +38,8 @@ pub struct Watched {
     pub now: Player,
     pub before: Player,
     pub teleports: u32,
+    /// Known only of the module's own bots.
+    pub is_swimming: bool,
     /// Its recent velocities and their times, oldest first.
     trail: VecDeque<(i32, Vec3)>,
 }
@@ -90,11 +96,16 @@ impl World {
         self.players.iter().enumerate().filter(|(_, watched)| watched.now.alive)
     }
 
-    pub fn observe(&mut self, engine: Engine, now_ms: i32) {
+    pub fn observe(&mut self, engine: Engine, roster: &Roster, now_ms: i32) {
         self.now_ms = now_ms;
         self.events.clear();
         for (slot, watched) in self.players.iter_mut().enumerate() {
             watched.update(engine.player(slot).unwrap_or_default(), now_ms);
+            let me = &watched.now;
+            // The game has a player swim once it is in up to the waist.
+            watched.is_swimming = me.alive
+                && roster.has(slot)
+                && engine.contents(me.feet().midpoint(me.eye())) & contents::LIQUID != 0;
             events::of_player(slot, watched, &mut self.events);
         }
 

@@ -7,28 +7,37 @@ use std::{
     thread,
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use hindbrain_openarena::report::rounded;
 use serde_json::{Map, Value, json};
 
-use super::{Terms, install::Install, play};
+use super::{Mode, Terms, install::Install, play};
 
-const AT_ONCE: usize = 2;
 /// The keys that say which match a report is of, and so cannot be added up.
 #[rustfmt::skip]
-const LABELS: [&str; 9] = [
-    "map", "seed", "minutes", "profile", "their_skill", "per_side", "realtime", "our_team",
+const LABELS: [&str; 10] = [
+    "map", "mode", "seed", "minutes", "profile", "their_skill", "per_side", "realtime", "our_team",
     "our_slots_first",
 ];
 const INCIDENTS: [&str; 3] = ["stuck_places", "accident_places", "notices"];
 
 pub struct League {
+    mode: Mode,
     maps: Vec<String>,
     reports: Vec<Value>,
 }
 
-pub fn play(install: &Install, maps: &[String], seeds: &[u32], terms: &Terms) -> Result<League> {
+pub fn play(
+    install: &Install,
+    maps: &[String],
+    seeds: &[u32],
+    jobs: u8,
+    terms: &Terms,
+) -> Result<League> {
     let maps: Vec<String> = match maps {
+        [all] if all == "all" && terms.mode == Mode::Ctf => {
+            bail!("not every map has flags; name the maps")
+        }
         [all] if all == "all" => install.maps.iter().cloned().collect(),
         _ => maps.iter().map(|map| install.find_map(map)).collect::<Result<_>>()?,
     };
@@ -44,18 +53,33 @@ pub fn play(install: &Install, maps: &[String], seeds: &[u32], terms: &Terms) ->
                 .inspect_err(|_| next.store(fixtures.len(), Ordering::Relaxed))
                 .with_context(|| format!("{map}, seed {seed}"))?;
             let report = serde_json::to_value(report)?;
-            eprintln!("{map}, seed {seed}: {} to {}", report["our_kills"], report["their_kills"]);
+            let [ours, theirs] = score_keys(terms.mode).map(|key| &report[key]);
+            eprintln!("{map}, seed {seed}: {ours} to {theirs}");
             played.push((index, report));
         }
     };
     let mut played = Vec::new();
-    for outcome in
-        thread::scope(|scope| [(); AT_ONCE].map(|()| scope.spawn(work)).map(|it| it.join()))
-    {
+    let outcomes: Vec<_> = thread::scope(|scope| {
+        let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().map(|worker| worker.join()).collect()
+    });
+    for outcome in outcomes {
         played.extend(outcome.map_err(|_| anyhow!("a match panicked"))??);
     }
     played.sort_by_key(|&(index, _)| index);
-    Ok(League { maps, reports: played.into_iter().map(|(_, report)| report).collect() })
+    Ok(League {
+        mode: terms.mode,
+        maps,
+        reports: played.into_iter().map(|(_, report)| report).collect(),
+    })
+}
+
+/// What decides a match: our score, then theirs.
+fn score_keys(mode: Mode) -> [&'static str; 2] {
+    match mode {
+        Mode::Tdm => ["our_kills", "their_kills"],
+        Mode::Ctf => ["our_captures", "their_captures"],
+    }
 }
 
 impl League {
@@ -67,6 +91,9 @@ impl League {
 
     pub fn to_table(&self) -> Result<String> {
         let mut table = format!("{:16} kills deaths  ratio  accidents theirs   stuck", "map");
+        if self.mode == Mode::Ctf {
+            table.push_str("  captures theirs");
+        }
         let rows = self.maps.iter().map(|map| (map.as_str(), self.total(Some(map))));
         for (name, total) in rows.chain([("overall", self.total(None))]) {
             let number = |key: &str| total[key].as_f64().unwrap_or(f64::NAN);
@@ -80,6 +107,9 @@ impl League {
                 number("their_accidents"),
                 number("stuck_fraction"),
             )?;
+            if self.mode == Mode::Ctf {
+                write!(table, "{:10}{:7}", number("our_captures"), number("their_captures"))?;
+            }
         }
         Ok(table)
     }

@@ -7,6 +7,10 @@ use hindbrain_openarena::{
 use serde::Serialize;
 
 const WORLD: usize = 1022;
+/// What a line that begins `CTF:` says was done to a flag.
+const TAKEN: &str = "0:";
+const CAPTURED: &str = "1:";
+const RETURNED: &str = "2:";
 
 #[derive(Default, Serialize)]
 pub struct Score {
@@ -16,6 +20,10 @@ pub struct Score {
     /// Teammates killed, which with friendly fire off means by spawning or teleporting into them.
     pub team_kills: u64,
     pub pickups: Counts,
+    pub flags_taken: u64,
+    pub flags_returned: u64,
+    #[serde(skip)]
+    pub captures: u64,
 }
 
 /// Our score, then theirs.
@@ -45,6 +53,14 @@ pub fn score(log: &str, is_ours: impl Fn(usize) -> bool) -> [Score; 2] {
                     count(&mut scores[side(slot)].pickups, class);
                 }
             }
+            [_, "CTF:", slot, _, deed, ..] => {
+                // A flag that goes home by itself has the slot -1.
+                let Ok(slot) = slot.parse() else { continue };
+                let score = &mut scores[side(slot)];
+                score.flags_taken += u64::from(deed == TAKEN);
+                score.captures += u64::from(deed == CAPTURED);
+                score.flags_returned += u64::from(deed == RETURNED);
+            }
             _ => {}
         }
     }
@@ -54,6 +70,19 @@ pub fn score(log: &str, is_ours: impl Fn(usize) -> bool) -> [Score; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_bringing_a_flag_home_is_a_capture() {
+        let log = "  0:05 CTF: 0 2 0: A got the BLUE flag!
+              0:06 CTF: 2 1 0: C got the RED flag!
+              0:07 CTF: 1 1 3: B fragged RED's flag carrier!
+              0:08 CTF: 1 1 2: B returned the RED flag!
+              0:09 CTF: 0 2 1: A captured the BLUE flag!
+              0:50 CTF: -1 1 2: The RED flag has returned!";
+        let deeds = score(log, |slot| slot < 2)
+            .map(|side| (side.flags_taken, side.flags_returned, side.captures));
+        assert_eq!(deeds, [(1, 1, 1), (1, 0, 0)]);
+    }
 
     #[test]
     fn only_killing_an_enemy_is_a_kill() {

@@ -12,15 +12,16 @@ use std::{
 };
 
 use anyhow::Result;
-use clap::{Args, Parser, value_parser};
+use clap::{Args, Parser, ValueEnum, value_parser};
 use install::Install;
+use serde::Serialize;
 
 #[derive(Parser)]
 #[command(bin_name = "")]
 enum Command {
-    /// Play one team deathmatch against OpenArena's own bots
+    /// Play one match against OpenArena's own bots
     Match(MatchArguments),
-    /// Play several maps and seeds, two matches at a time
+    /// Play several maps and seeds
     League(LeagueArguments),
 }
 
@@ -41,19 +42,36 @@ struct MatchArguments {
 
 #[derive(Args)]
 struct LeagueArguments {
-    /// The maps, with commas between, or "all"
+    /// The maps, with commas between, or "all". With --mode ctf the default is oa_ctf2, oa_ctf4ish
+    /// and ctf_gate1
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     #[arg(default_value = "oa_dm1,oa_dm3,oa_dm4,aggressor,q3dm6ish,oa_shine")]
+    #[arg(default_values_if("mode", "ctf", ["oa_ctf2", "oa_ctf4ish", "ctf_gate1"]))]
     maps: Vec<String>,
     /// The seeds, with commas between
     #[arg(long, value_name = "SEEDS", value_delimiter = ',', default_value = "1,2,3")]
     seeds: Vec<u32>,
+    /// How many matches to play at a time
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(1..))]
+    jobs: u8,
     #[command(flatten)]
     terms: Terms,
 }
 
+#[derive(Clone, Copy, PartialEq, Serialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+enum Mode {
+    /// Team deathmatch
+    Tdm,
+    /// Capture the flag
+    Ctf,
+}
+
 #[derive(Args)]
 struct Terms {
+    /// The game to play
+    #[arg(long, value_enum, default_value_t = Mode::Tdm)]
+    mode: Mode,
     /// Game time for a match
     #[arg(long, value_name = "M", default_value_t = 10.0, value_parser = minutes)]
     minutes: f64,
@@ -87,8 +105,8 @@ pub fn run() -> Result<()> {
                 play::play(&install, &install.find_map(&map)?, seed, &terms, trace.as_deref())?;
             if terms.json { serde_json::to_string(&report)? } else { report.to_string() }
         }
-        Command::League(LeagueArguments { maps, seeds, terms }) => {
-            let league = league::play(&Install::prepare()?, &maps, &seeds, &terms)?;
+        Command::League(LeagueArguments { maps, seeds, jobs, terms }) => {
+            let league = league::play(&Install::prepare()?, &maps, &seeds, jobs, &terms)?;
             if terms.json { league.to_json().to_string() } else { league.to_table()? }
         }
     };

@@ -16,7 +16,7 @@ use hindbrain_sdk::pb;
 use serde::Serialize;
 
 use super::{
-    Terms,
+    Mode, Terms,
     install::Install,
     log::{self, Score},
     processes::{Home, Owned, Service, at_fixed_addresses},
@@ -30,6 +30,7 @@ const LAST_LINES: usize = 12;
 #[derive(Serialize)]
 pub struct Report {
     pub map: String,
+    mode: Mode,
     seed: u32,
     minutes: f64,
     profile: String,
@@ -38,6 +39,8 @@ pub struct Report {
     realtime: bool,
     our_team: &'static str,
     our_slots_first: bool,
+    our_captures: u64,
+    their_captures: u64,
     our_kills: u64,
     their_kills: u64,
     our_accidents: u64,
@@ -85,8 +88,13 @@ pub fn play(
     let mut service = Service::start(&install.service)?;
     let pace =
         if terms.realtime { "" } else { "set hb_lockstep 1; set fixedtime 50; set timedemo 1" };
+    let game_type = match terms.mode {
+        Mode::Tdm => 3,
+        Mode::Ctf => 4,
+    };
     let settings = format!(
-        "set sv_maxclients {}; set g_gametype 3; set fraglimit 0; set timelimit 0
+        "set sv_maxclients {}; set g_gametype {game_type}
+        set fraglimit 0; set capturelimit 0; set timelimit 0
         set g_doWarmup 0; set bot_nochat 1; set g_log games.log; set sv_pure 0
         set hb_address \"{}\"; set hb_seed {seed}; set hb_profile_file \"{profile_file}\"
         {pace}
@@ -104,6 +112,7 @@ pub fn play(
     let micros_each = |seconds: f64| (seconds * 1e7 / bot_frames).round() / 10.0;
     Ok(Report {
         map: map.to_owned(),
+        mode: terms.mode,
         seed,
         minutes: terms.minutes,
         profile: terms.profile.clone(),
@@ -112,6 +121,8 @@ pub fn play(
         realtime: terms.realtime,
         our_team: plan.teams()[0],
         our_slots_first: plan.has_our_slots_first(),
+        our_captures: ours.captures,
+        their_captures: theirs.captures,
         our_kills: ours.kills_by_weapon.values().sum(),
         their_kills: theirs.kills_by_weapon.values().sum(),
         our_accidents: ours.accidents_by_cause.values().sum(),
@@ -203,6 +214,9 @@ impl fmt::Display for Report {
             "{map}, seed {seed}, {minutes} min, {per_side} a side: {profile} against skill {their_skill}"
         )?;
         writeln!(out, "{:24}{:>10}{:>10}", "", "Hindbrain", "OpenArena")?;
+        if self.mode == Mode::Ctf {
+            writeln!(out, "{:24}{:10}{:10}", "captures", self.our_captures, self.their_captures)?;
+        }
         for (name, ours, theirs) in [
             ("kills", self.our_kills, self.their_kills),
             ("accidents", self.our_accidents, self.their_accidents),
