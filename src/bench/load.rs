@@ -1,32 +1,23 @@
 //! Playing many matches in real time, and timing each answer.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use anyhow::Result;
 use futures::{StreamExt, TryStreamExt, future::try_join_all, stream};
-use hindbrain_arena::{Deathmatch, Report};
-use hindbrain_sdk::{Match, Security, Setup, pb};
-use prost::Message;
+use hindbrain_sdk::{Match, Security, pb};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
+use super::fight::Fight;
 use crate::processes::{Deployment, Usage};
 
 /// Long enough for the bots to meet.
 pub(super) const WARM_UP_S: f32 = 3.0;
-/// How many of each match's ticks are kept for the floor.
-const KEPT_TICKS: usize = 100;
 
 pub(super) struct Load {
+    pub matches: u16,
     pub hz: f32,
     pub seconds: f32,
-}
-
-/// One match's game: an arena at first, and after `rewind` a replay of that arena's ticks.
-pub(super) struct Player {
-    game: Deathmatch,
-    setup: Setup,
-    sent: Vec<pb::Tick>,
-    is_replay: bool,
+    pub security: Security,
 }
 
 #[derive(Default)]
@@ -34,42 +25,53 @@ pub(super) struct Measurement {
     /// One for each tick. An unanswered one counts as a whole period.
     latencies: Vec<Duration>,
     missed: usize,
+    answered_ticks: usize,
     bot_ticks: usize,
     bytes: usize,
     cpu_us: u64,
     pub rss_bytes: u64,
+    /// With only the first match open.
+    pub first_rss_bytes: u64,
 }
 
 impl Load {
-    pub fn run_on(
-        &self,
-        players: &mut [Player],
-        mut deployment: Deployment,
-    ) -> Result<Measurement> {
+    pub fn run_on(&self, fights: &[Fight], mut deployment: Deployment) -> Result<Measurement> {
         let address = deployment.address().to_owned();
-        self.run(players, &address, || deployment.usage())
+        self.run(fights, &address, || deployment.usage())
     }
 
+    /// The matches take the fights in turn.
     pub fn run(
         &self,
-        players: &mut [Player],
+        fights: &[Fight],
         address: &str,
         mut usage: impl FnMut() -> Result<Usage>,
     ) -> Result<Measurement> {
+        let fights = || (0..u32::from(self.matches)).zip(fights.iter().cycle());
+        let mut opening = fights().map(|(index, fight)| {
+            let mut setup = fight.setup.clone();
+            (setup.settings.name, setup.security) =
+                (format!("bench-{}", index + 1), self.security.clone());
+            Match::open(address, setup)
+        });
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-            let opening = stream::iter(players.iter())
-                .map(|player| Match::open(address, player.setup.clone()));
-            let services: Vec<_> = opening.buffered(16).try_collect().await?;
+            let mut services = try_join_all(opening.next()).await?;
+            let first_rss_bytes = usage()?.rss_bytes;
+            services.extend(stream::iter(opening).buffered(16).try_collect::<Vec<_>>().await?);
 
-            let (period, start, count) =
-                (Duration::from_secs_f32(self.hz.recip()), Instant::now(), players.len() as u32);
+            let (period, start) = (Duration::from_secs_f32(self.hz.recip()), Instant::now());
             let from = start + Duration::from_secs_f32(WARM_UP_S);
             let until = from + Duration::from_secs_f32(self.seconds);
             // Real matches do not tick in step.
-            let playing =
-                (0..).zip(players.iter_mut().zip(services)).map(|(index, (player, service))| {
-                    player.play(service, start + period * index / count, period, from..until)
-                });
+            let playing = fights().zip(&mut services).map(|((index, fight), service)| {
+                play(
+                    fight,
+                    service,
+                    start + period * index / self.matches.into(),
+                    period,
+                    from..until,
+                )
+            });
             let watching = async {
                 sleep_until(from).await;
                 let before = usage()?;
@@ -77,124 +79,78 @@ impl Load {
                 Ok((before, usage()?))
             };
             let (played, (before, after)) = tokio::try_join!(try_join_all(playing), watching)?;
-
             let mut total = Measurement {
                 cpu_us: after.cpu_us - before.cpu_us,
                 rss_bytes: after.rss_bytes,
+                first_rss_bytes,
                 ..Measurement::default()
             };
-            for (part, _still_open) in played {
-                total.latencies.extend(part.latencies);
-                (total.missed, total.bot_ticks, total.bytes) = (
-                    total.missed + part.missed,
-                    total.bot_ticks + part.bot_ticks,
-                    total.bytes + part.bytes,
-                );
-            }
+            played.into_iter().for_each(|part| total.add(part));
             total.latencies.sort_unstable();
             Ok(total)
         })
     }
 }
 
-impl Player {
-    pub fn live(mut game: Deathmatch, security: Security) -> Self {
-        let mut setup = game.setup(false);
-        setup.security = security;
-        Self { setup, game, sent: Vec::new(), is_replay: false }
-    }
-
-    pub fn rewind(&mut self) {
-        self.is_replay = true;
-    }
-
-    pub fn report(&self) -> Report {
-        self.game.report()
-    }
-
-    async fn play(
-        &mut self,
-        mut service: Match,
-        mut due: Instant,
-        period: Duration,
-        measured: std::ops::Range<Instant>,
-    ) -> Result<(Measurement, Match)> {
-        let mut part = Measurement::default();
-        for number in 1.. {
-            if due >= measured.end {
-                break;
-            }
-            let tick = self.next_tick(&mut service, number, measured.contains(&due));
-            let (bytes, bots) = (
-                tick.encoded_len(),
-                tick.entities.iter().filter(|entity| entity.own.is_some()).count(),
-            );
-            sleep_until(due).await;
-            service.send(tick);
-            let latency = self
-                .await_answer(&mut service, number, due + period)
-                .await?
-                .map(|answered| answered - due);
-            if measured.contains(&due) {
-                part.latencies.push(latency.unwrap_or(period));
-                part.missed += usize::from(latency.is_none_or(|latency| latency > period));
-                part.bot_ticks += latency.map_or(0, |_| bots);
-                part.bytes += bytes;
-            }
-            due += period;
+async fn play(
+    fight: &Fight,
+    service: &mut Match,
+    mut due: Instant,
+    period: Duration,
+    measured: Range<Instant>,
+) -> Result<Measurement> {
+    let mut part = Measurement::default();
+    // When a fight starts over its clock goes back, which clears the bots' memories.
+    for (number, moment) in (1..).zip(fight.moments.iter().cycle()) {
+        if due >= measured.end {
+            break;
         }
-        Ok((part, service))
+        sleep_until(due).await;
+        moment.declarations.iter().for_each(|declarations| service.declare(declarations.clone()));
+        service.send(pb::Tick { number, ..moment.tick.clone() });
+        let latency =
+            await_answer(service, number, due + period).await?.map(|answered| answered - due);
+        if measured.contains(&due) {
+            part.latencies.push(latency.unwrap_or(period));
+            part.missed += usize::from(latency.is_none_or(|latency| latency > period));
+            part.answered_ticks += usize::from(latency.is_some());
+            part.bot_ticks += latency.map_or(0, |_| moment.bots);
+            part.bytes += moment.bytes;
+        }
+        due += period;
     }
+    Ok(part)
+}
 
-    fn next_tick(&mut self, service: &mut Match, number: u64, keep: bool) -> pb::Tick {
-        if self.is_replay {
-            return pb::Tick {
-                number,
-                ..self
-                    .sent
-                    .get(number as usize % self.sent.len().max(1))
-                    .cloned()
-                    .unwrap_or_default()
-            };
+/// When the tick was answered, if that was by the deadline.
+async fn await_answer(
+    service: &mut Match,
+    number: u64,
+    deadline: Instant,
+) -> Result<Option<Instant>> {
+    while let Ok(intents) = timeout_at(deadline, service.receive()).await {
+        if intents?.tick == number {
+            return Ok(Some(Instant::now()));
         }
-        if number > 1 {
-            self.game.advance();
-        }
-        self.game
-            .take_declarations()
-            .into_iter()
-            .for_each(|declarations| service.declare(declarations));
-        let tick = self.game.tick();
-        if keep && self.sent.len() < KEPT_TICKS {
-            self.sent.push(tick.clone());
-        }
-        tick
     }
-
-    /// When the tick was answered, if that was by the deadline.
-    async fn await_answer(
-        &mut self,
-        service: &mut Match,
-        number: u64,
-        deadline: Instant,
-    ) -> Result<Option<Instant>> {
-        while let Ok(intents) = timeout_at(deadline, service.receive()).await {
-            let (intents, now) = (intents?, Instant::now());
-            let is_answer = intents.tick == number;
-            if !self.is_replay {
-                self.game.accept(intents);
-            }
-            if is_answer {
-                return Ok(Some(now));
-            }
-        }
-        Ok(None)
-    }
+    Ok(None)
 }
 
 impl Measurement {
+    fn add(&mut self, part: Self) {
+        self.latencies.extend(part.latencies);
+        self.missed += part.missed;
+        self.answered_ticks += part.answered_ticks;
+        self.bot_ticks += part.bot_ticks;
+        self.bytes += part.bytes;
+    }
+
     pub fn cpu_us_per_bot_tick(&self) -> f64 {
         self.cpu_us as f64 / self.bot_ticks.max(1) as f64
+    }
+
+    pub fn cpu_us_per_tick(&self) -> f64 {
+        self.cpu_us as f64 / self.answered_ticks.max(1) as f64
     }
 
     pub fn bytes_per_tick(&self) -> f64 {

@@ -1,6 +1,8 @@
 //! `hindbrain bench`: what bots cost, beside what the same traffic costs with empty handlers.
 
+mod copies;
 mod faults;
+mod fight;
 mod fleet;
 pub mod floor;
 mod load;
@@ -19,8 +21,12 @@ use crate::{
     processes::{Deployment, Usage},
 };
 use faults::Fault;
-use load::{Load, Player};
+use load::{Load, WARM_UP_S};
 use target::TargetFlags;
+
+/// The most fights that are played beforehand, and the longest. Matches share and repeat them.
+const FIGHTS: u16 = 25;
+const FIGHT_S: f32 = 60.0;
 
 #[derive(Args)]
 #[command(after_help = "Build with --release first. Examples:
@@ -43,6 +49,12 @@ pub struct Options {
     /// How long to measure the bots, and then the floor, each after a warm-up
     #[arg(long, value_name = "S", default_value_t = 10.0, value_parser = between(1.0..=3600.0))]
     seconds: f32,
+    /// Measure again with this many dormant bots added to each match, to find what one costs
+    #[arg(long, value_name = "N", conflicts_with_all = ["target", "faults", "soak"], value_parser = clap::value_parser!(u16).range(1..=1023))]
+    dormant: Option<u16>,
+    /// Play on this many copies of the level, side by side and without links or doors
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
+    copies: Option<u8>,
     /// Run the services as three processes
     #[arg(long)]
     split: bool,
@@ -76,6 +88,10 @@ struct Report {
     p99_ms: f64,
     missed_fraction: f64,
     rss_mb: Option<f64>,
+    /// What the other matches added to the memory that one took with its level.
+    kib_per_bot: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dormant_us_per_bot_tick: Option<f64>,
     /// In the warm-up too. They show that the bots were fighting.
     shots: u64,
     kills: u64,
@@ -83,8 +99,12 @@ struct Report {
 
 pub fn run(options: &Options) -> Result<()> {
     let (level, spawns) = options.level.read()?;
+    let (level, spawns) = options
+        .copies
+        .map(|copies| copies::side_by_side(&level, &spawns, copies))
+        .unwrap_or((level, spawns));
     let (stage, cache) = (Stage::new(&level)?, options.level.cache.cache());
-    let game = |seed: u64| {
+    let game_with = |seed: u64, dormant: u16| {
         let settings = Settings {
             name: format!("bench-{seed}"),
             seed,
@@ -94,9 +114,15 @@ pub fn run(options: &Options) -> Result<()> {
         Deathmatch::new(
             stage.clone(),
             settings,
-            Rules { bots: options.bots.into(), spawns: spawns.clone(), ..Rules::default() },
+            Rules {
+                bots: options.bots.into(),
+                dormant: dormant.into(),
+                spawns: spawns.clone(),
+                ..Rules::default()
+            },
         )
     };
+    let game = |seed| game_with(seed, 0);
     if let Some(matches) = options.soak {
         return soak::run(
             game(0)?,
@@ -106,33 +132,49 @@ pub fn run(options: &Options) -> Result<()> {
         );
     }
     let matches = options.matches.unwrap_or(if options.faults { 20 } else { 50 });
-    let games = (1..=matches).map(|seed| game(seed.into())).collect::<Result<Vec<_>, _>>()?;
+    let games = |count: u16, dormant| {
+        (1..=count).map(|seed| game_with(seed.into(), dormant)).collect::<Result<Vec<_>, _>>()
+    };
     if options.faults {
         let faults = if options.fault.is_empty() { &Fault::USUAL[..] } else { &options.fault };
-        return faults::run(games, options.hz, faults, &cache, options.json);
+        return faults::run(games(matches, 0)?, options.hz, faults, &cache, options.json);
     }
 
-    let (load, security) =
-        (Load { hz: options.hz, seconds: options.seconds }, options.target.security()?);
-    eprintln!("measuring {matches} matches of {} bots", options.bots);
-    let mut players: Vec<_> =
-        games.into_iter().map(|game| Player::live(game, security.clone())).collect();
-    let real = match &options.target.target {
-        Some(address) => load.run(&mut players, address, || Ok(Usage::default()))?,
-        None => load.run_on(&mut players, Deployment::of_services(options.split, &cache, &[])?)?,
+    let load = Load {
+        matches,
+        hz: options.hz,
+        seconds: options.seconds,
+        security: options.target.security()?,
     };
-    let (shots, kills) = players
-        .iter()
-        .map(Player::report)
-        .fold((0, 0), |(shots, kills), report| (shots + report.shots, kills + report.kills));
+    let rehearse = |dormant| {
+        let ticks = ((WARM_UP_S + options.seconds).min(FIGHT_S) * options.hz).ceil() as usize + 1;
+        fight::rehearse(games(matches.min(FIGHTS), dormant)?, ticks, options.level.cache.host())
+    };
+    let services = || Deployment::of_services(options.split, &cache, &[]);
+    eprintln!("playing the fights");
+    let fights = rehearse(0)?;
+    eprintln!("measuring {matches} matches of {} bots", options.bots);
+    let real = match &options.target.target {
+        Some(address) => load.run(&fights, address, || Ok(Usage::default()))?,
+        None => load.run_on(&fights, services()?)?,
+    };
+    let played = fights.iter().cycle().take(matches.into());
+    let (shots, kills) =
+        played.fold((0, 0), |(shots, kills), fight| (shots + fight.shots, kills + fight.kills));
+
+    let measure_dormant = |dormant: u16| {
+        eprintln!("measuring the same matches with {dormant} dormant bots in each");
+        let crowded = load.run_on(&rehearse(dormant)?, services()?)?;
+        anyhow::Ok((crowded.cpu_us_per_tick() - real.cpu_us_per_tick()) / f64::from(dormant))
+    };
+    let dormant_us_per_bot_tick = options.dormant.map(measure_dormant).transpose()?;
 
     let is_ours = options.target.target.is_none();
     let measure_floor = || {
         eprintln!("measuring the same traffic with empty handlers");
         let tape = tape::record(game(0)?, options.hz, &cache)?;
-        players.iter_mut().for_each(Player::rewind);
         let command = ["floor".into(), "--tape".into(), tape.as_os_str().into()];
-        load.run_on(&mut players, Deployment::start(options.split, &command, &[])?)
+        load.run_on(&fights, Deployment::start(options.split, &command, &[])?)
     };
     let floor = is_ours.then(measure_floor).transpose()?;
 
@@ -146,6 +188,12 @@ pub fn run(options: &Options) -> Result<()> {
         p99_ms: real.latency_ms(0.99),
         missed_fraction: real.missed_fraction(),
         rss_mb: is_ours.then_some(real.rss_bytes as f64 / 1e6),
+        kib_per_bot: (is_ours && matches > 1).then(|| {
+            (real.rss_bytes as f64 - real.first_rss_bytes as f64)
+                / 1024.0
+                / (f64::from(matches - 1) * f64::from(options.bots))
+        }),
+        dormant_us_per_bot_tick,
         shots,
         kills,
     };
@@ -174,7 +222,13 @@ fn print_report(report: &Report) -> Result<()> {
     say!("missed    {:.3}% of ticks", 100.0 * report.missed_fraction);
     say!("tick      {:.0} bytes", report.bytes_per_tick);
     if let Some(megabytes) = report.rss_mb {
-        say!("memory    {megabytes:.0} MB");
+        let each = report
+            .kib_per_bot
+            .map(|each| format!("; {each:.1} KiB for each bot beyond the first match"));
+        say!("memory    {megabytes:.0} MB{}", each.unwrap_or_default());
+    }
+    if let Some(cost) = report.dormant_us_per_bot_tick {
+        say!("dormant   {cost:.2} µs for each in each tick");
     }
     Ok(())
 }

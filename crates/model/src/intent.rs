@@ -18,6 +18,16 @@ pub struct Decision {
     pub notices: Vec<Notice>,
 }
 
+impl Decision {
+    /// Becomes the default, and keeps the memory of its corners.
+    pub fn clear(&mut self) {
+        let mut corners = std::mem::take(&mut self.intent.corners);
+        corners.clear();
+        *self = Self::default();
+        self.intent.corners = corners;
+    }
+}
+
 /// For the game. `intent.proto` says what each field means.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Intent {

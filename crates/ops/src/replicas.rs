@@ -187,7 +187,9 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        self.watchers.take().map(runtime::Runtime::shutdown_background);
+        if let Some(watchers) = self.watchers.take() {
+            watchers.shutdown_background();
+        }
     }
 }
 

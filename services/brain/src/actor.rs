@@ -1,15 +1,16 @@
 //! One bot's actor. It runs the mind, and keeps a panic in there from going any further.
 
 use std::{
+    cell::RefCell,
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
+    rc::Rc,
 };
 
 use actix::{Actor, Context, Handler, Message, MessageResult};
 use hindbrain_mind::{Briefing, Mind};
 use hindbrain_model::{
-    BotSpec, Decision, Inquiry, Intent, Keepsake, Moment, Notice, NoticeKind, Overlay, Percept,
-    Reason, Rules, State, Time, limits,
+    BotSpec, Decision, Inquiry, Intent, Keepsake, Notice, NoticeKind, Percept, Reason, State,
+    Thought, Time, limits,
 };
 use hindbrain_ops::{
     metrics::{METRICS, reason_name, state_name},
@@ -17,7 +18,7 @@ use hindbrain_ops::{
 };
 use tracing::{Span, field::Empty};
 
-use crate::Minds;
+use crate::{Minds, table::Table};
 
 /// A mind that fails this often, with less than this much game time between, is not run again.
 const MAX_PANICS: u32 = 3;
@@ -26,42 +27,29 @@ const PANIC_MEMORY_S: f64 = 60.0;
 pub(crate) struct BotActor {
     bot: BotSpec,
     minds: Minds,
+    table: Rc<RefCell<Table>>,
+    /// From when it perceives until it has acted, if the tick is sampled.
+    span: Option<Span>,
     /// Made when first needed, and again after a panic.
     mind: Option<Box<dyn Mind>>,
     panics: u32,
     last_panic: f64,
 }
 
-/// One bot's tick. It goes to the actor and comes back, so that its memory is used again.
-#[derive(Default)]
-pub(crate) struct Turn {
-    pub rules: Arc<Rules>,
-    pub overlay: Arc<Overlay>,
-    pub moment: Moment,
-    pub start: Start,
-    /// A span does not cross a mailbox by itself. If the tick is sampled, this is brain's span and
-    /// the one bot that is wanted, if not all.
-    pub trace: Option<(Span, Option<String>)>,
-    /// The bot's own, from when it perceives until it has acted.
-    pub span: Option<Span>,
-    pub percept: Percept,
-    pub inquiry: Inquiry,
-    pub decision: Decision,
-}
-
 /// How this tick follows the bot's last.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Start {
-    #[default]
     Continues,
     NewLife,
     NewRound,
 }
 
-/// Perceive, and act at once if that raises no questions.
-pub(crate) struct Perceive(pub Box<Turn>);
-/// Act on the answers.
-pub(crate) struct Act(pub Box<Turn>);
+/// Perceive the percept with this index, and act at once if that raises no questions.
+pub(crate) struct Perceive(pub usize, pub Start);
+
+/// Act on the answers in the inquiry with this index.
+pub(crate) struct Act(pub usize);
+
 /// The game has changed the bot's name, profile, mind or order.
 pub(crate) struct Rebrief(pub BotSpec);
 
@@ -80,11 +68,11 @@ impl Message for Restore {
 }
 
 impl Message for Perceive {
-    type Result = Box<Turn>;
+    type Result = ();
 }
 
 impl Message for Act {
-    type Result = Box<Turn>;
+    type Result = ();
 }
 
 impl Message for Rebrief {
@@ -96,26 +84,30 @@ impl Actor for BotActor {
 }
 
 impl Handler<Perceive> for BotActor {
-    type Result = MessageResult<Perceive>;
+    type Result = ();
 
-    fn handle(&mut self, Perceive(mut turn): Perceive, _: &mut Context<Self>) -> Self::Result {
-        let start = turn.start;
-        let trace = turn
-            .trace
-            .as_ref()
-            .filter(|(_, wanted)| wanted.as_ref().is_none_or(|name| *name == self.bot.name));
-        turn.span = trace.map(|(parent, _)| {
-            let (bot, tick) = (self.bot.name.as_str(), turn.moment.number);
+    fn handle(&mut self, Perceive(index, start): Perceive, _: &mut Context<Self>) {
+        let table = Rc::clone(&self.table);
+        let table = &mut *table.borrow_mut();
+        let is_wanted =
+            || table.thought.traced_bot.as_ref().is_none_or(|name| *name == self.bot.name);
+        self.span = table.span.as_ref().filter(|_| is_wanted()).map(|parent| {
+            let (bot, tick) = (self.bot.name.as_str(), table.thought.moment.number);
             tracing::info_span!(target: TARGET, parent: parent, "bot.decide", bot, tick, state = Empty, reason = Empty, withheld = Empty, target = Empty)
         });
         if start == Start::NewRound {
-            self.mind = None;
+            self.discard_mind();
         }
-        turn.inquiry.questions.clear();
-        turn.inquiry.answers.clear();
-        turn.inquiry.questions.body = turn.percept.me.kind;
-        turn.decision = Decision::default();
-        self.run(&mut turn, |mind, briefing, inquiry, decision| {
+        let slot = table.asking.len();
+        if table.inquiries.len() == slot {
+            table.inquiries.push(Inquiry::default());
+        }
+        let Inquiry { questions, answers } = &mut table.inquiries[slot];
+        questions.clear();
+        answers.clear();
+        questions.body = table.thought.percepts[index].me.kind;
+        table.thought.decisions[index].clear();
+        self.run(table, index, slot, |mind, briefing, inquiry, decision| {
             if start == Start::NewLife {
                 mind.respawn();
             }
@@ -124,18 +116,26 @@ impl Handler<Perceive> for BotActor {
                 mind.act(briefing, &inquiry.answers, decision);
             }
         });
-        MessageResult(turn)
+        if table.inquiries[slot].questions.is_empty() {
+            self.span = None;
+        } else {
+            table.asking.push(index);
+        }
+        table.finish_one();
     }
 }
 
 impl Handler<Act> for BotActor {
-    type Result = MessageResult<Act>;
+    type Result = ();
 
-    fn handle(&mut self, Act(mut turn): Act, _: &mut Context<Self>) -> Self::Result {
-        self.run(&mut turn, |mind, briefing, inquiry, decision| {
+    fn handle(&mut self, Act(slot): Act, _: &mut Context<Self>) {
+        let table = Rc::clone(&self.table);
+        let table = &mut *table.borrow_mut();
+        self.run(table, table.asking[slot], slot, |mind, briefing, inquiry, decision| {
             mind.act(briefing, &inquiry.answers, decision)
         });
-        MessageResult(turn)
+        self.span = None;
+        table.finish_one();
     }
 }
 
@@ -144,7 +144,7 @@ impl Handler<Rebrief> for BotActor {
 
     fn handle(&mut self, Rebrief(bot): Rebrief, _: &mut Context<Self>) {
         if bot.mind != self.bot.mind {
-            self.mind = None;
+            self.discard_mind();
             self.set_panics(0);
         }
         self.bot = bot;
@@ -177,6 +177,7 @@ impl Handler<Restore> for BotActor {
             mind.restore(&kept.mind, last);
             mind
         }));
+        self.discard_mind();
         self.mind = restored.ok();
     }
 }
@@ -184,7 +185,7 @@ impl Handler<Restore> for BotActor {
 impl Drop for BotActor {
     fn drop(&mut self) {
         self.set_panics(0);
-        let _ = catch_unwind(AssertUnwindSafe(|| self.mind = None));
+        self.discard_mind();
     }
 }
 
@@ -196,36 +197,47 @@ impl BotActor {
         self.panics = panics;
     }
 
-    pub fn new(bot: BotSpec, minds: Minds) -> Self {
-        Self { bot, minds, mind: None, panics: 0, last_panic: 0.0 }
+    pub fn new(bot: BotSpec, minds: Minds, table: Rc<RefCell<Table>>) -> Self {
+        Self { bot, minds, table, span: None, mind: None, panics: 0, last_panic: 0.0 }
+    }
+
+    /// Whatever made it panic may do so again as it is dropped.
+    fn discard_mind(&mut self) {
+        let mind = self.mind.take();
+        let _ = catch_unwind(AssertUnwindSafe(|| drop(mind)));
     }
 
     fn run(
         &mut self,
-        turn: &mut Turn,
+        table: &mut Table,
+        index: usize,
+        slot: usize,
         step: impl FnOnce(&mut dyn Mind, &Briefing, &mut Inquiry, &mut Decision),
     ) {
-        let Some(body) = turn.rules.body(turn.percept.me.kind).filter(|_| self.panics < MAX_PANICS)
+        let Thought { moment, overlay, percepts, decisions, .. } = &mut table.thought;
+        let (percept, inquiry, decision) =
+            (&percepts[index], &mut table.inquiries[slot], &mut decisions[index]);
+        let Some(body) = table.rules.body(percept.me.kind).filter(|_| self.panics < MAX_PANICS)
         else {
-            return self.stand_still(turn);
+            return stand_still(percept, inquiry, decision);
         };
         let briefing = Briefing {
-            rules: &turn.rules,
+            rules: &table.rules,
             bot: &self.bot,
             body,
-            moment: turn.moment,
-            overlay: &turn.overlay,
-            percept: &turn.percept,
+            moment: *moment,
+            overlay,
+            percept,
         };
-        let _within = turn.span.clone().map(Span::entered);
+        let _within = self.span.clone().map(Span::entered);
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             let mind = self.mind.get_or_insert_with(|| self.minds.make(&self.bot.mind));
-            step(mind.as_mut(), &briefing, &mut turn.inquiry, &mut turn.decision);
+            step(mind.as_mut(), &briefing, inquiry, decision);
         }));
-        if outcome.is_ok() && turn.decision.intent.is_finite() {
+        if outcome.is_ok() && decision.intent.is_finite() {
             // Until it has acted, the intent is blank.
-            let intent = &turn.decision.intent;
-            if let Some(span) = turn
+            let intent = &decision.intent;
+            if let Some(span) = self
                 .span
                 .as_ref()
                 .filter(|_| intent.reason.is_some() || intent.state == State::Custom)
@@ -238,11 +250,9 @@ impl BotActor {
             return;
         }
 
-        // Whatever made it panic may do so again as it is dropped.
-        let _ = catch_unwind(AssertUnwindSafe(|| self.mind = None));
-        let is_recent =
-            (turn.moment.time - std::mem::replace(&mut self.last_panic, turn.moment.time)).abs()
-                < PANIC_MEMORY_S;
+        self.discard_mind();
+        let is_recent = (moment.time - std::mem::replace(&mut self.last_panic, moment.time)).abs()
+            < PANIC_MEMORY_S;
         self.set_panics(if is_recent { self.panics + 1 } else { 1 });
         let text = match self.panics {
             MAX_PANICS => format!(
@@ -251,20 +261,19 @@ impl BotActor {
             _ => "had its mind fail, and has started afresh".to_owned(),
         };
         METRICS.panics.inc();
-        tracing::error!(bot = self.bot.name, tick = turn.moment.number, "a bot {text}");
-        self.stand_still(turn);
-        turn.decision.notices.push(Notice { kind: NoticeKind::MindReset, text, place: None });
+        tracing::error!(bot = self.bot.name, tick = moment.number, "a bot {text}");
+        stand_still(percept, inquiry, decision);
+        decision.notices.push(Notice { kind: NoticeKind::MindReset, text, place: None });
     }
+}
 
-    fn stand_still(&self, turn: &mut Turn) {
-        let me = &turn.percept.me;
-        let intent = Intent {
-            view: me.view,
-            weapon: me.in_hand,
-            reason: Some(Reason::MindReset),
-            ..Intent::default()
-        };
-        turn.inquiry.questions.clear();
-        turn.decision = Decision { intent, ..Decision::default() };
-    }
+fn stand_still(Percept { me, .. }: &Percept, inquiry: &mut Inquiry, decision: &mut Decision) {
+    let intent = Intent {
+        view: me.view,
+        weapon: me.in_hand,
+        reason: Some(Reason::MindReset),
+        ..Intent::default()
+    };
+    inquiry.questions.clear();
+    *decision = Decision { intent, ..Decision::default() };
 }

@@ -8,6 +8,7 @@ mod minds;
 mod remote;
 mod service;
 mod session;
+mod table;
 
 use hindbrain_model::{Booking, Changes, Keepsakes, Thought};
 use hindbrain_wire::LevelName;

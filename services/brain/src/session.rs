@@ -1,11 +1,11 @@
 //! One match's actors, and the two rounds of messages that make up their tick.
 
-use std::{collections::BTreeMap, mem, sync::Arc};
+use std::{cell::RefCell, collections::BTreeMap, mem, rc::Rc, sync::Arc};
 
-use actix::{Actor, Addr, MailboxError, dev::Request};
+use actix::{Actor, Addr, MailboxError};
 use hindbrain_geometry::{Geometry, GeometrySession};
 use hindbrain_model::{
-    Arrival, Booking, Changes, Decision, EntityId, Inquiry, Keepsake, Keepsakes, Moment, Rules,
+    Arrival, Booking, Changes, Decision, EntityId, Keepsake, Keepsakes, Moment, Percept, Rules,
     Thought,
 };
 use hindbrain_ops::{stage, trace};
@@ -15,7 +15,8 @@ use tracing::{Instrument, Span};
 
 use crate::{
     Brain, BrainSession, Minds,
-    actor::{Act, BotActor, Perceive, Rebrief, Restore, Save, Start, Turn},
+    actor::{Act, BotActor, Perceive, Rebrief, Restore, Save, Start},
+    table::{Table, round},
 };
 
 /// Brain in this process.
@@ -46,10 +47,7 @@ impl<G: Geometry> Brain for Local<G> {
             rules: None,
             seats: BTreeMap::new(),
             last: None,
-            perceiving: Vec::new(),
-            acting: Vec::new(),
-            asking: Vec::new(),
-            inquiries: Vec::new(),
+            table: Rc::default(),
         })
     }
 }
@@ -64,17 +62,11 @@ pub struct Session<G> {
     rules: Option<Arc<Rules>>,
     seats: BTreeMap<EntityId, Seat>,
     last: Option<Moment>,
-    // Empty between ticks. Each entry starts with the index of the bot's percept.
-    perceiving: Vec<(usize, Request<BotActor, Perceive>)>,
-    acting: Vec<(usize, Request<BotActor, Act>)>,
-    asking: Vec<(usize, Box<Turn>)>,
-    inquiries: Vec<Inquiry>,
+    table: Rc<RefCell<Table>>,
 }
 
 struct Seat {
     actor: Addr<BotActor>,
-    /// Away while the actor has it.
-    turn: Option<Box<Turn>>,
     /// The last tick that listed the bot in this round, and its life then.
     seen: Option<(u64, u32)>,
 }
@@ -91,6 +83,7 @@ impl<G: GeometrySession> BrainSession for Session<G> {
                 let prepared = self.geometry.prepare(&rules.walkers(), wait).await;
                 self.note_geometry(prepared.map(drop));
             }
+            self.table.borrow_mut().rules = Arc::clone(&rules);
             self.rules = Some(rules);
         }
         for id in &changes.removed {
@@ -102,8 +95,9 @@ impl<G: GeometrySession> BrainSession for Session<G> {
                 None => drop(self.seats.insert(
                     bot.id,
                     Seat {
-                        actor: BotActor::new(bot, self.minds.clone()).start(),
-                        turn: None,
+                        actor:
+                            BotActor::new(bot, self.minds.clone(), Rc::clone(&self.table)).start(),
+
                         seen: None,
                     },
                 )),
@@ -114,7 +108,12 @@ impl<G: GeometrySession> BrainSession for Session<G> {
 
     async fn think(&mut self, thought: &mut Thought) -> Result<(), Status> {
         let span = stage!("brain.think", bots = thought.percepts.len());
-        self.take_turns(thought).instrument(span).await
+        mem::swap(&mut self.table.borrow_mut().thought, thought);
+        let outcome = self.take_turns().instrument(span).await;
+        let table = &mut *self.table.borrow_mut();
+        mem::swap(&mut table.thought, thought);
+        table.span = None;
+        outcome
     }
 
     async fn save(&mut self) -> Keepsakes {
@@ -144,80 +143,66 @@ impl<G: GeometrySession> BrainSession for Session<G> {
 }
 
 impl<G: GeometrySession> Session<G> {
-    async fn take_turns(&mut self, thought: &mut Thought) -> Result<(), Status> {
-        self.deal_percepts(thought)?;
-        let mut perceiving = mem::take(&mut self.perceiving);
-        for (index, request) in perceiving.drain(..) {
-            let mut turn = request.await.map_err(lost_actor)?;
-            if turn.inquiry.questions.is_empty() {
-                self.collect(thought, index, turn);
-            } else {
-                self.inquiries.push(mem::take(&mut turn.inquiry));
-                self.asking.push((index, turn));
-            }
-        }
-        self.perceiving = perceiving;
-        thought.lacked_geometry = false;
-        if self.asking.is_empty() {
+    /// The thought is on the table meanwhile.
+    async fn take_turns(&mut self) -> Result<(), Status> {
+        let bots = self.deal_percepts()?;
+        round(&self.table, bots).await;
+
+        let (asking, overlay, mut inquiries) = {
+            let table = &mut *self.table.borrow_mut();
+            table.thought.lacked_geometry = false;
+            (
+                table.asking.len(),
+                Arc::clone(&table.thought.overlay),
+                mem::take(&mut table.inquiries),
+            )
+        };
+        if asking == 0 {
+            self.table.borrow_mut().inquiries = inquiries;
             self.geometry.tend().await;
             return Ok(());
         }
-
-        let answered = self.geometry.answer(&thought.overlay, &mut self.inquiries).await;
-        thought.lacked_geometry = answered.is_err();
+        let answered = self.geometry.answer(&overlay, &mut inquiries[..asking]).await;
+        {
+            let table = &mut *self.table.borrow_mut();
+            (table.inquiries, table.thought.lacked_geometry) = (inquiries, answered.is_err());
+            for (slot, &index) in table.asking.iter().enumerate() {
+                self.seats[&table.thought.percepts[index].me.id].actor.do_send(Act(slot));
+            }
+        }
         self.note_geometry(answered);
-        let mut acting = mem::take(&mut self.acting);
-        for ((index, mut turn), inquiry) in self.asking.drain(..).zip(self.inquiries.drain(..)) {
-            turn.inquiry = inquiry;
-            acting.push((index, self.seats[&turn.percept.me.id].actor.send(Act(turn))));
-        }
-        for (index, request) in acting.drain(..) {
-            let turn = request.await.map_err(lost_actor)?;
-            self.collect(thought, index, turn);
-        }
-        self.acting = acting;
+        round(&self.table, asking).await;
         Ok(())
     }
 
-    fn deal_percepts(&mut self, thought: &mut Thought) -> Result<(), Status> {
-        let rules = self
-            .rules
-            .as_ref()
-            .ok_or_else(|| Status::failed_precondition("a tick came before the rules"))?;
+    /// Says how many there are. A mailbox holds one message at most, since each round is waited for.
+    fn deal_percepts(&mut self) -> Result<usize, Status> {
+        let Table { thought, asking, span, .. } = &mut *self.table.borrow_mut();
+        let is_seated = |id| self.seats.get(&id).is_some_and(|seat| seat.actor.connected());
+        if let Some(stranger) = thought.percepts.iter().find(|percept| !is_seated(percept.me.id)) {
+            return Err(Status::failed_precondition(format!(
+                "bot {} has no actor",
+                stranger.me.id
+            )));
+        }
         let (moment, last) = (thought.moment, self.last.replace(thought.moment));
         if last.is_some_and(|last| moment.starts_afresh_after(&last)) {
             self.seats.values_mut().for_each(|seat| seat.seen = None);
         }
-        let trace = trace::is_sampled().then(|| (Span::current(), thought.traced_bot.clone()));
+        asking.clear();
+        *span = trace::is_sampled().then(Span::current);
         thought.decisions.resize_with(thought.percepts.len(), Decision::default);
-        for (index, percept) in thought.percepts.iter_mut().enumerate() {
-            let (id, life) = (percept.me.id, percept.me.life);
-            let seat = self.seats.get_mut(&id).ok_or_else(|| {
-                Status::failed_precondition(format!("bot {id} has not been declared"))
-            })?;
-            let mut turn = seat.turn.take().unwrap_or_default();
-            turn.start = match seat.seen.replace((moment.number, life)) {
-                None => Start::NewRound,
-                seen if seen == last.map(|last| (last.number, life)) => Start::Continues,
-                Some(_) => Start::NewLife,
-            };
-            turn.moment = moment;
-            turn.trace.clone_from(&trace);
-            share(&mut turn.rules, rules);
-            share(&mut turn.overlay, &thought.overlay);
-            mem::swap(&mut turn.percept, percept);
-            self.perceiving.push((index, seat.actor.send(Perceive(turn))));
+        for (index, Percept { me, .. }) in thought.percepts.iter().enumerate() {
+            if let Some(seat) = self.seats.get_mut(&me.id) {
+                let start = match seat.seen.replace((moment.number, me.life)) {
+                    None => Start::NewRound,
+                    seen if seen == last.map(|last| (last.number, me.life)) => Start::Continues,
+                    Some(_) => Start::NewLife,
+                };
+                seat.actor.do_send(Perceive(index, start));
+            }
         }
-        Ok(())
-    }
-
-    fn collect(&mut self, thought: &mut Thought, index: usize, mut turn: Box<Turn>) {
-        mem::swap(&mut turn.percept, &mut thought.percepts[index]);
-        (turn.trace, turn.span) = (None, None);
-        mem::swap(&mut turn.decision, &mut thought.decisions[index]);
-        if let Some(seat) = self.seats.get_mut(&thought.percepts[index].me.id) {
-            seat.turn = Some(turn);
-        }
+        Ok(thought.percepts.len())
     }
 
     /// Bots carry on without geometry, so losing it is only worth a line in the log.
@@ -230,13 +215,6 @@ impl<G: GeometrySession> Session<G> {
                 "geometry is not answering; bots keep their routes and hold fire"
             );
         }
-    }
-}
-
-/// Clones an `Arc` only if it has changed, which spares two atomic operations for each bot.
-fn share<T>(copy: &mut Arc<T>, original: &Arc<T>) {
-    if !Arc::ptr_eq(copy, original) {
-        *copy = Arc::clone(original);
     }
 }
 

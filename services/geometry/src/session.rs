@@ -191,12 +191,10 @@ impl GeometrySession for Session {
             body.update(&self.closures).await?;
         }
         let (scene, obstacles) = (&self.level.scene, &self.obstacles);
+        inquiries.iter_mut().for_each(|inquiry| inquiry.answers.clear());
+        scene.trace_all(obstacles, inquiries);
         SEARCH.with_borrow_mut(|search| {
             for Inquiry { questions, answers } in inquiries {
-                answers.clear();
-                answers
-                    .traces
-                    .extend(questions.traces.iter().map(|trace| scene.trace(obstacles, trace)));
                 let body = self.bodies.iter().find(|body| body.kind == questions.body);
                 let Some(mesh) = body.and_then(BodyMesh::mesh) else {
                     // With no mesh coming, "no route" is the answer.
