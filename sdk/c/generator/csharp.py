@@ -9,8 +9,13 @@ from c.generator.schema import INPUTS, OUTPUTS, Member, Schema, Shape, Struct, p
 
 CSHARP_TYPES = {"bool": "Flag", "uint32": "uint", "uint64": "ulong", "string": "Text"}
 NATIVE_TYPES = {
-    "u32": "uint", "u64": "ulong", "usize": "UIntPtr", "i32": "int", "f64": "double",
-    "bool": "byte", "()": "void",
+    "u32": "uint",
+    "u64": "ulong",
+    "usize": "UIntPtr",
+    "i32": "int",
+    "f64": "double",
+    "bool": "byte",
+    "()": "void",
 }
 
 

@@ -8,9 +8,17 @@ from c.generator.schema import FIXED, HERE, Enumeration, Member, Schema, Shape, 
 
 C_TYPES = {
     **{name: name for name in ("bool", "float", "double")},
-    "uint32": "uint32_t", "uint64": "uint64_t", "string": "const char *",
-    "u8": "uint8_t", "u32": "uint32_t", "u64": "uint64_t", "usize": "size_t",
-    "i32": "int32_t", "f64": "double", "c_char": "char", "()": "void",
+    "uint32": "uint32_t",
+    "uint64": "uint64_t",
+    "string": "const char *",
+    "u8": "uint8_t",
+    "u32": "uint32_t",
+    "u64": "uint64_t",
+    "usize": "size_t",
+    "i32": "int32_t",
+    "f64": "double",
+    "c_char": "char",
+    "()": "void",
 }
 OPTIONALS = ("bool", "uint32", "uint64", "float", "double", *FIXED)
 

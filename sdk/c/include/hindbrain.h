@@ -1209,7 +1209,7 @@ typedef struct hb_entity {
     hb_optional_float threat;
     // How easy it is to see, from 0 for invisible to 10. Below 1, as in the dark or when sneaking,
     // a bot's suspicion has to build before it is sure. Above 1 it shortens a profile's notice_s.
-    // Below 0.05 even a bot that is watching it loses it. Default: 1.
+    // Below 0.05 it is invisible, even to a bot that was watching it. Default: 1.
     hb_optional_float visibility;
     // How many bots that are each other's allies may attack it at once; with 0, none does. The
     // others surround it and take turns. Default: any number.
@@ -1762,7 +1762,7 @@ bool hb_match_is_dormant(const hb_match *game, uint64_t bot);
 hb_result_code hb_match_release(hb_match *game, uint64_t bot, uint64_t from_tick);
 
 // The library's version, such as "0.1.0". Like the names below, it lasts for ever.
-const char *hb_version(void);
+const char *hb_library_version(void);
 
 // The name of an hb_state, such as "STATE_ENGAGE". An unknown one is "STATE_UNSPECIFIED".
 const char *hb_state_name(int32_t state);

@@ -13,6 +13,7 @@ use crate::{
     import::Import,
     layout::{Extents, Layout},
     messages::{HostOptions, ResultCode},
+    signals::without_sigpipe,
 };
 
 const MAX_THREADS: u32 = 256;
@@ -37,8 +38,7 @@ impl Host {
         if !cache_folder.is_empty() {
             host = host.with_cache(cache_folder.into());
         }
-        let server = host
-            .serve((Ipv4Addr::LOCALHOST, port).into())
+        let server = without_sigpipe(|| host.serve((Ipv4Addr::LOCALHOST, port).into()))
             .map_err(|error| Failure(ResultCode::ErrorSystem, error.to_string()))?;
         let address = CString::new(server.address().to_string()).unwrap_or_default();
         Ok(Self { address, _server: server })

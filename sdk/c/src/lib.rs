@@ -20,3 +20,4 @@ mod messages;
 mod names;
 mod session;
 mod setup;
+mod signals;

@@ -8,9 +8,10 @@ use std::{
 
 use hindbrain_sdk::pb;
 
+// Not `hb_version`, which is a function of HarfBuzz, and engines link that too.
 /// The library's version, such as "0.1.0". Like the names below, it lasts for ever.
 #[unsafe(no_mangle)]
-pub extern "C" fn hb_version() -> *const c_char {
+pub extern "C" fn hb_library_version() -> *const c_char {
     lasting(env!("CARGO_PKG_VERSION"))
 }
 

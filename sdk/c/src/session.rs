@@ -14,6 +14,7 @@ use crate::{
     level::Level,
     members::Text,
     messages::{Declarations, Event, EventKind, Intents, Opened, ResultCode, Setup, Tick},
+    signals::without_sigpipe,
 };
 
 pub struct Match {
@@ -45,9 +46,10 @@ impl Match {
             0 => sdk::Match::open_blocking,
             _ => sdk::Match::open_in_background,
         };
-        let setup = unsafe { setup.on(level.data.clone(), &extents) };
+        let setup = unsafe { setup.on(level.data.clone(), &extents) }
+            .map_err(|invalid| invalid.within("setup"))?;
         Ok(Self {
-            game: open(&address, setup.map_err(|invalid| invalid.within("setup"))?)?,
+            game: without_sigpipe(|| open(&address, setup))?,
             extents,
             in_force: InForce::new(extents),
             service: None,

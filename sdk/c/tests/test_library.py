@@ -11,7 +11,7 @@ from c.generator.functions import read_functions
 from c.generator.header import write_header
 from c.generator.released import broken_structs, write_released
 from c.generator.schema import Member, Schema, read_schema
-from testing.programs import LIBRARIES, WARNINGS, compile_c, run
+from testing.programs import ENVIRONMENT, LIBRARIES, WARNINGS, compile_c, run
 from testing.service import SDK, Service
 
 TESTS = Path(__file__).parent
@@ -73,6 +73,32 @@ def test_the_generator_lets_structs_change_only_at_the_end() -> None:
 
 def test_bad_input_is_refused_with_its_cause(tmp_path: Path) -> None:
     run(compile_c(TESTS / "bad_input.c", tmp_path / "bad_input", *SANITISE))
+
+
+def test_a_broken_pipe_does_not_end_the_game(tmp_path: Path) -> None:
+    run(compile_c(TESTS / "signals.c", tmp_path / "signals"))
+
+
+def test_a_game_outlasts_a_crash_and_a_freeze_and_no_frame_waits(
+    service: Service, tmp_path: Path
+) -> None:
+    command = [compile_c(TESTS / "outage.c", tmp_path / "outage", *SANITISE), service.address, "2"]
+    service.kill()
+    answers = [
+        ("lost", service.start),
+        ("playing", service.kill),
+        ("lost", service.start),
+        ("playing", service.freeze),
+        ("lost", service.thaw),
+    ]
+    with subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as game:
+        for expected, answer in answers:
+            assert game.stdout.readline().strip() == expected
+            answer()
+        playing, slowest_s = game.stdout.read().split()
+    assert (playing, game.returncode) == ("playing", 0)
+    # A frame that waited for the frozen service would take seconds. This allows for a busy machine.
+    assert float(slowest_s) < 0.5
 
 
 def test_the_shared_library_exports_the_headers_functions_and_nothing_else() -> None:

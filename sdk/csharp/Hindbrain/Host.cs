@@ -17,7 +17,7 @@ namespace Hindbrain
         }
 
         /// <summary>The version of the C library, and so of any host.</summary>
-        public static string Version => Native.Read(Native.hb_version());
+        public static string Version => Native.Read(Native.hb_library_version());
 
         /// <summary>The address to open a <see cref="Match"/> on.</summary>
         public string Address { get; }

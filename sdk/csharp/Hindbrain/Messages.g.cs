@@ -1323,8 +1323,8 @@ namespace Hindbrain
         public Optional<float> Threat;
         /// <summary>How easy it is to see, from 0 for invisible to 10. Below 1, as in the dark or
         /// when sneaking, a bot's suspicion has to build before it is sure. Above 1 it shortens a
-        /// profile's notice_s. Below 0.05 even a bot that is watching it loses it. Default:
-        /// 1.</summary>
+        /// profile's notice_s. Below 0.05 it is invisible, even to a bot that was watching it.
+        /// Default: 1.</summary>
         public Optional<float> Visibility;
         /// <summary>How many bots that are each other's allies may attack it at once; with 0, none
         /// does. The others surround it and take turns. Default: any number.</summary>

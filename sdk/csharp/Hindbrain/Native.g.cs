@@ -74,7 +74,7 @@ namespace Hindbrain
         public static extern ResultCode hb_match_release(void* @game, ulong @bot, ulong @from_tick);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern void* hb_version();
+        public static extern void* hb_library_version();
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void* hb_state_name(int @state);
