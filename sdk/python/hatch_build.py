@@ -15,7 +15,7 @@ PACKAGE = HERE / "src" / "hindbrain"
 IS_SDIST = (HERE / "PKG-INFO").exists()
 
 
-class GenerateMessages(BuildHookInterface):
+class GenerateMessages(BuildHookInterface):  # type: ignore[type-arg]
     """Writes `hindbrain.v1`, and `hindbrain.pb` which gathers its names."""
 
     def dependencies(self) -> list[str]:

@@ -30,8 +30,8 @@ class Service:
         with socket.create_server(("127.0.0.1", 0)) as spare:
             self._port = spare.getsockname()[1]
         self.address = f"127.0.0.1:{self._port}"
-        self._command = [BINARY, "serve", "--listen", self.address, "--admin", "127.0.0.1:0"]
-        self._command += ["--threads", "1", "--no-cache", *flags]
+        self._command: list[str | Path] = [BINARY, "serve", "--listen", self.address]
+        self._command += ["--admin", "127.0.0.1:0", "--threads", "1", "--no-cache", *flags]
         self.start()
 
     def __enter__(self) -> "Service":  # noqa: PYI034

@@ -5,6 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
+import pytest
+
 from testing.programs import run
 from testing.service import SDK, Service
 
@@ -25,8 +27,9 @@ def test_a_client_made_only_from_the_proto_files_plays(service: Service, tmp_pat
     assert "firing at 2" in run(sys.executable, client, service.address)
 
 
-def test_the_tutorial_prints_what_it_says(service: Service, tmp_path: Path) -> None:
-    page = (SDK.parent / "docs/tutorial.md").read_text("utf-8")
+@pytest.mark.parametrize("path", ["docs/tutorial.md", "sdk/python/README.md"])
+def test_a_pages_code_prints_what_it_says(path: str, service: Service, tmp_path: Path) -> None:
+    page = (SDK.parent / path).read_text("utf-8")
 
     def blocks(language: str) -> str:
         return "".join(re.findall(rf"^```{language}\n(.*?)^```", page, re.MULTILINE | re.DOTALL))

@@ -104,7 +104,7 @@ class Keeper:
             connection.channel.close()
 
     def _find_successor(self, leaving: Connection, found: SimpleQueue[Connection]) -> None:
-        """Has a replica get the level ready. Behind a load balancer it may have the same address."""
+        """Has a replica get the level ready. Behind a load balancer its address may be the same."""
         for wait_s in _waits():
             if leaving.ended.wait(wait_s):
                 return

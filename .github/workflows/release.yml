@@ -1,0 +1,94 @@
+# Builds the binary and the C library for each system, and the Python wheel. A tag also drafts a
+# release with them. This workflow has been linted, and has never been run.
+name: release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  native:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # The oldest image, because a build needs a glibc as new as the one that it was made with.
+          - { runner: ubuntu-22.04, system: linux-x86_64 }
+          - { runner: windows-2022, system: windows-x86_64 }
+          - { runner: macos-15, system: macos-arm64 }
+          - { runner: macos-15-intel, system: macos-x86_64 }
+    runs-on: ${{ matrix.runner }}
+    env:
+      PACKAGE: hindbrain-${{ matrix.system }}
+      RUSTUP_TOOLCHAIN: "1.95"
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: cargo build --release --locked -p hindbrain -p hindbrain-c
+      - name: Gather
+        run: |
+          mkdir -p "$PACKAGE"/{bin,c/lib}
+          cp LICENSE-* "$PACKAGE"
+          cp -R sdk/c/{include,examples,hindbrain-config.cmake} "$PACKAGE/c"
+          cp -R sdk/csharp/Hindbrain "$PACKAGE/csharp"
+          case $RUNNER_OS in
+            Windows) binary=hindbrain.exe libraries=(target/release/hindbrain_c.{dll,dll.lib,lib}) ;;
+            macOS) binary=hindbrain libraries=(target/release/libhindbrain_c.{dylib,a}) ;;
+            *) binary=hindbrain libraries=(target/release/libhindbrain_c.{so,a}) ;;
+          esac
+          cp "target/release/$binary" "$PACKAGE/bin"
+          cp "${libraries[@]}" "$PACKAGE/c/lib"
+          tar -czf "$PACKAGE.tar.gz" "$PACKAGE"
+      - name: Play with what was gathered
+        run: |
+          "$PACKAGE/bin/hindbrain" demo
+          cmake -S "$PACKAGE/c/examples" -B example "-DCMAKE_RUNTIME_OUTPUT_DIRECTORY_RELEASE=$PWD/example" -DCMAKE_BUILD_TYPE=Release
+          cmake --build example --config Release
+          example/duel
+          example/duel_static
+      - uses: actions/upload-artifact@v5
+        with:
+          name: ${{ env.PACKAGE }}
+          path: ${{ env.PACKAGE }}.tar.gz
+          if-no-files-found: error
+
+  wheel:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          # The oldest that the package allows.
+          python-version: "3.10"
+      - run: pip wheel --no-deps --wheel-dir dist ./sdk/python
+      - run: pip install dist/*.whl && python -c "import hindbrain"
+      - uses: actions/upload-artifact@v5
+        with:
+          name: wheel
+          path: dist/*.whl
+          if-no-files-found: error
+
+  draft:
+    if: github.ref_type == 'tag'
+    needs: [native, wheel]
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v6
+        with:
+          merge-multiple: true
+      - run: sha256sum -- *.tar.gz *.whl >SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes -- *
+        env:
+          GH_REPO: ${{ github.repository }}
+          GH_TOKEN: ${{ github.token }}
