@@ -1644,8 +1644,8 @@ static inline const hb_layout *hb_header_layout(void) {
     return &layout;
 }
 
-// The cause of the last error on this thread, in plain words. Never NULL. It lasts until the next
-// error on this thread.
+// The cause of the last error on this thread, in plain words. Never NULL. The next error on this
+// thread overwrites it.
 const char *hb_last_error(void);
 
 hb_result_code hb_level_new_with_layout(

@@ -1,8 +1,8 @@
 //! The boundary: results, their causes, and panics, which stop here.
 
 use std::{
-    cell::RefCell,
-    ffi::{CString, c_char},
+    cell::Cell,
+    ffi::c_char,
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
@@ -10,15 +10,27 @@ use hindbrain_sdk::Error;
 
 use crate::messages::ResultCode;
 
+const CAUSE_BYTES: usize = 2048;
+
 thread_local! {
-    static LAST_ERROR: RefCell<CString> = RefCell::default();
+    /// It never moves, because in `log(hb_match_poll(..), hb_last_error())` C may take its address
+    /// before the call that fails.
+    static LAST_ERROR: Cell<[u8; CAUSE_BYTES]> = const { Cell::new([0; CAUSE_BYTES]) };
 }
 
-/// The cause of the last error on this thread, in plain words. Never NULL. It lasts until the next
-/// error on this thread.
+/// The cause of the last error on this thread, in plain words. Never NULL. The next error on this
+/// thread overwrites it.
 #[unsafe(no_mangle)]
 pub extern "C" fn hb_last_error() -> *const c_char {
-    LAST_ERROR.try_with(|cause| cause.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+    LAST_ERROR.with(|cause| cause.as_ptr().cast())
+}
+
+fn set_last_error(cause: &str) {
+    let cause = cause.replace('\0', " ");
+    let length = cause.floor_char_boundary(CAUSE_BYTES - 1);
+    let mut text = [0; CAUSE_BYTES];
+    text[..length].copy_from_slice(&cause.as_bytes()[..length]);
+    LAST_ERROR.set(text);
 }
 
 /// A fault in an argument, and the way to it, such as `tick.entities[2].own`.
@@ -72,8 +84,7 @@ pub fn guard(body: impl FnOnce() -> Result<ResultCode, Failure>) -> ResultCode {
         Err(Failure(ResultCode::ErrorInternal, format!("a fault in Hindbrain: {said}")))
     });
     outcome.unwrap_or_else(|Failure(code, cause)| {
-        let cause = CString::new(cause.replace('\0', " ")).unwrap_or_default();
-        let _ = LAST_ERROR.try_with(|last| last.replace(cause));
+        set_last_error(&cause);
         code
     })
 }

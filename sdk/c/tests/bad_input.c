@@ -90,6 +90,10 @@ int main(void) {
     REQUIRE(hb_host_start(NULL, &host) == HB_OK);
     REQUIRE(hb_match_open(hb_host_address(host), level, &setup, &game) == HB_OK);
 
+    // C may evaluate hb_last_error() before a failing call that is another argument beside it.
+    const char *early = hb_last_error();
+    REQUIRE(hb_match_send(game, NULL) < 0 && strcmp(early, "tick is null") == 0);
+
     try_nulls(game, level);
     try_messages(game);
     try_opening(hb_host_address(host), level);
