@@ -1,4 +1,6 @@
 version: v2
+breaking:
+  use: [FILE]
 lint:
   use: [STANDARD, COMMENTS]
   # The hops between our own services mirror the model crate, which documents each field.

@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use hindbrain_geometry::Cache;
 use hindbrain_host::Host;
@@ -68,6 +68,13 @@ pub struct RecordFlags {
 impl RecordFlags {
     pub fn is_on(&self) -> bool {
         self.record.is_some()
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let folder = self.record.as_deref().and_then(Path::parent);
+        let missing = folder.filter(|folder| *folder != "" && !folder.is_dir());
+        missing
+            .map_or(Ok(()), |folder| bail!("cannot record in {folder:?}: there is no such folder"))
     }
 
     pub fn add_to(&self, host: Host) -> Result<Host> {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod completions;
 mod demo;
 mod explain;
 mod level;
@@ -24,7 +25,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Runs the bots of shooter games outside the game server.
 #[derive(Parser)]
-#[command(version, after_help = "Start with `hindbrain demo`.")]
+#[command(
+    version,
+    after_help = "Examples:
+  hindbrain demo --watch
+  hindbrain level inspect yard.glb --picture yard.png
+  hindbrain serve"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -51,6 +58,8 @@ enum Command {
     Skill(skill::Options),
     /// Measure what bots cost under real-time load
     Bench(bench::Options),
+    /// Print a shell's completion script
+    Completions(completions::Options),
     /// One service with empty handlers, for `bench`
     #[command(hide = true)]
     Floor(bench::floor::Options),
@@ -71,6 +80,7 @@ fn main() -> ExitCode {
         Ok(command) => command,
         Err(error) => return fail(error),
     };
+    processes::allow_many_connections();
     const QUIET: &str = "warn,hindbrain::progress=info";
     let telemetry = match &command {
         Command::Serve(options) => Telemetry::start(
@@ -98,6 +108,7 @@ fn main() -> ExitCode {
         Command::Level(command) => level::run(&command),
         Command::Skill(options) => skill::run(&options),
         Command::Bench(options) => bench::run(&options),
+        Command::Completions(options) => completions::run(&options, Cli::command()),
         Command::Floor(options) => bench::floor::run(&options),
     };
     outcome.map_or_else(fail, |()| ExitCode::SUCCESS)

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use futures::future::{join_all, try_join_all};
 use hindbrain_arena::Deathmatch;
 use hindbrain_geometry::Cache;
-use hindbrain_sdk::{Error, Match};
+use hindbrain_sdk::{Error, Event, Match};
 use serde::Serialize;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
@@ -62,6 +62,8 @@ struct Outcome {
     /// On the replica that was harmed. Geometry has up to two for each match.
     streams_hit: u32,
     matches_lost: usize,
+    /// How often a game had to open its match again, which costs the bots their memory.
+    reopenings: usize,
     /// In any match, between one intent with geometry's answers and the next. Undisturbed, that is
     /// one tick. After the fault, only the intents of ticks that were sent after it count.
     longest_gap_ms: f64,
@@ -81,6 +83,13 @@ struct Injection {
 
 /// When a tick was due, and when it had an answer that geometry had a part in.
 type Timing = (Instant, Option<Instant>);
+
+#[derive(Default)]
+struct Played {
+    timings: Vec<Timing>,
+    /// When the game was told that the service was lost.
+    losses: Vec<Instant>,
+}
 
 pub(super) fn run(
     mut games: Vec<Deathmatch>,
@@ -159,8 +168,9 @@ async fn play(
     mut due: Instant,
     period: Duration,
     is_over: &impl Fn() -> bool,
-) -> Vec<Timing> {
+) -> Played {
     let (mut timings, mut first_number) = (Vec::<Timing>::new(), None);
+    let mut losses = Vec::new();
     sleep_until(due).await;
     while !is_over() {
         game.take_declarations().into_iter().for_each(|declarations| service.declare(declarations));
@@ -183,23 +193,29 @@ async fn play(
                 break;
             }
         }
+        while let Some(event) = service.take_event() {
+            losses.extend(matches!(event, Event::Lost { .. }).then(Instant::now));
+        }
         game.advance();
     }
-    timings
+    Played { timings, losses }
 }
 
-fn judge(injection: &Injection, matches: &[Vec<Timing>], period: Duration) -> Outcome {
+fn judge(injection: &Injection, matches: &[Played], period: Duration) -> Outcome {
     let &Injection { fault, at, streams_hit, exited } = injection;
     let end = at + AFTERMATH;
     let mut outcome = Outcome {
         name: fault,
         streams_hit,
         matches_lost: 0,
+        reopenings: 0,
         longest_gap_ms: 0.0,
         missed_ticks: 0,
         exited,
     };
-    for timings in matches {
+    for Played { timings, losses } in matches {
+        outcome.reopenings +=
+            losses.iter().filter(|lost| (at - period..end).contains(lost)).count();
         let before = timings
             .iter()
             .filter(|(due, _)| *due < at)
@@ -247,7 +263,11 @@ mod tests {
             exited: None,
         };
         let judged = |silent| {
-            let outcome = judge(&injection, &[timings(silent)], period);
+            let outcome = judge(
+                &injection,
+                &[Played { timings: timings(silent), ..Played::default() }],
+                period,
+            );
             (outcome.matches_lost, outcome.longest_gap_ms.round(), outcome.missed_ticks)
         };
         assert_eq!(judged(0..0), (0, 50.0, 0));

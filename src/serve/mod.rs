@@ -149,6 +149,12 @@ impl Options {
         host = self.threads.map(NonZero::from).into_iter().fold(host, Host::with_threads);
         host = self.max_matches.into_iter().fold(host, Host::with_max_matches);
         host = self.max_bots.into_iter().fold(host, Host::with_max_bots);
+        ensure!(
+            self.address() != self.admin_address() || self.address().port() == 0,
+            "--admin and --listen are both {}",
+            self.address()
+        );
+        self.record.check()?;
         host.check(self.address())?;
         self.watch.check(&self.security.security())?;
         Ok(host)

@@ -158,3 +158,13 @@ fn bench_reports_every_figure_for_bots_that_are_fighting() {
         assert!(report["missed_fraction"].is_number());
     }
 }
+
+#[test]
+fn completions_offer_the_commands_and_flags_that_help_does() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = String::from_utf8(hindbrain(&["completions", shell]).stdout).unwrap();
+        assert!(
+            script.contains("inspect") && script.contains("max-bots") && !script.contains("tape")
+        );
+    }
+}

@@ -164,6 +164,27 @@ fn matches_are_spread_by_load_and_a_full_fleet_refuses_the_next() {
 }
 
 #[test]
+fn a_match_can_leave_a_draining_world_although_brain_is_full() {
+    let brain_for_one = Host::default().with_max_matches(1.try_into().unwrap());
+    let geometry = Host::default().serve_geometry(LOCAL).unwrap();
+    let geometry_at = geometry.address().to_string();
+    let brain = brain_for_one.serve_brain(LOCAL, &geometry_at).unwrap();
+    let worlds = [(); 2].map(|()| {
+        Host::default().serve_world(LOCAL, &brain.address().to_string(), &geometry_at).unwrap()
+    });
+    let address = format!("{},{}", worlds[0].address(), worlds[1].address());
+    let mut game = Match::open_blocking(&address, smallest_game()).unwrap();
+    game.step_blocking(face_off(1)).unwrap();
+    let leaving = worlds.iter().find(|world| world.matches() == 1).unwrap();
+    leaving.drain(AMPLE);
+    assert_eq!(leaving.matches(), 0);
+    assert_eq!(
+        game.step_blocking(enemy_hidden(2)).unwrap().intents[0].fire.unwrap().target,
+        Some(2)
+    );
+}
+
+#[test]
 fn bots_count_against_capacity_by_their_tick_rate() {
     let server = Host::default().with_max_bots(4.try_into().unwrap()).serve(LOCAL).unwrap();
     let open = |tick_hz| {
@@ -263,9 +284,9 @@ fn no_match_is_lost_when_real_processes_are_killed_frozen_and_drained() {
     let faults = report["faults"].as_array().unwrap();
     assert_eq!(faults.len(), 3);
     assert!(
-        faults
-            .iter()
-            .all(|fault| fault["matches_lost"] == 0 && fault["streams_hit"].as_u64() > Some(0)),
+        faults.iter().all(|fault| fault["matches_lost"] == 0
+            && fault["reopenings"] == 0
+            && fault["streams_hit"].as_u64() > Some(0)),
         "{report}"
     );
     assert_eq!(faults[2]["exited"], true);

@@ -20,7 +20,7 @@ use tonic::service::Routes;
 pub use hindbrain_mind::custom::{
     Controls, CustomMind, MAX_TRACES, Probe, Probes, Relation, Seen, Senses, TRACE_RANGE_M,
 };
-pub use hindbrain_ops::Server;
+pub use hindbrain_ops::{HttpServer, Server};
 pub use security::Security;
 
 /// How to run the services.

@@ -5,6 +5,8 @@ use std::{io, net::SocketAddr, path::PathBuf};
 use hindbrain_ops::{Credentials, Gate, Identity, read_tokens};
 use hindbrain_world::HandoverKey;
 
+const SHORTEST_KEY: usize = 16;
+
 /// Certificates and keys are PEM, and a token file has one token a line. All but the handover key
 /// are read again as they change. Start from the default, and set what you need.
 #[derive(Clone, Debug, Default)]
@@ -27,8 +29,8 @@ pub struct Security {
     pub operator_token_file: Option<PathBuf>,
     /// Users of the inspector need a certificate from this authority.
     pub operator_ca: Option<PathBuf>,
-    /// A secret that world's replicas share and games do not know. Beyond loopback, bots keep their
-    /// memory through a drain of world only with this.
+    /// A secret that world's replicas share and games do not know. Beyond loopback or with
+    /// authentication, bots keep their memory through a drain of world only with this.
     pub handover_key_file: Option<PathBuf>,
     /// Lets it listen beyond loopback with neither `client_ca` nor `token_file`.
     pub allow_unauthenticated: bool,
@@ -89,10 +91,20 @@ impl Security {
     }
 
     pub(crate) fn handover_key(&self, address: SocketAddr) -> io::Result<HandoverKey> {
-        Ok(HandoverKey(match &self.handover_key_file {
-            Some(path) => Some(read_tokens(path)?[0].as_bytes().into()),
-            // Only this machine's own programs can connect.
-            None => address.ip().is_loopback().then(|| [].into()),
-        }))
+        let Some(path) = &self.handover_key_file else {
+            // Callers that must authenticate may be coming from afar, through a local proxy.
+            let is_private =
+                address.ip().is_loopback() && self.token_file.is_none() && self.client_ca.is_none();
+            return Ok(HandoverKey(is_private.then(|| [].into())));
+        };
+        let key = read_tokens(path)?.swap_remove(0);
+        let games_know =
+            self.token_file.as_deref().map(read_tokens).transpose()?.unwrap_or_default();
+        if key.len() < SHORTEST_KEY || games_know.contains(&key) {
+            return Err(io::Error::other(format!(
+                "{path:?}: a handover key has at least {SHORTEST_KEY} characters, and is no game's token"
+            )));
+        }
+        Ok(HandoverKey(Some(key.as_bytes().into())))
     }
 }

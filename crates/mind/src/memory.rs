@@ -3,7 +3,7 @@
 use glam::Vec3;
 use hindbrain_model::{
     Attention, Capsule, Contact, Engagement, EntityId, Parts, Reason, Relation, Sense, Sort,
-    SoundClass, Task, Time,
+    SoundClass, Task, Time, prefetch,
 };
 use serde::{Deserialize, Serialize};
 
@@ -104,6 +104,10 @@ impl Track {
 }
 
 impl Memory {
+    pub fn prefetch(&self) {
+        prefetch(self.tracks.as_slice());
+    }
+
     pub fn target(&self) -> Option<&Track> {
         self.tracks.iter().find(|track| Some(track.id) == self.target)
     }

@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 
 use glam::Vec3;
-use hindbrain_model::{Dice, Flat, Motion, Time, View, wrap_angle};
+use hindbrain_model::{Dice, Flat, Motion, Time, View, prefetch, wrap_angle};
 use serde::{Deserialize, Serialize};
 
 use crate::{Briefing, situation::Situation};
@@ -36,6 +36,10 @@ struct Command {
 }
 
 impl Proprioception {
+    pub fn prefetch(&self) {
+        <[_; 2]>::from(self.commands.as_slices()).into_iter().for_each(prefetch);
+    }
+
     pub fn update(&mut self, briefing: &Briefing) {
         let (me, walker, now) = (&briefing.percept.me, &briefing.body.walker, briefing.moment.time);
         let last = self.commands.back().map(|command| command.issued);

@@ -46,6 +46,11 @@ pub struct StockMind {
 
 impl Mind for StockMind {
     fn perceive(&mut self, briefing: &Briefing, questions: &mut Questions) {
+        self.proprioception.prefetch();
+        self.memory.prefetch();
+        self.arms.prefetch();
+        self.legs.prefetch();
+        self.supplies.prefetch();
         self.proprioception.update(briefing);
         let situation = &self.proprioception.situation(briefing);
         if situation.ahead.teleported

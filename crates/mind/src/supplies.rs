@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Distances, Item, ItemSpot, Questions, Relation, Survey, Time, Weapon,
+    Answers, Distances, Item, ItemSpot, Questions, Relation, Survey, Time, Weapon, prefetch,
 };
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +55,10 @@ pub(crate) struct Bargain {
 }
 
 impl Supplies {
+    pub fn prefetch(&self) {
+        prefetch(self.spots.as_slice());
+    }
+
     /// What is still known in the next life.
     pub fn outliving(&self) -> Self {
         Self { spots: self.spots.clone(), ..Self::default() }

@@ -13,6 +13,8 @@ coded_enum! {
         Moving = 2,
         /// It will ask nothing unless it loses another replica.
         Standby = 3,
+        /// Its game is opening it again, and its old place may not have been given up yet.
+        Returning = 4,
     }
 }
 

@@ -24,6 +24,7 @@ macro_rules! coded_enum {
     };
 }
 
+mod cache;
 mod crossing;
 mod dice;
 mod fleet;
@@ -42,6 +43,7 @@ mod tick;
 mod view;
 mod weapon;
 
+pub use cache::prefetch;
 pub use crossing::*;
 pub use dice::*;
 pub use fleet::*;

@@ -96,7 +96,8 @@ impl Admission {
             return Err(Status::unavailable("this replica is shutting down"));
         }
         let Capacity { matches, bots, .. } = self.0.capacity;
-        let room = if booking.arrival == Arrival::Moving { HEADROOM } else { 1.0 };
+        let is_under_way = matches!(booking.arrival, Arrival::Moving | Arrival::Returning);
+        let room = if is_under_way { HEADROOM } else { 1.0 };
         let (mut outcome, weight) = (Ok(()), booking.weight());
         self.change(|load| {
             outcome = if load.matches as f32 >= matches as f32 * room {

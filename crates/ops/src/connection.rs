@@ -1,6 +1,13 @@
 //! Serving one accepted connection: the handshake, and who each request is from.
 
-use std::{error::Error, time::Duration};
+use std::{
+    error::Error,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
 use axum::Router;
 use hyper::{
@@ -16,13 +23,14 @@ use tower_service::Service;
 
 use crate::{Caller, Gate, gate::hash};
 
+/// For TLS, and again for the first request.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// With a small window for each stream, one that is not being read cannot block its connection.
 const STREAM_WINDOW: u32 = 256 << 10;
 const CONNECTION_WINDOW: u32 = 16 << 20;
 const MAX_STREAMS: u32 = 1024;
 /// Frees the matches of a peer that has vanished without closing its socket.
-const KEEPALIVE: Duration = Duration::from_secs(30);
+const KEEPALIVE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy)]
 pub(crate) enum Protocol {
@@ -69,7 +77,10 @@ async fn try_to_serve(
             (Either::Right(Box::new(secured)), certificate)
         }
     };
+    let has_asked = Arc::new(AtomicBool::new(false));
+    let asks = Arc::clone(&has_asked);
     let service = service_fn(move |mut request: Request<Incoming>| {
+        asks.store(true, Relaxed);
         let standing = gate.judge(request.headers(), certificate);
         request.extensions_mut().insert(Caller { standing, is_local });
         routes.clone().call(request)
@@ -82,14 +93,19 @@ async fn try_to_serve(
                 .await?
         }
         Protocol::Grpc => {
-            http2::Builder::new(TokioExecutor::new())
+            let serving = http2::Builder::new(TokioExecutor::new())
                 .timer(TokioTimer::new())
                 .initial_stream_window_size(STREAM_WINDOW)
                 .initial_connection_window_size(CONNECTION_WINDOW)
                 .max_concurrent_streams(MAX_STREAMS)
                 .keep_alive_interval(KEEPALIVE)
-                .serve_connection(TokioIo::new(io), service)
-                .await?;
+                .keep_alive_timeout(KEEPALIVE)
+                .serve_connection(TokioIo::new(io), service);
+            let mut serving = std::pin::pin!(serving);
+            match tokio::time::timeout(HANDSHAKE_TIMEOUT, &mut serving).await {
+                Err(_) if has_asked.load(Relaxed) => serving.await?,
+                outcome => outcome??,
+            }
         }
     }
     Ok(())

@@ -15,6 +15,7 @@ mod replicas;
 mod report;
 mod secrets;
 mod server;
+mod spare;
 pub mod trace;
 mod workers;
 
@@ -31,6 +32,7 @@ pub use patience::Patience;
 pub use replicas::{Replica, Replicas};
 pub use secrets::{Identity, read_tokens};
 pub use server::{Listener, Server};
+pub use spare::Spares;
 pub use workers::Workers;
 
 /// A panic elsewhere leaves what these locks guard usable, so it must not spread.

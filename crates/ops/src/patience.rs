@@ -29,13 +29,31 @@ impl Patience {
         }
     }
 
+    fn limit(&self) -> Option<Duration> {
+        self.least.map(|least| (self.slowest * MARGIN).clamp(least, LONGEST))
+    }
+
+    /// When a question that is put to several replicas in turn has had time enough in all.
+    pub fn deadline_for_all(&self) -> Option<Instant> {
+        self.limit().map(|limit| Instant::now() + limit * 3 / 2)
+    }
+
     /// Each time that it runs out, the next wait is twice as long.
     pub async fn wait<T>(
         &mut self,
         reply: impl Future<Output = Result<T, Status>>,
     ) -> Result<T, Status> {
-        let Some(least) = self.least else { return reply.await };
-        let (started, limit) = (Instant::now(), (self.slowest * MARGIN).clamp(least, LONGEST));
+        self.wait_until(None, reply).await
+    }
+
+    /// The same, but not past a deadline.
+    pub async fn wait_until<T>(
+        &mut self,
+        deadline: Option<Instant>,
+        reply: impl Future<Output = Result<T, Status>>,
+    ) -> Result<T, Status> {
+        let (Some(limit), started) = (self.limit(), Instant::now()) else { return reply.await };
+        let limit = deadline.map_or(limit, |deadline| limit.min(deadline - started));
         let mut reply = std::pin::pin!(reply);
         for time in [limit, SECOND_LOOK] {
             if let Ok(reply) = timeout(time, &mut reply).await {
@@ -43,7 +61,7 @@ impl Patience {
                 return reply;
             }
         }
-        self.slowest = limit * 2 / MARGIN;
+        self.slowest = self.slowest.max(limit * 2 / MARGIN);
         Err(Status::deadline_exceeded(format!("there was no answer in {limit:.0?}")))
     }
 }

@@ -27,8 +27,9 @@ impl Senses {
         rules: &Rules,
         tick: &mut Tick,
         batch: &mut SightBatch,
+        stirrings: &mut Vec<Stirring>,
     ) {
-        self.stirrings.clear();
+        stirrings.clear();
         let (mut bots, mut dormant) = (mem::take(&mut tick.bots), mem::take(&mut tick.dormant));
         bots.retain(|me| {
             let Some(observer) = self.observers.get_mut(&me.id) else { return true };
@@ -46,11 +47,7 @@ impl Senses {
             if looks_about {
                 for (line, is_dim) in vantage.lines_to_intruders().take(MAX_LINES) {
                     let dim_shape = is_dim.then_some(line.to);
-                    self.stirrings.push(Stirring {
-                        bot: me.id,
-                        line: batch.lines.len(),
-                        dim_shape,
-                    });
+                    stirrings.push(Stirring { bot: me.id, line: batch.lines.len(), dim_shape });
                     batch.lines.push(line);
                 }
             }
@@ -61,8 +58,8 @@ impl Senses {
     }
 
     /// They wake on the next tick, and know then who is near, or only that someone is.
-    pub(crate) fn wake_stirred(&mut self, answers: &SightAnswers) {
-        for Stirring { bot, line, dim_shape } in &self.stirrings {
+    pub(crate) fn wake_stirred(&mut self, stirrings: &[Stirring], answers: &SightAnswers) {
+        for Stirring { bot, line, dim_shape } in stirrings {
             if let Some(observer) =
                 self.observers.get_mut(bot).filter(|_| answers.lines.get(*line) >= Some(&1.0))
             {

@@ -1,7 +1,7 @@
 //! Reading a tick in the light of the last one: velocities, repeats, and damage.
 
 use glam::Vec3;
-use hindbrain_model::{Entity, EntityId, Hurt, Moment, Percept, Relation, Tick, Time};
+use hindbrain_model::{Entity, EntityId, Hurt, Moment, Percept, Relation, Tick, Time, prefetch};
 use serde::{Deserialize, Serialize};
 
 use crate::Vantage;
@@ -19,6 +19,10 @@ pub(crate) struct Past {
 }
 
 impl Past {
+    pub fn prefetch(&self) {
+        prefetch(self.entities.as_slice());
+    }
+
     pub fn is_broken_by(&self, moment: &Moment) -> bool {
         self.moment.is_some_and(|last| moment.starts_afresh_after(&last))
     }

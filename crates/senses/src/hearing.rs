@@ -94,10 +94,16 @@ impl Vantage<'_> {
         let from =
             source.map_or(sound.position + LIFT, |index| self.tick.entities[index].shape.centre());
         let path = match source {
-            Some(entity) => Path::ToSource {
-                entity,
-                look: self.look_at(&self.tick.entities[entity], entity as u16, batch),
-            },
+            Some(entity) => {
+                // This bot's looks are the last in the batch, and it may be looking there already.
+                let mut own = (batch.looks.iter().enumerate().rev())
+                    .take_while(|(_, look)| look.viewer == self.index);
+                let look = match own.find(|(_, look)| usize::from(look.body) == entity) {
+                    Some((look, _)) => look,
+                    None => self.look_at(&self.tick.entities[entity], entity as u16, batch),
+                };
+                Path::ToSource { entity, look }
+            }
             None => {
                 batch.lines.push(Line {
                     from: self.viewer.eye,

@@ -6,6 +6,7 @@
 
 mod dormancy;
 mod events;
+mod grid;
 mod hearing;
 mod items;
 mod observer;
@@ -18,11 +19,14 @@ use std::collections::{BTreeMap, VecDeque};
 use glam::Vec3;
 use hindbrain_model::{
     Attention, BotSpec, Contact, Entity, EntityId, Heard, OwnBody, Parts, Percept, Relation, Rules,
-    Sense, SightAnswers, SightBatch, SoundClass, Tick, Time, Viewer,
+    Sense, SightAnswers, SightBatch, SoundClass, Tick, Time, Viewer, prefetch,
 };
 
 use observer::Observer;
 use serde::{Deserialize, Serialize};
+
+/// A larger match's observers would push each other out of the nearest cache.
+const PREFETCHED: usize = 32;
 
 /// One match's senses. Between ticks they can be saved, and carry on elsewhere.
 #[derive(Default, Serialize, Deserialize)]
@@ -33,13 +37,17 @@ pub struct Senses {
     /// In the order made.
     callouts: VecDeque<Callout>,
     turns: turns::Turns,
-    #[serde(skip)]
+}
+
+/// One tick's sight lines, and what hangs on each. Any match's may be used again for another.
+#[derive(Default)]
+pub struct Plan {
+    pub batch: SightBatch,
+    grid: grid::Grid,
+    nearby: Vec<u16>,
     stirrings: Vec<dormancy::Stirring>,
-    #[serde(skip)]
     glimpses: Vec<sight::Glimpse>,
-    #[serde(skip)]
     noises: Vec<hearing::Noise>,
-    #[serde(skip)]
     item_looks: Vec<items::ItemLook>,
 }
 
@@ -71,12 +79,18 @@ impl Senses {
         self.observers.remove(&bot);
     }
 
+    /// Call this a little before [`Self::plan`].
+    pub fn prefetch(&self) {
+        self.past.prefetch();
+        self.observers.values().take(PREFETCHED).for_each(prefetch);
+    }
+
     /// Fills in what the game left out of the tick, starts each percept, and lists the sight lines.
     pub fn plan(
         &mut self,
         rules: &Rules,
         tick: &mut Tick,
-        batch: &mut SightBatch,
+        plan: &mut Plan,
         percepts: &mut Vec<Percept>,
     ) {
         if self.past.is_broken_by(&tick.moment) {
@@ -87,15 +101,17 @@ impl Senses {
         }
         self.past.complete(tick);
 
+        let Plan { batch, grid, nearby, stirrings, glimpses, noises, item_looks } = plan;
+        grid.fill(&tick.entities);
         batch.viewers.clear();
         batch.looks.clear();
         batch.lines.clear();
         batch.bodies.clear();
         batch.bodies.extend(tick.entities.iter().map(|entity| entity.shape));
-        self.glimpses.clear();
-        self.noises.clear();
-        self.item_looks.clear();
-        self.leave_sleepers_out(rules, tick, batch);
+        glimpses.clear();
+        noises.clear();
+        item_looks.clear();
+        self.leave_sleepers_out(rules, tick, batch, stirrings);
         let (tick, now) = (&*tick, tick.moment.time);
         percepts.resize_with(tick.bots.len(), Percept::default);
         let causes: smallvec::SmallVec<[_; 16]> =
@@ -112,9 +128,10 @@ impl Senses {
             let checks_items = observer.is_due_to_check_items(now);
 
             let vantage = Vantage { rules, tick, observer, me, viewer, index };
-            vantage.plan_sight(batch, &mut self.glimpses, percept);
-            vantage.plan_hearing(&causes, batch, &mut self.noises, percept);
-            vantage.plan_items(checks_items, batch, &mut self.item_looks);
+            vantage.find_nearby(grid, nearby);
+            vantage.plan_sight(nearby, batch, glimpses, percept);
+            vantage.plan_hearing(&causes, batch, noises, percept);
+            vantage.plan_items(checks_items, batch, item_looks);
             vantage.feel_damage(&self.past, percept);
             let is_for_me = |callout: &&Callout| {
                 callout.due <= now
@@ -137,14 +154,15 @@ impl Senses {
     pub fn perceive(
         &mut self,
         tick: &Tick,
+        plan: &Plan,
         answers: Option<&SightAnswers>,
         percepts: &mut [Percept],
     ) {
         if let Some(answers) = answers {
-            self.glimpses.iter().for_each(|glimpse| glimpse.resolve(tick, answers, percepts));
-            self.noises.iter().for_each(|noise| noise.resolve(tick, answers, percepts));
-            self.item_looks.iter().for_each(|look| look.resolve(answers, percepts));
-            self.wake_stirred(answers);
+            plan.glimpses.iter().for_each(|glimpse| glimpse.resolve(tick, answers, percepts));
+            plan.noises.iter().for_each(|noise| noise.resolve(tick, answers, percepts));
+            plan.item_looks.iter().for_each(|look| look.resolve(answers, percepts));
+            self.wake_stirred(&plan.stirrings, answers);
         }
         let elapsed = self.past.elapsed_until(tick.moment.time);
         for percept in percepts {

@@ -1,12 +1,17 @@
 //! Seeing, from the head, and the follower's radar.
 
+use std::cell::LazyCell;
+
 use glam::Vec3;
 use hindbrain_model::{
     Capsule, Dice, Entity, Look, Outline, Part, Parts, Percept, Relation, Sense, SightAnswers,
     SightBatch, Sort, Tick,
 };
 
-use crate::{Vantage, contact};
+use crate::{Vantage, contact, grid::Grid};
+
+/// A bot knows of its allies at least this far off, and this far beyond where its shots can reach.
+const ALLY_MARGIN_M: f32 = 10.0;
 
 /// An entity that a bot may perceive, if geometry agrees.
 pub(crate) struct Glimpse {
@@ -22,14 +27,41 @@ pub(crate) struct Glimpse {
 }
 
 impl Vantage<'_> {
+    /// Lists at least all the entities that the bot could perceive.
+    pub fn find_nearby(&self, grid: &Grid, nearby: &mut Vec<u16>) {
+        let (observer, attention) = (self.observer, &self.observer.attention);
+        let range = || {
+            // Radar is measured from the body, and the rest from the eye.
+            let radar = attention.radar.unwrap_or(0.0) + self.me.eye.distance(self.me.shape.feet);
+            observer.profile.sight_range_m.max(radar).max(self.danger_range())
+        };
+        let reveals = self.tick.reveals.iter().filter(|reveal| reveal.is_for(self.me));
+        let singled_out = (attention.target.into_iter().chain(observer.leader))
+            .chain(attention.turning_to.iter().copied())
+            .chain(reveals.map(|reveal| reveal.entity));
+        let others = singled_out.filter_map(|id| Some(self.tick.index_of(id)? as u16));
+        grid.near(self.me.eye, range, others, nearby);
+    }
+
+    /// How far off an ally could be hurt by its fire.
+    fn danger_range(&self) -> f32 {
+        let carried = self.me.weapons.iter().filter(|_| self.observer.attention.target.is_some());
+        let weapons = carried.filter_map(|carried| self.rules.weapons.get(&carried.weapon));
+        weapons.map(|weapon| weapon.range + weapon.splash_radius).fold(0.0, f32::max)
+            + ALLY_MARGIN_M
+    }
+
     pub fn plan_sight(
         &self,
+        nearby: &[u16],
         batch: &mut SightBatch,
         glimpses: &mut Vec<Glimpse>,
         percept: &mut Percept,
     ) {
         let (profile, attention) = (&self.observer.profile, &self.observer.attention);
-        for (index, entity) in (0..).zip(&self.tick.entities) {
+        let danger_range = LazyCell::new(|| self.danger_range());
+        for &index in nearby {
+            let entity = &self.tick.entities[usize::from(index)];
             let offset = entity.shape.centre() - self.viewer.eye;
             let is_within =
                 |range: f32| offset.length_squared() <= (range + entity.shape.radius).powi(2);
@@ -39,10 +71,8 @@ impl Vantage<'_> {
             }
             if relation == Relation::Ally && entity.sort == Sort::Body {
                 // Only those that could matter: near it, leading it, or ahead while it shoots.
-                let may_be_in_line =
-                    attention.target.is_some() && offset.dot(self.viewer.axis) > 0.0;
-                if is_within(profile.sight_range_m.max(10.0))
-                    || may_be_in_line
+                if is_within(profile.sight_range_m.max(ALLY_MARGIN_M))
+                    || offset.dot(self.viewer.axis) > 0.0 && is_within(*danger_range)
                     || self.observer.leader == Some(entity.id)
                 {
                     percept.contacts.push(contact(entity, relation, Sense::Team, Parts::NONE));

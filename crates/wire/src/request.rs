@@ -42,15 +42,17 @@ pub enum Letter {
 
 impl Letter {
     pub fn read_open(bytes: Bytes) -> Checked<pb::Open> {
-        decode("`open`", bytes, OPEN_DECLARATIONS)
+        decode("`open`", bytes, OPEN_DECLARATIONS, pb::Open::default())
     }
 
     pub fn read_declarations(bytes: Bytes) -> Checked<pb::Declarations> {
-        decode("`declare`", bytes, 0)
+        decode("`declare`", bytes, 0, pb::Declarations::default())
     }
 
-    pub fn read_tick(bytes: Bytes) -> Checked<pb::Tick> {
-        decode("a tick", bytes, TICK_OVERLAY)
+    /// The memory of `spare` is used again.
+    pub fn read_tick(bytes: Bytes, mut spare: pb::Tick) -> Checked<pb::Tick> {
+        spare.clear();
+        decode("a tick", bytes, TICK_OVERLAY, spare)
     }
 
     /// The number of a tick that could not be read, as far as that can be told.
@@ -67,13 +69,14 @@ impl Letter {
 }
 
 /// The lists within the field `nested` are counted too.
-fn decode<M: Message + Default>(name: &str, bytes: Bytes, nested: u32) -> Checked<M> {
+fn decode<M: Message>(name: &str, bytes: Bytes, nested: u32, mut empty: M) -> Checked<M> {
     let corrupt = |error| invalid!("{name} is corrupt: {error}");
     if bytes.len() > HARMLESS_BYTES {
         let entries = count_entries(&bytes, nested).map_err(corrupt)?;
         at_most(&format!("entries in the lists of {name}"), entries, MAX_ENTRIES)?;
     }
-    M::decode(bytes).map_err(corrupt)
+    // A slice is quicker to read from.
+    empty.merge(&bytes[..]).map(|()| empty).map_err(corrupt)
 }
 
 fn count_entries(mut bytes: &[u8], nested: u32) -> Result<usize, prost::DecodeError> {
@@ -107,7 +110,7 @@ mod tests {
         };
         assert_eq!(Letter::tick_number(bytes.clone()), 9);
         assert_eq!(
-            Letter::read_tick(bytes).unwrap_err().0,
+            Letter::read_tick(bytes, pb::Tick::default()).unwrap_err().0,
             "there are 70002 entries in the lists of a tick, and the limit is 65536"
         );
     }

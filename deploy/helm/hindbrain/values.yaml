@@ -15,7 +15,8 @@ world:
   threads: 1
   resources:
     requests: { cpu: 1, memory: 512Mi }
-    limits: { memory: 2Gi }
+    # Above the 2 GiB of levels at which world refuses more.
+    limits: { memory: 3Gi }
 brain:
   replicas: 2
   maxReplicas: 10

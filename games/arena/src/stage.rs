@@ -69,11 +69,6 @@ impl Stage {
         }))
     }
 
-    /// The level as the SDK uploads it.
-    pub fn level_data(&self) -> &LevelData {
-        &self.data
-    }
-
     /// The movement that the level was made for, or the default.
     pub fn physics(&self) -> Physics {
         self.physics

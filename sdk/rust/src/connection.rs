@@ -60,6 +60,7 @@ impl Connection {
             declarations: Some(mailbox.lock().outbox.accepted.clone()),
             handover: purpose.handover,
             rehearsal: purpose.rehearsal,
+            reopening: mailbox.service.get().is_some(),
         }));
         let mailbox = Arc::clone(mailbox);
         let rest = stream::poll_fn(move |context| mailbox.poll_outgoing(number, context));

@@ -23,6 +23,8 @@ use crate::{
 const FIRST_WAIT: Duration = Duration::from_millis(20);
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const LOCKSTEP_PATIENCE: Duration = Duration::from_secs(30);
+/// A setup that has opened once may be rejected by one replica, or one proxy, during an upgrade.
+const REJECTIONS: u32 = 10;
 /// If it was the game that stalled, the answers are already in the socket.
 const SECOND_LOOK: Duration = Duration::from_millis(100);
 /// How long the service has to end the stream once the game has.
@@ -71,6 +73,7 @@ impl Keeper {
             self.mailbox.nudge_sender();
             connection = match end {
                 End::Closed => return Ok(()),
+                End::Lost(Error::NotOpened(cause)) => return Err(Error::Closed(cause)),
                 End::Lost(error) => self.recover(error, Some(last), &Purpose::default()).await?,
                 End::Freed(error) => {
                     self.lose(&error);
@@ -151,11 +154,15 @@ impl Keeper {
         let patience =
             self.setup.give_up_after.or(self.setup.settings.lockstep.then_some(LOCKSTEP_PATIENCE));
         let (lost_at, mut wait, mut is_first) = (Instant::now(), Duration::ZERO, true);
+        let mut rejections = 0;
         loop {
+            rejections += u32::from(matches!(error, Error::NotOpened(_)));
             match error {
                 Error::Closed(_) => return Err(error),
                 Error::NotOpened(_) if self.mailbox.service.get().is_none() => return Err(error),
-                Error::NotOpened(cause) => return Err(Error::Closed(cause)),
+                Error::NotOpened(cause) if rejections > REJECTIONS => {
+                    return Err(Error::Closed(cause));
+                }
                 _ if patience.is_some_and(|patience| lost_at.elapsed() >= patience) => {
                     return Err(Error::Closed(error.to_string()));
                 }
@@ -164,7 +171,9 @@ impl Keeper {
             }
             let attempt = async {
                 back_off(&mut wait).await;
-                self.open_any(avoided, purpose).await
+                // It may be the handover that was too much.
+                let afresh = Purpose::default();
+                self.open_any(avoided, if rejections > 0 { &afresh } else { purpose }).await
             };
             match self.unless_closed(attempt).await {
                 Ok(connection) => return Ok(connection),

@@ -1,5 +1,7 @@
 //! Everything that the service has accepted, as one set of declarations to open with again.
 
+use std::collections::BTreeSet;
+
 use prost::Message;
 
 use crate::pb;
@@ -50,17 +52,26 @@ fn replace<T, K: PartialEq>(kept: &mut Vec<T>, later: Vec<T>, key: impl Fn(&T) -
 /// A profile starts from its base as that stood at the time, so an old version that another was
 /// built on has to stay.
 fn add_profile(kept: &mut Vec<pb::Profile>, mut profile: pb::Profile) {
-    if let Some(at) = kept.iter().rposition(|old| old.name == profile.name)
+    if profile.base == profile.name
+        && let Some(at) = kept.iter().rposition(|old| old.name == profile.name)
         && !kept[at + 1..].iter().any(|later| later.base == profile.name)
     {
-        if profile.base == profile.name {
-            profile.base.clear();
-            let _ = kept[at].merge(profile.encode_to_vec().as_slice());
-            return;
-        }
-        kept.remove(at);
+        profile.base.clear();
+        let _ = kept[at].merge(profile.encode_to_vec().as_slice());
+        return;
     }
     kept.push(profile);
+    // From the newest back: a name is settled once it is met, until another names it as its base.
+    let mut settled = BTreeSet::new();
+    kept.reverse();
+    kept.retain(|old| {
+        let matters = settled.insert(old.name.clone());
+        if matters {
+            settled.remove(&old.base);
+        }
+        matters
+    });
+    kept.reverse();
 }
 
 #[cfg(test)]
@@ -105,5 +116,11 @@ mod tests {
             profile("a", "novice", Some(0.2), Some(8.0)),
         ];
         assert_eq!(kept, expected);
+
+        for _ in 0..9 {
+            add_profile(&mut kept, profile("a", "novice", None, None));
+            add_profile(&mut kept, profile("b", "a", None, None));
+        }
+        assert_eq!(kept.len(), 2);
     }
 }

@@ -54,6 +54,7 @@ impl LevelData {
     }
 
     /// Names a level that the service already has, by the [`hashes`](Self::hashes) of its chunks.
+    /// The match cannot then move to a replica that lacks it, or outlast a restart of the service.
     pub fn named(hashes: impl IntoIterator<Item = Bytes>) -> Self {
         Self { hashes: hashes.into_iter().collect(), chunks: BTreeMap::new() }
     }

@@ -6,11 +6,11 @@ use std::{
     rc::Rc,
 };
 
-use actix::{Actor, Context, Handler, Message, MessageResult};
+use actix::{Actor, ActorContext, Context, Handler, Message, MessageResult, StreamHandler};
 use hindbrain_mind::{Briefing, Mind};
 use hindbrain_model::{
     BotSpec, Decision, Inquiry, Intent, Keepsake, Notice, NoticeKind, Percept, Reason, State,
-    Thought, Time, limits,
+    Thought, Time, limits, prefetch,
 };
 use hindbrain_ops::{
     metrics::{METRICS, reason_name, state_name},
@@ -18,7 +18,11 @@ use hindbrain_ops::{
 };
 use tracing::{Span, field::Empty};
 
-use crate::{Minds, table::Table};
+use crate::{
+    Minds,
+    cue::{Cue, Start},
+    table::Table,
+};
 
 /// A mind that fails this often, with less than this much game time between, is not run again.
 const MAX_PANICS: u32 = 3;
@@ -35,20 +39,6 @@ pub(crate) struct BotActor {
     panics: u32,
     last_panic: f64,
 }
-
-/// How this tick follows the bot's last.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Start {
-    Continues,
-    NewLife,
-    NewRound,
-}
-
-/// Perceive the percept with this index, and act at once if that raises no questions.
-pub(crate) struct Perceive(pub usize, pub Start);
-
-/// Act on the answers in the inquiry with this index.
-pub(crate) struct Act(pub usize);
 
 /// The game has changed the bot's name, profile, mind or order.
 pub(crate) struct Rebrief(pub BotSpec);
@@ -67,14 +57,6 @@ impl Message for Restore {
     type Result = ();
 }
 
-impl Message for Perceive {
-    type Result = ();
-}
-
-impl Message for Act {
-    type Result = ();
-}
-
 impl Message for Rebrief {
     type Result = ();
 }
@@ -83,10 +65,20 @@ impl Actor for BotActor {
     type Context = Context<Self>;
 }
 
-impl Handler<Perceive> for BotActor {
-    type Result = ();
+impl StreamHandler<Cue> for BotActor {
+    fn handle(&mut self, cue: Cue, context: &mut Context<Self>) {
+        match cue {
+            Cue::Perceive(index, start) => self.perceive(index, start),
+            Cue::Act(slot) => self.act(slot),
+            Cue::Leave => context.stop(),
+        }
+    }
+}
 
-    fn handle(&mut self, Perceive(index, start): Perceive, _: &mut Context<Self>) {
+impl BotActor {
+    fn perceive(&mut self, index: usize, start: Start) {
+        prefetch(&self.bot);
+        self.mind.as_deref().into_iter().for_each(prefetch);
         let table = Rc::clone(&self.table);
         let table = &mut *table.borrow_mut();
         let is_wanted =
@@ -123,12 +115,8 @@ impl Handler<Perceive> for BotActor {
         }
         table.finish_one();
     }
-}
 
-impl Handler<Act> for BotActor {
-    type Result = ();
-
-    fn handle(&mut self, Act(slot): Act, _: &mut Context<Self>) {
+    fn act(&mut self, slot: usize) {
         let table = Rc::clone(&self.table);
         let table = &mut *table.borrow_mut();
         self.run(table, table.asking[slot], slot, |mind, briefing, inquiry, decision| {

@@ -4,6 +4,7 @@
 //! gRPC, and [`Remote`] is the other end of that.
 
 mod actor;
+mod cue;
 mod minds;
 mod remote;
 mod service;

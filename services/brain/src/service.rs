@@ -1,7 +1,7 @@
 //! Brain over gRPC.
 
 use hindbrain_model::{Moment, Thought, Time, limits};
-use hindbrain_ops::{Admission, Replies, ReplyStream, Ticket, Workers, trace};
+use hindbrain_ops::{Admission, Replies, ReplyStream, Spares, Ticket, Workers, trace};
 use hindbrain_proto::cluster::v1::{
     MatchOpened, Save, ThinkRequest, ThinkResponse,
     brain_service_server::{self, BrainService, BrainServiceServer},
@@ -18,6 +18,10 @@ pub const SERVICE_NAME: &str = brain_service_server::SERVICE_NAME;
 
 /// How often world is sent a copy of the minds, in game time.
 const COPY_EVERY_S: Time = 1.0;
+
+thread_local! {
+    static THOUGHTS: Spares<Thought> = Spares::default();
+}
 
 pub struct Service<B> {
     brain: B,
@@ -87,20 +91,19 @@ impl<S: BrainSession> Thinking<S> {
         mut requests: Streaming<ThinkRequest>,
         admission: &Admission,
     ) -> Result<(), Status> {
-        let (mut thought, mut drain) =
-            (Thought::default(), std::pin::pin!(admission.turn_to_leave()));
+        let mut drain = std::pin::pin!(admission.turn_to_leave());
         loop {
             let request = tokio::select! {
-                            biased;
-                            _ = &mut drain, if !self.is_draining => {
-                                // A paused match may send nothing more before the deadline.
-                                self.is_draining = true;
-                                // Before the first tick, world's copy is the better one.
-            self.reply(None, self.copied.is_some()).await?;
-                                continue;
-                            }
-                            request = requests.message() => request?,
-                        };
+                biased;
+                _ = &mut drain, if !self.is_draining => {
+                    // A paused match may send nothing more before the deadline.
+                    self.is_draining = true;
+                    // Before the first tick, world's copy is the better one.
+                    self.reply(None, self.copied.is_some()).await?;
+                    continue;
+                }
+                request = requests.message() => request?,
+            };
             match request.map(|request| request.message) {
                 None => return Ok(()),
                 Some(Some(think_request::Message::Changes(changes))) => {
@@ -113,16 +116,15 @@ impl<S: BrainSession> Thinking<S> {
                     self.reply(Some(Message::Saved(Save {})), true).await?
                 }
                 Some(Some(think_request::Message::Percepts(percepts))) => {
+                    let mut thought = THOUGHTS.with(Spares::take);
                     cluster::read_percepts(&percepts, &mut thought)?;
                     self.ticket.carry(thought.percepts.len());
                     let span = trace::resume(&percepts.traceparent, "brain");
                     self.session.think(&mut thought).instrument(span).await?;
                     let with_copy = self.is_copy_due(thought.moment);
-                    self.reply(
-                        Some(Message::Decisions(cluster::write_decisions(&thought))),
-                        with_copy,
-                    )
-                    .await?;
+                    let decisions = Message::Decisions(cluster::write_decisions(&thought));
+                    THOUGHTS.with(|spares| spares.give_back(thought));
+                    self.reply(Some(decisions), with_copy).await?;
                 }
                 Some(_) => return Err(Status::invalid_argument("the match is already open")),
             }

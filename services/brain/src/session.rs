@@ -2,22 +2,27 @@
 
 use std::{cell::RefCell, collections::BTreeMap, mem, rc::Rc, sync::Arc};
 
-use actix::{Actor, Addr, MailboxError};
+use actix::{Actor, Addr, AsyncContext, MailboxError};
 use hindbrain_geometry::{Geometry, GeometrySession};
 use hindbrain_model::{
-    Arrival, Booking, Changes, Decision, EntityId, Keepsake, Keepsakes, Moment, Percept, Rules,
-    Thought,
+    Arrival, Booking, Changes, Decision, EntityId, Inquiry, Keepsake, Keepsakes, Moment, Percept,
+    Rules, Thought,
 };
-use hindbrain_ops::{stage, trace};
+use hindbrain_ops::{Spares, stage, trace};
 use hindbrain_wire::{LevelName, LevelSource};
 use tonic::Status;
 use tracing::{Instrument, Span};
 
 use crate::{
     Brain, BrainSession, Minds,
-    actor::{Act, BotActor, Perceive, Rebrief, Restore, Save, Start},
+    actor::{BotActor, Rebrief, Restore, Save},
+    cue::{self, Cue, Prompter, Start},
     table::{Table, round},
 };
+
+thread_local! {
+    static INQUIRIES: Spares<Vec<Inquiry>> = Spares::default();
+}
 
 /// Brain in this process.
 #[derive(Clone)]
@@ -67,6 +72,7 @@ pub struct Session<G> {
 
 struct Seat {
     actor: Addr<BotActor>,
+    prompter: Prompter,
     /// The last tick that listed the bot in this round, and its life then.
     seen: Option<(u64, u32)>,
 }
@@ -92,15 +98,14 @@ impl<G: GeometrySession> BrainSession for Session<G> {
         for bot in changes.bots {
             match self.seats.get(&bot.id) {
                 Some(seat) => seat.actor.send(Rebrief(bot)).await.map_err(lost_actor)?,
-                None => drop(self.seats.insert(
-                    bot.id,
-                    Seat {
-                        actor:
-                            BotActor::new(bot, self.minds.clone(), Rc::clone(&self.table)).start(),
-
-                        seen: None,
-                    },
-                )),
+                None => {
+                    let (id, (prompter, cues)) = (bot.id, cue::channel());
+                    let actor = BotActor::create(|context| {
+                        context.add_stream(cues);
+                        BotActor::new(bot, self.minds.clone(), Rc::clone(&self.table))
+                    });
+                    self.seats.insert(id, Seat { actor, prompter, seen: None });
+                }
             }
         }
         Ok(())
@@ -109,10 +114,12 @@ impl<G: GeometrySession> BrainSession for Session<G> {
     async fn think(&mut self, thought: &mut Thought) -> Result<(), Status> {
         let span = stage!("brain.think", bots = thought.percepts.len());
         mem::swap(&mut self.table.borrow_mut().thought, thought);
+        self.table.borrow_mut().inquiries = INQUIRIES.with(Spares::take);
         let outcome = self.take_turns().instrument(span).await;
         let table = &mut *self.table.borrow_mut();
         mem::swap(&mut table.thought, thought);
         table.span = None;
+        INQUIRIES.with(|spares| spares.give_back(mem::take(&mut table.inquiries)));
         outcome
     }
 
@@ -167,7 +174,7 @@ impl<G: GeometrySession> Session<G> {
             let table = &mut *self.table.borrow_mut();
             (table.inquiries, table.thought.lacked_geometry) = (inquiries, answered.is_err());
             for (slot, &index) in table.asking.iter().enumerate() {
-                self.seats[&table.thought.percepts[index].me.id].actor.do_send(Act(slot));
+                self.seats[&table.thought.percepts[index].me.id].prompter.give(Cue::Act(slot));
             }
         }
         self.note_geometry(answered);
@@ -175,10 +182,10 @@ impl<G: GeometrySession> Session<G> {
         Ok(())
     }
 
-    /// Says how many there are. A mailbox holds one message at most, since each round is waited for.
+    /// Says how many there are.
     fn deal_percepts(&mut self) -> Result<usize, Status> {
         let Table { thought, asking, span, .. } = &mut *self.table.borrow_mut();
-        let is_seated = |id| self.seats.get(&id).is_some_and(|seat| seat.actor.connected());
+        let is_seated = |id| self.seats.get(&id).is_some_and(|seat| seat.prompter.is_heeded());
         if let Some(stranger) = thought.percepts.iter().find(|percept| !is_seated(percept.me.id)) {
             return Err(Status::failed_precondition(format!(
                 "bot {} has no actor",
@@ -199,7 +206,7 @@ impl<G: GeometrySession> Session<G> {
                     seen if seen == last.map(|last| (last.number, me.life)) => Start::Continues,
                     Some(_) => Start::NewLife,
                 };
-                seat.actor.do_send(Perceive(index, start));
+                seat.prompter.give(Cue::Perceive(index, start));
             }
         }
         Ok(thought.percepts.len())

@@ -18,13 +18,16 @@ use hindbrain_proto::cluster::v1::{
     consult_request::Message as Request, consult_response::Message as Reply,
 };
 use hindbrain_wire::{LevelSource, cluster};
+use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 use tonic::{Code, Status};
 
 use crate::{Geometry, GeometrySession, line::Line};
 
-/// Less than world gives brain, so that a brain that is waiting for geometry is not blamed.
-const PATIENCE: Duration = Duration::from_millis(180);
+/// With half as long again for the standby, this is less than world gives brain, so that a brain
+/// that is waiting for geometry is not blamed.
+const PATIENCE: Duration = Duration::from_millis(170);
+const MOVING_PATIENCE: Duration = Duration::from_millis(500);
 const RETRY_EVERY: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
@@ -52,10 +55,12 @@ impl Geometry for Remote {
     type Session = RemoteSession;
 
     async fn open(&self, level: &LevelSource, booking: Booking) -> Result<RemoteSession, Status> {
-        let active = match Line::dial(&self.0, level, booking, None).await {
-            // Bots that are already playing are better off blind than not moved.
-            Err(_) if booking.arrival == Arrival::Moving => None,
-            line => Some(line?),
+        let dialling = Line::dial(&self.0, level, booking, None);
+        // Bots that are already playing are better off blind than not moved.
+        let active = match booking.arrival {
+            Arrival::Moving if booking.lockstep => dialling.await.ok(),
+            Arrival::Moving => timeout(MOVING_PATIENCE, dialling).await.ok().and_then(Result::ok),
+            _ => Some(dialling.await?),
         };
         Ok(RemoteSession {
             replicas: self.0.clone(),
@@ -141,11 +146,12 @@ impl RemoteSession {
     }
 
     async fn exchange(&mut self, request: impl Fn() -> Request) -> Result<Reply, Status> {
+        let deadline = self.patience.deadline_for_all();
         // The line in use, the standby, and in lockstep a new one.
         for _ in 0..3 {
             self.choose_line().await;
             let Some(line) = &mut self.active else { break };
-            match self.patience.wait(line.exchange(request())).await {
+            match self.patience.wait_until(deadline, line.exchange(request())).await {
                 Ok(reply) => return Ok(reply),
                 Err(status) => self.lose_line(&status),
             }

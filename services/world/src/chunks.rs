@@ -9,15 +9,31 @@ use std::{
 };
 
 use bytes::Bytes;
-use hindbrain_ops::{CallerId, lock};
+use hindbrain_model::limits;
+use hindbrain_ops::{Budget, CallerId, Share, lock};
 use hindbrain_wire::{ChunkHash, LevelSource};
+use tonic::Status;
 
 /// Past this, the chunks that were used longest ago are dropped.
 const BUDGET_BYTES: usize = 512 << 20;
 /// What each chunk is taken to cost beyond its bytes, so that tiny ones cannot pile up.
 const OVERHEAD_BYTES: usize = 32 << 10;
 
+pub(crate) static LEVELS: Budget = Budget::new("bytes of levels", limits::ALL_LEVEL_BYTES);
+
 type Key = (CallerId, ChunkHash);
+
+/// Counts against the budget for as long as the store or any match has it.
+struct Counted {
+    bytes: Bytes,
+    _share: Share,
+}
+
+impl AsRef<[u8]> for Counted {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct ChunkStore(Arc<Mutex<BTreeMap<Key, (Bytes, Instant)>>>);
@@ -27,10 +43,19 @@ impl ChunkStore {
         lock(&self.0).get(&(caller, *hash)).map(|(bytes, _)| bytes.clone())
     }
 
-    pub fn keep(&self, caller: CallerId, level: &LevelSource) {
+    /// Gives the level back in the store's own chunks, so that matches that uploaded it together share them.
+    pub fn keep(&self, caller: CallerId, mut level: LevelSource) -> Result<LevelSource, Status> {
         let (mut chunks, now) = (lock(&self.0), Instant::now());
-        let pairs = level.name.chunks.iter().zip(&level.chunks);
-        chunks.extend(pairs.map(|(&hash, bytes)| ((caller, hash), (bytes.clone(), now))));
+        for (&hash, bytes) in level.name.chunks.iter().zip(&mut level.chunks) {
+            *bytes = match chunks.get(&(caller, hash)) {
+                Some((known, _)) => known.clone(),
+                None => Bytes::from_owner(Counted {
+                    bytes: bytes.clone(),
+                    _share: LEVELS.take(bytes.len())?,
+                }),
+            };
+            chunks.insert((caller, hash), (bytes.clone(), now));
+        }
         let mut by_age: Vec<_> =
             chunks.iter().map(|(&key, (bytes, used))| (*used, key, bytes.len())).collect();
         by_age.sort_unstable();
@@ -41,6 +66,7 @@ impl ChunkStore {
                 chunks.remove(&key);
             }
         }
+        Ok(level)
     }
 
     /// Drops the chunks that no match has opened with for this long.

@@ -2,19 +2,17 @@
 
 use std::{
     mem,
-    sync::Arc,
+    sync::{Arc, LazyLock},
     time::{Duration, Instant},
 };
 
 use hindbrain_brain::BrainSession;
 use hindbrain_examiner::Examiner;
 use hindbrain_geometry::GeometrySession;
-use hindbrain_model::{
-    Changes, Flaw, Look, Parts, SightAnswers, SightBatch, Thought, Tick, limits,
-};
-use hindbrain_ops::metrics::METRICS;
+use hindbrain_model::{Changes, Flaw, Look, Overlay, Parts, SightAnswers, Thought, Tick, limits};
+use hindbrain_ops::{Spares, metrics::METRICS};
 use hindbrain_proto::v1 as pb;
-use hindbrain_senses::Senses;
+use hindbrain_senses::{Plan, Senses};
 use hindbrain_wire::{Declared, IntentWriter, Invalid, TickReader, cluster};
 use tonic::Status;
 
@@ -30,14 +28,25 @@ pub struct Game<G, B> {
     examiner: Examiner,
     writer: IntentWriter,
     last_number: Option<u64>,
-    /// The tick to answer next, if `is_due`.
-    tick: Tick,
+    overlay: Arc<Overlay>,
+    /// From when a tick is accepted until the game rests.
+    desk: Option<Box<Desk>>,
+    /// The tick on the desk has yet to be answered.
     is_due: bool,
-    // Only kept so that their memory is used again.
+}
+
+/// All that one tick is worked out in.
+#[derive(Default)]
+struct Desk {
+    tick: Tick,
     incoming: Tick,
-    batch: SightBatch,
+    plan: Plan,
     seen: SightAnswers,
     thought: Thought,
+}
+
+thread_local! {
+    static DESKS: Spares<Box<Desk>> = Spares::default();
 }
 
 impl<G: GeometrySession, B: BrainSession> Game<G, B> {
@@ -59,12 +68,9 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
             examiner: Examiner::default(),
             writer: IntentWriter::default(),
             last_number: None,
-            tick: Tick::default(),
+            overlay: Arc::default(),
+            desk: None,
             is_due: false,
-            incoming: Tick::default(),
-            batch: SightBatch::default(),
-            seen: SightAnswers::default(),
-            thought: Thought::default(),
         };
         game.flaws = game.geometry.prepare(&game.declared.rules().walkers(), true).await?;
         game.pass_on(game.declared.everything()).await?;
@@ -108,19 +114,33 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         &self.declared
     }
 
+    fn desk(&self) -> &Desk {
+        static BARE: LazyLock<Desk> = LazyLock::new(Desk::default);
+        self.desk.as_deref().unwrap_or(&BARE)
+    }
+
     /// The tick last accepted.
     pub fn tick(&self) -> &Tick {
-        &self.tick
+        &self.desk().tick
     }
 
     /// The percepts and decisions of the tick last answered.
     pub fn thought(&self) -> &Thought {
-        &self.thought
+        &self.desk().thought
     }
 
     /// That tick's looks, each with what it found exposed.
     pub fn looks(&self) -> impl Iterator<Item = (Look, Parts)> {
-        self.batch.looks.iter().copied().zip(self.seen.looks.iter().copied())
+        let Desk { plan, seen, .. } = self.desk();
+        plan.batch.looks.iter().copied().zip(seen.looks.iter().copied())
+    }
+
+    /// Lets the thread's next match use the memory of the tick that has been answered, which is
+    /// then gone.
+    pub(crate) fn rest(&mut self) {
+        if let Some(desk) = self.desk.take() {
+            DESKS.with(|spares| spares.give_back(desk));
+        }
     }
 
     /// The inner error is the game's fault, and changes nothing.
@@ -150,11 +170,14 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
             };
             return if self.declared.rules().lockstep { Err(refusal()) } else { Ok(false) };
         }
-        self.incoming.overlay = Arc::clone(&self.tick.overlay);
-        TickReader(&self.declared).read(message, &mut self.incoming)?;
-        self.last_number = Some(message.number);
-        mem::swap(&mut self.tick, &mut self.incoming);
-        let (tick, skipped) = (&mut self.tick, &self.incoming);
+        self.senses.prefetch();
+        let Desk { tick, incoming, .. } =
+            &mut **self.desk.get_or_insert_with(|| DESKS.with(Spares::take));
+        incoming.overlay = Arc::clone(&self.overlay);
+        TickReader(&self.declared).read(message, incoming)?;
+        (self.last_number, self.overlay) = (Some(message.number), Arc::clone(&incoming.overlay));
+        mem::swap(tick, incoming);
+        let skipped = &*incoming;
         if mem::replace(&mut self.is_due, true) && !tick.moment.starts_afresh_after(&skipped.moment)
         {
             tick.sounds.extend(skipped.sounds.iter().take(limits::EVENTS - tick.sounds.len()));
@@ -171,10 +194,13 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
     ) -> Result<(pb::Intents, [Duration; 3]), Status> {
         let started = Instant::now();
         self.is_due = false;
-        let (tick, thought) = (&mut self.tick, &mut self.thought);
-        self.senses.plan(self.declared.rules(), tick, &mut self.batch, &mut thought.percepts);
+        let Desk { tick, plan, seen: answers, thought, .. } = self
+            .desk
+            .as_deref_mut()
+            .ok_or_else(|| Status::internal("there is no tick to answer"))?;
+        self.senses.plan(self.declared.rules(), tick, plan, &mut thought.percepts);
         let planned = Instant::now();
-        let looked = self.geometry.look(&tick.overlay, &self.batch, &mut self.seen).await;
+        let looked = self.geometry.look(&tick.overlay, &plan.batch, answers).await;
         let (seen, mut lost) = (Instant::now(), None);
         if let (Err(status), true) = (&looked, mem::replace(&mut self.has_geometry, looked.is_ok()))
         {
@@ -182,10 +208,10 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
             let text = "geometry is not answering, so bots cannot see or fire until it is back";
             lost = Some(notice(pb::NoticeKind::GeometryLost, text));
         }
-        self.senses.perceive(tick, looked.is_ok().then_some(&self.seen), &mut thought.percepts);
+        self.senses.perceive(tick, plan, looked.is_ok().then_some(answers), &mut thought.percepts);
 
         (thought.moment, thought.overlay) = (tick.moment, Arc::clone(&tick.overlay));
-        thought.traced_bot = traced_bot;
+        (thought.traced_bot, thought.was_rewound) = (traced_bot, false);
         if looked.is_err() {
             METRICS.blind_ticks.inc();
         }
@@ -203,26 +229,19 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
             let text = "a brain was lost, so the bots have forgotten up to the last second";
             intents.notices.push(notice(pb::NoticeKind::BrainLost, text));
         }
-        self.examine(&mut intents.notices).await;
-        Ok((intents, stages))
-    }
 
-    async fn examine(&mut self, notices: &mut Vec<pb::Notice>) {
-        let mut inquiries = self.examiner.questions(&self.tick);
+        let mut inquiries = self.examiner.questions(tick);
         if !inquiries.is_empty()
-            && self.geometry.answer(&self.tick.overlay, &mut inquiries).await.is_err()
+            && self.geometry.answer(&tick.overlay, &mut inquiries).await.is_err()
         {
             inquiries.clear();
         }
-        let found = self.examiner.examine(
-            self.declared.rules(),
-            &self.tick,
-            &self.thought.decisions,
-            &inquiries,
-        );
-        notices.extend(
-            found.iter().map(|notice| hindbrain_wire::write_notice(self.declared.space(), notice)),
-        );
+        let (rules, space) = (self.declared.rules(), self.declared.space());
+        let found = self.examiner.examine(rules, tick, &thought.decisions, &inquiries);
+        intents
+            .notices
+            .extend(found.iter().map(|notice| hindbrain_wire::write_notice(space, notice)));
+        Ok((intents, stages))
     }
 }
 

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use axum::{Extension, Router, extract, routing::post};
 use hindbrain_brain::Brain;
 use hindbrain_geometry::Geometry;
-use hindbrain_model::{Booking, limits};
+use hindbrain_model::{Arrival, Booking, limits};
 use hindbrain_ops::{Caller, CallerId, Standing, Workers};
 use hindbrain_proto::v1::{Declarations, PlayResponse, world_service_server};
 use hindbrain_wire::{Declared, Envelope, LevelSource};
@@ -71,8 +71,19 @@ impl<G: Geometry, B: Brain> World<G, B> {
         declared: Declared,
         first: &Declarations,
     ) -> Result<Game<G::Session, B::Session>, Status> {
-        let booking =
-            Booking { bots: first.bots.len().min(limits::BOTS) as u32, ..declared.booking() };
+        self.open_as(Arrival::New, level, name, declared, first).await
+    }
+
+    async fn open_as(
+        &self,
+        arrival: Arrival,
+        level: &LevelSource,
+        name: &str,
+        declared: Declared,
+        first: &Declarations,
+    ) -> Result<Game<G::Session, B::Session>, Status> {
+        let bots = first.bots.len().min(limits::BOTS) as u32;
+        let booking = Booking { arrival, bots, ..declared.booking() };
         let geometry = self.geometry.open(level, booking).await?;
         Game::open(geometry, self.brain.open(name, &level.name, booking).await?, declared, first)
             .await

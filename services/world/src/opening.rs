@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use hindbrain_brain::Brain;
 use hindbrain_geometry::Geometry;
-use hindbrain_model::{Booking, limits};
-use hindbrain_ops::{Admission, Budget, CallerId, Share};
+use hindbrain_model::{Arrival, Booking, limits};
+use hindbrain_ops::{Admission, CallerId};
 use hindbrain_proto::{
     recording::v1::{Start, record::Event},
     v1::{self as pb, play_response::Message as Reply},
@@ -14,14 +14,17 @@ use hindbrain_wire::{Declared, Invalid, Letter, LevelName, LevelSource, Upload};
 use tonic::Status;
 use tracing::Instrument;
 
-use crate::{World, chunks::ChunkStore, recorder::Tapes, stream::Stream, wire::Wire};
+use crate::{
+    World,
+    chunks::{ChunkStore, LEVELS},
+    recorder::Tapes,
+    stream::Stream,
+    wire::Wire,
+};
 
 /// How long a game may take over each message of the opening.
 const PATIENCE: Duration = Duration::from_secs(60);
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-static UPLOADS: Budget =
-    Budget::new("bytes of levels for its open matches", limits::ALL_LEVEL_BYTES);
 
 pub(crate) async fn play(
     world: World<impl Geometry, impl Brain>,
@@ -40,11 +43,11 @@ pub(crate) async fn play(
     let span = tracing::info_span!("match", "match" = settings.name);
     let run = async {
         let bots = first.bots.len().min(limits::BOTS) as u32;
-        let ticket = admission.admit(Booking { bots, ..declared.booking() })?;
+        let arrival = if open.reopening { Arrival::Returning } else { Arrival::New };
+        let ticket = admission.admit(Booking { bots, arrival, ..declared.booking() })?;
         let name = LevelName::new(&open.level, declared.space())?;
-        let (level, _uploaded) = receive_level(&mut wire, name, &world.chunks, caller).await?;
-        let mut game = world.open(&level, &settings.name, declared, &first).await?;
-        world.chunks.keep(caller, &level);
+        let level = receive_level(&mut wire, name, &world.chunks, caller).await?;
+        let mut game = world.open_as(arrival, &level, &settings.name, declared, &first).await?;
         // A recording holds the state without its seal, and only if it was taken up.
         open.handover = world.key.unseal(&open.handover).unwrap_or_default();
         let resumed = game.resume(&open.handover).await;
@@ -93,7 +96,7 @@ async fn receive_level(
     name: LevelName,
     known: &ChunkStore,
     caller: CallerId,
-) -> Result<(LevelSource, Vec<Share>), Status> {
+) -> Result<LevelSource, Status> {
     let (mut upload, mut shares) = (Upload::new(name, |hash| known.get(caller, hash)), Vec::new());
     if let Some(wanted) = upload.wanted() {
         wire.reply(Reply::ChunksWanted(wanted)).await?;
@@ -104,8 +107,9 @@ async fn receive_level(
                 "send the level chunks that were asked for, and wait for `opened`",
             ));
         };
-        shares.push(UPLOADS.take(chunk.len())?);
+        shares.push(LEVELS.take(chunk.len())?);
         upload.add(&chunk)?;
     }
-    Ok((upload.finish(), shares))
+    drop(shares);
+    known.keep(caller, upload.finish())
 }

@@ -9,7 +9,7 @@ use futures::FutureExt;
 use hindbrain_brain::BrainSession;
 use hindbrain_geometry::GeometrySession;
 use hindbrain_model::limits;
-use hindbrain_ops::{Admission, Ticket, metrics::METRICS, trace};
+use hindbrain_ops::{Admission, Spares, Ticket, metrics::METRICS, trace};
 use hindbrain_proto::{
     recording::v1::{Answered, record::Event},
     v1::{self as pb, play_response::Message as Reply},
@@ -26,6 +26,10 @@ use crate::{
 const MAX_SKIPPED: usize = 64;
 /// How long a game has to read its handover before the process may exit.
 const PARTING: Duration = Duration::from_secs(2);
+
+thread_local! {
+    static TICKS: Spares<pb::Tick> = Spares::default();
+}
 
 pub(crate) struct Stream<G, B> {
     wire: Wire,
@@ -120,7 +124,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
         let refused = match letter {
             Some(Letter::Tick(bytes)) => {
                 self.pace.count(self.since);
-                let accepted = Letter::read_tick(bytes.clone())
+                let accepted = Letter::read_tick(bytes.clone(), TICKS.with(Spares::take))
                     .and_then(|tick| Ok(self.game.accept(&tick)?.then_some(tick)));
                 match accepted {
                     Ok(tick) => {
@@ -194,6 +198,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
             METRICS.skipped_ticks.inc_by(self.waiting.len() as u64 - 1);
         }
         self.census.count(self.game.tick(), &self.game.thought().decisions);
+        self.game.rest();
         self.tapes
             .write(|| {
                 Event::Answered(Answered {
@@ -202,7 +207,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
                 })
             })
             .await;
-        self.waiting.clear();
+        self.waiting.drain(..).for_each(|tick| TICKS.with(|spares| spares.give_back(tick)));
         self.wire.reply(Reply::Intents(intents)).await
     }
 }

@@ -48,6 +48,10 @@ pub(crate) struct Arms {
 }
 
 impl Arms {
+    pub fn prefetch(&self) {
+        self.prediction.prefetch();
+    }
+
     /// The weapon that the bot means to fight with.
     pub fn weapon<'a>(&self, situation: &Situation<'a>) -> Option<&'a Weapon> {
         situation.briefing.rules.weapons.get(&self.armoury.wanted()?)

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use glam::Vec3;
-use hindbrain_model::{Answers, Capsule, EntityId, Flat, Questions, Time, Trace};
+use hindbrain_model::{Answers, Capsule, EntityId, Flat, Questions, Time, Trace, prefetch};
 use serde::{Deserialize, Serialize};
 
 use crate::{memory::Track, situation::Situation};
@@ -72,6 +72,10 @@ impl Sample {
 }
 
 impl Prediction {
+    pub fn prefetch(&self) {
+        <[_; 2]>::from(self.samples.as_slices()).into_iter().for_each(prefetch);
+    }
+
     pub fn started(&self) -> Time {
         self.started
     }

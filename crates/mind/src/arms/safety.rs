@@ -99,6 +99,10 @@ pub(super) fn is_friend_in_line(
             friend.shape.moved(Vec3::Y * (weapon.projectile_gravity * flight_s * flight_s / 2.0));
         // It may stop, or run on for as long as this intent lasts.
         let travel = friend.velocity * (situation.moment.delay + situation.tick + flight_s);
+        let aside = (raised.centre() - from).reject_from_normalized(direction).length();
+        if aside > raised.reach() + raised.radius + travel.length() + margin {
+            return false;
+        }
         let steps = (travel.length() / friend.shape.radius.max(0.1)).ceil().clamp(1.0, 16.0);
         (0..=steps as u32).any(|step| {
             raised.moved(travel * (step as f32 / steps)).missed_by(from, from + direction * length)

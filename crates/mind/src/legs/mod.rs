@@ -106,6 +106,10 @@ struct Choice {
 }
 
 impl Legs {
+    pub fn prefetch(&self) {
+        self.navigator.route.iter().for_each(route::Followed::prefetch);
+    }
+
     pub fn new(links: LinkRecord) -> Self {
         Self { navigator: Navigator::new(links), ..Self::default() }
     }

@@ -1,7 +1,7 @@
 //! Following a route at full speed without running wide or turning back.
 
 use glam::Vec3;
-use hindbrain_model::{Corner, Flat, Passage, nearest_on_segment};
+use hindbrain_model::{Corner, Flat, Passage, nearest_on_segment, prefetch};
 use serde::{Deserialize, Serialize};
 
 use super::Leash;
@@ -35,6 +35,10 @@ pub(super) struct Heading {
 }
 
 impl Followed {
+    pub fn prefetch(&self) {
+        prefetch(&self.corners[self.next - 1..]);
+    }
+
     pub fn new(mut corners: Vec<Corner>, mut complete: bool, leash: Option<Leash>) -> Option<Self> {
         if let Some(leash) = leash {
             // A bot that starts outside the leash may walk back in, but never out again.

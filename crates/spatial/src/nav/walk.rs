@@ -49,12 +49,6 @@ impl NavMesh {
         spot
     }
 
-    /// Whether a straight walk from one spot ends at the other.
-    pub fn is_straight_walk(&self, from: Spot, to: Vec3) -> bool {
-        let (end, _) = self.walk(from, to);
-        end.at.flat_distance(to) < 0.05 && (end.at.y - to.y).abs() < self.walker.height / 2.0
-    }
-
     pub(crate) fn just_inside(&self, spot: Spot) -> Vec3 {
         let edges = self.edges_of(spot.polygon);
         let middle = edges.iter().map(|edge| edge.from).sum::<Vec3>() / edges.len().max(1) as f32;

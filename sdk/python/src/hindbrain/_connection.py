@@ -62,6 +62,7 @@ class Connection:
                 declarations=self._mailbox.outbox.accepted.declarations(),
                 handover=handover,
                 rehearsal=rehearsal,
+                reopening=self._mailbox.service is not None,
             )
         self._opening.put(pb.PlayRequest(open=opening))
         self._call.initial_metadata()

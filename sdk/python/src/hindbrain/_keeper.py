@@ -28,6 +28,8 @@ from hindbrain._setup import Setup
 FIRST_WAIT_S = 0.02
 LONGEST_WAIT_S = 2.0
 LOCKSTEP_PATIENCE_S = 30.0
+# A setup that has opened once may be rejected by one replica, or one proxy, during an upgrade.
+REJECTIONS = 10
 
 
 class _Ready(NamedTuple):
@@ -73,6 +75,8 @@ class Keeper:
                 mailbox.changed.wait_for(lambda: mailbox.closed or mailbox.outbox.has_tick())
             return self._recover(error)
         except HindbrainError as error:
+            if isinstance(error, NotOpenedError) and not handover:
+                raise closed(error) from error
             return self._recover(error, last, handover)
 
     def _play(self, ready: _Ready) -> tuple[Connection, bytes]:
@@ -122,11 +126,17 @@ class Keeper:
         if patience_s is None:
             patience_s = LOCKSTEP_PATIENCE_S if self._setup.settings.lockstep else float("inf")
         deadline, waits = time.monotonic() + patience_s, _waits()
+        rejections = 0
         while True:
             if isinstance(error, ClosedError):
                 raise error
             if isinstance(error, NotOpenedError):
-                raise error if self._mailbox.service is None else closed(error)
+                # It may be the handover that was too much.
+                rejections, handover = rejections + 1, b""
+                if self._mailbox.service is None:
+                    raise error
+                if rejections > REJECTIONS:
+                    raise closed(error)
             if time.monotonic() >= deadline:
                 raise closed(error)
             wait_s = next(waits)

@@ -62,10 +62,16 @@ class Ledger:
         """A profile starts from its base as that then stood, so a version in use has to stay."""
         kept = self._profiles
         at = max((i for i, old in enumerate(kept) if old.name == profile.name), default=None)
-        if at is not None and all(later.base != profile.name for later in kept[at + 1 :]):
-            if profile.base == profile.name:
-                profile.ClearField("base")
-                kept[at].MergeFrom(profile)
-                return
-            del kept[at]
-        kept.append(profile)
+        is_amendment = profile.base == profile.name
+        if is_amendment and at is not None and all(it.base != profile.name for it in kept[at + 1 :]):
+            profile.ClearField("base")
+            kept[at].MergeFrom(profile)
+            return
+        # From the newest back: a name is settled once met, until another names it as its base.
+        settled: set[str] = set()
+        self._profiles = []
+        for old in reversed([*kept, profile]):
+            if old.name not in settled:
+                settled.add(old.name)
+                settled.discard(old.base)
+                self._profiles.insert(0, old)

@@ -1,0 +1,32 @@
+//! Hiding the wait for memory.
+//!
+//! A core serves hundreds of matches in turn, so each finds its state gone from the cache. Asking
+//! for all of it at once costs one wait, where meeting it field by field costs dozens.
+
+const LINE_BYTES: usize = 64;
+/// Asking for more at once only pushes out what is about to be used.
+const MOST_BYTES: usize = 4096;
+
+/// Starts fetching a value that will soon be read. It changes no result.
+#[inline]
+pub fn prefetch<T: ?Sized>(value: &T) {
+    let start = std::ptr::from_ref(value).cast::<i8>();
+    let bytes = size_of_val(value).min(MOST_BYTES);
+    if bytes > 0 {
+        for offset in (0..start.addr() % LINE_BYTES + bytes).step_by(LINE_BYTES) {
+            fetch_line(start.wrapping_add(offset));
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[expect(unsafe_code, reason = "there is no safe prefetch in stable Rust")]
+#[inline]
+fn fetch_line(address: *const i8) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn fetch_line(_address: *const i8) {}
