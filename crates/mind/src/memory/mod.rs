@@ -1,33 +1,23 @@
-//! What the bot knows of its enemies, and which one it is fighting.
+//! What the bot knows of its enemies.
+
+mod target;
+mod track;
 
 use glam::Vec3;
 use hindbrain_model::{
-    Attention, Capsule, Contact, Engagement, EntityId, Parts, Reason, Relation, Sense, Sort,
-    SoundClass, Task, Time, prefetch,
+    Attention, Contact, Engagement, EntityId, Parts, Reason, Relation, Sense, Sort, SoundClass,
+    Task, Time, prefetch,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::situation::Situation;
+use track::BLINK_S;
+pub(crate) use track::{HESITATION, Track};
 
-/// Each reaction and each pull of a trigger may be late by this share of the reaction time, so that
-/// bots with one profile do not act in step.
-pub(crate) const HESITATION: f32 = 0.2;
 const MAX_TRACKS: usize = 16;
-/// An enemy that is hidden for less than this, as behind a pillar, has not been lost.
-pub(crate) const BLINK_S: f32 = 0.3;
-/// A new target is kept at least this long, and then another must be this much better.
-const TARGET_DWELL_S: f32 = 1.0;
-const TARGET_LOYALTY: f32 = 1.7;
-/// The entity that it is ordered to attack outweighs any other that is in sight.
-const QUARRY_WORTH: f32 = 60.0;
 /// How long being hit or shot at counts as being under fire.
 const UNDER_FIRE_S: f32 = 4.0;
 const RETURN_FIRE_S: f32 = 10.0;
-/// A target that cannot be shot for this long gives way to one that can, for this long.
-const HINDERED_S: f32 = 0.7;
-const SHELVED_S: f32 = 3.0;
-/// An enemy within the angle that has this cosine of where a hit came from is taken to have done it.
-const BLAME: f32 = 0.85;
 const WARY_S: f32 = 1.2;
 const WARY_M: f32 = 18.0;
 const CALLOUT_PERIOD_S: f32 = 2.0;
@@ -49,60 +39,6 @@ pub(crate) struct Memory {
     next_radar_pulse: Option<Time>,
 }
 
-/// One enemy, as last perceived.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Track {
-    pub id: EntityId,
-    pub life: u32,
-    pub teleports: u32,
-    team: u32,
-    pub shape: Capsule,
-    pub velocity: Vec3,
-    /// None unless it is in sight now.
-    pub exposed: Parts,
-    pub perceived_at: Time,
-    /// When the present spell of perceiving it began, and what began it.
-    pub noticed_at: Time,
-    pub noticed_by: Reason,
-    /// Until then it is tracked whichever way the bot faces.
-    turning_until: Option<Time>,
-    attacked_at: Option<Time>,
-    /// For how long the bot has been unable to shoot it, and until when it prefers another for that.
-    hindered_s: f32,
-    shelved_until: Option<Time>,
-    /// What the bot has seen its own shots take off it.
-    pub damage_taken: f32,
-}
-
-impl Track {
-    pub fn is_visible(&self) -> bool {
-        self.exposed.any()
-    }
-
-    pub fn is_lost(&self, situation: &Situation) -> bool {
-        !self.is_visible() && situation.since(self.perceived_at) > BLINK_S
-    }
-
-    pub fn is_attacking(&self, situation: &Situation) -> bool {
-        situation.is_within(1.5, self.attacked_at)
-    }
-
-    fn is_to_blame(&self, situation: &Situation, direction: Vec3) -> bool {
-        self.is_visible()
-            && (self.shape.centre() - situation.me.shape.centre())
-                .normalize_or_zero()
-                .dot(direction)
-                > BLAME
-    }
-
-    pub fn is_reacted_to(&self, situation: &Situation) -> bool {
-        let hesitation =
-            situation.dice.named("reaction").with(self.id).with(self.noticed_at.to_bits()).unit();
-        situation.since(self.noticed_at)
-            >= situation.profile.reaction_s * (1.0 + HESITATION * hesitation)
-    }
-}
-
 impl Memory {
     pub fn prefetch(&self) {
         prefetch(self.tracks.as_slice());
@@ -120,28 +56,6 @@ impl Memory {
         self.searched = self.target().map(|target| target.shape.feet);
         let target = self.target.take();
         self.tracks.retain(|track| Some(track.id) != target);
-    }
-
-    /// Takes note of why the bot did not fire at its target, if it did not.
-    pub fn note_shot(&mut self, situation: &Situation, withheld: Option<Reason>) {
-        let Some(track) = self.tracks.iter_mut().find(|track| Some(track.id) == self.target) else {
-            return;
-        };
-        match withheld {
-            Some(
-                Reason::LineBlocked
-                | Reason::AllyInLine
-                | Reason::AllyInSplash
-                | Reason::SelfInSplash
-                | Reason::OutOfRange
-                | Reason::WaitingTurn,
-            ) => track.hindered_s += situation.elapsed,
-            None => (track.hindered_s, track.shelved_until) = (0.0, None),
-            Some(_) => {}
-        }
-        if track.hindered_s > HINDERED_S {
-            track.shelved_until = Some(situation.after(SHELVED_S));
-        }
     }
 
     /// The direction of a hit this tick that no enemy in sight accounts for.
@@ -311,64 +225,6 @@ impl Memory {
         self.tracks.remove(least.unwrap_or(0));
     }
 
-    fn choose_target(&mut self, situation: &Situation) {
-        let current = self.target();
-        let is_new = situation.is_within(TARGET_DWELL_S, self.chosen_at);
-        if current.is_some_and(|track| {
-            !track.is_lost(situation) && (is_new && track.is_visible() || self.tracks.len() == 1)
-        }) {
-            return;
-        }
-        let facing = situation.me.view.direction();
-        let worth = |track: &Track| {
-            let (direction, distance) =
-                (track.shape.centre() - situation.eye()).normalize_and_length();
-            let ahead = 1.5 + 0.5 * direction.dot(facing);
-            let attacking = match situation.order.engagement {
-                Engagement::ReturnFire if situation.is_within(RETURN_FIRE_S, track.attacked_at) => {
-                    20.0
-                }
-                _ if track.is_attacking(situation) => 2.0,
-                _ => 1.0,
-            };
-            let shootable = if track.shelved_until.is_some_and(|until| situation.now < until) {
-                0.15
-            } else {
-                1.0
-            };
-            let wounded = 1.0 + (track.damage_taken / situation.body.full_health).min(1.0) * 0.5;
-            let loyalty = if Some(track.id) == self.target { TARGET_LOYALTY } else { 1.0 };
-            let hidden = if track.is_visible() { 1.0 } else { 0.01 };
-            let threat =
-                situation.percept.traits_of(track.id).map_or(1.0, |traits| traits.threat.max(1e-4));
-            let ordered =
-                if situation.order.quarry() == Some(track.id) { QUARRY_WORTH } else { 1.0 };
-            threat * ordered * ahead * attacking * wounded * loyalty * hidden * shootable
-                / (distance + 6.0)
-        };
-        let is_news = |track: &Track| {
-            track.is_visible()
-                || self.searched.is_none_or(|place| place.distance(track.shape.feet) > 2.0)
-        };
-        let perceived = self
-            .tracks
-            .iter()
-            .filter(|track| track.perceived_at == situation.now && is_news(track));
-        // With its target dead, the bot turns to whoever else it saw last.
-        let remembered = || {
-            self.target
-                .and(self.tracks.iter().max_by(|a, b| a.perceived_at.total_cmp(&b.perceived_at)))
-        };
-        let best = perceived
-            .max_by(|a, b| worth(a).total_cmp(&worth(b)))
-            .or(current)
-            .or_else(remembered)
-            .map(|track| track.id);
-        if std::mem::replace(&mut self.target, best) != best {
-            self.chosen_at = Some(situation.now);
-        }
-    }
-
     /// Says what the senses should attend to next tick.
     pub fn attend(&mut self, situation: &Situation, attention: &mut Attention) {
         let profile = situation.profile;
@@ -402,12 +258,6 @@ impl Memory {
                 attention.radar = Some(profile.leader_radar_radius_m.max(profile.radar_radius_m));
             }
         }
-    }
-}
-
-impl Track {
-    fn turn_to(&mut self, situation: &Situation) {
-        self.turning_until = Some(situation.after(situation.profile.turn_grace_s));
     }
 }
 

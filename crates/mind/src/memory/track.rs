@@ -1,0 +1,73 @@
+//! One remembered enemy.
+
+use glam::Vec3;
+use hindbrain_model::{Capsule, EntityId, Parts, Reason, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::situation::Situation;
+
+/// Each reaction and each pull of a trigger may be late by this share of the reaction time, so that
+/// bots with one profile do not act in step.
+pub(crate) const HESITATION: f32 = 0.2;
+/// An enemy that is hidden for less than this, as behind a pillar, has not been lost.
+pub(super) const BLINK_S: f32 = 0.3;
+/// An enemy within the angle that has this cosine of where a hit came from is taken to have done it.
+const BLAME: f32 = 0.85;
+
+/// One enemy, as last perceived.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Track {
+    pub id: EntityId,
+    pub life: u32,
+    pub teleports: u32,
+    pub(super) team: u32,
+    pub shape: Capsule,
+    pub velocity: Vec3,
+    /// None unless it is in sight now.
+    pub exposed: Parts,
+    pub perceived_at: Time,
+    /// When the present spell of perceiving it began, and what began it.
+    pub noticed_at: Time,
+    pub noticed_by: Reason,
+    /// Until then it is tracked whichever way the bot faces.
+    pub(super) turning_until: Option<Time>,
+    pub(super) attacked_at: Option<Time>,
+    /// For how long the bot has been unable to shoot it, and until when it prefers another for that.
+    pub(super) hindered_s: f32,
+    pub(super) shelved_until: Option<Time>,
+    /// What the bot has seen its own shots take off it.
+    pub damage_taken: f32,
+}
+
+impl Track {
+    pub fn is_visible(&self) -> bool {
+        self.exposed.any()
+    }
+
+    pub fn is_lost(&self, situation: &Situation) -> bool {
+        !self.is_visible() && situation.since(self.perceived_at) > BLINK_S
+    }
+
+    pub fn is_attacking(&self, situation: &Situation) -> bool {
+        situation.is_within(1.5, self.attacked_at)
+    }
+
+    pub(super) fn is_to_blame(&self, situation: &Situation, direction: Vec3) -> bool {
+        self.is_visible()
+            && (self.shape.centre() - situation.me.shape.centre())
+                .normalize_or_zero()
+                .dot(direction)
+                > BLAME
+    }
+
+    pub fn is_reacted_to(&self, situation: &Situation) -> bool {
+        let hesitation =
+            situation.dice.named("reaction").with(self.id).with(self.noticed_at.to_bits()).unit();
+        situation.since(self.noticed_at)
+            >= situation.profile.reaction_s * (1.0 + HESITATION * hesitation)
+    }
+
+    pub(super) fn turn_to(&mut self, situation: &Situation) {
+        self.turning_until = Some(situation.after(situation.profile.turn_grace_s));
+    }
+}
