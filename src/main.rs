@@ -4,6 +4,7 @@ mod arguments;
 mod bench;
 mod completions;
 mod demo;
+mod descriptors;
 mod explain;
 mod level;
 mod output;
@@ -69,9 +70,9 @@ enum Command {
 const ERROR: u8 = 2;
 
 fn parse() -> anyhow::Result<Command> {
-    let root = Cli::command().mut_subcommand("serve", serve::config::with_environment);
+    let root = Cli::command();
     let mut arguments: Vec<_> = std::env::args_os().collect();
-    arguments.extend(serve::config::flags_from_file(&root, &arguments)?);
+    serve::config::complete(&root, &mut arguments)?;
     Ok(Cli::from_arg_matches(&root.get_matches_from(arguments))?.command)
 }
 
@@ -80,7 +81,7 @@ fn main() -> ExitCode {
         Ok(command) => command,
         Err(error) => return fail(error),
     };
-    processes::allow_many_connections();
+    descriptors::allow_many_connections();
     const QUIET: &str = "warn,hindbrain::progress=info";
     let telemetry = match &command {
         Command::Serve(options) => Telemetry::start(

@@ -9,9 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail};
-use clap::{
-    Arg, ArgAction, Command, builder::BoolishValueParser, error::ErrorKind, parser::ValueSource,
-};
+use clap::{Arg, ArgMatches, Command, error::ErrorKind, parser::ValueSource};
 use toml::Value;
 
 pub const ENV_PREFIX: &str = "HINDBRAIN_";
@@ -21,43 +19,72 @@ fn is_setting(flag: &Arg) -> bool {
     !flag.is_positional() && !["check", "supervised"].contains(&flag.get_id().as_str())
 }
 
-pub fn with_environment(serve: Command) -> Command {
-    serve.mut_args(|flag| {
-        if !is_setting(&flag) {
-            return flag;
-        }
-        let variable = format!("{ENV_PREFIX}{}", flag.get_id().as_str().to_uppercase());
-        let flag = flag.env(variable).hide_env(true);
-        match flag.get_action() {
-            ArgAction::SetTrue => flag.value_parser(BoolishValueParser::new()),
-            _ => flag,
-        }
-    })
+/// Appends the flags that stand for whatever the environment and the file add to `serve`'s.
+pub fn complete(root: &Command, arguments: &mut Vec<OsString>) -> Result<()> {
+    let parse = |arguments: &[OsString]| {
+        let matches = root.clone().ignore_errors(true).try_get_matches_from(arguments);
+        matches.ok()?.subcommand_matches("serve").cloned()
+    };
+    let Some((serve, given)) = root.find_subcommand("serve").zip(parse(arguments)) else {
+        return Ok(());
+    };
+    arguments.extend(flags_from_environment(serve, &given)?);
+    let given = parse(arguments).unwrap_or(given);
+    if let Some(path) = given.get_one::<PathBuf>("config") {
+        let flags = flags_from_file(serve, &given, path);
+        arguments.extend(flags.with_context(|| format!("configuration {path:?}"))?);
+    }
+    Ok(())
 }
 
-/// The flags that stand for whatever `serve`'s file adds to these arguments.
-pub fn flags_from_file(root: &Command, arguments: &[OsString]) -> Result<Vec<OsString>> {
-    let matches =
-        root.clone().ignore_errors(true).try_get_matches_from(arguments).unwrap_or_default();
-    let Some((("serve", given), serve)) = matches.subcommand().zip(root.find_subcommand("serve"))
-    else {
-        return Ok(Vec::new());
-    };
-    let Some(path) = given.get_one::<PathBuf>("config") else { return Ok(Vec::new()) };
-    let read = || {
-        let mut flags = Vec::new();
-        for (key, value) in std::fs::read_to_string(path)?.parse::<toml::Table>()? {
-            let flag = find(serve, &key)?;
-            let text = to_flag(flag, &value, path)
-                .and_then(|text| check(serve, text))
-                .with_context(|| format!("`{key}`"))?;
-            if given.value_source(&key).is_none_or(|source| source == ValueSource::DefaultValue) {
-                flags.extend(text);
-            }
+fn variable(key: &str) -> String {
+    format!("{ENV_PREFIX}{}", key.to_uppercase())
+}
+
+/// The settings that decide this one if they come from a higher rank.
+fn rivals(key: &str) -> impl Iterator<Item = &str> {
+    [key].into_iter().chain((key == "no_cache").then_some("cache_dir"))
+}
+
+fn is_typed(given: &ArgMatches, key: &str) -> bool {
+    given.value_source(key) == Some(ValueSource::CommandLine)
+}
+
+fn flags_from_environment(serve: &Command, given: &ArgMatches) -> Result<Vec<OsString>> {
+    let mut flags = Vec::new();
+    for flag in serve.get_arguments().filter(|flag| is_setting(flag)) {
+        let key = flag.get_id().as_str();
+        let name = variable(key);
+        if std::env::var_os(&name).is_none() || rivals(key).any(|key| is_typed(given, key)) {
+            continue;
         }
-        anyhow::Ok(flags)
-    };
-    read().with_context(|| format!("configuration {path:?}"))
+        let read = || {
+            let text = std::env::var(&name)?;
+            let value = match text.to_lowercase().as_str() {
+                "true" | "1" | "yes" | "on" if is_switch(flag) => Value::Boolean(true),
+                "false" | "0" | "no" | "off" if is_switch(flag) => Value::Boolean(false),
+                _ => Value::String(text),
+            };
+            check(serve, to_flag(flag, &value, Path::new(""))?)
+        };
+        flags.extend(read().with_context(|| name.clone())?);
+    }
+    Ok(flags)
+}
+
+fn flags_from_file(serve: &Command, given: &ArgMatches, path: &Path) -> Result<Vec<OsString>> {
+    let mut flags = Vec::new();
+    for (key, value) in std::fs::read_to_string(path)?.parse::<toml::Table>()? {
+        let text = to_flag(find(serve, &key)?, &value, path.parent().unwrap_or(path))
+            .and_then(|text| check(serve, text))
+            .with_context(|| format!("`{key}`"))?;
+        if !rivals(&key)
+            .any(|key| is_typed(given, key) || std::env::var_os(variable(key)).is_some())
+        {
+            flags.extend(text);
+        }
+    }
+    Ok(flags)
 }
 
 fn find<'a>(serve: &'a Command, key: &str) -> Result<&'a Arg> {
@@ -69,15 +96,19 @@ fn find<'a>(serve: &'a Command, key: &str) -> Result<&'a Arg> {
     })
 }
 
-fn to_flag(flag: &Arg, value: &Value, file: &Path) -> Result<Option<OsString>> {
+fn is_switch(flag: &Arg) -> bool {
+    flag.get_num_args().is_some_and(|count| count.min_values() == 0)
+        || !flag.get_action().takes_values()
+}
+
+/// A path is relative to the `folder`.
+fn to_flag(flag: &Arg, value: &Value, folder: &Path) -> Result<Option<OsString>> {
     let mut text = OsString::from(format!("--{}", flag.get_long().unwrap_or_default()));
-    let is_switch = flag.get_num_args().is_some_and(|count| count.min_values() == 0)
-        || !flag.get_action().takes_values();
     let value: OsString = match value {
-        Value::Boolean(is_on) if is_switch => return Ok(is_on.then_some(text)),
+        Value::Boolean(is_on) if is_switch(flag) => return Ok(is_on.then_some(text)),
         _ if !flag.get_action().takes_values() => bail!("it must be true or false"),
         Value::String(path) if flag.get_value_parser().type_id() == TypeId::of::<PathBuf>() => {
-            file.parent().unwrap_or(file).join(path).into()
+            folder.join(path).into()
         }
         Value::String(text) => text.into(),
         Value::Integer(_) | Value::Float(_) => value.to_string().into(),
@@ -91,7 +122,7 @@ fn to_flag(flag: &Arg, value: &Value, file: &Path) -> Result<Option<OsString>> {
     Ok(Some(text))
 }
 
-/// Parsing it alone lets the error name the file.
+/// Parsing it alone lets the error name the file or the variable.
 fn check(serve: &Command, flag: Option<OsString>) -> Result<Option<OsString>> {
     let alone = serve.clone().mut_args(|flag| flag.env(None));
     match alone.try_get_matches_from(["serve".into()].into_iter().chain(flag.clone())) {

@@ -41,6 +41,16 @@ fn a_flag_outranks_a_variable_which_outranks_the_file() {
 }
 
 #[test]
+fn a_variable_is_a_switch_where_the_key_is_and_is_named_when_wrong() {
+    let exposed = "watch = '192.0.2.1:7440'";
+    assert_eq!(fault(exposed, &[("HINDBRAIN_WATCH", "true")], &[]), None);
+    assert_eq!(fault(exposed, &[("HINDBRAIN_WATCH", "False")], &[]), None);
+    for (name, value) in [("HINDBRAIN_MAX_BOTS", "many"), ("HINDBRAIN_LOG_JSON", "perhaps")] {
+        assert!(fault("", &[(name, value)], &[]).unwrap().contains(name));
+    }
+}
+
+#[test]
 fn each_fault_in_the_file_is_named() {
     assert_eq!(
         fault(
@@ -58,6 +68,7 @@ fn each_fault_in_the_file_is_named() {
         ("threads = ", "line 1"),
         ("tls_cert = 'tokens.txt'", "--tls-key together"),
         ("tls_cert = 'tokens.txt'\ntls_key = 'tokens.txt'", "no unencrypted PEM key"),
+        ("peer_ca = 'tokens.txt'\npeer_name = 'brain:7421'", "neither a host name"),
         ("token_file = 'absent.txt'", "absent.txt"),
     ] {
         let said = fault(file, &[], &["world"]).unwrap_or_default();

@@ -2,6 +2,7 @@
 
 use std::{error::Error, io, net::SocketAddr, path::Path, sync::Arc, time::Duration};
 
+use tokio_rustls::rustls::pki_types::ServerName;
 use tonic::{
     Request, Status,
     metadata::AsciiMetadataValue,
@@ -31,6 +32,11 @@ impl Credentials {
         identity: Option<&Identity>,
         token: Option<&Path>,
     ) -> io::Result<Self> {
+        if let Some(name) = name.filter(|&name| ServerName::try_from(name).is_err()) {
+            return Err(io::Error::other(format!(
+                "the peer name {name:?} is neither a host name nor an IP address"
+            )));
+        }
         let identity = identity.cloned();
         let tls = authority.map(Path::to_owned).map(|path| {
             Rotating::new(move || {
