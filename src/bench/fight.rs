@@ -20,6 +20,7 @@ pub(super) struct Fight {
     pub kills: u64,
 }
 
+#[cfg_attr(test, derive(Default))]
 pub(super) struct Moment {
     pub declarations: Option<pb::Declarations>,
     pub tick: pb::Tick,

@@ -1,17 +1,20 @@
 //! Playing many matches in real time, and timing each answer.
 
-use std::{ops::Range, time::Duration};
+use std::{collections::VecDeque, ops::Range, time::Duration};
 
 use anyhow::Result;
 use futures::{StreamExt, TryStreamExt, future::try_join_all, stream};
 use hindbrain_sdk::{Match, Security, pb};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
-use super::fight::Fight;
+use super::fight::{Fight, Moment};
 use crate::processes::{Deployment, Usage};
 
 /// Long enough for the bots to meet.
 pub(super) const WARM_UP_S: f32 = 3.0;
+
+/// How long the last ticks are waited for.
+const LAST_CALL: Duration = Duration::from_secs(2);
 
 pub(super) struct Load {
     pub matches: u16,
@@ -22,11 +25,13 @@ pub(super) struct Load {
 
 #[derive(Default)]
 pub(super) struct Measurement {
-    /// One for each tick. An unanswered one counts as a whole period.
+    /// One for each tick, until it or a later one was answered.
     latencies: Vec<Duration>,
+    /// Late, skipped, or answered without geometry.
     missed: usize,
     answered_ticks: usize,
     bot_ticks: usize,
+    triggers_down: usize,
     bytes: usize,
     cpu_us: u64,
     pub rss_bytes: u64,
@@ -99,7 +104,7 @@ async fn play(
     period: Duration,
     measured: Range<Instant>,
 ) -> Result<Measurement> {
-    let mut part = Measurement::default();
+    let (mut part, mut waiting) = (Measurement::default(), VecDeque::new());
     // When a fight starts over its clock goes back, which clears the bots' memories.
     for (number, moment) in (1..).zip(fight.moments.iter().cycle()) {
         if due >= measured.end {
@@ -108,40 +113,54 @@ async fn play(
         sleep_until(due).await;
         moment.declarations.iter().for_each(|declarations| service.declare(declarations.clone()));
         service.send(pb::Tick { number, ..moment.tick.clone() });
-        let latency =
-            await_answer(service, number, due + period).await?.map(|answered| answered - due);
-        if measured.contains(&due) {
-            part.latencies.push(latency.unwrap_or(period));
-            part.missed += usize::from(latency.is_none_or(|latency| latency > period));
-            part.answered_ticks += usize::from(latency.is_some());
-            part.bot_ticks += latency.map_or(0, |_| moment.bots);
-            part.bytes += moment.bytes;
-        }
+        waiting.push_back(Sent { number, due, moment, is_measured: measured.contains(&due) });
         due += period;
+        let deadline = if due < measured.end { due } else { due + LAST_CALL };
+        while !waiting.is_empty()
+            && let Ok(intents) = timeout_at(deadline, service.receive()).await
+        {
+            let intents = intents?;
+            while let Some(sent) = waiting.pop_front_if(|sent| sent.number <= intents.tick) {
+                part.count(&sent, Some(&intents), period);
+            }
+        }
     }
+    waiting.iter().for_each(|sent| part.count(sent, None, period));
     Ok(part)
 }
 
-/// When the tick was answered, if that was by the deadline.
-async fn await_answer(
-    service: &mut Match,
+struct Sent<'a> {
     number: u64,
-    deadline: Instant,
-) -> Result<Option<Instant>> {
-    while let Ok(intents) = timeout_at(deadline, service.receive()).await {
-        if intents?.tick == number {
-            return Ok(Some(Instant::now()));
-        }
-    }
-    Ok(None)
+    due: Instant,
+    moment: &'a Moment,
+    is_measured: bool,
 }
 
 impl Measurement {
+    /// The intents have just come, and may be for a later tick.
+    fn count(&mut self, sent: &Sent, intents: Option<&pb::Intents>, period: Duration) {
+        if !sent.is_measured {
+            return;
+        }
+        let latency = sent.due.elapsed();
+        let answer = intents.filter(|intents| intents.tick == sent.number && !intents.degraded);
+        self.latencies.push(latency);
+        self.missed += usize::from(answer.is_none() || latency > period);
+        self.bytes += sent.moment.bytes;
+        if let Some(answer) = answer {
+            let fires = answer.intents.iter().filter_map(|intent| intent.fire);
+            self.answered_ticks += 1;
+            self.bot_ticks += sent.moment.bots;
+            self.triggers_down += fires.filter(|fire| fire.trigger).count();
+        }
+    }
+
     fn add(&mut self, part: Self) {
         self.latencies.extend(part.latencies);
         self.missed += part.missed;
         self.answered_ticks += part.answered_ticks;
         self.bot_ticks += part.bot_ticks;
+        self.triggers_down += part.triggers_down;
         self.bytes += part.bytes;
     }
 
@@ -161,9 +180,35 @@ impl Measurement {
         self.missed as f64 / self.latencies.len().max(1) as f64
     }
 
+    pub fn firing_fraction(&self) -> f64 {
+        self.triggers_down as f64 / self.bot_ticks.max(1) as f64
+    }
+
     pub fn latency_ms(&self, quantile: f64) -> f64 {
         self.latencies
             .get((self.latencies.len() as f64 * quantile) as usize)
             .map_or(0.0, |latency| latency.as_secs_f64() * 1e3)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tick_that_is_late_skipped_or_blind_is_missed_and_keeps_its_whole_latency() {
+        let (period, moment) = (Duration::from_secs(10), &Moment::default());
+        let measure = |age, tick, degraded| {
+            let mut measurement = Measurement::default();
+            let sent = Sent { number: 5, due: Instant::now() - age, moment, is_measured: true };
+            let intents = pb::Intents { tick, degraded, ..Default::default() };
+            measurement.count(&sent, Some(&intents), period);
+            measurement
+        };
+        assert_eq!(measure(Duration::ZERO, 5, false).missed, 0);
+        assert_eq!(measure(Duration::ZERO, 6, false).missed, 1);
+        assert_eq!(measure(Duration::ZERO, 5, true).missed, 1);
+        let late = measure(period * 2, 5, false);
+        assert!(late.missed == 1 && late.latency_ms(0.99) >= 20_000.0);
     }
 }

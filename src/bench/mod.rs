@@ -92,7 +92,9 @@ struct Report {
     kib_per_bot: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     dormant_us_per_bot_tick: Option<f64>,
-    /// In the warm-up too. They show that the bots were fighting.
+    /// The share of the measured intents with the trigger down, which shows that the bots fought.
+    firing_fraction: f64,
+    /// In the fights that were replayed, with their warm-up.
     shots: u64,
     kills: u64,
 }
@@ -172,7 +174,7 @@ pub fn run(options: &Options) -> Result<()> {
     let is_ours = options.target.target.is_none();
     let measure_floor = || {
         eprintln!("measuring the same traffic with empty handlers");
-        let tape = tape::record(game(0)?, options.hz, &cache)?;
+        let tape = tape::record(game(1)?, options.hz, &cache)?;
         let command = ["floor".into(), "--tape".into(), tape.as_os_str().into()];
         load.run_on(&fights, Deployment::start(options.split, &command, &[])?)
     };
@@ -194,6 +196,7 @@ pub fn run(options: &Options) -> Result<()> {
                 / (f64::from(matches - 1) * f64::from(options.bots))
         }),
         dormant_us_per_bot_tick,
+        firing_fraction: real.firing_fraction(),
         shots,
         kills,
     };
@@ -202,11 +205,10 @@ pub fn run(options: &Options) -> Result<()> {
 
 fn print_report(report: &Report) -> Result<()> {
     say!(
-        "bots      {} in {} matches; {} shots and {} kills",
+        "bots      {} in {} matches, firing in {:.0}% of their intents",
         report.bots,
         report.matches,
-        report.shots,
-        report.kills
+        100.0 * report.firing_fraction
     );
     if let Some((cost, floor)) = report.cpu_us_per_bot_tick.zip(report.floor_us_per_bot_tick) {
         say!(

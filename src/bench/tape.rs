@@ -2,7 +2,7 @@
 
 use std::{
     num::NonZero,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use anyhow::Result;
@@ -87,7 +87,7 @@ struct Tap(Arc<Mutex<Traffic>>);
 
 impl Tap {
     fn with<T>(&self, change: impl FnOnce(&mut Traffic) -> T) -> T {
-        change(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        change(&mut hindbrain_ops::lock(&self.0))
     }
 }
 

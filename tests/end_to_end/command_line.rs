@@ -152,6 +152,7 @@ fn bench_reports_every_figure_for_bots_that_are_fighting() {
             "p99_ms",
             "rss_mb",
             "shots",
+            "firing_fraction",
         ] {
             assert!(report[key].as_f64().unwrap() > 0.0, "{key} in {report}");
         }
