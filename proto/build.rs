@@ -16,7 +16,18 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
 
-    tonic_prost_build::configure()
+    // Otherwise a new reason or order would break a game's `match`. `Axes` never grows, since no
+    // fallback could convert axes that it did not know.
+    let descriptors = compiler.file_descriptor_set();
+    let public = descriptors.file.iter().filter(|file| file.package() == "hindbrain.v1");
+    let growing = public.flat_map(|file| {
+        let enums = file.enum_type.iter().map(|item| item.name()).filter(|&name| name != "Axes");
+        enums.chain(file.message_type.iter().map(|item| item.name()))
+    });
+    growing
+        .fold(tonic_prost_build::configure(), |builder, name| {
+            builder.enum_attribute(format!(".hindbrain.v1.{name}"), "#[non_exhaustive]")
+        })
         .bytes(".")
         // Profile files have the same keys as the message.
         .type_attribute(
@@ -32,6 +43,6 @@ fn main() -> Result<(), Box<dyn Error>> {
             ".hindbrain.v1.GameActionCount",
             "#[derive(serde::Serialize, serde::Deserialize)] #[serde(default)]",
         )
-        .compile_fds(compiler.file_descriptor_set())?;
+        .compile_fds(descriptors)?;
     Ok(())
 }

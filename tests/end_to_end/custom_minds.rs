@@ -59,6 +59,48 @@ fn a_custom_mind_sees_only_what_is_in_view_and_sees_it_relative_to_itself() {
 }
 
 #[test]
+fn a_match_reopens_past_a_replica_that_lacks_its_mind() {
+    let able = || Host::default().with_mind("busy", || Busy);
+    let (first, other) = (able().serve(LOCAL).unwrap(), able().serve(LOCAL).unwrap());
+    let (home, elsewhere) = (first.address(), other.address());
+    drop(other);
+    let mut game = busy_game(&format!("{home},{elsewhere}"));
+    game.step_blocking(face_off(1)).unwrap();
+
+    let _unable = Host::default().serve(elsewhere).unwrap();
+    drop(first);
+    let _restarted = able().serve(home).unwrap();
+    assert!(game.step_blocking(face_off(2)).unwrap().intents[0].using);
+}
+
+/// Holds the use key and raises its sights.
+struct Busy;
+
+impl CustomMind for Busy {
+    fn think(&mut self, _: &Senses, controls: &mut Controls) {
+        controls.hold_use();
+        controls.raise_sights();
+    }
+}
+
+fn busy_game(address: &str) -> Match {
+    let mut setup = smallest_game();
+    setup.declarations.bots = vec![pb::Bot { mind: "busy".into(), ..bot(1) }];
+    Match::open_blocking(address, setup).unwrap()
+}
+
+#[test]
+fn a_held_use_key_is_pressed_once_and_a_weapon_without_sights_has_none_to_raise() {
+    let server = Host::default().with_mind("busy", || Busy).serve(LOCAL).unwrap();
+    let mut game = busy_game(&server.address().to_string());
+    for number in 1..4 {
+        let intent = game.step_blocking(face_off(number)).unwrap().intents.remove(0);
+        let sights = intent.fire.unwrap().sights;
+        assert_eq!((intent.using, intent.actions.unwrap().uses, sights), (true, 1, false));
+    }
+}
+
+#[test]
 fn a_panic_resets_one_bot_and_one_that_always_panics_is_parked() {
     let server = Host::default().with_mind("witness", || Witness).serve(LOCAL).unwrap();
     let mut game = witness_game(&server);

@@ -241,7 +241,7 @@ fn an_abandoned_match_and_its_level_are_freed_and_the_game_can_still_come_back()
     let mut game = Match::open_blocking(&address, setup.clone()).unwrap();
     eventually(
         "the match was freed",
-        || matches!(game.take_event(), Some(Event::Lost { cause }) if cause.contains("freed")),
+        || matches!(game.take_event(), Some(Event::Lost { cause, .. }) if cause.contains("freed")),
     );
     let mut by_name = setup;
     by_name.level = hindbrain_sdk::LevelData::named(by_name.level.hashes().to_vec());

@@ -204,7 +204,8 @@ fn a_match_gets_geometry_back_when_it_restarts() {
         game.step_blocking(face_off(number)).unwrap().intents[0].fire.unwrap().trigger
     };
     assert!((2..3000).any(fires));
-    assert!(world.request("GET /metrics").contains("hindbrain_failovers_total 1"));
+    let metrics = world.request("GET /metrics");
+    assert!(metrics.contains(r#"hindbrain_failovers_total{service="geometry"} 1"#), "{metrics}");
 }
 
 #[test]

@@ -124,10 +124,8 @@ fn judge(samples: &[(Vec3, Vec3)]) -> Option<Notice> {
     };
     let (plain, ratio) =
         (fit(|way| way), median(moving.iter().map(|(asked, went)| went.length() / asked.length())));
-    let (muddled, words) = MUDDLES
-        .map(|(muddle, words)| (fit(muddle), words))
-        .into_iter()
-        .max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let fits = MUDDLES.map(|(muddle, words)| (fit(muddle), words));
+    let muddled = fits.iter().map(|(fit, _)| *fit).fold(0.0, f32::max);
     let axes = |how: &str| {
         notice(
             NoticeKind::WrongAxes,
@@ -139,7 +137,11 @@ fn judge(samples: &[(Vec3, Vec3)]) -> Option<Notice> {
     if share(&moving, |(_, went)| went.y.abs() > 2.0 * went.flat().length()) > 0.3 && plain < 0.6 {
         Some(axes("up and down, which is far"))
     } else if muddled > 0.7 && muddled > plain + 0.25 {
-        Some(axes(words))
+        // A muddled bot soon runs along one line, on which several mistakes look the same.
+        let mut likely: Vec<_> =
+            fits.iter().filter(|(fit, _)| *fit > muddled - 0.2).map(|(_, words)| *words).collect();
+        likely.dedup();
+        Some(axes(&likely.join(" or ")))
     } else if plain < 0.25 {
         let text = "bots move, but not the way that they ask to; Move.direction is in world space, not relative to the view";
         Some(notice(NoticeKind::IntentsIgnored, text.to_owned()))

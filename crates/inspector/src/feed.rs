@@ -6,14 +6,10 @@ use std::{
     thread,
 };
 
+use hindbrain_ops::lock;
 use hindbrain_recording::{Error, Record, Replay, ReplayOptions, frame::Frame};
 
-use crate::{
-    clock::Clock,
-    level::Drawing,
-    shelf::{SharedTape, lock},
-    snapshot::Camera,
-};
+use crate::{clock::Clock, level::Drawing, shelf::SharedTape, snapshot::Camera};
 
 type Opened = SyncSender<Result<(), Error>>;
 

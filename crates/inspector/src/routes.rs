@@ -10,13 +10,14 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
+use hindbrain_ops::lock;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     guard::guard,
     lanes::News,
     page,
-    shelf::{Label, Shelf, Tape, lock},
+    shelf::{Label, Shelf, Tape},
 };
 
 #[derive(Default, Deserialize)]

@@ -1,7 +1,8 @@
 //! The matches on show, and all that is kept of each.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use hindbrain_ops::lock;
 use serde::Serialize;
 
 use crate::{film::Film, lanes::Lanes, level::Drawing};
@@ -42,10 +43,6 @@ pub type SharedTape = Arc<Mutex<Tape>>;
 pub struct Shelf(Mutex<Vec<SharedTape>>);
 
 /// What a thread left when it panicked is still worth showing.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Shelf {
     /// A full shelf gives up its oldest finished match, and refuses if it has none.
     pub fn add(&self, source: Source) -> Option<SharedTape> {

@@ -21,25 +21,17 @@ const ONE_STOREY_M: f32 = 8.0;
 const THINNESS_WEIGHT: f32 = 0.15;
 const CLEAR_LEAD: f32 = 0.05;
 
-impl Level {
-    /// A sentence saying which `--axes` or `--scale` to try, if the level looks wrong as it is.
-    pub fn scale_or_axes_hint(&self) -> Option<String> {
-        for_level(self, None)
-    }
-}
-
-/// The advice is more exact given the options that the level was read with.
-pub(crate) fn for_level(level: &Level, options: Option<&ReadOptions>) -> Option<String> {
+/// Which `--axes` or `--scale` to try, if the level looks wrong as it was read.
+pub(crate) fn for_level(level: &Level, options: &ReadOptions) -> Option<String> {
     // A format that implies its physics fixes its axes and units too.
     if level.physics.is_some() {
         return None;
     }
     let bounds = level.bounds()?;
     let shape = Shape::of(level, bounds);
-    let scale = options.map_or(1.0, |options| options.scale);
     let advice: Vec<_> = [
-        shape.lies_on_its_side().then(|| axes_advice(options.map(|options| options.axes))),
-        scale_advice(bounds, shape.is_giant(), scale),
+        shape.lies_on_its_side().then(|| axes_advice(options.axes)),
+        scale_advice(bounds, shape.is_giant(), options.scale),
     ]
     .into_iter()
     .flatten()
@@ -67,11 +59,10 @@ fn sentence(bounds: Bounds, advice: &str) -> String {
     format!("It is {wide} m wide, {deep} m deep and {tall} m tall; {advice}")
 }
 
-fn axes_advice(read_as: Option<Axes>) -> String {
+fn axes_advice(read_as: Axes) -> String {
     match read_as {
-        Some(Axes::Godot | Axes::Unity) => "if Z is up, pass --axes quake or --axes unreal",
-        Some(Axes::Quake | Axes::Unreal) => "if Y is up, pass --axes godot or --axes unity",
-        None => "if Z is up, pass --axes quake, and if Y is up, pass --axes godot",
+        Axes::Godot | Axes::Unity => "if Z is up, pass --axes quake or --axes unreal",
+        Axes::Quake | Axes::Unreal => "if Y is up, pass --axes godot or --axes unity",
     }
     .to_owned()
 }

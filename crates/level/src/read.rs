@@ -40,7 +40,7 @@ fn checked(mut level: Level, options: &ReadOptions) -> Result<Level, Fault> {
     let bounds = level
         .bounds()
         .ok_or_else(|| fault!("it has no triangles; export it with its solid geometry"))?;
-    let hint = hint::for_level(&level, Some(options));
+    let hint = hint::for_level(&level, options);
     if let Err(fault) = limits::check_extent(bounds) {
         return Err(hint::added_to(fault, hint));
     }

@@ -22,6 +22,7 @@ pub struct HttpServer {
 
 impl HttpServer {
     /// Each request carries the gate's verdict as a [`Caller`](crate::Caller), for the routes to act on.
+    #[doc(hidden)]
     pub fn start(address: SocketAddr, gate: Gate, routes: Router) -> io::Result<Self> {
         let listener = TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;

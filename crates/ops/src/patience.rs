@@ -46,7 +46,7 @@ impl Patience {
         self.wait_until(None, reply).await
     }
 
-    /// The same, but not past a deadline.
+    /// The same, but a deadline may cut it short.
     pub async fn wait_until<T>(
         &mut self,
         deadline: Option<Instant>,

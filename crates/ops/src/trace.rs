@@ -6,7 +6,7 @@
 use std::{
     collections::{BTreeMap, HashMap},
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Mutex, MutexGuard,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::{Duration, Instant},
@@ -103,7 +103,7 @@ pub fn traceparent() -> String {
 }
 
 fn watched() -> MutexGuard<'static, BTreeMap<String, (Option<String>, Instant)>> {
-    let mut watched = WATCHED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut watched = crate::lock(&WATCHED);
     watched.retain(|_, (_, until)| Instant::now() < *until);
     watched
 }

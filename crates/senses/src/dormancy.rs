@@ -37,7 +37,7 @@ impl Senses {
             if !observer.is_asleep {
                 return true;
             }
-            let looks_about = observer.is_due_to_check_items(tick.moment.time);
+            let looks_about = observer.is_due_to_look_about(tick.moment.time);
             let vantage =
                 Vantage { rules, tick, observer, me, viewer: Viewer::default(), index: 0 };
             if vantage.is_disturbed(&self.past) {

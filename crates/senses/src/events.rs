@@ -92,10 +92,17 @@ fn keep_news<T>(
     now: Time,
     key: impl Fn(&T) -> (u64, Time),
 ) {
-    let mut ids = std::collections::BTreeSet::new();
+    let mut ids = smallvec::SmallVec::<[u64; 64]>::new();
     events.retain(|event| {
         let (id, time) = key(event);
-        let is_repeat = id != 0 && (!ids.insert(id) || last_ids.binary_search(&id).is_ok());
+        let is_repeat = id != 0
+            && match ids.binary_search(&id) {
+                Ok(_) => true,
+                Err(place) => {
+                    ids.insert(place, id);
+                    last_ids.binary_search(&id).is_ok()
+                }
+            };
         !is_repeat && now - time <= STALE_S
     });
     last_ids.clear();

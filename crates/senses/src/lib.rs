@@ -125,7 +125,7 @@ impl Senses {
             let Some(observer) = self.observers.get_mut(&me.id) else { continue };
             percept.was_woken = std::mem::take(&mut observer.was_woken);
             percept.sounds.extend(observer.woken_by.take().map(suspicion::glimpse));
-            let checks_items = observer.is_due_to_check_items(now);
+            let checks_items = observer.is_due_to_look_about(now);
 
             let vantage = Vantage { rules, tick, observer, me, viewer, index };
             vantage.find_nearby(grid, nearby);

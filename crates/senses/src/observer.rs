@@ -68,7 +68,7 @@ impl Observer {
         }
     }
 
-    pub fn is_due_to_check_items(&mut self, now: Time) -> bool {
+    pub fn is_due_to_look_about(&mut self, now: Time) -> bool {
         let period = (now / ITEM_CHECK_S + self.item_phase) as i64;
         self.last_item_check.replace(period) != Some(period)
     }

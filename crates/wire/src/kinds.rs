@@ -20,6 +20,7 @@ pub(crate) fn read_kind(kind: &pb::EntityKind, space: Space, gravity: f32) -> Ch
         Some(entity_kind::Nature::Body(body)) => Nature::Body(read_body(body, space, gravity)?),
         Some(entity_kind::Nature::Projectile(projectile)) => Nature::Projectile(projectile.weapon),
         Some(entity_kind::Nature::Item(item)) => Nature::Item(read_item(item)?),
+        Some(_) => return Err(invalid!("its nature is not one that this service knows")),
     };
     Ok(Kind { name: name(&kind.name)?, nature })
 }
@@ -131,7 +132,7 @@ pub(crate) fn read_sound_kind(kind: &pb::SoundKind, space: Space) -> Checked<Sou
         Ok(pb::SoundClass::Unspecified | pb::SoundClass::Shot) => (SoundClass::Shot, 100.0),
         Ok(pb::SoundClass::Body) => (SoundClass::Body, 12.0),
         Ok(pb::SoundClass::Impact) => (SoundClass::Impact, 30.0),
-        Err(_) => return Err(invalid!("class {} is not one that this service knows", kind.class)),
+        _ => return Err(invalid!("class {} is not one that this service knows", kind.class)),
     };
     Ok(SoundKind { class, range: space.length_or("range", kind.range, usual_m, 0.0..=1e5)? })
 }

@@ -61,6 +61,7 @@ pub(crate) fn read_order(order: &pb::Order, space: Space, rules: &Rules) -> Chec
                     .collect::<Checked<_>>()?,
             )
         }
+        Some(_) => return Err(invalid!("its task is not one that this service knows")),
     };
     let distances = 0.0..=limits::COORDINATE_M;
     Ok(Order {

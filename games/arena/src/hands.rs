@@ -151,9 +151,6 @@ impl Hands {
             self.fire(traits, discharge);
         }
         match traits.trigger {
-            TriggerKind::Held | TriggerKind::Unspecified => {
-                while command.trigger && self.fire(traits, discharge) {}
-            }
             TriggerKind::Press => {
                 if self.press_kept_s > 0.0 && self.fire(traits, discharge) {
                     self.press_kept_s = 0.0;
@@ -172,6 +169,7 @@ impl Hands {
                 self.fire(traits, discharge);
             }
             TriggerKind::Charge => {}
+            _ => while command.trigger && self.fire(traits, discharge) {},
         }
     }
 

@@ -33,9 +33,9 @@ impl Stance {
 impl From<pb::Stance> for Stance {
     fn from(stance: pb::Stance) -> Self {
         match stance {
-            pb::Stance::Unspecified => Self::Stand,
             pb::Stance::Crouch => Self::Crouch,
             pb::Stance::Sprint => Self::Sprint,
+            _ => Self::Stand,
         }
     }
 }

@@ -83,7 +83,7 @@ impl Link {
     /// The SDK opens a lost match again by itself.
     pub fn follow(&mut self, engine: Engine, event: Event, rules: &Rules) {
         match event {
-            Event::Lost { cause } => self.report(engine, cause),
+            Event::Lost { cause, .. } => self.report(engine, cause),
             _ => self.celebrate(engine, rules),
         }
     }

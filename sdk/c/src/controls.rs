@@ -54,8 +54,8 @@ impl From<sdk::Control> for Control {
             jump: control.jump.into(),
             reload: control.reload.into(),
             use_press: control.use_press.into(),
-            game_action: control.game_action.map(|(action, _)| action).into(),
-            game_action_target: control.game_action.and_then(|(_, target)| target).into(),
+            game_action: control.game_action.map(|asked| asked.action).into(),
+            game_action_target: control.game_action.and_then(|asked| asked.target).into(),
         }
     }
 }

@@ -130,7 +130,7 @@ pub unsafe extern "C" fn hb_match_take_event(game: *mut Match, event: *mut Event
         let (kind, cause) = match game.game.take_event() {
             None => return Ok(ResultCode::Nothing),
             Some(sdk::Event::Opened) => (EventKind::Opened, String::new()),
-            Some(sdk::Event::Lost { cause }) => (EventKind::Lost, cause),
+            Some(sdk::Event::Lost { cause, .. }) => (EventKind::Lost, cause),
             Some(sdk::Event::Back) => (EventKind::Back, String::new()),
             Some(_) => (EventKind::Unspecified, String::new()),
         };

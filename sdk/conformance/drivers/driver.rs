@@ -77,7 +77,7 @@ fn show_control(controls: &mut Controls, bot: u64, life: u32, now_s: f64) {
         for flag in [c.trigger, c.sights, c.using, c.press, c.jump, c.reload, c.use_press] {
             print!(" {}", u8::from(flag));
         }
-        let (action, target) = c.game_action.unzip();
+        let (action, target) = c.game_action.map(|asked| (asked.action, asked.target)).unzip();
         for id in [c.weapon.map(u64::from), action.map(u64::from), target.flatten()] {
             print!(" {}", id.map_or(absent, i128::from));
         }
@@ -88,7 +88,7 @@ fn show_control(controls: &mut Controls, bot: u64, life: u32, now_s: f64) {
 fn show_events(game: &mut Match) {
     while let Some(event) = game.take_event() {
         match event {
-            Event::Lost { cause } if !cause.is_empty() => println!("event lost"),
+            Event::Lost { cause, .. } if !cause.is_empty() => println!("event lost"),
             Event::Back => println!("event back"),
             other => println!("event {other:?}"),
         }

@@ -29,8 +29,18 @@ pub struct Control {
     pub use_press: bool,
     /// Whether the use key is down.
     pub using: bool,
-    /// The id of one of the game's own actions, and the entity that it is for. Given once for each.
-    pub game_action: Option<(u32, Option<u64>)>,
+    /// Given once for each time that the bot asks.
+    pub game_action: Option<ActionRequest>,
+}
+
+/// A bot's wish to perform one of the game's own actions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ActionRequest {
+    /// The id of a [`pb::GameAction`].
+    pub action: u32,
+    /// The entity that it is for.
+    pub target: Option<u64>,
 }
 
 /// The actions that have been handed out in one life.
@@ -118,7 +128,7 @@ impl Controls {
             using: intent.using,
             game_action: (intent.game_actions.iter())
                 .find(|asked| take_one(game_actions.entry(asked.action).or_default(), asked.count))
-                .map(|asked| (asked.action, asked.target)),
+                .map(|asked| ActionRequest { action: asked.action, target: asked.target }),
         })
     }
 }

@@ -6,6 +6,7 @@
 pub enum Error {
     /// No connection could be made.
     #[error("cannot reach Hindbrain at {address}: {cause}")]
+    #[non_exhaustive]
     Unreachable { address: String, cause: String },
     /// Every replica is full, shutting down, or without another service. A later try may succeed.
     #[error("{0}")]

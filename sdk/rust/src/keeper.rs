@@ -131,6 +131,10 @@ impl Keeper {
                 Err(error @ Error::Unreachable { .. }) => worst = worst.or(Some(error)),
                 // What a replica said tells more than the absence of another.
                 Err(error @ (Error::Busy(_) | Error::Denied(_))) => worst = Some(error),
+                // Some replica took this setup before, so the next one may.
+                Err(error @ Error::NotOpened(_)) if self.mailbox.service.get().is_some() => {
+                    worst = Some(error);
+                }
                 outcome => return outcome,
             }
         }

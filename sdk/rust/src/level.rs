@@ -65,6 +65,7 @@ impl LevelData {
     }
 
     /// The encoded chunk with this hash.
+    #[doc(hidden)]
     pub fn chunk(&self, hash: &[u8]) -> Option<&Bytes> {
         self.chunks.get(hash)
     }

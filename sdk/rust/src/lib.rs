@@ -2,7 +2,8 @@
 //!
 //! Open a [`Match`], give it a tick each frame, pass what comes back to [`Controls`], and ask
 //! that what each bot should do. The messages in [`pb`] are the protocol's own. They gain fields
-//! over time, so end each one that you build with `..Default::default()`.
+//! over time, so end each one that you build with `..Default::default()`. Its enums gain
+//! variants, so the compiler asks for a `_` arm.
 //!
 //! ```no_run
 //! use hindbrain_sdk::{Controls, LevelData, Match, Setup, pb};
@@ -38,7 +39,7 @@ mod outbox;
 mod session;
 mod setup;
 
-pub use controls::{Control, Controls};
+pub use controls::{ActionRequest, Control, Controls};
 pub use error::Error;
 pub use hindbrain_proto::v1 as pb;
 pub use level::LevelData;

@@ -14,6 +14,7 @@ pub enum Event {
     Opened,
     /// The service cannot be reached. Keep sending ticks: the match is being opened again, and
     /// meanwhile the intents in force expire.
+    #[non_exhaustive]
     Lost { cause: String },
     /// The match is open again, with all that was declared. The bots remember nothing.
     Back,

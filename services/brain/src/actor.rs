@@ -173,6 +173,11 @@ impl Handler<Restore> for BotActor {
 impl Drop for BotActor {
     fn drop(&mut self) {
         self.set_panics(0);
+        if std::thread::panicking()
+            && let Ok(mut table) = self.table.try_borrow_mut()
+        {
+            table.abandon();
+        }
         self.discard_mind();
     }
 }

@@ -153,7 +153,7 @@ impl<G: GeometrySession> Session<G> {
     /// The thought is on the table meanwhile.
     async fn take_turns(&mut self) -> Result<(), Status> {
         let bots = self.deal_percepts()?;
-        round(&self.table, bots).await;
+        round(&self.table, bots).await?;
 
         let (asking, overlay, mut inquiries) = {
             let table = &mut *self.table.borrow_mut();
@@ -178,8 +178,7 @@ impl<G: GeometrySession> Session<G> {
             }
         }
         self.note_geometry(answered);
-        round(&self.table, asking).await;
-        Ok(())
+        round(&self.table, asking).await
     }
 
     /// Says how many there are.
@@ -191,6 +190,10 @@ impl<G: GeometrySession> Session<G> {
                 "bot {} has no actor",
                 stranger.me.id
             )));
+        }
+        // An actor has room for one cue.
+        if !thought.percepts.is_sorted_by(|one, next| one.me.id < next.me.id) {
+            return Err(Status::invalid_argument("the percepts are not in order of bot"));
         }
         let (moment, last) = (thought.moment, self.last.replace(thought.moment));
         if last.is_some_and(|last| moment.starts_afresh_after(&last)) {

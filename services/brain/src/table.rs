@@ -12,6 +12,7 @@ use std::{
 };
 
 use hindbrain_model::{Inquiry, Rules, Thought};
+use tonic::Status;
 use tracing::Span;
 
 #[derive(Default)]
@@ -26,6 +27,7 @@ pub(crate) struct Table {
     /// A span does not cross a mailbox by itself. This is brain's, if the tick is sampled.
     pub span: Option<Span>,
     unfinished: usize,
+    has_lost_an_actor: bool,
     session: Option<Waker>,
 }
 
@@ -37,18 +39,43 @@ impl Table {
             self.session.take().into_iter().for_each(Waker::wake);
         }
     }
+
+    /// An actor has died, so no round can be relied on to end.
+    pub fn abandon(&mut self) {
+        self.has_lost_an_actor = true;
+        self.session.take().into_iter().for_each(Waker::wake);
+    }
 }
 
 /// Waits for this many messages, which have just been sent, to be dealt with.
-pub(crate) async fn round(table: &Rc<RefCell<Table>>, messages: usize) {
+pub(crate) async fn round(table: &Rc<RefCell<Table>>, messages: usize) -> Result<(), Status> {
     table.borrow_mut().unfinished = messages;
     poll_fn(|context| {
         let mut table = table.borrow_mut();
+        if table.has_lost_an_actor {
+            return Poll::Ready(Err(Status::internal("a bot's actor has failed")));
+        }
         if table.unfinished == 0 {
-            return Poll::Ready(());
+            return Poll::Ready(Ok(()));
         }
         table.session = Some(context.waker().clone());
         Poll::Pending
     })
-    .await;
+    .await
+}
+
+#[cfg(test)]
+mod tests {
+    use std::task::Context;
+
+    use super::*;
+
+    #[test]
+    fn a_round_fails_instead_of_waiting_for_an_actor_that_has_died() {
+        let (table, context) = (Rc::default(), &mut Context::from_waker(Waker::noop()));
+        let mut round = std::pin::pin!(round(&table, 1));
+        assert!(round.as_mut().poll(context).is_pending());
+        table.borrow_mut().abandon();
+        assert!(matches!(round.poll(context), Poll::Ready(Err(_))));
+    }
 }

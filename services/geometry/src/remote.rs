@@ -3,11 +3,7 @@
 //! A session keeps a second line open to another replica, which has therefore baked the level. If
 //! the first fails, the same question goes there in the same tick.
 
-use std::{
-    mem,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{mem, sync::Arc, time::Duration};
 
 use futures::FutureExt;
 use hindbrain_model::{
@@ -18,7 +14,7 @@ use hindbrain_proto::cluster::v1::{
     consult_request::Message as Request, consult_response::Message as Reply,
 };
 use hindbrain_wire::{LevelSource, cluster};
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 use tokio_util::task::AbortOnDropHandle;
 use tonic::{Code, Status};
 
@@ -145,14 +141,21 @@ impl RemoteSession {
         }
     }
 
-    async fn exchange(&mut self, request: impl Fn() -> Request) -> Result<Reply, Status> {
-        let deadline = self.patience.deadline_for_all();
+    async fn exchange(
+        &mut self,
+        deadline: Option<Instant>,
+        request: impl Fn() -> Request,
+    ) -> Result<Reply, Status> {
         // The line in use, the standby, and in lockstep a new one.
         for _ in 0..3 {
             self.choose_line().await;
             let Some(line) = &mut self.active else { break };
             match self.patience.wait_until(deadline, line.exchange(request())).await {
                 Ok(reply) => return Ok(reply),
+                // It had less than its due, which says nothing against the replica.
+                Err(_) if deadline.is_some_and(|deadline| deadline <= Instant::now()) => {
+                    (self.active, self.standby) = (None, Standby::Due(Instant::now()));
+                }
                 Err(status) => self.lose_line(&status),
             }
         }
@@ -201,7 +204,7 @@ impl GeometrySession for RemoteSession {
         answers: &mut SightAnswers,
     ) -> Result<(), Status> {
         let Reply::Seen(seen) =
-            self.exchange(|| Request::Look(cluster::write_sight(overlay, batch))).await?
+            self.exchange(None, || Request::Look(cluster::write_sight(overlay, batch))).await?
         else {
             return Err(out_of_turn());
         };
@@ -214,8 +217,11 @@ impl GeometrySession for RemoteSession {
         overlay: &Arc<Overlay>,
         inquiries: &mut [Inquiry],
     ) -> Result<(), Status> {
-        let Reply::Answered(answers) =
-            self.exchange(|| Request::Ask(cluster::write_questions(overlay, inquiries))).await?
+        // This is brain, for which world is waiting.
+        let deadline = self.patience.deadline_for_all();
+        let Reply::Answered(answers) = self
+            .exchange(deadline, || Request::Ask(cluster::write_questions(overlay, inquiries)))
+            .await?
         else {
             return Err(out_of_turn());
         };

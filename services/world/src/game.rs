@@ -193,10 +193,12 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         traced_bot: Option<String>,
     ) -> Result<(pb::Intents, [Duration; 3]), Status> {
         let started = Instant::now();
-        self.is_due = false;
+        // Otherwise the desk may hold another match's tick.
+        let is_due = mem::take(&mut self.is_due);
         let Desk { tick, plan, seen: answers, thought, .. } = self
             .desk
             .as_deref_mut()
+            .filter(|_| is_due)
             .ok_or_else(|| Status::internal("there is no tick to answer"))?;
         self.senses.plan(self.declared.rules(), tick, plan, &mut thought.percepts);
         let planned = Instant::now();

@@ -34,7 +34,6 @@ fn yard(axes: Axes, write: impl Fn(Vec3) -> Vec3) -> Result<Level, Error> {
 fn assert_hinted(level: Result<Level, Error>, words: &str) {
     let level = level.expect("a level within the limits");
     assert!(level.warnings.concat().contains(words), "{:?}", level.warnings);
-    assert!(level.scale_or_axes_hint().is_some());
 }
 
 #[test]
@@ -74,7 +73,6 @@ fn odd_but_plausible_levels_get_no_hint() {
         boxes(&[([0.0; 3], [40.0, 4.0, 2.0])], |point| point),
         boxes(&alley, |point| point),
     ] {
-        assert_eq!(read("a.obj", text).unwrap().scale_or_axes_hint(), None);
+        assert_eq!(read("a.obj", text).unwrap().warnings, [""; 0]);
     }
-    assert_eq!(Level::default().scale_or_axes_hint(), None);
 }

@@ -9,8 +9,6 @@ mod embodied;
 
 use hindbrain_model::{Contact, Deed, Outcome, Trace, View, wrap_angle};
 
-pub use hindbrain_model::Relation;
-
 use crate::Briefing;
 pub use controls::Controls;
 #[doc(hidden)]
@@ -45,6 +43,15 @@ pub struct Senses<'a> {
     traces: &'a [f32],
     /// The outcomes as they were last tick.
     earlier: &'a [Outcome],
+}
+
+/// How the bot regards an entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Relation {
+    Ally,
+    Neutral,
+    Enemy,
 }
 
 /// An entity that the bot perceives.
@@ -142,7 +149,11 @@ impl<'a> Senses<'a> {
             id: contact.id,
             kind: self.briefing.rules.kinds.get(&contact.kind).map_or("", |kind| &kind.name),
             team: contact.team,
-            relation: contact.relation,
+            relation: match contact.relation {
+                hindbrain_model::Relation::Ally => Relation::Ally,
+                hindbrain_model::Relation::Neutral => Relation::Neutral,
+                hindbrain_model::Relation::Enemy => Relation::Enemy,
+            },
             position: self
                 .body()
                 .to_local(contact.shape.centre() - self.briefing.percept.me.shape.feet)

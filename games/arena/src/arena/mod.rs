@@ -204,7 +204,7 @@ impl Arena {
                 reload: control.reload,
                 use_press: control.use_press,
                 using: control.using,
-                action: control.game_action,
+                action: control.game_action.map(|asked| (asked.action, asked.target)),
                 ..Default::default()
             };
         }

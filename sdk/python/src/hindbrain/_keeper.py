@@ -64,7 +64,8 @@ class Keeper:
             return self._recover(error)
 
     def _play_and_move_on(self, ready: _Ready) -> _Ready:
-        last, handover = ready.connection.replica, b""
+        last = ready.connection.replica
+        handover: bytes | None = None
         try:
             successor, handover = self._play(ready)
             return self._open(successor.replica, successor.channel, handover)
@@ -75,9 +76,9 @@ class Keeper:
                 mailbox.changed.wait_for(lambda: mailbox.closed or mailbox.outbox.has_tick())
             return self._recover(error)
         except HindbrainError as error:
-            if isinstance(error, NotOpenedError) and not handover:
+            if isinstance(error, NotOpenedError) and handover is None:
                 raise closed(error) from error
-            return self._recover(error, last, handover)
+            return self._recover(error, last, handover or b"")
 
     def _play(self, ready: _Ready) -> tuple[Connection, bytes]:
         """Passes replies to the mailbox, until the match is handed over or the stream fails."""
@@ -162,6 +163,11 @@ class Keeper:
                 errors.append(error)
             except (BusyError, DeniedError) as error:
                 # What a replica said tells more than the absence of another.
+                errors.insert(0, error)
+            except NotOpenedError as error:
+                if self._mailbox.service is None:
+                    raise
+                # Some replica took this setup before, so the next one may.
                 errors.insert(0, error)
         raise errors[0]
 
