@@ -10,11 +10,28 @@ const MOST_BYTES: usize = 4096;
 /// Starts fetching a value that will soon be read. It changes no result.
 #[inline]
 pub fn prefetch<T: ?Sized>(value: &T) {
-    let start = std::ptr::from_ref(value).cast::<i8>();
-    let bytes = size_of_val(value).min(MOST_BYTES);
-    if bytes > 0 {
-        for offset in (0..start.addr() % LINE_BYTES + bytes).step_by(LINE_BYTES) {
-            fetch_line(start.wrapping_add(offset));
+    Footprint::of(value).prefetch();
+}
+
+/// Where a value was, for fetching it without following pointers. It may since have moved or gone.
+#[derive(Clone, Copy, Default)]
+pub struct Footprint {
+    start: usize,
+    bytes: usize,
+}
+
+impl Footprint {
+    #[inline]
+    pub fn of<T: ?Sized>(value: &T) -> Self {
+        Self { start: std::ptr::from_ref(value).addr(), bytes: size_of_val(value).min(MOST_BYTES) }
+    }
+
+    #[inline]
+    pub fn prefetch(self) {
+        if self.bytes > 0 {
+            for offset in (0..self.start % LINE_BYTES + self.bytes).step_by(LINE_BYTES) {
+                fetch_line(std::ptr::without_provenance(self.start + offset));
+            }
         }
     }
 }

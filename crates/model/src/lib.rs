@@ -43,7 +43,7 @@ mod tick;
 mod view;
 mod weapon;
 
-pub use cache::prefetch;
+pub use cache::{Footprint, prefetch};
 pub use crossing::*;
 pub use dice::*;
 pub use fleet::*;

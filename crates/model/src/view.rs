@@ -1,8 +1,8 @@
 //! Which way a head is turned.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use crate::Flat;
@@ -20,6 +20,30 @@ pub fn wrap_angle(angle: f32) -> f32 {
     if angle.abs() <= PI { angle } else { (angle + PI).rem_euclid(TAU) - PI }
 }
 
+/// `atan2` in each lane. The system's takes several times as long, in branches that are never
+/// predicted. The series is formula 4.4.49 of Abramowitz and Stegun, good to 2e-8.
+#[inline]
+fn angles(opposite: Vec4, adjacent: Vec4) -> Vec4 {
+    const SERIES: [f32; 9] = [
+        0.002_866_225_7,
+        -0.016_165_737,
+        0.042_909_615,
+        -0.075_289_64,
+        0.106_562_64,
+        -0.142_089,
+        0.199_935_51,
+        -0.333_331_46,
+        1.0,
+    ];
+    let (rise, run) = (opposite.abs(), adjacent.abs());
+    let tangent = rise.min(run) / rise.max(run).max(Vec4::splat(f32::MIN_POSITIVE));
+    let squared = tangent * tangent;
+    let angle = tangent * SERIES.iter().fold(Vec4::ZERO, |sum, &term| sum * squared + term);
+    let angle = Vec4::select(rise.cmpgt(run), FRAC_PI_2 - angle, angle);
+    let is_behind = Vec4::ONE.copysign(adjacent).cmplt(Vec4::ZERO);
+    Vec4::select(is_behind, PI - angle, angle).copysign(opposite)
+}
+
 impl View {
     pub fn level(yaw: f32) -> Self {
         Self { yaw, elevation: 0.0 }
@@ -32,10 +56,10 @@ impl View {
     }
 
     pub fn towards(direction: Vec3) -> Self {
-        Self {
-            yaw: (-direction.x).atan2(-direction.z),
-            elevation: direction.y.atan2(direction.flat().length()),
-        }
+        let opposite = Vec4::new(-direction.x, direction.y, 0.0, 0.0);
+        let adjacent = Vec4::new(-direction.z, direction.flat().length(), 0.0, 0.0);
+        let [yaw, elevation, ..] = angles(opposite, adjacent).to_array();
+        Self { yaw, elevation }
     }
 
     /// The view that sends a straight shot through the point `to_target` from the eye, when the
@@ -83,6 +107,15 @@ impl View {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn angles_agree_with_atan2_all_the_way_round() {
+        let round = (0..3600).map(|step| (step as f32 * TAU / 3600.0).sin_cos());
+        for (y, x) in round.chain([(0.0, 0.0), (-0.0, -0.0), (0.0, -2e4), (-1e-9, 1e-9)]) {
+            let angle = angles(Vec4::splat(y), Vec4::splat(x)).x;
+            assert!((angle - y.atan2(x)).abs() < 5e-7, "{angle} for {y} over {x}");
+        }
+    }
 
     #[test]
     fn a_shot_from_an_offset_muzzle_passes_through_the_point_aimed_at() {

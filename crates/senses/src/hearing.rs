@@ -1,6 +1,6 @@
 //! Hearing. With a clear line a sound carries its source; without one, only a blurred position.
 
-use std::f32::consts::TAU;
+use std::{cmp::Reverse, f32::consts::TAU};
 
 use glam::Vec3;
 use hindbrain_model::{
@@ -47,7 +47,7 @@ impl Vantage<'_> {
         noises: &mut Vec<Noise>,
         percept: &mut Percept,
     ) {
-        let mut audible = SmallVec::<[(f32, &Sound, Option<Cause>); 8]>::new();
+        let mut audible = SmallVec::<[(f32, bool, &Sound, Option<Cause>); 8]>::new();
         for (sound, &cause) in self.tick.sounds.iter().zip(causes) {
             percept.leader_fired |= sound.kind.class == SoundClass::Shot
                 && sound.cause.is_some()
@@ -57,22 +57,26 @@ impl Vantage<'_> {
             if distance_squared <= sound.kind.range.powi(2)
                 && cause.is_none_or(|cause| self.is_hostile(&cause))
             {
-                audible.push((distance_squared, sound, cause));
+                audible.push((distance_squared, self.is_fired_towards_me(sound), sound, cause));
             }
         }
-        if audible.len() > 1 {
-            // A shot that may give its shooter away comes before one that is merely nearer.
-            let urgency =
-                |sound: &Sound| (sound.kind.class.rank(), self.is_fired_towards_me(sound));
-            audible.sort_by(|a, b| urgency(b.1).cmp(&urgency(a.1)).then(a.0.total_cmp(&b.0)));
-        }
+        // A shot that may give its shooter away comes before one that is merely nearer.
+        audible.sort_by_key(|&(distance_squared, towards_me, sound, _)| {
+            (Reverse((sound.kind.class.rank(), towards_me)), distance_squared.to_bits())
+        });
 
         let mut taken = SmallVec::<[_; MAX_SOUNDS]>::new();
-        for (distance_squared, sound, cause) in audible {
+        for (distance_squared, towards_me, sound, cause) in audible {
             let key = (sound.cause, sound.kind.class == SoundClass::Impact);
             if taken.len() < MAX_SOUNDS && (sound.cause.is_none() || !taken.contains(&key)) {
                 taken.push(key);
-                noises.push(self.plan_noise(sound, cause, distance_squared.sqrt(), batch));
+                noises.push(self.plan_noise(
+                    sound,
+                    cause,
+                    distance_squared.sqrt(),
+                    towards_me,
+                    batch,
+                ));
             }
         }
     }
@@ -82,6 +86,7 @@ impl Vantage<'_> {
         sound: &Sound,
         cause: Option<Cause>,
         distance: f32,
+        towards_me: bool,
         batch: &mut SightBatch,
     ) -> Noise {
         let source = cause.and_then(|cause| cause.index).filter(|&index| {
@@ -128,7 +133,7 @@ impl Vantage<'_> {
             bot: self.index,
             class: sound.kind.class,
             position: from,
-            towards_me: self.is_fired_towards_me(sound),
+            towards_me,
             path,
             blur: (heading * length, batch.lines.len() - 1),
         }

@@ -2,9 +2,9 @@
 
 use std::cell::LazyCell;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use hindbrain_model::{
-    Capsule, Dice, Entity, Look, Outline, Part, Parts, Percept, Relation, Sense, SightAnswers,
+    Capsule, Dice, Entity, Look, Outline, Parts, Percept, Relation, Sense, SightAnswers,
     SightBatch, Sort, Tick,
 };
 
@@ -140,13 +140,14 @@ impl Vantage<'_> {
         if inside < -reach {
             return Parts::NONE;
         }
-        let outline = Outline::new(&self.viewer, shape);
-        Parts(
-            Part::ALL
-                .iter()
-                .map(|&part| u8::from(self.is_in_cone(outline.to(part))) << part as u8)
-                .sum(),
-        )
+        let Outline { x, y, z } = Outline::new(&self.viewer, shape);
+        let axis = self.viewer.axis;
+        let four_from = |lane: usize| {
+            let [x, y, z] = [&x, &y, &z].map(|lanes| Vec4::from_slice(&lanes[lane..]));
+            let length = (x * x + y * y + z * z).map(f32::sqrt);
+            (x * axis.x + y * axis.y + z * axis.z).cmpge(length * cos).bitmask() as u8
+        };
+        Parts(four_from(0) | four_from(4) << 4)
     }
 }
 

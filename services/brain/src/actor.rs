@@ -6,11 +6,11 @@ use std::{
     rc::Rc,
 };
 
-use actix::{Actor, ActorContext, Context, Handler, Message, MessageResult, StreamHandler};
+use actix::{Actor, Context, Handler, Message, MessageResult, StreamHandler};
 use hindbrain_mind::{Briefing, Mind};
 use hindbrain_model::{
-    BotSpec, Decision, Inquiry, Intent, Keepsake, Notice, NoticeKind, Percept, Reason, State,
-    Thought, Time, limits, prefetch,
+    BotSpec, Decision, Footprint, Inquiry, Intent, Keepsake, Notice, NoticeKind, Percept, Reason,
+    State, Thought, Time, limits,
 };
 use hindbrain_ops::{
     metrics::{METRICS, reason_name, state_name},
@@ -20,8 +20,7 @@ use tracing::{Span, field::Empty};
 
 use crate::{
     Minds,
-    cue::{Cue, Start},
-    table::Table,
+    table::{Cue, Start, Table},
 };
 
 /// A mind that fails this often, with less than this much game time between, is not run again.
@@ -66,19 +65,16 @@ impl Actor for BotActor {
 }
 
 impl StreamHandler<Cue> for BotActor {
-    fn handle(&mut self, cue: Cue, context: &mut Context<Self>) {
+    fn handle(&mut self, cue: Cue, _: &mut Context<Self>) {
         match cue {
             Cue::Perceive(index, start) => self.perceive(index, start),
             Cue::Act(slot) => self.act(slot),
-            Cue::Leave => context.stop(),
         }
     }
 }
 
 impl BotActor {
     fn perceive(&mut self, index: usize, start: Start) {
-        prefetch(&self.bot);
-        self.mind.as_deref().into_iter().for_each(prefetch);
         let table = Rc::clone(&self.table);
         let table = &mut *table.borrow_mut();
         let is_wanted =
@@ -113,7 +109,6 @@ impl BotActor {
         } else {
             table.asking.push(index);
         }
-        table.finish_one();
     }
 
     fn act(&mut self, slot: usize) {
@@ -123,7 +118,6 @@ impl BotActor {
             mind.act(briefing, &inquiry.answers, decision)
         });
         self.span = None;
-        table.finish_one();
     }
 }
 
@@ -173,11 +167,6 @@ impl Handler<Restore> for BotActor {
 impl Drop for BotActor {
     fn drop(&mut self) {
         self.set_panics(0);
-        if std::thread::panicking()
-            && let Ok(mut table) = self.table.try_borrow_mut()
-        {
-            table.abandon();
-        }
         self.discard_mind();
     }
 }
@@ -227,6 +216,7 @@ impl BotActor {
             let mind = self.mind.get_or_insert_with(|| self.minds.make(&self.bot.mind));
             step(mind.as_mut(), &briefing, inquiry, decision);
         }));
+        table.mind = self.mind.as_deref().map(Footprint::of).unwrap_or_default();
         if outcome.is_ok() && decision.intent.is_finite() {
             // Until it has acted, the intent is blank.
             let intent = &decision.intent;

@@ -4,9 +4,9 @@
 //! gRPC, and [`Remote`] is the other end of that.
 
 mod actor;
-mod cue;
 mod minds;
 mod remote;
+mod seat;
 mod service;
 mod session;
 mod table;

@@ -2,11 +2,11 @@
 
 use std::{cell::RefCell, collections::BTreeMap, mem, rc::Rc, sync::Arc};
 
-use actix::{Actor, Addr, AsyncContext, MailboxError};
+use actix::MailboxError;
 use hindbrain_geometry::{Geometry, GeometrySession};
 use hindbrain_model::{
-    Arrival, Booking, Changes, Decision, EntityId, Inquiry, Keepsake, Keepsakes, Moment, Percept,
-    Rules, Thought,
+    Arrival, Booking, Changes, Decision, EntityId, Inquiry, Keepsake, Keepsakes, Moment, Rules,
+    Thought,
 };
 use hindbrain_ops::{Spares, stage, trace};
 use hindbrain_wire::{LevelName, LevelSource};
@@ -16,9 +16,12 @@ use tracing::{Instrument, Span};
 use crate::{
     Brain, BrainSession, Minds,
     actor::{BotActor, Rebrief, Restore, Save},
-    cue::{self, Cue, Prompter, Start},
-    table::{Table, round},
+    seat::Seat,
+    table::{Cue, Start, Table},
 };
+
+/// A larger match lets its thread's other matches run in between.
+const BOTS_AT_A_STRETCH: usize = 64;
 
 thread_local! {
     static INQUIRIES: Spares<Vec<Inquiry>> = Spares::default();
@@ -70,13 +73,6 @@ pub struct Session<G> {
     table: Rc<RefCell<Table>>,
 }
 
-struct Seat {
-    actor: Addr<BotActor>,
-    prompter: Prompter,
-    /// The last tick that listed the bot in this round, and its life then.
-    seen: Option<(u64, u32)>,
-}
-
 impl<G: GeometrySession> BrainSession for Session<G> {
     fn minds(&self) -> &[String] {
         &self.names
@@ -96,15 +92,12 @@ impl<G: GeometrySession> BrainSession for Session<G> {
             self.seats.remove(id);
         }
         for bot in changes.bots {
-            match self.seats.get(&bot.id) {
-                Some(seat) => seat.actor.send(Rebrief(bot)).await.map_err(lost_actor)?,
+            match self.seats.get_mut(&bot.id) {
+                Some(seat) => seat.ask(Rebrief(bot)).await.map_err(lost_actor)?,
                 None => {
-                    let (id, (prompter, cues)) = (bot.id, cue::channel());
-                    let actor = BotActor::create(|context| {
-                        context.add_stream(cues);
-                        BotActor::new(bot, self.minds.clone(), Rc::clone(&self.table))
-                    });
-                    self.seats.insert(id, Seat { actor, prompter, seen: None });
+                    let id = bot.id;
+                    let actor = BotActor::new(bot, self.minds.clone(), Rc::clone(&self.table));
+                    self.seats.insert(id, Seat::new(actor, Rc::clone(&self.table)));
                 }
             }
         }
@@ -126,11 +119,10 @@ impl<G: GeometrySession> BrainSession for Session<G> {
     async fn save(&mut self) -> Keepsakes {
         let mut bots = Vec::new();
         // A bot that this round has not listed will start afresh anyway.
-        for (seat, (number, life)) in
-            self.seats.values().filter_map(|seat| Some((seat, seat.seen?)))
-        {
+        for seat in self.seats.values_mut() {
+            let Some((number, life)) = seat.seen else { continue };
             let life = self.last.is_some_and(|last| last.number == number).then_some(life);
-            bots.extend(seat.actor.send(Save).await.map(|kept| Keepsake { life, ..kept }));
+            bots.extend(seat.ask(Save).await.map(|kept| Keepsake { life, ..kept }));
         }
         Keepsakes { last: self.last, bots }
     }
@@ -143,7 +135,7 @@ impl<G: GeometrySession> BrainSession for Session<G> {
                 seat.seen = Some(
                     kept.life.map_or((last.number.wrapping_sub(1), 0), |life| (last.number, life)),
                 );
-                let _ = seat.actor.send(Restore(kept, last.time)).await;
+                let _ = seat.ask(Restore(kept, last.time)).await;
             }
         }
     }
@@ -152,8 +144,7 @@ impl<G: GeometrySession> BrainSession for Session<G> {
 impl<G: GeometrySession> Session<G> {
     /// The thought is on the table meanwhile.
     async fn take_turns(&mut self) -> Result<(), Status> {
-        let bots = self.deal_percepts()?;
-        round(&self.table, bots).await?;
+        self.deal_percepts().await?;
 
         let (asking, overlay, mut inquiries) = {
             let table = &mut *self.table.borrow_mut();
@@ -173,46 +164,60 @@ impl<G: GeometrySession> Session<G> {
         {
             let table = &mut *self.table.borrow_mut();
             (table.inquiries, table.thought.lacked_geometry) = (inquiries, answered.is_err());
-            for (slot, &index) in table.asking.iter().enumerate() {
-                self.seats[&table.thought.percepts[index].me.id].prompter.give(Cue::Act(slot));
-            }
         }
         self.note_geometry(answered);
-        round(&self.table, asking).await
+        for slot in 0..asking {
+            let (id, _) = self.bot_at(self.table.borrow().asking[slot]).ok_or_else(no_actor)?;
+            self.seats.get_mut(&id).ok_or_else(no_actor)?.prompt(&self.table, Cue::Act(slot));
+            give_way(slot).await;
+        }
+        Ok(())
     }
 
-    /// Says how many there are.
-    fn deal_percepts(&mut self) -> Result<usize, Status> {
-        let Table { thought, asking, span, .. } = &mut *self.table.borrow_mut();
-        let is_seated = |id| self.seats.get(&id).is_some_and(|seat| seat.prompter.is_heeded());
-        if let Some(stranger) = thought.percepts.iter().find(|percept| !is_seated(percept.me.id)) {
-            return Err(Status::failed_precondition(format!(
-                "bot {} has no actor",
-                stranger.me.id
-            )));
-        }
-        // An actor has room for one cue.
-        if !thought.percepts.is_sorted_by(|one, next| one.me.id < next.me.id) {
-            return Err(Status::invalid_argument("the percepts are not in order of bot"));
-        }
-        let (moment, last) = (thought.moment, self.last.replace(thought.moment));
+    /// The id and the life in one of the percepts.
+    fn bot_at(&self, index: usize) -> Option<(EntityId, u32)> {
+        let table = self.table.borrow();
+        table.thought.percepts.get(index).map(|percept| (percept.me.id, percept.me.life))
+    }
+
+    async fn deal_percepts(&mut self) -> Result<(), Status> {
+        let moment = {
+            let Table { thought, asking, span, .. } = &mut *self.table.borrow_mut();
+            if !thought.percepts.iter().all(|percept| self.seats.contains_key(&percept.me.id)) {
+                return Err(no_actor());
+            }
+            asking.clear();
+            *span = trace::is_sampled().then(Span::current);
+            thought.decisions.resize_with(thought.percepts.len(), Decision::default);
+            thought.moment
+        };
+        let last = self.last.replace(moment);
         if last.is_some_and(|last| moment.starts_afresh_after(&last)) {
             self.seats.values_mut().for_each(|seat| seat.seen = None);
         }
-        asking.clear();
-        *span = trace::is_sampled().then(Span::current);
-        thought.decisions.resize_with(thought.percepts.len(), Decision::default);
-        for (index, Percept { me, .. }) in thought.percepts.iter().enumerate() {
-            if let Some(seat) = self.seats.get_mut(&me.id) {
-                let start = match seat.seen.replace((moment.number, me.life)) {
-                    None => Start::NewRound,
-                    seen if seen == last.map(|last| (last.number, me.life)) => Start::Continues,
-                    Some(_) => Start::NewLife,
-                };
-                seat.prompter.give(Cue::Perceive(index, start));
-            }
+        self.prefetch(0);
+        let mut index = 0;
+        while let Some((id, life)) = self.bot_at(index) {
+            // It arrives while this one thinks.
+            self.prefetch(index + 1);
+            let seat = self.seats.get_mut(&id).ok_or_else(no_actor)?;
+            let start = match seat.seen.replace((moment.number, life)) {
+                None => Start::NewRound,
+                seen if seen == last.map(|last| (last.number, life)) => Start::Continues,
+                Some(_) => Start::NewLife,
+            };
+            seat.prompt(&self.table, Cue::Perceive(index, start));
+            give_way(index).await;
+            index += 1;
         }
-        Ok(thought.percepts.len())
+        Ok(())
+    }
+
+    fn prefetch(&self, index: usize) {
+        self.bot_at(index)
+            .and_then(|(id, _)| self.seats.get(&id))
+            .into_iter()
+            .for_each(Seat::prefetch);
     }
 
     /// Bots carry on without geometry, so losing it is only worth a line in the log.
@@ -230,4 +235,14 @@ impl<G: GeometrySession> Session<G> {
 
 fn lost_actor(error: MailboxError) -> Status {
     Status::internal(format!("a bot's actor stopped: {error}"))
+}
+
+fn no_actor() -> Status {
+    Status::failed_precondition("a percept is for a bot that has no actor")
+}
+
+async fn give_way(index: usize) {
+    if (index + 1).is_multiple_of(BOTS_AT_A_STRETCH) {
+        tokio::task::yield_now().await;
+    }
 }
