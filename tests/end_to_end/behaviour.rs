@@ -4,8 +4,9 @@ use std::{fs, path::PathBuf};
 
 use hindbrain_level::Axes;
 use hindbrain_scenario::{Event, Overrides, Scenario};
+use hindbrain_sdk::{Match, pb};
 
-use crate::support::{events, json, lines_of, play, service};
+use crate::support::{events, face_off, json, lines_of, play, service, smallest_game, status};
 
 fn check_every_scenario(overrides: Overrides) {
     let folders =
@@ -210,6 +211,30 @@ fn each_convention_of_axes_gives_the_same_first_intents() {
             "{axes}"
         );
     }
+}
+
+#[test]
+fn a_bot_reacts_as_soon_at_20_hz_as_at_128_and_never_sooner_than_its_profile() {
+    let reaction_s = |hz: f32, seed| {
+        let mut setup = smallest_game();
+        (setup.settings.seed, setup.settings.tick_hz) = (seed, Some(hz));
+        setup.declarations.bots[0].profile = "regular".into();
+        let mut game = Match::open_blocking(&service(), setup).unwrap();
+        let mut ticks = (1..200).map(|number| pb::Tick {
+            time_s: (number - 1) as f64 / f64::from(hz),
+            ..face_off(number)
+        });
+        let mut has_reacted = |tick: &pb::Tick| {
+            let intents = game.step_blocking(tick.clone()).unwrap();
+            status(&intents).withheld_shot() != pb::Reason::Reacting
+        };
+        let seconds = ticks.find(&mut has_reacted).unwrap().time_s;
+        assert!(seconds > 0.399, "{seconds} at {hz}");
+        seconds
+    };
+    let [slow, fast] =
+        [20.0, 128.0].map(|hz| (0..40).map(|seed| reaction_s(hz, seed)).sum::<f64>() / 40.0);
+    assert!((slow - fast).abs() < 0.012, "{slow} against {fast}");
 }
 
 #[test]

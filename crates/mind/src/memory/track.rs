@@ -63,8 +63,10 @@ impl Track {
     pub fn is_reacted_to(&self, situation: &Situation) -> bool {
         let hesitation =
             situation.dice.named("reaction").with(self.id).with(self.noticed_at.to_bits()).unit();
-        situation.since(self.noticed_at)
-            >= situation.profile.reaction_s * (1.0 + HESITATION * hesitation)
+        let least_s = situation.profile.reaction_s;
+        // Always waiting for the next tick would make a bot slower in a game with fewer of them.
+        let nearest_tick_s = least_s * (1.0 + HESITATION * hesitation) - situation.tick / 2.0;
+        situation.since(self.noticed_at) >= nearest_tick_s.max(least_s)
     }
 
     pub(super) fn turn_to(&mut self, situation: &Situation) {
