@@ -18,7 +18,7 @@ const NOTABLE_S: f64 = 0.3;
 #[derive(Args)]
 #[command(after_help = "Examples:
   hindbrain explain match.hbrec --bot red-1
-  hindbrain explain match.hbrec --bot red-1 --at 12.5")]
+  hindbrain explain match.hbrec --bot red-1 --at 5")]
 pub struct Options {
     /// A recording
     file: PathBuf,
@@ -114,6 +114,8 @@ struct Story {
     firing: (String, f64, bool),
     last_told: String,
     last_t: f64,
+    /// The time of the last decision that was told.
+    decided_t: f64,
     /// Seconds, by reason.
     withheld: BTreeMap<String, f64>,
 }
@@ -135,7 +137,7 @@ impl Story {
         });
         if is_new {
             say!("{:>8.2} s  {decision}", frame.t);
-            (self.ignoring, self.last_told) = (None, String::new());
+            (self.ignoring, self.last_told, self.decided_t) = (None, String::new(), frame.t);
             for sight in frame.sights(bot) {
                 say!("{:>12}  - {sight}", "");
             }
@@ -157,7 +159,7 @@ impl Story {
         if (!bot.is_holding_fire() || frame.t - self.firing.1 >= NOTABLE_S)
             && !std::mem::replace(&mut self.firing.2, true)
         {
-            say!("{:>8.2} s    {}", frame.t, self.firing.0);
+            say!("{:>8.2} s    {}", self.firing.1.max(self.decided_t), self.firing.0);
             self.last_told.clone_from(&self.firing.0);
         }
         if let Some(reason) = &bot.withheld {

@@ -210,7 +210,11 @@ fn print_table(report: &Report) -> Result<()> {
     say!("{:<12}{ranges}   duels won against the one above", "profile");
     for marks in &report.profiles {
         let cell = |shooting: &Shooting| {
-            format!("{:>7.0}% {:>5.1} s", 100.0 * shooting.hit_rate, shooting.seconds_to_kill)
+            let time = match shooting.seconds_to_kill {
+                FIGHT_S.. => format!(">{FIGHT_S}"),
+                seconds => format!("{seconds:.1}"),
+            };
+            format!("{:>7.0}% {time:>5} s", 100.0 * shooting.hit_rate)
         };
         let duels =
             marks.duels_won.map_or(String::new(), |share| format!("{:>6.0}%", 100.0 * share));

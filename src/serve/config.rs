@@ -19,7 +19,7 @@ fn is_setting(flag: &Arg) -> bool {
     !flag.is_positional() && !["check", "supervised"].contains(&flag.get_id().as_str())
 }
 
-/// Appends the flags that stand for whatever the environment and the file add to `serve`'s.
+/// Adds the flags that stand for whatever the environment and the file add to `serve`'s.
 pub fn complete(root: &Command, arguments: &mut Vec<OsString>) -> Result<()> {
     let parse = |arguments: &[OsString]| {
         let matches = root.clone().ignore_errors(true).try_get_matches_from(arguments);
@@ -28,11 +28,13 @@ pub fn complete(root: &Command, arguments: &mut Vec<OsString>) -> Result<()> {
     let Some((serve, given)) = root.find_subcommand("serve").zip(parse(arguments)) else {
         return Ok(());
     };
-    arguments.extend(flags_from_environment(serve, &given)?);
+    // Nothing after this is a flag.
+    let end = arguments.iter().position(|word| word == "--").unwrap_or(arguments.len());
+    arguments.splice(end..end, flags_from_environment(serve, &given)?);
     let given = parse(arguments).unwrap_or(given);
     if let Some(path) = given.get_one::<PathBuf>("config") {
         let flags = flags_from_file(serve, &given, path);
-        arguments.extend(flags.with_context(|| format!("configuration {path:?}"))?);
+        arguments.splice(end..end, flags.with_context(|| format!("configuration {path:?}"))?);
     }
     Ok(())
 }
@@ -109,6 +111,9 @@ fn to_flag(flag: &Arg, value: &Value, folder: &Path) -> Result<Option<OsString>>
         _ if !flag.get_action().takes_values() => bail!("it must be true or false"),
         Value::String(path) if flag.get_value_parser().type_id() == TypeId::of::<PathBuf>() => {
             folder.join(path).into()
+        }
+        _ if flag.get_value_parser().type_id() == TypeId::of::<PathBuf>() => {
+            bail!("it must be a path, in quotes")
         }
         Value::String(text) => text.into(),
         Value::Integer(_) | Value::Float(_) => value.to_string().into(),

@@ -9,7 +9,7 @@ use hindbrain_host::Security;
 #[derive(Args)]
 #[command(next_help_heading = "Security")]
 pub struct OperatorFlags {
-    /// Serve TLS with this certificate chain (PEM), and show it to brain and geometry
+    /// Serve TLS with this certificate chain (PEM). A split service also shows it to its peers
     #[arg(long, value_name = "FILE")]
     tls_cert: Option<PathBuf>,
     /// Its private key (PEM)

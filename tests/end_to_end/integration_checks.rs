@@ -21,6 +21,9 @@ struct Game {
     muzzle_right: f32,
     bolt_speed: f32,
     has_enemy: bool,
+    floor_half_width: f32,
+    /// What its clock counts in a second.
+    clock: f64,
 }
 
 impl Default for Game {
@@ -33,6 +36,8 @@ impl Default for Game {
             muzzle_right: 0.0,
             bolt_speed: BOLT_SPEED,
             has_enemy: false,
+            floor_half_width: 40.0,
+            clock: 1.0,
         }
     }
 }
@@ -51,7 +56,7 @@ impl Game {
         ];
         let points = [[-8.0, 0.0, 0.0], [0.0, 0.0, -12.0], [9.0, 0.0, 3.0], [-2.0, 0.0, 9.0]];
         let patrol = pb::Patrol { points: points.map(Into::into).into() };
-        let mut setup = Setup::new(LevelData::new(floor(40.0 * self.scale)));
+        let mut setup = Setup::new(LevelData::new(floor(self.floor_half_width * self.scale)));
         setup.settings.lockstep = true;
         setup.declarations = pb::Declarations {
             kinds: (0..)
@@ -80,7 +85,7 @@ impl Game {
         let (mut controls, mut notices) = (Controls::default(), Vec::new());
         let (mut feet, mut yaw, mut bolts) = (Vec3::ZERO, 0.0, Vec::<(u64, Vec3, Vec3)>::new());
         for number in 1..600 {
-            let time_s = number as f64 * f64::from(TICK_S);
+            let time_s = number as f64 * f64::from(TICK_S) * self.clock;
             let own = pb::OwnState { weapons: vec![Default::default()], ..Default::default() };
             let mut entities =
                 vec![pb::Entity { yaw, own: Some(own), ..entity(1, (feet + self.offset).into()) }];
@@ -139,6 +144,31 @@ fn muddled_axes_are_named() {
     moving(|way| Vec3::new(way.z, 0.0, way.x)).is_told_once(NoticeKind::WrongAxes, "swapped");
     Game { turns: f32::to_degrees, ..Game::default() }
         .is_told_once(NoticeKind::WrongAxes, "radians");
+}
+
+#[test]
+fn a_mirrored_bot_is_reported_before_it_has_run_off_a_small_floor() {
+    Game { moves: |way| way.with_x(-way.x), floor_half_width: 20.0, ..Game::default() }
+        .is_told_once(NoticeKind::WrongAxes, "mirrored");
+}
+
+#[test]
+fn a_clock_in_milliseconds_is_reported() {
+    Game { clock: 1000.0, ..Game::default() }.is_told_once(NoticeKind::WrongClock, "50.00 s apart");
+}
+
+#[test]
+fn axes_that_imply_another_unit_are_queried_until_one_is_given() {
+    let is_queried = |metres_per_unit| {
+        let mut setup = Game::default().setup();
+        setup.settings.space = Some(pb::Space { axes: pb::Axes::Unreal.into(), metres_per_unit });
+        let ground = pb::LevelChunk { space: Some(pb::Space::default()), ..floor(20.0) };
+        setup.level = LevelData::new(ground);
+        setup.declarations.orders.clear();
+        let game = Match::open_blocking(&service(), setup).unwrap();
+        game.service().unwrap().notices.iter().any(|notice| notice.kind() == NoticeKind::WrongScale)
+    };
+    assert!(is_queried(None) && !is_queried(Some(1.0)));
 }
 
 #[test]

@@ -37,6 +37,7 @@ fn listening_beyond_loopback_needs_authentication_or_leave() {
 fn a_flag_outranks_a_variable_which_outranks_the_file() {
     let (file, variable) = ("listen = '192.0.2.1:1'", [("HINDBRAIN_LISTEN", "192.0.2.2:1")]);
     assert!(fault(file, &variable, &[]).unwrap().contains("192.0.2.2"));
+    assert!(fault(file, &variable, &["--", "world"]).unwrap().contains("192.0.2.2"));
     assert!(fault(file, &variable, &["--listen", "192.0.2.3:1"]).unwrap().contains("192.0.2.3"));
 }
 
@@ -69,6 +70,7 @@ fn each_fault_in_the_file_is_named() {
         ("tls_cert = 'tokens.txt'", "--tls-key together"),
         ("tls_cert = 'tokens.txt'\ntls_key = 'tokens.txt'", "no unencrypted PEM key"),
         ("peer_ca = 'tokens.txt'\npeer_name = 'brain:7421'", "neither a host name"),
+        ("token_file = 5", "in quotes"),
         ("token_file = 'absent.txt'", "absent.txt"),
     ] {
         let said = fault(file, &[], &["world"]).unwrap_or_default();

@@ -3,6 +3,7 @@
 //! Each check gathers evidence until it has enough to judge by, says what is wrong if anything is,
 //! and then costs nothing. No check changes what a bot does.
 
+mod clock;
 mod footing;
 mod motion;
 mod shots;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Examiner {
+    clock: clock::Clock,
     footing: footing::Footing,
     motion: motion::Motion,
     turning: turning::Turning,
@@ -43,6 +45,7 @@ impl Examiner {
             self.has_seen_bots = !tick.bots.is_empty();
             found.extend(stature::examine(tick));
         }
+        found.extend(self.clock.examine(rules, tick.moment));
         found.extend(self.footing.examine(answered));
         found.extend(self.motion.examine(tick, decisions));
         found.extend(self.turning.examine(tick, decisions));

@@ -8,6 +8,8 @@ use crate::{median, notice, share};
 
 const LEG_S: Time = 0.25;
 const SAMPLES: usize = 24;
+/// These are enough if all go astray alike, since a muddled bot may soon have run off the level.
+const PLAIN_SAMPLES: usize = 10;
 /// One bad moment, such as a frozen start with many bots, is not evidence enough.
 const SAMPLES_A_LEG: usize = 2;
 /// The cosine within which two directions agree.
@@ -102,9 +104,17 @@ impl Motion {
         if is_over {
             self.began = now;
         }
-        self.is_settled = self.samples.len() >= SAMPLES;
+        let explains_all = |(muddle, _): &Muddle| {
+            self.samples.iter().all(|&sample| fits(*muddle, sample) && !fits(|way| way, sample))
+        };
+        self.is_settled = self.samples.len() >= SAMPLES
+            || self.samples.len() >= PLAIN_SAMPLES && MUDDLES.iter().any(explains_all);
         self.is_settled.then(|| judge(&std::mem::take(&mut self.samples)))?
     }
+}
+
+fn fits(muddle: fn(Vec3) -> Vec3, (asked, went): (Vec3, Vec3)) -> bool {
+    muddle(asked).normalize().dot(went.flat().normalize_or_zero()) > ALIKE
 }
 
 fn judge(samples: &[(Vec3, Vec3)]) -> Option<Notice> {
@@ -117,15 +127,11 @@ fn judge(samples: &[(Vec3, Vec3)]) -> Option<Notice> {
         let text = "bots ask to move and their bodies stay where they are; apply Move.direction times Move.speed, or report a speed_cap of 0 while they may not move";
         return Some(notice(NoticeKind::IntentsIgnored, text.to_owned()));
     }
-    let fit = |muddle: fn(Vec3) -> Vec3| {
-        share(&moving, |&(asked, went)| {
-            muddle(asked).normalize().dot(went.flat().normalize_or_zero()) > ALIKE
-        })
-    };
+    let fit = |muddle: fn(Vec3) -> Vec3| share(&moving, |&sample| fits(muddle, sample));
     let (plain, ratio) =
         (fit(|way| way), median(moving.iter().map(|(asked, went)| went.length() / asked.length())));
-    let fits = MUDDLES.map(|(muddle, words)| (fit(muddle), words));
-    let muddled = fits.iter().map(|(fit, _)| *fit).fold(0.0, f32::max);
+    let shares = MUDDLES.map(|(muddle, words)| (fit(muddle), words));
+    let muddled = shares.iter().map(|(fit, _)| *fit).fold(0.0, f32::max);
     let axes = |how: &str| {
         notice(
             NoticeKind::WrongAxes,
@@ -138,8 +144,11 @@ fn judge(samples: &[(Vec3, Vec3)]) -> Option<Notice> {
         Some(axes("up and down, which is far"))
     } else if muddled > 0.7 && muddled > plain + 0.25 {
         // A muddled bot soon runs along one line, on which several mistakes look the same.
-        let mut likely: Vec<_> =
-            fits.iter().filter(|(fit, _)| *fit > muddled - 0.2).map(|(_, words)| *words).collect();
+        let mut likely: Vec<_> = shares
+            .iter()
+            .filter(|(fit, _)| *fit > muddled - 0.2)
+            .map(|(_, words)| *words)
+            .collect();
         likely.dedup();
         Some(axes(&likely.join(" or ")))
     } else if plain < 0.25 {

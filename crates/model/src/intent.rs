@@ -124,6 +124,7 @@ coded_enum! {
         IntentsIgnored = 12,
         WrongMuzzle = 13,
         WrongProjectileSpeed = 14,
+        WrongClock = 15,
     }
 }
 

@@ -53,6 +53,11 @@ impl Default for Rules {
 }
 
 impl Rules {
+    /// Three ticks, and never less than it takes for a hiccup not to stop the bots.
+    pub fn intent_lifetime_s(&self) -> f32 {
+        (3.0 / self.tick_hz).max(0.25)
+    }
+
     #[inline]
     pub fn relation(&self, team: u32, other: u32) -> Relation {
         if self.free_for_all {

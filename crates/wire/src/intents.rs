@@ -6,10 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Declared, Space};
 
-/// Intents outlast this many ticks, or this long if that is more, so a hiccup does not stop the bots.
-const LIFETIME_TICKS: f32 = 3.0;
-const MIN_LIFETIME_S: f32 = 0.25;
-
 /// Writes each tick's intents, and keeps the one-shot actions' counters between them.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -55,7 +51,7 @@ impl Counters {
 impl IntentWriter {
     pub fn write(&mut self, declared: &Declared, tick: &Tick, thought: &Thought) -> pb::Intents {
         let (space, moment) = (declared.space, tick.moment);
-        let lifetime = (LIFETIME_TICKS / declared.rules.tick_hz).max(MIN_LIFETIME_S);
+        let lifetime = declared.rules.intent_lifetime_s();
         let mut reply = pb::Intents {
             tick: moment.number,
             expires_s: moment.time + f64::from(moment.delay + lifetime),

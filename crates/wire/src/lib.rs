@@ -26,7 +26,7 @@ pub use level::read_level;
 pub use level_name::{ChunkHash, LevelName, LevelSource, Upload};
 pub use profiles::built_in_profiles;
 pub use request::{Envelope, Letter};
-pub use space::Space;
+pub use space::{Space, missing_unit};
 pub use tick::TickReader;
 
 /// The limits that a match is told of when it opens.

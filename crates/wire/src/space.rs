@@ -14,6 +14,22 @@ pub struct Space {
     metres_per_unit: f32,
 }
 
+/// The engines with Z up do not measure in metres, and without a body nothing else would show it.
+pub fn missing_unit(space: Option<pb::Space>) -> Option<pb::Notice> {
+    let usual = match space.filter(|space| space.metres_per_unit.is_none())?.axes() {
+        Axes::Unreal => "0.01 for Unreal",
+        Axes::Quake => "0.03125 for Quake",
+        Axes::Unspecified | Axes::Godot | Axes::Unity => return None,
+    };
+    Some(pb::Notice {
+        kind: pb::NoticeKind::WrongScale.into(),
+        text: format!(
+            "metres_per_unit is not set, so one unit counts as a metre; it is usually {usual}"
+        ),
+        ..pb::Notice::default()
+    })
+}
+
 impl Default for Space {
     fn default() -> Self {
         Self { axes: Axes::Godot, metres_per_unit: 1.0 }
@@ -119,7 +135,9 @@ impl Space {
         if range.contains(&metres) {
             Ok(metres)
         } else {
-            Err(out_of_range(name, metres, range, " m"))
+            let is_far_over = metres > 2.0 * range.end() && metres.is_finite();
+            let hint = if is_far_over { "; check metres_per_unit" } else { "" };
+            Err(invalid!("{}{hint}", out_of_range(name, metres, range, " m").0))
         }
     }
 

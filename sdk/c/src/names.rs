@@ -27,6 +27,13 @@ pub extern "C" fn hb_reason_name(reason: i32) -> *const c_char {
     lasting(pb::Reason::try_from(reason).unwrap_or_default().as_str_name())
 }
 
+/// The name of an hb_notice_kind, such as "NOTICE_KIND_OFF_MESH". An unknown one is
+/// "NOTICE_KIND_UNSPECIFIED".
+#[unsafe(no_mangle)]
+pub extern "C" fn hb_notice_kind_name(kind: i32) -> *const c_char {
+    lasting(pb::NoticeKind::try_from(kind).unwrap_or_default().as_str_name())
+}
+
 fn lasting(text: &'static str) -> *const c_char {
     static TERMINATED: Mutex<BTreeMap<&str, CString>> = Mutex::new(BTreeMap::new());
     let mut terminated = TERMINATED.lock().unwrap_or_else(PoisonError::into_inner);

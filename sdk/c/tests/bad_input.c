@@ -97,6 +97,7 @@ int main(void) {
     try_nulls(game, level);
     try_messages(game);
     try_opening(hb_host_address(host), level);
+    REQUIRE(strcmp(hb_notice_kind_name(HB_NOTICE_KIND_OFF_MESH), "NOTICE_KIND_OFF_MESH") == 0);
     REQUIRE(strcmp(hb_reason_name(-5), "REASON_UNSPECIFIED") == 0);
     REQUIRE(strcmp(hb_reason_name(HB_REASON_AIMING), "REASON_AIMING") == 0);
 

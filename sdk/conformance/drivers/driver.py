@@ -30,7 +30,7 @@ def show_control(bot: int, life: int, now_s: float) -> None:
     if c := controls.take(bot, life, now_s):
         words += [*c.velocity, c.yaw, c.elevation, c.stance]
         words += map(int, (c.trigger, c.sights, c.using, c.press, c.jump, c.reload, c.use_press))
-        words += [-1 if n is None else n for n in (c.weapon, *(c.game_action or (None, None)))]
+        words += [-1 if n is None else n for n in (c.weapon, c.game_action, c.game_action_target)]
     print("control", *words)
 
 

@@ -34,8 +34,9 @@ def test_game_actions_come_one_a_frame_with_their_targets() -> None:
     intents.intents[0].game_actions.add(action=0, count=1, target=0)
     intents.intents[0].game_actions.add(action=4, count=2)
     controls.accept(intents)
-    taken = [controls.take(7, 0, 0).game_action for _ in range(4)]
-    assert taken == [(0, 0), (4, None), (4, None), None]
+    taken = [controls.take(7, 0, 0) for _ in range(4)]
+    asked = [(control.game_action, control.game_action_target) for control in taken]
+    assert asked == [(0, 0), (4, None), (4, None), (None, None)]
 
 
 def corners(surface: pb.Mesh | pb.Navmesh) -> list[float]:

@@ -55,7 +55,10 @@ pub(crate) async fn play(
             version: VERSION.to_owned(),
             minds: game.minds().to_vec(),
             profiles: hindbrain_wire::built_in_profiles(),
-            notices: game.flaws(),
+            notices: hindbrain_wire::missing_unit(settings.space)
+                .into_iter()
+                .chain(game.flaws())
+                .collect(),
             limits: Some(hindbrain_wire::limits(admission.capacity().idle)),
             resumed,
         });

@@ -86,8 +86,8 @@ pub(super) fn find_ground(
     check_surface(solid(), lattice.cell)?;
     if lattice.cell > walker.radius.max(0.05) * 0.75 {
         let text = format!(
-            "the level is so wide that it is baked in cells of {:.2} m, which may close narrow doorways; leave out \
-             distant scenery, or supply a navmesh",
+            "the level is so wide that it is baked in cells of {:.2} m, which may close narrow doorways; check its \
+             scale, leave out distant scenery, or supply a navmesh",
             lattice.cell
         );
         flaws.push(Flaw { text, place: None });

@@ -9,29 +9,31 @@ from hindbrain import pb
 class Control:
     """What one bot does this frame, on the game's axes and in its units."""
 
-    velocity: tuple[float, float, float]
+    velocity: tuple[float, float, float] = (0.0, 0.0, 0.0)
     """The velocity that it wants."""
-    yaw: float
-    elevation: float
-    trigger: bool
+    yaw: float = 0.0
+    elevation: float = 0.0
+    trigger: bool = False
     """Whether the trigger is down."""
-    weapon: int | None
+    weapon: int | None = None
     """The weapon that it wants in hand."""
-    press: bool
+    press: bool = False
     """True once for each pull of a press-per-shot trigger."""
-    jump: bool
+    jump: bool = False
     """True once for each jump."""
-    stance: pb.Stance
-    sights: bool
+    stance: pb.Stance = pb.STANCE_UNSPECIFIED
+    sights: bool = False
     """Whether it is aiming down the sights."""
-    reload: bool
+    reload: bool = False
     """True once for each reload."""
-    use_press: bool
+    use_press: bool = False
     """True once for each press of the use key."""
-    using: bool
+    using: bool = False
     """Whether the use key is down."""
-    game_action: tuple[int, int | None] | None
-    """The id of one of the game's own actions, and the entity that it is for. Given once each."""
+    game_action: int | None = None
+    """The id of one of the game's own actions. Given once for each time that the bot asks."""
+    game_action_target: int | None = None
+    """The entity that it is for."""
 
 
 @dataclass
@@ -117,6 +119,7 @@ class Controls:
             for asked in intent.game_actions
             if done.take_one(asked.action, asked.count)
         )
+        game_action, game_action_target = next(due, (None, None))
         return Control(
             velocity=(way.x * move.speed, way.y * move.speed, way.z * move.speed),
             yaw=intent.look.yaw,
@@ -130,5 +133,6 @@ class Controls:
             reload=done.take_one("reload", actions.reloads),
             use_press=done.take_one("use", actions.uses),
             using=intent.using,
-            game_action=next(due, None),
+            game_action=game_action,
+            game_action_target=game_action_target,
         )
