@@ -167,7 +167,8 @@ enum {
     HB_STATE_DORMANT = 19,
 };
 
-// Why a bot changed state (from 1), withheld a shot (from 100) or ignored a sound (from 200).
+// Why a bot changed state, withheld a shot or ignored a sound, in that order. The three kinds are
+// numbered from 1, 100 and 200.
 typedef int32_t hb_reason;
 enum {
     // There is nothing to explain.
@@ -361,6 +362,8 @@ enum {
     HB_NOTICE_KIND_WRONG_MUZZLE = 13,
     // Projectiles fly at a speed other than the declared one.
     HB_NOTICE_KIND_WRONG_PROJECTILE_SPEED = 14,
+    // Ticks are so far apart in game time that intents expire between them.
+    HB_NOTICE_KIND_WRONG_CLOCK = 15,
 };
 
 // How a call went. Every error is negative, and hb_last_error gives its cause.
@@ -742,13 +745,13 @@ typedef struct hb_profile {
     // How long an enemy of full visibility, at a quarter of its sight range, must be in view before
     // it is sure, in seconds. From 0 to 60; regular: 0.
     hb_optional_float notice_s;
-    // Whether it ever leaves a fight that it is losing.
+    // Whether it ever leaves a fight that it is losing. Regular: true.
     hb_optional_bool retreats;
-    // Whether it ever goes to look into a sound, or after an enemy that it has lost.
+    // Whether it ever goes to look into a sound, or after an enemy that it has lost. Regular: true.
     hb_optional_bool investigates;
-    // Whether it ever side-steps, or gets out of a projectile's way.
+    // Whether it ever side-steps, or gets out of a projectile's way. Regular: true.
     hb_optional_bool dodges;
-    // Whether it ever fights from behind low cover, if its body can crouch.
+    // Whether it ever fights from behind low cover, if its body can crouch. Regular: true.
     hb_optional_bool takes_cover;
 } hb_profile;
 
@@ -1429,15 +1432,15 @@ typedef struct hb_intent {
     uint64_t bot;
     // The life that it was decided for. Do not apply it to another.
     uint32_t life;
-    // Where to go.
+    // Where to go. Always present.
     const hb_move *move;
-    // Where to look.
+    // Where to look. Always present.
     const hb_look *look;
-    // What to do with the weapon.
+    // What to do with the weapon. Always present.
     const hb_fire *fire;
-    // Things to do once.
+    // Things to do once. Always present.
     const hb_actions *actions;
-    // What it is doing and why.
+    // What it is doing and why. Always present.
     const hb_status *status;
     // It is holding the use key.
     bool is_using;
@@ -1769,6 +1772,10 @@ const char *hb_state_name(int32_t state);
 
 // The name of an hb_reason, such as "REASON_SAW_ENEMY". An unknown one is "REASON_UNSPECIFIED".
 const char *hb_reason_name(int32_t reason);
+
+// The name of an hb_notice_kind, such as "NOTICE_KIND_OFF_MESH". An unknown one is
+// "NOTICE_KIND_UNSPECIFIED".
+const char *hb_notice_kind_name(int32_t kind);
 
 #ifdef __cplusplus
 }

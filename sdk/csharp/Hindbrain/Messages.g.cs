@@ -145,8 +145,8 @@ namespace Hindbrain
         Dormant = 19,
     }
 
-    /// <summary>Why a bot changed state (from 1), withheld a shot (from 100) or ignored a sound
-    /// (from 200).</summary>
+    /// <summary>Why a bot changed state, withheld a shot or ignored a sound, in that order. The
+    /// three kinds are numbered from 1, 100 and 200.</summary>
     public enum Reason
     {
         /// <summary>There is nothing to explain.</summary>
@@ -345,6 +345,8 @@ namespace Hindbrain
         WrongMuzzle = 13,
         /// <summary>Projectiles fly at a speed other than the declared one.</summary>
         WrongProjectileSpeed = 14,
+        /// <summary>Ticks are so far apart in game time that intents expire between them.</summary>
+        WrongClock = 15,
     }
 
     /// <summary>How a call went. Every error is negative, and hb_last_error gives its
@@ -761,14 +763,16 @@ namespace Hindbrain
         /// <summary>How long an enemy of full visibility, at a quarter of its sight range, must be
         /// in view before it is sure, in seconds. From 0 to 60; regular: 0.</summary>
         public Optional<float> NoticeS;
-        /// <summary>Whether it ever leaves a fight that it is losing.</summary>
+        /// <summary>Whether it ever leaves a fight that it is losing. Regular: true.</summary>
         public OptionalFlag Retreats;
-        /// <summary>Whether it ever goes to look into a sound, or after an enemy that it has
-        /// lost.</summary>
+        /// <summary>Whether it ever goes to look into a sound, or after an enemy that it has lost.
+        /// Regular: true.</summary>
         public OptionalFlag Investigates;
-        /// <summary>Whether it ever side-steps, or gets out of a projectile's way.</summary>
+        /// <summary>Whether it ever side-steps, or gets out of a projectile's way. Regular:
+        /// true.</summary>
         public OptionalFlag Dodges;
-        /// <summary>Whether it ever fights from behind low cover, if its body can crouch.</summary>
+        /// <summary>Whether it ever fights from behind low cover, if its body can crouch. Regular:
+        /// true.</summary>
         public OptionalFlag TakesCover;
     }
 
@@ -1584,15 +1588,15 @@ namespace Hindbrain
         public ulong Bot;
         /// <summary>The life that it was decided for. Do not apply it to another.</summary>
         public uint Life;
-        /// <summary>Where to go.</summary>
+        /// <summary>Where to go. Always present.</summary>
         public Ref<Move> Move;
-        /// <summary>Where to look.</summary>
+        /// <summary>Where to look. Always present.</summary>
         public Ref<Look> Look;
-        /// <summary>What to do with the weapon.</summary>
+        /// <summary>What to do with the weapon. Always present.</summary>
         public Ref<Fire> Fire;
-        /// <summary>Things to do once.</summary>
+        /// <summary>Things to do once. Always present.</summary>
         public Ref<Actions> Actions;
-        /// <summary>What it is doing and why.</summary>
+        /// <summary>What it is doing and why. Always present.</summary>
         public Ref<Status> Status;
         /// <summary>It is holding the use key.</summary>
         public Flag Using;

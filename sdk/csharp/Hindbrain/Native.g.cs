@@ -82,6 +82,9 @@ namespace Hindbrain
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void* hb_reason_name(int @reason);
 
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void* hb_notice_kind_name(int @kind);
+
         static void MeasureAll(List<Extent> extents)
         {
             { Space s = default; extents.Add(Measure("hb_space", &s, &s.MetresPerUnit + 1)); }
