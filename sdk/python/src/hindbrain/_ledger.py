@@ -62,8 +62,8 @@ class Ledger:
         """A profile starts from its base as that then stood, so a version in use has to stay."""
         kept = self._profiles
         at = max((i for i, old in enumerate(kept) if old.name == profile.name), default=None)
-        is_amendment = profile.base == profile.name
-        if is_amendment and at is not None and all(it.base != profile.name for it in kept[at + 1 :]):
+        amends = profile.base == profile.name
+        if amends and at is not None and all(it.base != profile.name for it in kept[at + 1 :]):
             profile.ClearField("base")
             kept[at].MergeFrom(profile)
             return
