@@ -52,6 +52,8 @@ struct Line {
     last_clear_ms: Option<i32>,
     /// When it came clear, until the first shot along it.
     unanswered_since_ms: Option<i32>,
+    /// When it was last clear before the enemy died, which the bot may not have seen happen.
+    clear_before_death_ms: Option<i32>,
 }
 
 impl Line {
@@ -60,6 +62,18 @@ impl Line {
             self.unanswered_since_ms = Some(now_ms);
         }
         self.last_clear_ms = Some(now_ms);
+    }
+
+    fn end_life(&mut self) {
+        let clear_before_death_ms = self.last_clear_ms.or(self.clear_before_death_ms);
+        *self = Self { clear_before_death_ms, ..Self::default() };
+    }
+
+    /// Whether an earlier line accounts for a new target that has none now. A line to a past life
+    /// is a reason to search where it was, and none to find the next.
+    fn accounts_for_target(&self, now_ms: i32, is_recalled: bool) -> bool {
+        is_within(REMEMBER_MS, self.last_clear_ms, now_ms)
+            || is_recalled && is_within(REMEMBER_MS, self.clear_before_death_ms, now_ms)
     }
 }
 
@@ -125,7 +139,7 @@ impl Watch {
                     line.update(world.now_ms)
                 }
                 Some(_) => {}
-                None => *line = Line::default(),
+                None => line.end_life(),
             }
         }
     }
@@ -163,10 +177,15 @@ impl Watch {
             return;
         };
         let (me, enemy) = (as_told(&world.players[slot]), as_told(&world.players[target]));
+        // A bot that turns back to an enemy from memory says that it cannot see it, and holds fire.
+        // With another reason to hold fire, such as a change of weapon, only its state says so.
+        let status = view.session.intent(slot).and_then(|intent| intent.status).unwrap_or_default();
+        let is_recalled = status.withheld_shot() == pb::Reason::TargetHidden
+            || status.state() == pb::State::Search && status.reason() == pb::Reason::LostSight;
         self.limits.targets += 1;
         if is_in_line(view.engine, me, enemy, FINE) {
             bot.lines[target].update(world.now_ms);
-        } else if is_within(REMEMBER_MS, bot.lines[target].last_clear_ms, world.now_ms) {
+        } else if bot.lines[target].accounts_for_target(world.now_ms, is_recalled) {
             return;
         } else {
             self.limits.targets_without_line += 1;
@@ -176,11 +195,6 @@ impl Watch {
                 Some(me.feet()),
             ));
         }
-        // A bot that turns back to an enemy from memory says that it cannot see it, and holds fire.
-        // With another reason to hold fire, such as a change of weapon, only its state says so.
-        let status = view.session.intent(slot).and_then(|intent| intent.status).unwrap_or_default();
-        let is_recalled = status.withheld_shot() == pb::Reason::TargetHidden
-            || status.state() == pb::State::Search && status.reason() == pb::Reason::LostSight;
         if !is_within(SILENT_MS, self.fired_ms[target], world.now_ms) && !is_recalled {
             let angles =
                 outline(me, enemy, FINE).map(|at| degrees_between(me.facing(), at - me.eye()));
@@ -255,5 +269,19 @@ mod tests {
         assert_eq!(line.unanswered_since_ms, None);
         line.update(1850);
         assert_eq!(line.unanswered_since_ms, Some(1850));
+    }
+
+    #[test]
+    fn a_line_to_a_past_life_accounts_only_for_a_recent_memory() {
+        let mut line = Line::default();
+        assert!(!line.accounts_for_target(1000, true));
+        line.update(1000);
+        assert!(line.accounts_for_target(2000, false));
+        // Once for each frame that the enemy lies dead.
+        line.end_life();
+        line.end_life();
+        assert!(line.accounts_for_target(2000, true));
+        assert!(!line.accounts_for_target(2000, false));
+        assert!(!line.accounts_for_target(1001 + REMEMBER_MS, true));
     }
 }
