@@ -67,8 +67,9 @@ impl Session {
         self.playing.as_ref().is_some_and(|playing| playing.game.is_connected())
     }
 
+    /// None while the service is lost: the last intent is kept, but is not what the bot does.
     pub fn intent(&self, slot: usize) -> Option<&pb::Intent> {
-        self.controls.intent(slot as u64)
+        self.controls.intent(slot as u64).filter(|_| self.is_connected())
     }
 
     pub fn duty(&self, slot: usize) -> Option<Duty> {
