@@ -67,7 +67,7 @@ impl Session {
         self.playing.as_ref().is_some_and(|playing| playing.game.is_connected())
     }
 
-    /// None while the service is lost: the last intent is kept, but is not what the bot does.
+    /// None while the service is lost: the last intent is kept, but soon expires.
     pub fn intent(&self, slot: usize) -> Option<&pb::Intent> {
         self.controls.intent(slot as u64).filter(|_| self.is_connected())
     }

@@ -52,28 +52,33 @@ struct Line {
     last_clear_ms: Option<i32>,
     /// When it came clear, until the first shot along it.
     unanswered_since_ms: Option<i32>,
-    /// When it was last clear before the enemy died, which the bot may not have seen happen.
-    clear_before_death_ms: Option<i32>,
+    /// Where the enemy was when it was last clear.
+    last_place: Vec3,
+    /// That time and place from before the enemy died, which the bot may not have seen happen.
+    past_life: Option<(i32, Vec3)>,
 }
 
 impl Line {
-    fn update(&mut self, now_ms: i32) {
+    fn update(&mut self, now_ms: i32, place: Vec3) {
         if !is_within(RESIGHT_MS, self.last_clear_ms, now_ms) {
             self.unanswered_since_ms = Some(now_ms);
         }
-        self.last_clear_ms = Some(now_ms);
+        (self.last_clear_ms, self.last_place) = (Some(now_ms), place);
     }
 
     fn end_life(&mut self) {
-        let clear_before_death_ms = self.last_clear_ms.or(self.clear_before_death_ms);
-        *self = Self { clear_before_death_ms, ..Self::default() };
+        let past_life = self.last_clear_ms.map(|ms| (ms, self.last_place)).or(self.past_life);
+        *self = Self { past_life, ..Self::default() };
     }
 
-    /// Whether an earlier line accounts for a new target that has none now. A line to a past life
-    /// is a reason to search where it was, and none to find the next.
-    fn accounts_for_target(&self, now_ms: i32, is_recalled: bool) -> bool {
-        is_within(REMEMBER_MS, self.last_clear_ms, now_ms)
-            || is_recalled && is_within(REMEMBER_MS, self.clear_before_death_ms, now_ms)
+    /// Whether a bot is after a life that it lately had in line, and not the one now at `place`.
+    fn is_after_past_life(&self, now_ms: i32, intent: &pb::Intent, place: Vec3) -> bool {
+        let Some((then_ms, old_place)) = self.past_life else { return false };
+        let aim = intent.look.and_then(|look| look.point).map(|at| Vec3::from_array(at.into()));
+        is_within(REMEMBER_MS, Some(then_ms), now_ms)
+            && is_recalling(intent)
+            && !intent.fire.is_some_and(|fire| fire.trigger)
+            && aim.is_none_or(|aim| aim.distance(old_place) < aim.distance(place))
     }
 }
 
@@ -136,7 +141,7 @@ impl Watch {
             let grid = if bot.target == Some(other) { FINE } else { COARSE };
             match world.player(other).filter(|it| it.alive && view.are_enemies(slot, other)) {
                 Some(enemy) if is_in_line(view.engine, me, enemy, grid) => {
-                    line.update(world.now_ms)
+                    line.update(world.now_ms, enemy.middle())
                 }
                 Some(_) => {}
                 None => line.end_life(),
@@ -170,22 +175,22 @@ impl Watch {
     /// `as_told` picks the state that the newest intents answer.
     fn check_target(&mut self, view: &View, slot: usize, as_told: fn(&Watched) -> &Player) {
         let (world, bot) = (&view.session.world, &mut self.bots[slot]);
-        let target =
-            view.session.intent(slot).and_then(|intent| Some(intent.fire?.target? as usize));
+        let intent = view.session.intent(slot);
+        let target = intent.and_then(|intent| Some(intent.fire?.target? as usize));
         let is_new = std::mem::replace(&mut bot.target, target) != target;
         let Some(target) = target.filter(|&target| is_new && view.are_enemies(slot, target)) else {
             return;
         };
         let (me, enemy) = (as_told(&world.players[slot]), as_told(&world.players[target]));
-        // A bot that turns back to an enemy from memory says that it cannot see it, and holds fire.
-        // With another reason to hold fire, such as a change of weapon, only its state says so.
-        let status = view.session.intent(slot).and_then(|intent| intent.status).unwrap_or_default();
-        let is_recalled = status.withheld_shot() == pb::Reason::TargetHidden
-            || status.state() == pb::State::Search && status.reason() == pb::Reason::LostSight;
+        let line = &mut bot.lines[target];
         self.limits.targets += 1;
         if is_in_line(view.engine, me, enemy, FINE) {
-            bot.lines[target].update(world.now_ms);
-        } else if bot.lines[target].accounts_for_target(world.now_ms, is_recalled) {
+            line.update(world.now_ms, enemy.middle());
+        } else if is_within(REMEMBER_MS, line.last_clear_ms, world.now_ms) {
+            return;
+        } else if intent.is_some_and(|it| line.is_after_past_life(world.now_ms, it, enemy.middle()))
+        {
+            self.limits.targets_from_past_life += 1;
             return;
         } else {
             self.limits.targets_without_line += 1;
@@ -195,12 +200,22 @@ impl Watch {
                 Some(me.feet()),
             ));
         }
-        if !is_within(SILENT_MS, self.fired_ms[target], world.now_ms) && !is_recalled {
+        if !is_within(SILENT_MS, self.fired_ms[target], world.now_ms)
+            && !intent.is_some_and(is_recalling)
+        {
             let angles =
                 outline(me, enemy, FINE).map(|at| degrees_between(me.facing(), at - me.eye()));
             raise(&mut self.limits.widest_sighting_deg, angles.fold(180.0, f64::min));
         }
     }
+}
+
+/// A bot that turns back to an enemy from memory says that it cannot see it, and holds fire.
+/// With another reason to hold fire, such as a change of weapon, only its state says so.
+fn is_recalling(intent: &pb::Intent) -> bool {
+    let status = intent.status.unwrap_or_default();
+    status.withheld_shot() == pb::Reason::TargetHidden
+        || status.state() == pb::State::Search && status.reason() == pb::Reason::LostSight
 }
 
 fn is_within(span_ms: i32, then_ms: Option<i32>, now_ms: i32) -> bool {
@@ -263,25 +278,47 @@ mod tests {
     #[test]
     fn only_a_long_absence_makes_a_new_sighting() {
         let mut line = Line::default();
-        line.update(1000);
+        line.update(1000, Vec3::ZERO);
         assert_eq!(line.unanswered_since_ms.take(), Some(1000));
-        line.update(1400);
+        line.update(1400, Vec3::ZERO);
         assert_eq!(line.unanswered_since_ms, None);
-        line.update(1850);
+        line.update(1850, Vec3::ZERO);
         assert_eq!(line.unanswered_since_ms, Some(1850));
     }
 
     #[test]
-    fn a_line_to_a_past_life_accounts_only_for_a_recent_memory() {
+    fn a_line_to_a_past_life_is_no_excuse_for_finding_the_next() {
+        let (old, new) = (Vec3::ZERO, Vec3::X * 500.0);
+        let intent = |aim: Option<Vec3>, trigger, withheld: pb::Reason| {
+            let point = aim.map(|aim| aim.to_array().into());
+            let mut status = pb::Status::default();
+            status.set_withheld_shot(withheld);
+            pb::Intent {
+                look: Some(pb::Look { point, ..Default::default() }),
+                fire: Some(pb::Fire { trigger, ..Default::default() }),
+                status: Some(status),
+                ..Default::default()
+            }
+        };
+        let hidden = pb::Reason::TargetHidden;
+        let honest = intent(Some(old), false, hidden);
+
         let mut line = Line::default();
-        assert!(!line.accounts_for_target(1000, true));
-        line.update(1000);
-        assert!(line.accounts_for_target(2000, false));
+        line.end_life();
+        assert!(!line.is_after_past_life(1000, &honest, new));
+        line.update(1000, old);
         // Once for each frame that the enemy lies dead.
         line.end_life();
         line.end_life();
-        assert!(line.accounts_for_target(2000, true));
-        assert!(!line.accounts_for_target(2000, false));
-        assert!(!line.accounts_for_target(1001 + REMEMBER_MS, true));
+        assert!(line.is_after_past_life(2000, &honest, new));
+        assert!(line.is_after_past_life(2000, &intent(None, false, hidden), new));
+        assert!(!line.is_after_past_life(1001 + REMEMBER_MS, &honest, new));
+        for cheat in [
+            intent(Some(new), false, hidden),
+            intent(Some(old), true, hidden),
+            intent(Some(old), false, pb::Reason::Aiming),
+        ] {
+            assert!(!line.is_after_past_life(2000, &cheat, new), "{cheat:?}");
+        }
     }
 }

@@ -99,6 +99,8 @@ pub struct HumanLimits {
     pub targets_without_line: u64,
     /// The bot, its place and its target for each of those.
     pub without_line_places: Vec<Incident>,
+    /// Targets whose only line was to a life that has since ended.
+    pub targets_from_past_life: u64,
     pub aim_error_rms_deg: Option<f64>,
 }
 
