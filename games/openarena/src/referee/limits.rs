@@ -1,5 +1,7 @@
 //! Checking with the game's own traces that our bots do nothing that a person could not.
 
+use std::collections::VecDeque;
+
 use glam::{BVec3, Vec3};
 
 use super::{
@@ -34,6 +36,8 @@ pub struct Watch {
     bots: Vec<Bot>,
     /// When each slot last fired.
     fired_ms: Vec<Option<i32>>,
+    /// The time and the players of each frame within `RESIGHT_MS`, oldest first.
+    recent: VecDeque<(i32, Vec<Player>)>,
     aim_errors: u32,
     aim_error_squares: f64,
     limits: HumanLimits,
@@ -71,14 +75,16 @@ impl Line {
         *self = Self { past_life, ..Self::default() };
     }
 
-    /// Whether a bot is after a life that it lately had in line, and not the one now at `place`.
-    fn is_after_past_life(&self, now_ms: i32, intent: &pb::Intent, place: Vec3) -> bool {
+    /// Whether a bot is after a life that it lately had in line, and not a new one at `place`.
+    fn is_after_past_life(&self, now_ms: i32, intent: &pb::Intent, place: Option<Vec3>) -> bool {
         let Some((then_ms, old_place)) = self.past_life else { return false };
         let aim = intent.look.and_then(|look| look.point).map(|at| Vec3::from_array(at.into()));
         is_within(REMEMBER_MS, Some(then_ms), now_ms)
             && is_recalling(intent)
             && !intent.fire.is_some_and(|fire| fire.trigger)
-            && aim.is_none_or(|aim| aim.distance(old_place) < aim.distance(place))
+            && aim
+                .zip(place)
+                .is_none_or(|(aim, place)| aim.distance(old_place) < aim.distance(place))
     }
 }
 
@@ -97,6 +103,7 @@ impl Watch {
                 *fired_ms = Some(world.now_ms);
             }
         }
+        self.recent.retain(|&(then_ms, _)| is_within(RESIGHT_MS, Some(then_ms), world.now_ms));
         let ours = world.players.iter().enumerate().take(view.names.len());
         for (slot, watched) in ours.filter(|&(slot, _)| view.plan.is_ours(slot)) {
             if !watched.now.alive {
@@ -117,6 +124,7 @@ impl Watch {
                 self.trace_lines(view, slot, &watched.now);
             }
         }
+        self.recent.push_back((world.now_ms, world.players.iter().map(|it| it.now).collect()));
     }
 
     pub fn finish(self) -> HumanLimits {
@@ -158,6 +166,13 @@ impl Watch {
             return;
         };
         if let Some(since_ms) = line.unanswered_since_ms.take() {
+            // Until it was the target, the coarse grid may have missed it in a narrow gap.
+            let mut earlier = self.recent.iter().take_while(|&&(then_ms, _)| then_ms < since_ms);
+            let glimpse = earlier.find(|(_, players)| {
+                let (me, enemy) = (&players[slot], &players[target]);
+                me.alive && enemy.alive && is_in_line(view.engine, me, enemy, FINE)
+            });
+            let since_ms = glimpse.map_or(since_ms, |&(then_ms, _)| then_ms);
             let (taken_ms, shortest) =
                 (world.now_ms - since_ms, &mut self.limits.shortest_reaction_ms);
             *shortest = Some(shortest.map_or(taken_ms, |least| least.min(taken_ms)));
@@ -183,13 +198,13 @@ impl Watch {
         };
         let (me, enemy) = (as_told(&world.players[slot]), as_told(&world.players[target]));
         let line = &mut bot.lines[target];
+        let place = enemy.alive.then(|| enemy.middle());
         self.limits.targets += 1;
         if is_in_line(view.engine, me, enemy, FINE) {
             line.update(world.now_ms, enemy.middle());
         } else if is_within(REMEMBER_MS, line.last_clear_ms, world.now_ms) {
             return;
-        } else if intent.is_some_and(|it| line.is_after_past_life(world.now_ms, it, enemy.middle()))
-        {
+        } else if intent.is_some_and(|it| line.is_after_past_life(world.now_ms, it, place)) {
             self.limits.targets_from_past_life += 1;
             return;
         } else {
@@ -305,20 +320,22 @@ mod tests {
 
         let mut line = Line::default();
         line.end_life();
-        assert!(!line.is_after_past_life(1000, &honest, new));
+        assert!(!line.is_after_past_life(1000, &honest, Some(new)));
         line.update(1000, old);
         // Once for each frame that the enemy lies dead.
         line.end_life();
         line.end_life();
-        assert!(line.is_after_past_life(2000, &honest, new));
-        assert!(line.is_after_past_life(2000, &intent(None, false, hidden), new));
-        assert!(!line.is_after_past_life(1001 + REMEMBER_MS, &honest, new));
+        assert!(line.is_after_past_life(2000, &honest, Some(new)));
+        assert!(line.is_after_past_life(2000, &intent(None, false, hidden), Some(new)));
+        assert!(!line.is_after_past_life(1001 + REMEMBER_MS, &honest, Some(new)));
+        // An enemy that still lies dead has no next life to find.
+        assert!(line.is_after_past_life(2000, &intent(Some(new), false, hidden), None));
         for cheat in [
             intent(Some(new), false, hidden),
             intent(Some(old), true, hidden),
             intent(Some(old), false, pb::Reason::Aiming),
         ] {
-            assert!(!line.is_after_past_life(2000, &cheat, new), "{cheat:?}");
+            assert!(!line.is_after_past_life(2000, &cheat, Some(new)), "{cheat:?}");
         }
     }
 }
