@@ -53,7 +53,8 @@ from_debian() (
   fi
   for deb in *.deb; do dpkg -x "$deb" "$cache/partial.$$"; done
   rm ./*.deb
-  mv -T "$cache/partial.$$" "$cache/$1" || [[ -d $cache/$1 ]]
+  # Another check may have got there first.
+  mv -T "$cache/partial.$$" "$cache/$1" 2>/dev/null || [[ -d $cache/$1 ]] || fail "cannot write $cache/$1"
 )
 
 jq() {
