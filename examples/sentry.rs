@@ -17,7 +17,7 @@ impl CustomMind for Sentry {
 
     fn think(&mut self, senses: &Senses, controls: &mut Controls) {
         let clear_m = self.ahead.and_then(|probe| senses.distance(probe)).unwrap_or(0.0);
-        let distance = |[x, _, z]: [f32; 3]| x.hypot(z);
+        let distance = |[x, _, z]: [f32; 3]| (x * x + z * z).sqrt();
         let enemies = senses.entities_of("body").filter(|seen| seen.relation == Relation::Enemy);
 
         if let Some(enemy) =
@@ -27,7 +27,10 @@ impl CustomMind for Sentry {
             controls.turn(right, up);
             controls.track(&enemy);
             let is_armed = controls.select("laser_rifle") || controls.select("pistol");
-            if is_armed && right.hypot(up) < 0.02 && clear_m > distance(enemy.position) - 1.0 {
+            if is_armed
+                && right.abs().max(up.abs()) < 0.02
+                && clear_m > distance(enemy.position) - 1.0
+            {
                 controls.fire();
             }
         } else if clear_m > 3.0 {

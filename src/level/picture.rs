@@ -225,6 +225,7 @@ impl Canvas {
             self.arrow(at, at + Vec2::X * 24.0, rgb);
             at = self.text(at + Vec2::X * 30.0, label);
         }
+        #[expect(clippy::disallowed_methods, reason = "it only sizes the scale bar")]
         let metres = 10.0_f32.powf((300.0 / self.pixels_per_metre).log10().floor());
         let (left, right) = (
             Vec2::new(MARGIN, top + 74.0),

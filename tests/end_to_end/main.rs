@@ -1,5 +1,5 @@
 //! The product as its users meet it: through gRPC and the command line.
-#![allow(clippy::unwrap_used, reason = "tests")]
+#![allow(clippy::unwrap_used, clippy::disallowed_methods, reason = "tests")]
 
 mod bad_input;
 mod behaviour;
@@ -7,6 +7,7 @@ mod command_line;
 mod custom_minds;
 mod fleet;
 mod integration_checks;
+mod maths;
 mod modes;
 mod neighbours;
 mod observability;

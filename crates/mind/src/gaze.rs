@@ -133,7 +133,7 @@ impl Gaze {
         let step = if settle_s > 0.0 {
             let (stiffness, following) = (4.0 / settle_s, look.drift / dt);
             let (error, closing) = (look.drift - to_go, self.turning - following);
-            let (push, decay) = (closing + error * stiffness, (-stiffness * dt).exp());
+            let (push, decay) = (closing + error * stiffness, libm::expf(-stiffness * dt));
             self.turning =
                 (following + (closing - push * (stiffness * dt)) * decay).clamp_length_max(rate);
             to_go + (error + push * dt) * decay
@@ -142,7 +142,7 @@ impl Gaze {
         };
         self.steady = turned(self.steady, step.clamp_length_max(rate * dt));
 
-        self.noise += (look.noise.unwrap_or(0.0) - self.noise) * (1.0 - (-dt / 0.1).exp());
+        self.noise += (look.noise.unwrap_or(0.0) - self.noise) * (1.0 - libm::expf(-dt / 0.1));
         let mut shaken =
             if look.pull == Vec2::ZERO { self.steady } else { turned(self.steady, look.pull) };
         if self.noise > 1e-5 {

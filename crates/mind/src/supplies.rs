@@ -3,6 +3,7 @@
 use glam::Vec3;
 use hindbrain_model::{
     Answers, Distances, Item, ItemSpot, Questions, Relation, Survey, Time, Weapon, prefetch,
+    squared,
 };
 use serde::{Deserialize, Serialize};
 
@@ -156,7 +157,7 @@ impl Supplies {
                 .map_or(0.0, |back_at| (back_at - situation.now) as f32 - travel_s)
                 .max(0.0);
             let age = known.present_at.map_or(f32::MAX, |seen| situation.since(seen));
-            let chance = UNKNOWN + (1.0 - UNKNOWN) * (-(age + travel_s) / 8.0).exp();
+            let chance = UNKNOWN + (1.0 - UNKNOWN) * libm::expf(-(age + travel_s) / 8.0);
             let is_nearer = |ally: &hindbrain_model::Contact| {
                 let offset = spot.position - ally.shape.feet;
                 ally.relation == Relation::Ally
@@ -262,7 +263,7 @@ fn value(situation: &Situation, item: &Item, firepower: [f32; 3]) -> f32 {
                 .fold(0.0, f32::max);
             full * 0.5
                 * lack
-                * rank.min(2.0).powi(2)
+                * squared(rank.min(2.0))
                 * (seconds_of_fire(weapon, item.ammo) / 4.0).min(1.0)
         }),
     });

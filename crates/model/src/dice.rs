@@ -75,7 +75,7 @@ mod tests {
     fn wandering_has_a_root_mean_square_of_one() {
         let dice = Dice::new(1);
         let squares: f32 =
-            (0..50_000).map(|step| dice.wander(f64::from(step) * 0.137).powi(2)).sum();
+            (0..50_000).map(|step| crate::squared(dice.wander(f64::from(step) * 0.137))).sum();
         assert!(((squares / 50_000.0).sqrt() - 1.0).abs() < 0.02);
     }
 }

@@ -10,6 +10,8 @@ pub trait Flat {
     fn flat_distance(self, other: Vec3) -> f32;
     /// A quarter turn to the right, seen from above.
     fn rightward(self) -> Vec3;
+    /// Turned to the left by this many radians, seen from above.
+    fn turned(self, angle: f32) -> Vec3;
     /// Positive if `other` points to the right of this, seen from above.
     fn flat_cross(self, other: Vec3) -> f32;
 }
@@ -31,9 +33,21 @@ impl Flat for Vec3 {
     }
 
     #[inline]
+    fn turned(self, angle: f32) -> Vec3 {
+        let (sin, cos) = libm::sincosf(angle);
+        Vec3::new(self.x * cos + self.z * sin, self.y, self.z * cos - self.x * sin)
+    }
+
+    #[inline]
     fn flat_cross(self, other: Vec3) -> f32 {
         self.x * other.z - self.z * other.x
     }
+}
+
+/// `powi` may round differently from one system to another.
+#[inline]
+pub fn squared(number: f32) -> f32 {
+    number * number
 }
 
 /// The point of the segment from `a` to `b` that is nearest to `point`.

@@ -20,7 +20,7 @@ pub fn wrap_angle(angle: f32) -> f32 {
     if angle.abs() <= PI { angle } else { (angle + PI).rem_euclid(TAU) - PI }
 }
 
-/// `atan2` in each lane. The system's takes several times as long, in branches that are never
+/// `atan2` in each lane. libm's takes several times as long, in branches that are never
 /// predicted. The series is formula 4.4.49 of Abramowitz and Stegun, good to 2e-8.
 #[inline]
 fn angles(opposite: Vec4, adjacent: Vec4) -> Vec4 {
@@ -72,10 +72,10 @@ impl View {
         let across = to_target.flat().length().max(1e-4);
         let sideways = (muzzle.x / across).clamp(-0.9, 0.9);
         let ahead = across * (1.0 - sideways * sideways).sqrt();
-        let upward = (muzzle.y / ahead.hypot(to_target.y)).clamp(-0.9, 0.9);
+        let upward = (muzzle.y / libm::hypotf(ahead, to_target.y)).clamp(-0.9, 0.9);
         Self {
-            yaw: wrap_angle(plain.yaw + sideways.asin()),
-            elevation: to_target.y.atan2(ahead) - upward.asin(),
+            yaw: wrap_angle(plain.yaw + libm::asinf(sideways)),
+            elevation: libm::atan2f(to_target.y, ahead) - libm::asinf(upward),
         }
     }
 
@@ -87,7 +87,8 @@ impl View {
     /// Right, up and forward.
     #[inline]
     pub fn axes(self) -> [Vec3; 3] {
-        let ((sin_yaw, cos_yaw), (rise, run)) = (self.yaw.sin_cos(), self.elevation.sin_cos());
+        let (sin_yaw, cos_yaw) = libm::sincosf(self.yaw);
+        let (rise, run) = libm::sincosf(self.elevation);
         let level = Vec3::new(-sin_yaw, 0.0, -cos_yaw);
         [level.rightward(), Vec3::Y * run - level * rise, level * run + Vec3::Y * rise]
     }
@@ -110,10 +111,10 @@ mod tests {
 
     #[test]
     fn angles_agree_with_atan2_all_the_way_round() {
-        let round = (0..3600).map(|step| (step as f32 * TAU / 3600.0).sin_cos());
+        let round = (0..3600).map(|step| libm::sincosf(step as f32 * TAU / 3600.0));
         for (y, x) in round.chain([(0.0, 0.0), (-0.0, -0.0), (0.0, -2e4), (-1e-9, 1e-9)]) {
             let angle = angles(Vec4::splat(y), Vec4::splat(x)).x;
-            assert!((angle - y.atan2(x)).abs() < 5e-7, "{angle} for {y} over {x}");
+            assert!((angle - libm::atan2f(y, x)).abs() < 5e-7, "{angle} for {y} over {x}");
         }
     }
 

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, f32::consts::TAU};
 use glam::Vec3;
 use hindbrain_model::{
     Dice, Heard, Line, Percept, Relation, Sense, SightAnswers, SightBatch, Sort, Sound, SoundClass,
-    Tick, View,
+    Tick, View, squared,
 };
 use smallvec::SmallVec;
 
@@ -54,7 +54,7 @@ impl Vantage<'_> {
                 && sound.cause == self.observer.leader;
             let distance_squared =
                 sound.position.distance_squared(self.me.shape.spine_near(sound.position));
-            if distance_squared <= sound.kind.range.powi(2)
+            if distance_squared <= squared(sound.kind.range)
                 && cause.is_none_or(|cause| self.is_hostile(&cause))
             {
                 audible.push((distance_squared, self.is_fired_towards_me(sound), sound, cause));

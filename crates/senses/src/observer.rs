@@ -39,10 +39,10 @@ pub(crate) struct Observer {
 
 impl Observer {
     pub fn brief(&mut self, bot: &BotSpec) {
-        let (sin, cos) = (bot.profile.field_of_view_deg.to_radians() / 2.0).sin_cos();
+        let (sin, cos) = libm::sincosf(bot.profile.field_of_view_deg.to_radians() / 2.0);
         (self.profile, self.leader, self.cone) =
             (bot.profile.clone(), bot.order.leader(), (cos, sin));
-        self.shot_cone = bot.profile.shot_towards_deg.to_radians().cos();
+        self.shot_cone = libm::cosf(bot.profile.shot_towards_deg.to_radians());
         self.item_phase = Dice::new(bot.id).unit().into();
         self.quarry = bot.order.quarry();
         let dormancy = bot.order.dormant.map(|radius| (bot.order.task.clone(), radius));

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use glam::{Vec3, Vec4};
 use hindbrain_model::{
     Capsule, Dice, Entity, Look, Outline, Parts, Percept, Relation, Sense, SightAnswers,
-    SightBatch, Sort, Tick,
+    SightBatch, Sort, Tick, squared,
 };
 
 use crate::{Vantage, contact, grid::Grid};
@@ -64,7 +64,7 @@ impl Vantage<'_> {
             let entity = &self.tick.entities[usize::from(index)];
             let offset = entity.shape.centre() - self.viewer.eye;
             let is_within =
-                |range: f32| offset.length_squared() <= (range + entity.shape.radius).powi(2);
+                |range: f32| offset.length_squared() <= squared(range + entity.shape.radius);
             let relation = self.relation_to(entity.id, entity.team);
             if entity.id == self.me.id {
                 continue;

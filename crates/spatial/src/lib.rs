@@ -20,4 +20,5 @@ pub use scene::{Obstacles, Scene};
 pub use sight::SightMemory;
 
 #[cfg(test)]
+#[allow(clippy::disallowed_methods, reason = "making test cases decides no intent")]
 mod tests;

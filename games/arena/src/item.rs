@@ -50,7 +50,7 @@ impl Item {
     pub(crate) fn offer(&self, actor: &mut Actor) -> bool {
         let feet = actor.feet();
         let level_with = self.position.y.max(feet.y).min(feet.y + actor.physics.height);
-        if feet.with_y(level_with).distance_squared(self.position) > PICKUP_REACH_M.powi(2) {
+        if feet.with_y(level_with).distance(self.position) > PICKUP_REACH_M {
             return false;
         }
         let top_up = |held: &mut f32, amount: f32, most: f32| {

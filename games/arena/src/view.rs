@@ -21,18 +21,19 @@ impl View {
     /// The view along a vector of any length.
     pub fn along(direction: Vec3) -> Self {
         Self {
-            yaw: (-direction.x).atan2(-direction.z),
-            elevation: direction.y.atan2(direction.xz().length()),
+            yaw: libm::atan2f(-direction.x, -direction.z),
+            elevation: libm::atan2f(direction.y, direction.xz().length()),
         }
     }
 
     /// The view whose straight shots pass through `target`, allowing for the muzzle's offset.
     pub(crate) fn aiming(eye: Vec3, target: Vec3) -> Self {
         let offset = target - eye;
-        let angle_for = |aside: f32, distance: f32| (aside / distance.max(aside.abs())).asin();
+        let angle_for = |aside: f32, distance: f32| libm::asinf(aside / distance.max(aside.abs()));
         let across = offset.xz().length();
         let ahead = (across * across - MUZZLE_RIGHT_M * MUZZLE_RIGHT_M).max(0.0).sqrt();
-        let elevation = offset.y.atan2(ahead) - angle_for(MUZZLE_UP_M, ahead.hypot(offset.y));
+        let elevation =
+            libm::atan2f(offset.y, ahead) - angle_for(MUZZLE_UP_M, libm::hypotf(ahead, offset.y));
         Self {
             yaw: Self::along(offset).yaw + angle_for(MUZZLE_RIGHT_M, across),
             elevation: elevation.min(FRAC_PI_2),
@@ -55,6 +56,10 @@ impl View {
     }
 
     fn rotation(self) -> Quat {
-        Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(self.elevation)
+        let about = |axis: Vec3, angle: f32| {
+            let (sin, cos) = libm::sincosf(angle / 2.0);
+            Quat::from_vec4((axis * sin).extend(cos))
+        };
+        about(Vec3::Y, self.yaw) * about(Vec3::X, self.elevation)
     }
 }

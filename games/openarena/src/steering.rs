@@ -37,19 +37,22 @@ pub fn run(me: &Player, yaw: f32, wanted: Vec2, jump: bool, frame_s: f32) -> [i8
 pub fn swim(yaw: f32, elevation: f32, wanted: Vec3) -> [i8; 3] {
     // Under water the forward key follows the view up and down too.
     let level = ahead_and_right(wanted.truncate(), yaw);
-    let forward = level.x / elevation.cos().max(0.1);
-    keys(
-        Vec3::new(forward, level.y, wanted.z - forward * elevation.sin()),
-        wanted.length().min(1.0),
-    )
+    let (rise, run) = libm::sincosf(elevation);
+    let forward = level.x / run.max(0.1);
+    keys(Vec3::new(forward, level.y, wanted.z - forward * rise), wanted.length().min(1.0))
 }
 
 fn after_friction(velocity: Vec2, frame_s: f32) -> Vec2 {
     velocity.move_towards(Vec2::ZERO, velocity.length().max(STOP_SPEED) * FRICTION * frame_s)
 }
 
+fn heading(yaw: f32) -> Vec2 {
+    let (sin, cos) = libm::sincosf(yaw);
+    Vec2::new(cos, sin)
+}
+
 fn ahead_and_right(vector: Vec2, yaw: f32) -> Vec2 {
-    let ahead = Vec2::from_angle(yaw);
+    let ahead = heading(yaw);
     Vec2::new(vector.dot(ahead), -vector.dot(ahead.perp()))
 }
 
@@ -72,8 +75,7 @@ mod tests {
         (me.top_speed, me.airborne, me.velocity) = (320.0, airborne, Vec2::from(from).extend(0.0));
         for _ in 0..frames {
             let [forward, right, _] = run(&me, YAW, wanted, false, FRAME_S).map(f32::from);
-            let direction =
-                Vec2::from_angle(YAW).rotate(Vec2::new(forward, -right)).normalize_or_zero();
+            let direction = heading(YAW).rotate(Vec2::new(forward, -right)).normalize_or_zero();
             let speed = me.top_speed * forward.abs().max(right.abs()) / FULL_KEY;
             let (velocity, push) = match airborne {
                 true => (me.velocity.truncate(), AIR_PUSH),

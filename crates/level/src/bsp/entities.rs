@@ -119,8 +119,8 @@ impl Entity {
     /// The way it faces.
     pub fn facing(&self) -> DVec3 {
         let (pitch, yaw) = self.pitch_and_yaw();
-        let (pitch, yaw) = (pitch.to_radians(), yaw.to_radians());
-        DVec3::new(pitch.cos() * yaw.cos(), pitch.cos() * yaw.sin(), -pitch.sin())
+        let [(drop, run), (sin, cos)] = [pitch, yaw].map(|angle| libm::sincos(angle.to_radians()));
+        DVec3::new(run * cos, run * sin, -drop)
     }
 
     /// The way it moves or pushes, for which two yaws stand for up and down.

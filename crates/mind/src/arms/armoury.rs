@@ -1,6 +1,6 @@
 //! Choosing a weapon from its numbers alone.
 
-use hindbrain_model::{Carried, Notice, NoticeKind, Time, TriggerKind, Weapon, WeaponId};
+use hindbrain_model::{Carried, Notice, NoticeKind, Time, TriggerKind, Weapon, WeaponId, squared};
 use serde::{Deserialize, Serialize};
 
 use crate::{memory::Track, situation::Situation};
@@ -131,7 +131,7 @@ pub(crate) fn worth(
         if weapon.projectile_speed > 0.0 { gap.max(0.0) / weapon.projectile_speed } else { 0.0 };
     // Splash does less than a direct hit, so only part of its radius counts.
     let size = 1.4 * walker.radius + 0.35 * weapon.splash_radius;
-    let scatter = gap * profile.aim_noise_deg.to_radians().hypot(weapon.spread * 0.6);
+    let scatter = gap * libm::hypotf(profile.aim_noise_deg.to_radians(), weapon.spread * 0.6);
     let evasion = 0.25 * walker.run_speed * (profile.reaction_s + flight_s);
     let chance = 1.0 / (1.0 + (scatter * scatter + evasion * evasion) / (size * size));
 
@@ -152,7 +152,7 @@ pub(crate) fn worth(
 /// How far a weapon can hit something level with it.
 pub(crate) fn reach(weapon: &Weapon) -> f32 {
     match weapon.projectile_speed > 0.0 && weapon.projectile_gravity > 0.0 {
-        true => weapon.range.min(weapon.projectile_speed.powi(2) / weapon.projectile_gravity),
+        true => weapon.range.min(squared(weapon.projectile_speed) / weapon.projectile_gravity),
         false => weapon.range,
     }
 }

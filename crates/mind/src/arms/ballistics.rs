@@ -98,7 +98,7 @@ impl Solution {
             leeway
         };
         let error = turn_between(view, self.view);
-        let error = (error.x * self.view.elevation.cos()).hypot(error.y);
+        let error = libm::hypotf(error.x * libm::cosf(self.view.elevation), error.y);
         error
             <= leeway / distance
                 + situation.profile.aim_noise_deg.to_radians()

@@ -1,7 +1,7 @@
 //! Resting a weapon that kicks or heats, and pulling it down while it fires.
 
 use glam::Vec2;
-use hindbrain_model::{Kick, Reason, Time, Weapon};
+use hindbrain_model::{Kick, Reason, Time, Weapon, squared};
 use serde::{Deserialize, Serialize};
 
 use crate::situation::Situation;
@@ -122,9 +122,9 @@ fn best_burst(
             (earlier * kick.recoil_per_shot).min(kick.max_recoil) * (1.0 - profile.recoil_control);
         let scatter = 0.5 * spread * spread
             + 0.5 * climb * climb
-            + profile.aim_noise_deg.to_radians().powi(2);
+            + squared(profile.aim_noise_deg.to_radians());
         // A body is about twice as tall as it is wide.
-        1.0 - (-2.0 * radius * radius / (gap * gap * scatter).max(1e-9)).exp()
+        1.0 - libm::expf(-2.0 * radius * radius / (gap * gap * scatter).max(1e-9))
     };
     // Each shot also brings the next reload nearer.
     let shot_s = weapon.interval_s.max(0.01)

@@ -102,7 +102,7 @@ impl Arms {
 
         let profile = situation.profile;
         let unsettled =
-            (-situation.since(self.prediction.started()) / profile.aim_focus_s.max(1e-3)).exp();
+            libm::expf(-situation.since(self.prediction.started()) / profile.aim_focus_s.max(1e-3));
         let to_target = solution.point - situation.eye();
         let moved = (belief.velocity - situation.ahead.velocity) * situation.elapsed;
         let drift = turn_between(View::towards(to_target - moved), View::towards(to_target));

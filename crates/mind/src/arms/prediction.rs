@@ -105,12 +105,13 @@ impl Prediction {
                     > 0.6 * situation.walker.jump_speed().max(4.0)
                     && velocity.y > 2.0;
                 let is_falling = (0.7..1.3).contains(&pulled) || has_leapt;
+                let kept = libm::expf(-dt / DRIFT_S);
                 let sample = Sample {
-                    drift: velocity.flat().lerp(last.drift, (-dt / DRIFT_S).exp()),
+                    drift: velocity.flat().lerp(last.drift, kept),
                     heading: if doubled_back {
                         course
                     } else {
-                        course.lerp(last.heading, (-dt / DRIFT_S).exp()).normalize_or_zero()
+                        course.lerp(last.heading, kept).normalize_or_zero()
                     },
                     held_s: if doubled_back { 0.0 } else { last.held_s + dt },
                     is_weaving: (doubled_back || last.is_weaving) && last.held_s < WEAVING_S,
@@ -207,7 +208,8 @@ impl Belief {
             }
             None if is_weaving => {
                 drift * time
-                    + (velocity - drift) * (HEADING_HELD_S * (1.0 - (-time / HEADING_HELD_S).exp()))
+                    + (velocity - drift)
+                        * (HEADING_HELD_S * (1.0 - libm::expf(-time / HEADING_HELD_S)))
             }
             None => velocity * time,
         };

@@ -159,15 +159,12 @@ impl Defend {
         // With something standing on the centre, the ground cannot be followed from there.
         let is_known = ends.iter().any(|&end| end != ground.centre);
         let sector = |(index, &[post, approach]): (usize, &[Vec3; 2])| match is_known {
-            true => Sector {
-                post,
-                approach,
+            true => {
                 // Sliding along a wall into a corner covers ground, but leads nowhere.
-                openness: (((approach - ground.centre).dot(outwards(index)) - ground.radius)
-                    / APPROACH_M)
-                    .clamp(0.1, 1.0)
-                    .powi(3),
-            },
+                let beyond = (approach - ground.centre).dot(outwards(index)) - ground.radius;
+                let share = (beyond / APPROACH_M).clamp(0.1, 1.0);
+                Sector { post, approach, openness: share * share * share }
+            }
             false => {
                 let at = |length: f32| ground.centre + outwards(index) * length;
                 Sector {

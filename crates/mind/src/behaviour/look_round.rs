@@ -75,7 +75,7 @@ impl Visit {
                 let centre = ahead.map_or(to_watched, |ahead| {
                     View::level(View::towards(ahead - situation.feet()).yaw)
                 });
-                let sweep = side * SWEEP * (situation.since(self.began) * TAU / SWEEP_S).sin();
+                let sweep = side * SWEEP * libm::sinf(situation.since(self.began) * TAU / SWEEP_S);
                 let is_upon_it = self.watched.flat_distance(situation.feet()) < 1.5;
                 bot.look = Some(if is_upon_it {
                     View::level(situation.me.view.yaw)
@@ -98,7 +98,7 @@ impl Visit {
         ));
         let share = situation.since(since) / situation.profile.look_round_s.max(1e-3);
         let width = if is_afar { SWEEP } else { 0.8 * PI };
-        bot.look = Some(View::level(yaw + side * width * (share * TAU).sin()));
+        bot.look = Some(View::level(yaw + side * width * libm::sinf(share * TAU)));
         share < 1.0
     }
 }

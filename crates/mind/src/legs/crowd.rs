@@ -1,7 +1,7 @@
 //! Stepping round other bodies, and out of their way.
 
-use glam::{Quat, Vec3};
-use hindbrain_model::{Contact, Flat, Relation};
+use glam::Vec3;
+use hindbrain_model::{Contact, Flat, Relation, squared};
 use smallvec::{SmallVec, smallvec};
 
 use super::Choice;
@@ -17,7 +17,7 @@ fn neighbours<'a>(situation: &'a Situation) -> impl Iterator<Item = &'a Contact>
     let reach = 2.0 * situation.me.top_speed * FORESIGHT_S + situation.me.shape.radius;
     situation.bodies().filter(move |other| {
         let offset = other.shape.feet - situation.feet();
-        offset.length_squared() < (reach + other.shape.radius).powi(2)
+        offset.length_squared() < squared(reach + other.shape.radius)
             && offset.y < situation.me.shape.height
             && -offset.y < other.shape.height
     })
@@ -56,7 +56,7 @@ pub(super) fn ways_round(situation: &Situation, wanted: Vec3) -> SmallVec<[Choic
     // Everyone prefers their own right, so that two who meet head on part.
     let side = |(sign, bias): (f32, f32)| {
         let choice = |turn: f32| {
-            let velocity = Quat::from_rotation_y(sign * turn) * wanted;
+            let velocity = wanted.turned(sign * turn);
             let swerve = 0.15
                 * (1.0
                     - velocity

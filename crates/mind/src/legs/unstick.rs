@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use hindbrain_model::{Flat, Time};
 use serde::{Deserialize, Serialize};
 
@@ -119,7 +119,7 @@ impl Unstick {
             2 => (dice.roll().between(0.0, 0.4), situation.walker.jump_height > 0.0, None),
             _ => (dice.roll().between(2.0, 3.0), false, Some((obstacle, situation.now))),
         };
-        let velocity = Quat::from_rotation_y(side * turn) * forward * situation.me.top_speed;
+        let velocity = forward.turned(side * turn) * situation.me.top_speed;
         // After a whole round of failures with nobody in the way, the mesh is not to be trusted here.
         let keeps_to_mesh = self.tries <= MAX_TRIES
             || situation.bodies().any(|other| other.shape.distance_to(feet) < FREE_M);

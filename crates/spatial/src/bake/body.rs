@@ -104,7 +104,7 @@ impl Physics {
     /// Where the feet would rest on the highest walkable surface under the footprint.
     pub fn ground_under(&self, walls: &Bvh, feet: Vec3, above: f32, below: f32) -> Option<Vec3> {
         let (reach, least_upward) =
-            (self.footing * self.walker.radius, self.walker.max_slope.cos());
+            (self.footing * self.walker.radius, libm::cosf(self.walker.max_slope));
         let probe = |offset: Vec3| {
             let (floor, upward) =
                 walls.floor_under(feet + offset * reach + Vec3::Y * above, above + below)?;

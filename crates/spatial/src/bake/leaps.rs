@@ -1,6 +1,6 @@
 //! Finding jumps and drops from the mesh's open edges.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use hindbrain_model::{Flat, LinkKind, Passage, Walker};
 
 use super::linker::{Linker, Nerve};
@@ -32,9 +32,7 @@ pub(super) fn try_edges(linker: &mut Linker, polygon: u32) {
                 linker.mesh.spot_on(polygon, edge.from.lerp(edge.to, (index as f32 + 0.5) / count));
             let takeoff = Spot { at: linker.mesh.just_inside(on_edge), ..on_edge };
             for &turn in if linker.nerve == Nerve::Easy { &HEADINGS[..1] } else { &HEADINGS } {
-                for shelf in
-                    shelves(linker, takeoff.at, Quat::from_rotation_y(turn) * edge.outward())
-                {
+                for shelf in shelves(linker, takeoff.at, edge.outward().turned(turn)) {
                     try_shelf(linker, takeoff, &shelf);
                 }
             }

@@ -30,11 +30,11 @@ const OUTLINE_ERRORS: [f32; 3] = [1.3, 0.9, 0.4];
 type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
 fn area_of(cost: f32) -> AreaType {
-    AreaType(1 + (cost.log2() * AREAS_PER_DOUBLING).round().clamp(0.0, 200.0) as u8)
+    AreaType(1 + (libm::log2f(cost) * AREAS_PER_DOUBLING).round().clamp(0.0, 200.0) as u8)
 }
 
 fn cost_of(area: AreaType) -> f32 {
-    (f32::from(area.0.saturating_sub(1)) / AREAS_PER_DOUBLING).exp2()
+    libm::exp2f(f32::from(area.0.saturating_sub(1)) / AREAS_PER_DOUBLING)
 }
 
 pub(super) fn bake(
@@ -81,7 +81,7 @@ fn voxelise(
     let mut field =
         HeightfieldBuilder { aabb, cell_size: lattice.cell, cell_height: lattice.cell_height }
             .build()?;
-    let min_upward = walker.max_slope.cos();
+    let min_upward = libm::cosf(walker.max_slope);
     for &(mesh, index) in triangles {
         let [a, b, c] = mesh.triangles[index as usize].map(Vec3A::from);
         let area = match (b - a).cross(c - a).normalize_or_zero().y.abs() >= min_upward {

@@ -70,8 +70,8 @@ impl Facet {
             let miss = offsets - motion * -nearest;
             let overlap = radius * radius - miss.dot(miss);
             let reach = nearest - (overlap / speed_squared).sqrt();
-            let is_square_on =
-                (overlap * speed_squared).cmpgt(Vec4::splat((least_closing * radius).powi(2)));
+            let is_square_on = (overlap * speed_squared)
+                .cmpgt(Vec4::splat(hindbrain_model::squared(least_closing * radius)));
             Vec4::select(is_square_on & reach.cmpge(Vec4::ZERO), reach, Vec4::INFINITY)
         };
         let to_lines = approach(offsets - edges * abreast, motion - edges * drift);

@@ -52,10 +52,7 @@ impl Arena {
             (self.actors.iter())
                 .filter(|other| other.is_alive() && other.id() != actor.id())
                 .map(|other| other.hull())
-                .filter(|other| {
-                    (other.feet - actor.feet()).xz().length_squared()
-                        < (reach + other.radius).powi(2)
-                }),
+                .filter(|other| (other.feet - actor.feet()).xz().length() < reach + other.radius),
         );
     }
 

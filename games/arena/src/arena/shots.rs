@@ -116,8 +116,8 @@ impl Arena {
         if spread == 0.0 {
             return aim;
         }
-        let (off_sin, off_cos) = (spread * self.random.fraction().sqrt()).sin_cos();
-        let (round_sin, round_cos) = (TAU * self.random.fraction()).sin_cos();
+        let (off_sin, off_cos) = libm::sincosf(spread * self.random.fraction().sqrt());
+        let (round_sin, round_cos) = libm::sincosf(TAU * self.random.fraction());
         let (across, up) = aim.any_orthonormal_pair();
         aim * off_cos + (across * round_cos + up * round_sin) * off_sin
     }

@@ -62,7 +62,7 @@ pub(super) fn preferably(places: &[Vec3], suits: impl Fn(Vec3) -> bool) -> Vec<V
 
 fn ways() -> impl Iterator<Item = Vec3> {
     (0..WAYS).map(|way| {
-        let (sin, cos) = (TAU * f32::from(way) / f32::from(WAYS)).sin_cos();
+        let (sin, cos) = libm::sincosf(TAU * f32::from(way) / f32::from(WAYS));
         Vec3::new(cos, 0.0, sin)
     })
 }

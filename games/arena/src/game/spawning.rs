@@ -37,7 +37,7 @@ fn room_beside(arena: &Arena, spawn: Vec3) -> Option<Vec3> {
     let physics = arena.physics();
     let offsets = (1..=RINGS).flat_map(|ring| {
         (0..6 * ring).map(move |place| {
-            let (sin, cos) = (TAU * f32::from(place) / f32::from(6 * ring)).sin_cos();
+            let (sin, cos) = libm::sincosf(TAU * f32::from(place) / f32::from(6 * ring));
             Vec3::new(cos, 0.0, sin) * (f32::from(ring) * 2.5 * physics.radius)
         })
     });

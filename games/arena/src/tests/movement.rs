@@ -8,7 +8,7 @@ const AFTER_ONE_SECOND_M: f32 = 5.55;
 
 fn slope(degrees: f32) -> Level {
     let mut level = yard(&[]);
-    let top = vec3(22.0, 20.0 * degrees.to_radians().tan(), 0.0);
+    let top = vec3(22.0, 20.0 * libm::tanf(degrees.to_radians()), 0.0);
     add_ramp(&mut level.meshes[0], vec3(2.0, 0.0, 0.0), top, 6.0);
     level
 }

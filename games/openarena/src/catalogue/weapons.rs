@@ -81,10 +81,10 @@ pub fn declarations(rules: &Rules) -> Vec<pb::Weapon> {
             // A bot fires at most once a frame.
             interval_s: Some(interval_s.max(rules.frame_s)),
             range: Some(range),
-            spread: (spread / FAR).atan(),
+            spread: libm::atanf(spread / FAR),
             projectile_speed: speed,
             projectile_gravity: if is_thrown { MISSILE_GRAVITY } else { 0.0 },
-            loft: if is_thrown { THROW_RAISE.atan() } else { 0.0 },
+            loft: if is_thrown { libm::atanf(THROW_RAISE) } else { 0.0 },
             splash_radius,
             own_splash: Some(0.5),
             switch_s: Some(LOWER_S + RAISE_S),

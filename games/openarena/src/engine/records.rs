@@ -214,8 +214,9 @@ impl Player {
     }
 
     pub fn facing(&self) -> Vec3 {
-        let level = self.elevation.cos();
-        Vec3::new(level * self.yaw.cos(), level * self.yaw.sin(), self.elevation.sin())
+        let (rise, run) = libm::sincosf(self.elevation);
+        let (sin, cos) = libm::sincosf(self.yaw);
+        Vec3::new(run * cos, run * sin, rise)
     }
 
     /// Each weapon that it has, with its shots unless those are unlimited.

@@ -182,8 +182,8 @@ impl Watch {
             // A higher slot had not yet moved when the shot was traced.
             let enemy = if target < slot { &enemy.now } else { &enemy.before };
             self.aim_errors += 1;
-            self.aim_error_squares +=
-                degrees_between(me.facing(), enemy.middle() - me.eye()).powi(2);
+            let error = degrees_between(me.facing(), enemy.middle() - me.eye());
+            self.aim_error_squares += error * error;
         }
     }
 
@@ -279,7 +279,7 @@ fn outline(me: &Player, enemy: &Player, [across, up]: [i8; 2]) -> impl Iterator<
 }
 
 fn degrees_between(one: Vec3, other: Vec3) -> f64 {
-    f64::from(one.cross(other).length().atan2(one.dot(other))).to_degrees()
+    f64::from(libm::atan2f(one.cross(other).length(), one.dot(other))).to_degrees()
 }
 
 fn raise(record: &mut Option<f64>, value: f64) {

@@ -140,8 +140,9 @@ impl Condition {
         };
         let faces = |facing: &Facing| {
             let within = facing.within_deg.map_or(FACING_WITHIN_DEG, |angle| angle.0).to_radians();
-            let off_by =
-                |way: Vec3| line.aim.xz().perp_dot(way.xz()).atan2(line.aim.xz().dot(way.xz()));
+            let off_by = |way: Vec3| {
+                libm::atan2f(line.aim.xz().perp_dot(way.xz()), line.aim.xz().dot(way.xz()))
+            };
             offset_to(&facing.to).is_some_and(|way| off_by(way).abs() <= within)
         };
         Choice::allows(&self.weapon, line.weapon.as_ref())
