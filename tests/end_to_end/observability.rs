@@ -263,7 +263,8 @@ fn a_recording_that_is_cut_short_opens_and_one_that_is_damaged_says_where() {
             "{output:?}"
         );
     }
-    json(&["demo", "--seconds", "60", "--record", file, "--record-budget-mb", "1"]);
+    fs::remove_file(&path).unwrap();
+    json(&["demo", "--seconds", "120", "--record", file, "--record-budget-mb", "1"]);
     assert!((900_000..=1_000_000).contains(&fs::metadata(&path).unwrap().len()));
     assert_eq!(json(&["replay", file])["cut_short"], true);
 }
