@@ -57,10 +57,11 @@ impl CacheFlags {
 
 #[derive(Args)]
 pub struct RecordFlags {
-    /// Write the match to this file. Further matches get -2, -3 and so on; a folder also works
+    /// Write the match to this file, moving aside any that is there. Further matches get -2, -3
+    /// and so on; a folder also works
     #[arg(long, value_name = "PATH")]
     record: Option<PathBuf>,
-    /// Stop recording once the files take this much, all together
+    /// Stop recording once the files take this much, with those that were there already
     #[arg(long, value_name = "MB", default_value_t = 1024, requires = "record")]
     record_budget_mb: u32,
 }
@@ -77,12 +78,35 @@ impl RecordFlags {
             .map_or(Ok(()), |folder| bail!("cannot record in {folder:?}: there is no such folder"))
     }
 
+    /// With the budget spent a service still serves, and records again once there is room.
     pub fn add_to(&self, host: Host) -> Result<Host> {
-        let Some(path) = &self.record else { return Ok(host) };
-        let recorder = FileRecorder::start(path, u64::from(self.record_budget_mb) * 1_000_000);
-        Ok(host.with_recorder(Arc::new(
-            recorder.with_context(|| format!("cannot record to {path:?}"))?,
-        )))
+        let Some(recorder) = self.start()? else { return Ok(host) };
+        if !recorder.had_room() {
+            tracing::warn!("{}", self.no_room());
+        }
+        Ok(host.with_recorder(Arc::new(recorder)))
+    }
+
+    /// For a command that plays once, and would otherwise leave an older match at the path.
+    pub fn require_room(&self) -> Result<()> {
+        ensure!(self.start()?.is_none_or(|recorder| recorder.had_room()), self.no_room());
+        Ok(())
+    }
+
+    fn start(&self) -> Result<Option<FileRecorder>> {
+        let start = |path: &PathBuf| {
+            FileRecorder::start(path, u64::from(self.record_budget_mb) * 1_000_000)
+                .with_context(|| format!("cannot record to {path:?}"))
+        };
+        self.record.as_ref().map(start).transpose()
+    }
+
+    fn no_room(&self) -> String {
+        format!(
+            "the recordings at {:?} already fill the budget of {} MB; delete some, or raise --record-budget-mb",
+            self.record.clone().unwrap_or_default(),
+            self.record_budget_mb
+        )
     }
 
     /// The same flags, for a child process.

@@ -6,11 +6,15 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use hindbrain_recording::{ReplayOptions, frame::Frame, meaning_of};
+use hindbrain_recording::{Playback, RECONSTRUCTED, ReplayOptions, frame::Frame, meaning_of};
 
-use crate::{arguments::CacheFlags, output::say, replay::replay_file};
+use crate::{
+    arguments::CacheFlags,
+    output::say,
+    replay::{name_of, read_records},
+};
 
 /// A shot that is withheld for less than this is left out of the story.
 const NOTABLE_S: f64 = 0.3;
@@ -35,32 +39,32 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     ensure!(options.at.is_none_or(f64::is_finite), "--at must be a finite number of seconds");
     let (mut names, mut story) = (BTreeSet::new(), Story::default());
-    let (mut moment, mut span, mut has_warned) = (None, None, false);
-    let is_cut_short = replay_file(
-        &options.file,
-        ReplayOptions { cache: options.cache.cache(), ..ReplayOptions::default() },
-        |step| {
-            let frame = step.frame();
-            names.extend(
-                frame.bots.iter().flat_map(|bot| [&frame.entities[bot.entity].name]).cloned(),
-            );
-            span = Some((span.map_or(frame.t, |(first, _)| first), frame.t));
-            story.is_known |= frame.bot(&options.bot).is_some();
-            if frame.differs && !std::mem::replace(&mut has_warned, true) {
-                eprintln!(
-                    "warning: from {:.2} s this build decides otherwise than the recording did; what follows is this build's",
-                    frame.t
-                );
-            }
-            match options.at {
-                None => story.tell(&frame, &options.bot)?,
-                Some(at) if frame.t <= at + 1e-6 => moment = Some(frame),
-                Some(_) if story.is_known => return Ok(ControlFlow::Break(())),
-                Some(_) => {}
-            }
-            Ok(ControlFlow::Continue(()))
-        },
-    )?;
+    let (mut moment, mut span) = (None, None);
+    let mut playback =
+        Playback::new(ReplayOptions { cache: options.cache.cache(), ..ReplayOptions::default() });
+    let name = || name_of(&options.file);
+    let is_cut_short = read_records(&options.file, |record| {
+        let Some(frame) = playback.feed(record).with_context(name)? else {
+            return Ok(ControlFlow::Continue(()));
+        };
+        names.extend(frame.bots.iter().flat_map(|bot| [&frame.entities[bot.entity].name]).cloned());
+        span = Some((span.map_or(frame.t, |(first, _)| first), frame.t));
+        if frame.bot(&options.bot).is_some()
+            && !std::mem::replace(&mut story.is_known, true)
+            && frame.reconstructed
+            && options.at.is_none()
+        {
+            say!("{RECONSTRUCTED}\n");
+        }
+        match options.at {
+            None => story.tell(&frame, &options.bot)?,
+            Some(at) if frame.t <= at + 1e-6 => moment = Some(frame),
+            Some(_) if story.is_known => return Ok(ControlFlow::Break(())),
+            Some(_) => {}
+        }
+        Ok(ControlFlow::Continue(()))
+    })?;
+    playback.opened().with_context(name)?;
     if is_cut_short {
         eprintln!("note: the recording was cut short before the match ended");
     }
@@ -104,7 +108,7 @@ fn tell_moment(frame: &Frame, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// One bot's match, told as it is replayed.
+/// One bot's match, told as it is read.
 #[derive(Default)]
 struct Story {
     is_known: bool,

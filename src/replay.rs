@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::Args;
-use hindbrain_recording::{Difference, Reader, Replay, ReplayOptions, Step};
+use hindbrain_recording::{Difference, Reader, Record, Replay, ReplayOptions};
 use serde::Serialize;
 
 use crate::{
@@ -47,44 +47,45 @@ struct Report {
     first_difference: Option<Difference>,
 }
 
-/// Replays a file until `visit` has seen enough, and says whether it turned out to be cut short.
-pub fn replay_file(
+/// Reads a file until `visit` has seen enough, and says whether it turned out to be cut short.
+pub fn read_records(
     path: &Path,
-    options: ReplayOptions,
-    mut visit: impl FnMut(Step) -> Result<ControlFlow<()>>,
+    mut visit: impl FnMut(&Record) -> Result<ControlFlow<()>>,
 ) -> Result<bool> {
-    let name = || format!("recording {path:?}");
-    let (mut reader, mut replay) = (Reader::open(path).with_context(name)?, Replay::new(options));
-    let mut is_read_out = true;
+    let mut reader = Reader::open(path).with_context(|| name_of(path))?;
     for record in &mut reader {
-        if let Some(step) = replay.feed(&record.with_context(name)?).with_context(name)?
-            && visit(step)?.is_break()
-        {
-            is_read_out = false;
-            break;
+        if visit(&record.with_context(|| name_of(path))?)?.is_break() {
+            return Ok(false);
         }
     }
-    replay.opened().with_context(name)?;
-    Ok(is_read_out && reader.is_cut_short())
+    Ok(reader.is_cut_short())
+}
+
+pub fn name_of(recording: &Path) -> String {
+    format!("recording {recording:?}")
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {
     let (mut names, mut custom) = read_profiles(options.profile.as_slice())?;
-    let replay = ReplayOptions {
+    let mut replay = Replay::new(ReplayOptions {
         cache: options.cache.cache(),
         profile: names.pop().map(|name| (name, custom.pop())),
         ..ReplayOptions::default()
-    };
+    });
     let mut report = Report::default();
-    report.cut_short = replay_file(&options.file, replay, |step| {
-        report.ticks += u64::from(step.difference.is_none());
-        report.first_difference = step.difference;
+    let name = || name_of(&options.file);
+    report.cut_short = read_records(&options.file, |record| {
+        if let Some(step) = replay.feed(record).with_context(name)? {
+            report.ticks += u64::from(step.difference.is_none());
+            report.first_difference = step.difference;
+        }
         Ok(if report.first_difference.is_some() {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
         })
     })?;
+    replay.check_opened().with_context(name)?;
     report.same = report.first_difference.is_none();
 
     if options.json {

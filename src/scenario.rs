@@ -50,6 +50,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {
+    options.record.require_room()?;
     let own = match options.target {
         Some(_) => None,
         None => Some(options.record.add_to(options.cache.host())?.serve(ANY_LOCAL_PORT)?),

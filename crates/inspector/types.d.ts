@@ -48,7 +48,7 @@ interface Bot {
   state: string;
   reason: string | null;
   withheld: string | null;
-  target: { name: string; last_at: Point; last_t: number } | null;
+  target: { name: string; last: [Point, number] | null } | null;
   trigger: boolean;
   aim_point: Point | null;
   route: Point[];
@@ -60,7 +60,7 @@ interface Frame {
   tick: number;
   t: number;
   place: number;
-  differs: boolean;
+  reconstructed: boolean;
   entities: Entity[];
   bots: Bot[];
   open_doors: number[];

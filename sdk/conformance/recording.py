@@ -4,6 +4,7 @@ import struct
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import zstandard
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.unknown_fields import UnknownFieldSet
 
@@ -26,12 +27,15 @@ class Recording:
 
 def read_recording(path: Path) -> Recording:
     """As much as has been written."""
-    recording, rest = Recording(), path.read_bytes()[FILE_HEADER_BYTES:]
+    recording = Recording()
+    rest = path.read_bytes()[FILE_HEADER_BYTES:] if path.exists() else b""
+    stream = zstandard.ZstdDecompressor().decompressobj()
     while len(rest) >= RECORD_HEADER_BYTES:
         end = RECORD_HEADER_BYTES + struct.unpack_from("<I", rest)[0]
         if end > len(rest):
             break
-        [(number, body)], rest = _fields(rest[RECORD_HEADER_BYTES:end]).items(), rest[end:]
+        [(number, body)] = _fields(stream.decompress(rest[RECORD_HEADER_BYTES:end])).items()
+        rest = rest[end:]
         if number == START:
             recording.opening.ParseFromString(_fields(body)[2])
             recording.opening.ClearField("client")

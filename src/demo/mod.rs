@@ -83,6 +83,7 @@ pub fn run(options: &Options) -> Result<()> {
         options.profile.len() <= 2,
         "there are two teams, so give --profile at most twice"
     );
+    options.record.require_room()?;
     let (profiles, custom_profiles) = read_profiles(&options.profile)?;
     let (level, spawns) = options.level.read()?;
     let settings = Settings {

@@ -13,6 +13,7 @@ mod neighbours;
 mod observability;
 mod promises;
 mod protocol;
+mod recordings;
 mod reference;
 mod security;
 mod settings;

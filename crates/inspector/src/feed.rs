@@ -1,4 +1,4 @@
-//! Replaying one match's records on to its tape, on a thread of its own.
+//! Playing one match's records on to its tape, on a thread of its own.
 
 use std::{
     io,
@@ -7,7 +7,7 @@ use std::{
 };
 
 use hindbrain_ops::lock;
-use hindbrain_recording::{Error, Record, Replay, ReplayOptions, frame::Frame};
+use hindbrain_recording::{Error, Playback, Record, ReplayOptions, frame::Frame};
 
 use crate::{clock::Clock, level::Drawing, shelf::SharedTape, snapshot::Camera};
 
@@ -43,24 +43,25 @@ impl Feed {
         records: impl Iterator<Item = Result<Arc<Record>, Error>>,
         options: ReplayOptions,
     ) -> Result<(), Error> {
-        let (cache, mut replay) = (options.cache.clone(), Replay::new(options));
+        let cache = options.cache.clone();
+        let mut playback = Playback::new(options);
         let mut drawn_with_navmesh = None;
         for record in records {
-            if let Some(step) = replay.feed(&*record?)? {
-                self.keep(&step.frame());
-            } else if let Ok((source, declared)) = replay.opened() {
+            if let Some(frame) = playback.feed(&*record?)? {
+                self.keep(&frame);
+            } else if let Ok((source, declared)) = playback.opened() {
                 // A game may declare its first body after the match opens.
                 let walker = declared.rules().walkers().first().map(|&(_, walker)| walker);
                 if drawn_with_navmesh.replace(walker.is_some()) != Some(walker.is_some()) {
-                    self.show(&replay, Drawing::new(source, walker, &cache)?);
+                    self.show(&playback, Drawing::new(source, walker, &cache)?);
                 }
             }
         }
-        replay.opened().map(drop)
+        playback.opened().map(drop)
     }
 
-    fn show(&mut self, replay: &Replay, level: Drawing) {
-        let settings = replay.start().open.as_ref().and_then(|open| open.settings.as_ref());
+    fn show(&mut self, playback: &Playback, level: Drawing) {
+        let settings = playback.start().open.as_ref().and_then(|open| open.settings.as_ref());
         let mut tape = lock(&self.tape);
         tape.label.name = settings.map(|settings| settings.name.clone()).unwrap_or_default();
         tape.label.level_revision += 1;

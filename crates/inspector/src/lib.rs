@@ -1,7 +1,7 @@
 //! The inspector: a web page that shows what each bot perceived and chose.
 //!
 //! Files and live matches take one path. A match is a stream of records, which a thread of its own
-//! replays on to a tape that the page reads.
+//! plays on to a tape that the page reads.
 
 mod clock;
 mod feed;

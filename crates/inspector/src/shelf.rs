@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::{film::Film, lanes::Lanes, level::Drawing};
 
-/// Each costs a thread and a second run of its bots.
+/// Each costs a thread and the memory for its frames.
 pub const MAX_MATCHES: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]

@@ -39,11 +39,12 @@ export function drawEntities(pens, frame, selected, viewer) {
 function drawViewer(pens, frame, { entity, target }) {
   const { at, radius, height } = frame.entities[entity];
   pens.ring({ tint: "#ffffff", width: 2.5 }, at, radius + 0.55);
-  if (!target || target.last_t >= frame.t) return [];
-  pens.solid("body", above(target.last_at, height / 2), [2 * radius, height, 2 * radius], GHOST, 0.35);
-  pens.ring({ tint: GHOST, dashed: true }, target.last_at, radius + 0.3);
-  const text = `${target.name}, ${(frame.t - target.last_t).toFixed(1)} s ago`;
-  return [{ text, at: above(target.last_at, height), tint: GHOST }];
+  if (!target?.last || target.last[1] >= frame.t) return [];
+  const [place, when] = target.last;
+  pens.solid("body", above(place, height / 2), [2 * radius, height, 2 * radius], GHOST, 0.35);
+  pens.ring({ tint: GHOST, dashed: true }, place, radius + 0.3);
+  const text = `${target.name}, ${(frame.t - when).toFixed(1)} s ago`;
+  return [{ text, at: above(place, height), tint: GHOST }];
 }
 
 /** Every bot knows these. @param {Pens} pens @param {Frame} frame @param {Plan} plan */

@@ -71,7 +71,7 @@ export function showControls({ match, frame, isPlaying, isFollowing, isTracking 
   byId("notice").textContent = [
     trouble,
     match?.label.problem && `It stops early: ${match.label.problem}.`,
-    frame?.differs && "This build decides otherwise than the recording here.",
+    frame?.reconstructed && "This recording kept no percepts: what bots saw and heard is reconstructed.",
     match && match.stride > 1 && `To fit in memory, 1 tick in ${match.stride} is shown.`,
     match?.isFull && "The lanes are full, and stop early.",
   ].filter(Boolean).join(" ");

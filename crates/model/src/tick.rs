@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Aabb, Capsule, EntityId, KindId, LinkId, SoundKind, Time, View, WeaponId};
+use crate::{Aabb, Capsule, EntityId, KindId, LinkId, SoundKind, Time, View, WeaponId, limits};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tick {
@@ -27,6 +27,18 @@ pub struct Tick {
 }
 
 impl Tick {
+    /// Takes over the events of an earlier tick that will get no answer.
+    pub fn absorb(&mut self, skipped: &Self) {
+        fn append<T: Copy>(events: &mut Vec<T>, earlier: &[T]) {
+            events.extend(earlier.iter().take(limits::EVENTS - events.len()));
+        }
+        if !self.moment.starts_afresh_after(&skipped.moment) {
+            append(&mut self.sounds, &skipped.sounds);
+            append(&mut self.reveals, &skipped.reveals);
+            append(&mut self.damage, &skipped.damage);
+        }
+    }
+
     #[inline]
     pub fn traits_of(&self, id: EntityId) -> Option<&Traits> {
         self.traits.get(self.traits.binary_search_by_key(&id, |traits| traits.id).ok()?)

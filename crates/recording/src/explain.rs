@@ -8,6 +8,9 @@ use crate::{
     meaning_of,
 };
 
+/// Said of a frame whose percepts were not recorded.
+pub const RECONSTRUCTED: &str = "What it saw and heard is reconstructed, since this recording (format 1) did not keep that. What it chose is as recorded.";
+
 impl Frame {
     /// The bot with this name or id, if it is alive.
     pub fn bot(&self, name: &str) -> Option<&Bot> {
@@ -29,7 +32,9 @@ impl Frame {
                 self.bearing(bot, self.entities[entity].at)
             )
         });
+        let caution = self.reconstructed.then(|| RECONSTRUCTED.to_owned());
         let mut parts = vec![
+            ("Note", caution.into_iter().collect()),
             (
                 "Saw",
                 or_else(
@@ -67,6 +72,7 @@ impl Frame {
         let others = bot.contacts.iter().filter(|contact| contact.sense != "team").map(|contact| {
             let how = match (contact.sense.as_str(), contact.points_exposed) {
                 ("radar", _) => "found by radar",
+                ("reveal", _) => "revealed by the game",
                 ("hearing", _) => "out of view, but tracked while it turns",
                 (_, 8) => "in full view",
                 _ => "partly hidden",
@@ -78,12 +84,14 @@ impl Frame {
                 self.bearing(bot, self.entities[contact.entity].at)
             )
         });
-        let lost = bot.target.iter().filter(|target| target.last_t < self.t).map(|target| {
-            let (name, ago) = (target.name.escape_debug(), self.t - target.last_t);
-            format!(
-                "It last perceived {name} {ago:.1} s ago, at a place now {}.",
-                self.bearing(bot, target.last_at)
-            )
+        let lost = bot.target.iter().filter_map(|target| {
+            let (place, when) = target.last.filter(|&(_, when)| when < self.t)?;
+            Some(format!(
+                "It last perceived {} {:.1} s ago, at a place now {}.",
+                target.name.escape_debug(),
+                self.t - when,
+                self.bearing(bot, place)
+            ))
         });
         others.chain(lost).collect()
     }
@@ -94,6 +102,9 @@ impl Frame {
                 "shot" => "a shot",
                 "body" => "someone moving",
                 "impact" => "an impact",
+                "glimpse" => {
+                    return format!("It half sees something, {}.", self.bearing(bot, sound.at));
+                }
                 _ => "a teammate's word of an enemy",
             };
             let whose = sound
@@ -144,7 +155,7 @@ impl Frame {
                 self.bearing(bot, point)
             ),
             (speed, None, _) => {
-                format!("It is stepping {} at {speed:.1} m/s.", side(bot, bot.velocity))
+                format!("It is moving at {speed:.1} m/s, {}.", side(bot, bot.velocity))
             }
         };
         let notices = bot.notices.iter().map(|notice| format!("It {notice}."));

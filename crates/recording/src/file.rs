@@ -1,33 +1,79 @@
 //! The file: a signature, a version, then records, each after its length and two checksums.
+//!
+//! From format 2 the records are pieces of one Zstandard stream, which is flushed after each.
 
 use std::{
     fs::File,
-    io::{BufReader, Read},
+    io::{self, BufReader, Read, Write},
     path::Path,
 };
 
 use hindbrain_proto::recording::v1::record::Event;
 use prost::Message;
+use zstd::stream::{
+    raw::{CParameter, DParameter, Decoder as Unpacker, InBuffer, Operation, OutBuffer},
+    write::Encoder as Packer,
+};
 
 use crate::{Error, Record};
 
 const SIGNATURE: &[u8; 20] = b"Hindbrain recording\n";
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
+/// 256 KiB holds the last tick of a match of 256 bots, which is most of what a tick repeats.
+const WINDOW_LOG: u32 = 18;
+/// Far above what 1,024 bots that all perceive each other make in a tick.
+const MAX_RECORD_BYTES: usize = 512 << 20;
 
-pub(crate) fn header() -> Vec<u8> {
-    [SIGNATURE.as_slice(), &FORMAT_VERSION.to_le_bytes()].concat()
+/// Turns one match's records into the bytes of its file.
+pub(crate) struct Encoder {
+    packer: Packer<'static, Vec<u8>>,
+    is_begun: bool,
 }
 
-pub(crate) fn frame(record: &Record) -> Vec<u8> {
-    let bytes = record.encode_to_vec();
-    let length = (bytes.len() as u32).to_le_bytes();
-    [
-        &length,
-        &crc32fast::hash(&length).to_le_bytes(),
-        &crc32fast::hash(&bytes).to_le_bytes(),
-        bytes.as_slice(),
-    ]
-    .concat()
+impl Encoder {
+    pub fn new() -> io::Result<Self> {
+        let mut packer = Packer::new(Vec::new(), zstd::DEFAULT_COMPRESSION_LEVEL)?;
+        // Small tables, because a service may be recording hundreds of matches.
+        for parameter in
+            [CParameter::WindowLog(WINDOW_LOG), CParameter::HashLog(15), CParameter::ChainLog(15)]
+        {
+            packer.set_parameter(parameter)?;
+        }
+        Ok(Self { packer, is_begun: false })
+    }
+
+    /// The file can be read up to the end of these bytes, even if no more follow.
+    pub fn encode(&mut self, record: &Record) -> io::Result<Vec<u8>> {
+        self.packer.write_all(&record.encode_to_vec())?;
+        self.packer.flush()?;
+        let packed = std::mem::take(self.packer.get_mut());
+        let mut bytes = Vec::new();
+        if !std::mem::replace(&mut self.is_begun, true) {
+            bytes.extend(SIGNATURE);
+            bytes.extend(FORMAT_VERSION.to_le_bytes());
+        }
+        let length = (packed.len() as u32).to_le_bytes();
+        bytes.extend(length);
+        bytes.extend(crc32fast::hash(&length).to_le_bytes());
+        bytes.extend(crc32fast::hash(&packed).to_le_bytes());
+        bytes.extend(packed);
+        Ok(bytes)
+    }
+}
+
+fn unpack(unpacker: &mut Unpacker, packed: &[u8]) -> Option<Vec<u8>> {
+    let mut input = InBuffer::around(packed);
+    let mut bytes = Vec::with_capacity(4 * packed.len() + 64);
+    while bytes.len() <= MAX_RECORD_BYTES {
+        let filled = bytes.len();
+        unpacker.run(&mut input, &mut OutBuffer::around_pos(&mut bytes, filled)).ok()?;
+        if bytes.len() == bytes.capacity() {
+            bytes.reserve(1);
+        } else if input.pos() == packed.len() {
+            return Some(bytes);
+        }
+    }
+    None
 }
 
 /// A file's records, in order.
@@ -35,18 +81,31 @@ pub struct Reader {
     file: BufReader<File>,
     offset: u64,
     has_ended: bool,
+    /// Format 1 is not compressed.
+    unpacker: Option<Unpacker<'static>>,
 }
 
 impl Reader {
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let mut reader =
-            Self { file: BufReader::new(File::open(path)?), offset: 0, has_ended: false };
+        let mut reader = Self {
+            file: BufReader::new(File::open(path)?),
+            offset: 0,
+            has_ended: false,
+            unpacker: None,
+        };
         if reader.bytes(SIGNATURE.len())?.is_none_or(|signature| signature != SIGNATURE) {
             return Err(Error::NotARecording);
         }
         match reader.number()?.ok_or(Error::NoLevel)? {
             0 => Err(Error::Damaged(SIGNATURE.len() as u64)),
-            1..=FORMAT_VERSION => Ok(reader),
+            1 => Ok(reader),
+            FORMAT_VERSION => {
+                reader
+                    .unpacker
+                    .insert(Unpacker::new()?)
+                    .set_parameter(DParameter::WindowLogMax(WINDOW_LOG))?;
+                Ok(reader)
+            }
             version => Err(Error::TooNew(version)),
         }
     }
@@ -67,6 +126,13 @@ impl Reader {
         Ok(self.bytes(4)?.and_then(|bytes| bytes.try_into().ok()).map(u32::from_le_bytes))
     }
 
+    fn decode(&mut self, mut bytes: Vec<u8>) -> Option<Record> {
+        if let Some(unpacker) = &mut self.unpacker {
+            bytes = unpack(unpacker, &bytes)?;
+        }
+        Record::decode(bytes.as_slice()).ok()
+    }
+
     fn next_record(&mut self) -> Result<Option<Record>, Error> {
         let start = self.offset;
         let Some(((length, length_sum), sum)) =
@@ -76,8 +142,8 @@ impl Reader {
         };
         if crc32fast::hash(&length.to_le_bytes()) == length_sum {
             let Some(bytes) = self.bytes(length as usize)? else { return Ok(None) };
-            if let Some(record) =
-                Record::decode(bytes.as_slice()).ok().filter(|_| crc32fast::hash(&bytes) == sum)
+            if crc32fast::hash(&bytes) == sum
+                && let Some(record) = self.decode(bytes)
             {
                 self.has_ended = matches!(record.event, Some(Event::End(_)));
                 return Ok(Some(record));

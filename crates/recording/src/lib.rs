@@ -1,18 +1,24 @@
-//! Recordings of matches: the file, replaying it, and explaining it.
+//! Recordings of matches: the file, showing what happened, and running it again.
 //!
-//! A recording holds only what the game sent and what it was told. What each bot perceived is found
-//! again by [`Replay`], which runs the same ticks through the same services.
+//! [`Playback`] shows what a recording says, whatever this build would decide. [`Replay`] runs the
+//! same ticks through this build's minds.
 
 mod explain;
 mod file;
+mod folder;
 pub mod frame;
+mod framer;
 mod meaning;
+mod opening;
+mod playback;
 mod replay;
 mod writer;
 
+pub use explain::RECONSTRUCTED;
 pub use file::{FORMAT_VERSION, Reader};
 pub use hindbrain_proto::recording::v1::Record;
 pub use meaning::meaning_of;
+pub use playback::Playback;
 pub use replay::{Difference, Replay, ReplayOptions, Step};
 pub use writer::FileRecorder;
 
@@ -31,6 +37,8 @@ pub enum Error {
     Damaged(u64),
     #[error("it ends before its level does")]
     NoLevel,
+    #[error("its records are out of order")]
+    OutOfOrder,
     #[error("it cannot be replayed: {0}")]
     Refused(String),
 }

@@ -5,22 +5,17 @@ use std::collections::BTreeMap;
 use actix::{System, SystemRunner};
 use hindbrain_brain::{Brain, Local, Minds};
 use hindbrain_geometry::{Cache, Geometry, Library};
-use hindbrain_model::limits;
 use hindbrain_ops::metrics::plain_name;
 use hindbrain_proto::{
-    recording::v1::{Answered, Start, record::Event},
+    recording::v1::{Answered, Mind, record::Event},
     v1 as pb,
 };
-use hindbrain_wire::{Declared, LevelName, LevelSource, Upload};
+use hindbrain_wire::Declared;
 use hindbrain_world::{Game, World};
 
-use crate::{
-    Error, Record,
-    frame::{Frame, Framer},
-};
+use crate::{Error, Record, opening::Opening};
 
-pub(crate) type LocalGame =
-    Game<<Library as Geometry>::Session, <Local<Library> as Brain>::Session>;
+type LocalGame = Game<<Library as Geometry>::Session, <Local<Library> as Brain>::Session>;
 
 #[derive(Clone, Default)]
 pub struct ReplayOptions {
@@ -29,23 +24,17 @@ pub struct ReplayOptions {
     pub minds: Minds,
     /// Every bot gets this profile in place of its own: a name, and its settings unless built in.
     pub profile: Option<(String, Option<pb::Profile>)>,
+    /// The stock mind stands in for every custom one.
+    pub stands_in: bool,
 }
 
 /// It runs on the calling thread, which must have no async runtime of its own.
 pub struct Replay {
     // Before the system, so that its actors are dropped first.
-    stage: Stage,
+    game: Option<Box<LocalGame>>,
     system: SystemRunner,
     options: ReplayOptions,
-    start: Start,
-    level: Option<LevelSource>,
-    framer: Framer,
-}
-
-enum Stage {
-    Unopened,
-    Uploading(Upload),
-    Playing(Box<LocalGame>),
+    opening: Opening,
 }
 
 /// One answered tick, run again.
@@ -53,7 +42,6 @@ pub struct Step<'a> {
     /// The first way in which the new intents are not the recorded ones.
     pub difference: Option<Difference>,
     game: &'a LocalGame,
-    framer: &'a Framer,
 }
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -66,137 +54,85 @@ pub struct Difference {
 }
 
 impl Step<'_> {
-    pub fn time_s(&self) -> f64 {
-        self.game.tick().moment.time
-    }
-
-    /// Everything about the tick. It takes longer to make than the tick did to run.
-    pub fn frame(&self) -> Frame {
-        self.framer.frame(self.game, self.difference.is_some())
+    /// What each bot perceived this time, in order of id.
+    pub(crate) fn minds(&self) -> Vec<(u64, Mind)> {
+        self.game.tick().bots.iter().map(|me| me.id).zip(self.game.recorded_minds()).collect()
     }
 }
 
 impl Replay {
     pub fn new(options: ReplayOptions) -> Self {
-        Self {
-            stage: Stage::Unopened,
-            system: System::new(),
-            options,
-            start: Start::default(),
-            level: None,
-            framer: Framer::default(),
-        }
+        Self { game: None, system: System::new(), options, opening: Opening::default() }
     }
 
-    /// How the match opened, once that record has been fed.
-    pub fn start(&self) -> &Start {
-        &self.start
-    }
-
-    /// The level and all that has been declared, once the level's last chunk has been fed.
-    pub fn opened(&self) -> Result<(&LevelSource, &Declared), Error> {
-        match (&self.level, &self.stage) {
-            (Some(level), Stage::Playing(game)) => Ok((level, game.declared())),
-            _ => Err(Error::NoLevel),
-        }
+    /// Fails until the level's last chunk has been fed.
+    pub fn check_opened(&self) -> Result<(), Error> {
+        self.opening.level().map(drop)
     }
 
     /// Takes the next record. If that is an answered tick, says how it goes this time.
     pub fn feed(&mut self, record: &Record) -> Result<Option<Step<'_>>, Error> {
-        match (&record.event, &mut self.stage) {
-            (None | Some(Event::End(_)), _) => {}
-            (Some(Event::Start(start)), Stage::Unopened) => {
-                self.start = start.clone();
-                let open = start.open.clone().unwrap_or_default();
-                let space = Declared::new(&open.settings.unwrap_or_default())?.space();
-                self.stage =
-                    Stage::Uploading(Upload::new(LevelName::new(&open.level, space)?, |_| None));
-            }
-            (Some(Event::Chunk(chunk)), Stage::Uploading(upload)) => {
-                upload.add(chunk)?;
-                if upload.is_complete() {
-                    self.open()?;
-                }
-            }
-            (Some(Event::Declared(declarations)), Stage::Playing(game)) => {
-                self.framer.learn_names(declarations);
+        match &record.event {
+            None | Some(Event::End(_)) => {}
+            Some(Event::Declared(declarations)) => {
+                let game = self.game.as_mut().ok_or(Error::OutOfOrder)?;
                 self.system
                     .block_on(game.declare(&self.options.recast(declarations.clone())))??;
             }
-            (Some(Event::Answered(answered)), Stage::Playing(_)) => {
-                return self.answer(answered).map(Some);
+            Some(Event::Answered(answered)) => return self.answer(answered).map(Some),
+            Some(event) => {
+                if self.opening.feed(event)? {
+                    self.open()?;
+                }
             }
-            _ => return Err(Error::Refused("its records are out of order".to_owned())),
         }
         Ok(None)
     }
 
     fn open(&mut self) -> Result<(), Error> {
-        let Stage::Uploading(upload) = std::mem::replace(&mut self.stage, Stage::Unopened) else {
-            return Ok(());
-        };
-        let (level, open) = (upload.finish(), self.start.open.clone().unwrap_or_default());
-        // Routes change no decision, and are worth seeing.
-        let settings = pb::MatchSettings {
-            lockstep: true,
-            route_corners: limits::ROUTE_CORNERS,
-            ..open.settings.unwrap_or_default()
-        };
+        let open = self.opening.start.open.clone().unwrap_or_default();
+        let settings = pb::MatchSettings { lockstep: true, ..open.settings.unwrap_or_default() };
         let declarations = self.options.recast(open.declarations.unwrap_or_default());
-        self.framer.learn_names(&declarations);
-
         let library = Library::new(self.options.cache.clone());
         let world = World::new(
             library.clone(),
             Local { geometry: library, minds: self.options.minds.clone() },
         );
         let mut game = self.system.block_on(world.open(
-            &level,
+            self.opening.level()?,
             &settings.name,
             Declared::new(&settings)?,
             &declarations,
         ))?;
         self.system.block_on(game.resume(&open.handover));
-        (self.level, self.stage) = (Some(level), Stage::Playing(Box::new(game)));
+        self.game = Some(Box::new(game));
         Ok(())
     }
 
     fn answer(&mut self, answered: &Answered) -> Result<Step<'_>, Error> {
-        let Stage::Playing(game) = &mut self.stage else { return Err(Error::NoLevel) };
+        let game = self.game.as_mut().ok_or(Error::OutOfOrder)?;
         answered.ticks.iter().try_for_each(|tick| game.accept(tick).map(drop))?;
-        let (mut replayed, _) = self.system.block_on(game.answer(None))?;
-        self.framer.follow(game);
+        let (replayed, _) = self.system.block_on(game.answer(None))?;
 
-        let corners = self
-            .start
-            .open
-            .as_ref()
-            .and_then(|open| open.settings.as_ref())
-            .map_or(0, |settings| settings.route_corners);
-        replayed
-            .intents
-            .iter_mut()
-            .filter_map(|intent| intent.r#move.as_mut())
-            .for_each(|movement| movement.corners.truncate(corners as usize));
         let recorded = answered.intents.as_ref().map_or(&[][..], |intents| &intents.intents);
-        let differing = (0..recorded.len().max(replayed.intents.len()))
+        let mut pairs = (0..recorded.len().max(replayed.intents.len()))
             .map(|index| (recorded.get(index), replayed.intents.get(index)));
-        let difference = differing.filter(|(then, now)| then != now).map(|(then, now)| {
+        let difference = pairs.find(|(then, now)| then != now).map(|(then, now)| {
             let [then_parts, now_parts] =
                 [then, now].map(|intent| describe(&intent.cloned().unwrap_or_default()));
             let parts = then_parts
                 .into_iter()
                 .zip(now_parts.into_values())
                 .filter(|((_, then), now)| then != now);
+            let id = then.or(now).map_or(0, |intent| intent.bot);
             Difference {
                 tick: replayed.tick,
                 time_s: game.tick().moment.time,
-                bot: self.framer.name_of(game, then.or(now).map_or(0, |intent| intent.bot)),
+                bot: game.declared().bot(id).map_or(id.to_string(), |bot| bot.name.clone()),
                 parts: parts.map(|((part, then), now)| (part, then, now)).collect(),
             }
         });
-        let difference = { difference }.next();
-        Ok(Step { difference, game, framer: &self.framer })
+        Ok(Step { difference, game })
     }
 }
 
@@ -205,6 +141,9 @@ impl ReplayOptions {
         if let Some((name, settings)) = &self.profile {
             declarations.profiles.extend(settings.clone());
             declarations.bots.iter_mut().for_each(|bot| bot.profile.clone_from(name));
+        }
+        if self.stands_in {
+            declarations.bots.iter_mut().for_each(|bot| bot.mind.clear());
         }
         declarations
     }

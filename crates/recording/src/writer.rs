@@ -1,20 +1,27 @@
 //! Writing matches to disk, on a thread of its own and within a budget.
 
 use std::{
-    cell::Cell,
-    fs::File,
-    io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
+    cell::RefCell,
+    collections::BTreeSet,
+    io::{self, Write},
+    path::Path,
     rc::Rc,
     sync::Arc,
     thread::{self, JoinHandle},
+    time::{Duration, Instant},
 };
 
 use hindbrain_ops::metrics::METRICS;
+use hindbrain_proto::recording::v1::record::Event;
 use hindbrain_world::Recorder;
 use tokio::{sync::mpsc, task::LocalSet};
 
-use crate::{Record, file};
+use crate::{Record, file::Encoder, folder::Folder};
+
+/// How often the folder is measured, to notice other writers and files that were cleared away.
+const MEASURE_EVERY: Duration = Duration::from_secs(1);
+/// With less room than this, a recording would end within moments.
+const USEFUL_BYTES: u64 = 100_000;
 
 type Records = mpsc::Receiver<Arc<Record>>;
 
@@ -22,50 +29,65 @@ type Records = mpsc::Receiver<Arc<Record>>;
 pub struct FileRecorder {
     matches: Option<mpsc::UnboundedSender<Records>>,
     thread: Option<JoinHandle<()>>,
+    had_room: bool,
+}
+
+/// A folder, and how much more may go in it.
+struct Disk {
+    folder: Folder,
+    budget_bytes: u64,
+    used_bytes: u64,
+    measured_at: Instant,
+}
+
+impl Disk {
+    fn reserve(&mut self, bytes: usize) -> io::Result<()> {
+        if self.measured_at.elapsed() >= MEASURE_EVERY {
+            self.used_bytes = self.folder.bytes_used()?;
+            self.measured_at = Instant::now();
+        }
+        if self.used_bytes + bytes as u64 > self.budget_bytes {
+            return Err(io::Error::other("the disk budget for recordings is spent"));
+        }
+        self.used_bytes += bytes as u64;
+        Ok(())
+    }
 }
 
 impl FileRecorder {
-    /// The first match replaces `path`, and later ones get `-2`, `-3` and so on after its stem. If
-    /// `path` is a folder, they are `match.hbrec`, `match-2.hbrec` and so on in there. No file but
-    /// `path` itself is ever replaced. All of them together take no more than `budget_bytes`.
+    /// The first match goes to `path`, and later ones get `-2`, `-3` and so on after its stem. A
+    /// file that is at `path` when that match opens is moved aside. If `path` is a folder, they are
+    /// `match.hbrec`, `match-2.hbrec` and so on in there. With those that are there already, they
+    /// take no more than `budget_bytes`.
     pub fn start(path: &Path, budget_bytes: u64) -> io::Result<Self> {
-        // Made now, so that a path that cannot be written is an error at the start.
-        let (pattern, mut number) =
-            (if path.is_dir() { path.join("match.hbrec") } else { path.to_owned() }, 0);
-        let mut first = Some(if path.is_dir() {
-            create_next(&pattern, &mut number)?
-        } else {
-            (File::create(path)?, pattern.clone())
-        });
-
+        let folder = Folder::new(path)?;
+        let used_bytes = folder.bytes_used()?;
+        let disk = Disk { folder, budget_bytes, used_bytes, measured_at: Instant::now() };
         let (matches, mut opened) = mpsc::unbounded_channel::<Records>();
         let runtime = tokio::runtime::Builder::new_current_thread().build()?;
-        let thread =
-            thread::Builder::new().name("hindbrain-record".to_owned()).spawn(move || {
-                let (tasks, budget) = (LocalSet::new(), Rc::new(Cell::new(budget_bytes)));
-                runtime.block_on(tasks.run_until(async {
-                    while let Some(records) = opened.recv().await {
-                        let has_room =
-                            || if budget.get() > 0 { Ok(()) } else { Err(budget_spent()) };
-                        let file = has_room().and_then(|()| {
-                            first.take().map_or_else(|| create_next(&pattern, &mut number), Ok)
-                        });
-                        let budget = Rc::clone(&budget);
-                        tasks.spawn_local(async move {
-                            if let Err(error) = async { write(file?, records, &budget).await }.await
-                            {
-                                METRICS.recordings_cut.inc();
-                                tracing::warn!(%error, "a recording ends here");
-                            }
-                        });
-                    }
-                }));
-                runtime.block_on(tasks);
-                if let Some((_, unused)) = first {
-                    let _ = std::fs::remove_file(unused);
+        let run = move || {
+            let (tasks, disk) = (LocalSet::new(), Rc::new(RefCell::new(disk)));
+            runtime.block_on(tasks.run_until(async {
+                while let Some(records) = opened.recv().await {
+                    let disk = Rc::clone(&disk);
+                    tasks.spawn_local(async move {
+                        if let Err(error) = write(records, &disk).await {
+                            METRICS.recordings_cut.inc();
+                            tracing::warn!(%error, "a recording ends here");
+                        }
+                    });
                 }
-            })?;
-        Ok(Self { matches: Some(matches), thread: Some(thread) })
+            }));
+            runtime.block_on(tasks);
+        };
+        let thread = thread::Builder::new().name("hindbrain-record".to_owned()).spawn(run)?;
+        let had_room = used_bytes + USEFUL_BYTES <= budget_bytes;
+        Ok(Self { matches: Some(matches), thread: Some(thread), had_room })
+    }
+
+    /// Whether the recordings that were there at the start left room for another.
+    pub fn had_room(&self) -> bool {
+        self.had_room
     }
 }
 
@@ -83,45 +105,36 @@ impl Drop for FileRecorder {
     }
 }
 
-/// The next file named after `pattern` that does not exist yet.
-fn create_next(pattern: &Path, number: &mut u64) -> io::Result<(File, PathBuf)> {
-    loop {
-        *number += 1;
-        let mut name = pattern.file_stem().unwrap_or_default().to_owned();
-        name.push(if *number == 1 { String::new() } else { format!("-{number}") });
-        let path = pattern
-            .with_file_name(name)
-            .with_added_extension(pattern.extension().unwrap_or_default());
-        match File::create_new(&path) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            created => return Ok((created?, path)),
-        }
-    }
-}
-
-fn budget_spent() -> io::Error {
-    io::Error::other("the disk budget for recordings is spent")
-}
-
-async fn write(
-    (file, path): (File, PathBuf),
-    mut records: Records,
-    budget: &Cell<u64>,
-) -> io::Result<()> {
-    tracing::info!(?path, "recording a match");
-    let mut file = BufWriter::new(file);
-    let mut bytes = file::header();
+/// Unbuffered, so that a crash loses only the ticks that were still queued.
+async fn write(mut records: Records, disk: &RefCell<Disk>) -> io::Result<()> {
+    let mut encoder = Encoder::new()?;
+    let mut file = None;
+    // No file is made, or moved aside, unless there is room for the whole level.
+    let mut pending = Vec::new();
+    let mut chunks_due = 0;
     while let Some(record) = records.recv().await {
-        bytes.extend(file::frame(&record));
-        budget
-            .replace(budget.get().saturating_sub(bytes.len() as u64))
-            .checked_sub(bytes.len() as u64)
-            .ok_or_else(budget_spent)?;
-        file.write_all(&std::mem::take(&mut bytes))?;
-        // So that a crash loses only the ticks that were still queued.
-        if records.is_empty() {
-            file.flush()?;
+        pending.extend(encoder.encode(&record)?);
+        match &record.event {
+            Some(Event::Start(start)) => {
+                let names = start.open.iter().flat_map(|open| &open.level);
+                chunks_due = names.collect::<BTreeSet<_>>().len();
+            }
+            _ => chunks_due = chunks_due.saturating_sub(1),
         }
+        if chunks_due > 0 {
+            continue;
+        }
+        let disk = &mut *disk.borrow_mut();
+        disk.reserve(pending.len())?;
+        let file = match &mut file {
+            Some(file) => file,
+            None => {
+                let (created, path) = disk.folder.create()?;
+                tracing::info!(?path, "recording a match");
+                file.insert(created)
+            }
+        };
+        file.write_all(&std::mem::take(&mut pending))?;
     }
-    file.flush()
+    Ok(())
 }

@@ -9,9 +9,10 @@ use crate::Vantage;
 /// Older sounds and hits are no longer news.
 const STALE_S: Time = 1.0;
 
+/// What is kept of the last tick.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Past {
+pub struct Past {
     moment: Option<Moment>,
     entities: Vec<Entity>,
     sound_ids: Vec<u64>,
@@ -19,25 +20,34 @@ pub(crate) struct Past {
 }
 
 impl Past {
-    pub fn prefetch(&self) {
+    /// Reads a tick as the senses would, for one that no bot is to perceive.
+    pub fn follow(&mut self, tick: &mut Tick) {
+        if self.is_broken_by(&tick.moment) {
+            *self = Self::default();
+        }
+        self.complete(tick);
+        self.remember(tick);
+    }
+
+    pub(crate) fn prefetch(&self) {
         prefetch(self.entities.as_slice());
     }
 
-    pub fn is_broken_by(&self, moment: &Moment) -> bool {
+    pub(crate) fn is_broken_by(&self, moment: &Moment) -> bool {
         self.moment.is_some_and(|last| moment.starts_afresh_after(&last))
     }
 
-    pub fn elapsed_until(&self, now: Time) -> f32 {
+    pub(crate) fn elapsed_until(&self, now: Time) -> f32 {
         self.moment.map_or(0.0, |last| now - last.time) as f32
     }
 
     /// Whether there was a last tick, and it did not list this entity.
-    pub fn lacked(&self, id: EntityId) -> bool {
+    pub(crate) fn lacked(&self, id: EntityId) -> bool {
         self.moment.is_some() && self.entity(id).is_none()
     }
 
     /// Works out missing velocities, and drops the events that are repeats or stale.
-    pub fn complete(&mut self, tick: &mut Tick) {
+    pub(crate) fn complete(&mut self, tick: &mut Tick) {
         let now = tick.moment.time;
         let elapsed = self.elapsed_until(now);
         for entity in tick.entities.iter_mut().filter(|entity| entity.velocity.is_none()) {
@@ -60,7 +70,7 @@ impl Past {
         keep_news(&mut tick.damage, &mut self.damage_ids, now, |hit| (hit.id, hit.time));
     }
 
-    pub fn remember(&mut self, tick: &Tick) {
+    pub(crate) fn remember(&mut self, tick: &Tick) {
         self.moment = Some(tick.moment);
         self.entities.clone_from(&tick.entities);
     }
@@ -70,7 +80,7 @@ impl Past {
     }
 
     /// Whoever caused an event, even if they died of it.
-    pub fn find(&self, tick: &Tick, id: Option<EntityId>) -> Option<Cause> {
+    pub(crate) fn find(&self, tick: &Tick, id: Option<EntityId>) -> Option<Cause> {
         let index = tick.index_of(id?);
         let entity = index.map(|index| &tick.entities[index]).or_else(|| self.entity(id?))?;
         Some(Cause { id: entity.id, team: entity.team, centre: entity.shape.centre(), index })

@@ -22,6 +22,7 @@ use hindbrain_model::{
     Sense, SightAnswers, SightBatch, SoundClass, Tick, Time, Viewer, prefetch,
 };
 
+pub use events::Past;
 use observer::Observer;
 use serde::{Deserialize, Serialize};
 

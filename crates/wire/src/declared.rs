@@ -25,6 +25,8 @@ pub struct Declared {
     pub(crate) rules: Arc<Rules>,
     /// Until the game declares a weapon, every bot carries the default one.
     pub(crate) has_own_weapons: bool,
+    /// How many corners of a route the game asked for. The minds may be giving more.
+    pub(crate) corners_sent: usize,
     profiles: Arc<Profiles>,
     /// Each with the name of its profile.
     bots: BTreeMap<EntityId, Arc<(BotSpec, String)>>,
@@ -57,9 +59,17 @@ impl Declared {
             space,
             rules: Arc::new(rules),
             has_own_weapons: false,
+            corners_sent: settings.route_corners as usize,
             profiles: Arc::default(),
             bots: BTreeMap::new(),
         })
+    }
+
+    /// Has the minds give their whole routes, for a recording. That changes no intent.
+    #[must_use]
+    pub fn with_routes(mut self) -> Self {
+        Arc::make_mut(&mut self.rules).route_corners = limits::ROUTE_CORNERS;
+        self
     }
 
     pub fn space(&self) -> Space {

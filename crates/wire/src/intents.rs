@@ -73,7 +73,7 @@ impl IntentWriter {
             }));
             counters.add(&decision.intent);
             reply.intents.push(write_intent(
-                space,
+                declared,
                 &decision.intent,
                 counters,
                 bot.order.revision,
@@ -108,13 +108,15 @@ pub fn write_flaw(space: Space, flaw: &Flaw) -> pb::Notice {
 }
 
 fn write_intent(
-    space: Space,
+    declared: &Declared,
     intent: &Intent,
     counters: &Counters,
     order_revision: u32,
     suspicion: f32,
 ) -> pb::Intent {
+    let space = declared.space;
     let speed = intent.velocity.length();
+    let corners = intent.corners.iter().take(declared.corners_sent);
     pb::Intent {
         r#move: Some(pb::Move {
             direction: Some(if speed > 0.0 {
@@ -124,7 +126,7 @@ fn write_intent(
             }),
             speed: space.length_out(speed),
             stance: intent.stance.map_or(0, |stance| stance as i32),
-            corners: intent.corners.iter().map(|&corner| space.vector_out(corner)).collect(),
+            corners: corners.map(|&corner| space.vector_out(corner)).collect(),
             link: intent.link.map(|link| pb::LinkTaken {
                 id: link.id,
                 kind: link.kind as i32,

@@ -98,7 +98,7 @@ impl Space {
     }
 
     #[inline]
-    pub(crate) fn optional(self, name: &str, vector: Option<pb::Vec3>) -> Checked<Option<Vec3>> {
+    pub fn optional(self, name: &str, vector: Option<pb::Vec3>) -> Checked<Option<Vec3>> {
         vector.map(|vector| self.vector(name, vector)).transpose()
     }
 
@@ -175,7 +175,7 @@ impl Space {
     }
 
     #[inline]
-    pub(crate) fn view(self, yaw: f32, elevation: f32) -> Checked<View> {
+    pub fn view(self, yaw: f32, elevation: f32) -> Checked<View> {
         let elevation = wrap_angle(finite("elevation", elevation)?).clamp(-FRAC_PI_2, FRAC_PI_2);
         Ok(View { yaw: self.yaw("yaw", yaw)?, elevation })
     }

@@ -9,9 +9,9 @@ use std::{
 use hindbrain_brain::BrainSession;
 use hindbrain_examiner::Examiner;
 use hindbrain_geometry::GeometrySession;
-use hindbrain_model::{Changes, Flaw, Look, Overlay, Parts, SightAnswers, Thought, Tick, limits};
+use hindbrain_model::{Changes, Flaw, Overlay, SightAnswers, Thought, Tick};
 use hindbrain_ops::{Spares, metrics::METRICS};
-use hindbrain_proto::v1 as pb;
+use hindbrain_proto::{recording::v1::Mind, v1 as pb};
 use hindbrain_senses::{Plan, Senses};
 use hindbrain_wire::{Declared, IntentWriter, Invalid, TickReader, cluster};
 use tonic::Status;
@@ -129,10 +129,11 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         &self.desk().thought
     }
 
-    /// That tick's looks, each with what it found exposed.
-    pub fn looks(&self) -> impl Iterator<Item = (Look, Parts)> {
-        let Desk { plan, seen, .. } = self.desk();
-        plan.batch.looks.iter().copied().zip(seen.looks.iter().copied())
+    /// What a recording keeps of them.
+    pub fn recorded_minds(&self) -> Vec<Mind> {
+        let Desk { tick, plan, seen, thought, .. } = self.desk();
+        let looks = plan.batch.looks.iter().copied().zip(seen.looks.iter().copied());
+        hindbrain_wire::write_minds(&self.declared, tick, thought, looks)
     }
 
     /// Lets the thread's next match use the memory of the tick that has been answered, which is
@@ -177,12 +178,8 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         TickReader(&self.declared).read(message, incoming)?;
         (self.last_number, self.overlay) = (Some(message.number), Arc::clone(&incoming.overlay));
         mem::swap(tick, incoming);
-        let skipped = &*incoming;
-        if mem::replace(&mut self.is_due, true) && !tick.moment.starts_afresh_after(&skipped.moment)
-        {
-            tick.sounds.extend(skipped.sounds.iter().take(limits::EVENTS - tick.sounds.len()));
-            tick.reveals.extend(skipped.reveals.iter().take(limits::EVENTS - tick.reveals.len()));
-            tick.damage.extend(skipped.damage.iter().take(limits::EVENTS - tick.damage.len()));
+        if mem::replace(&mut self.is_due, true) {
+            tick.absorb(incoming);
         }
         Ok(true)
     }

@@ -40,6 +40,7 @@ pub(crate) async fn play(
         (open.settings.clone().unwrap_or_default(), open.declarations.clone().unwrap_or_default());
     let declared = Declared::new(&settings)
         .map_err(|invalid| Invalid(format!("the match's settings: {invalid}")))?;
+    let declared = if world.recorders.is_empty() { declared } else { declared.with_routes() };
     let span = tracing::info_span!("match", "match" = settings.name);
     let run = async {
         let bots = first.bots.len().min(limits::BOTS) as u32;
@@ -70,7 +71,15 @@ pub(crate) async fn play(
         tracing::info!(client, lockstep = settings.lockstep, resumed, "opened");
 
         let mut tapes = Tapes::new(&world.recorders, settings.lockstep);
-        tapes.write(|| Event::Start(Start { version: VERSION.to_owned(), open: Some(open) })).await;
+        tapes
+            .write(|| {
+                Event::Start(Start {
+                    version: VERSION.to_owned(),
+                    open: Some(open),
+                    has_minds: true,
+                })
+            })
+            .await;
         for chunk in level.chunks {
             tapes.write(|| Event::Chunk(chunk)).await;
         }

@@ -198,12 +198,14 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
             METRICS.skipped_ticks.inc_by(self.waiting.len() as u64 - 1);
         }
         self.census.count(self.game.tick(), &self.game.thought().decisions);
+        let minds = if self.tapes.is_running() { self.game.recorded_minds() } else { Vec::new() };
         self.game.rest();
         self.tapes
             .write(|| {
                 Event::Answered(Answered {
                     ticks: std::mem::take(&mut self.waiting),
                     intents: Some(intents.clone()),
+                    minds,
                 })
             })
             .await;
