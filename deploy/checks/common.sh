@@ -87,6 +87,10 @@ address_in() {
   sed -nE "s|.*$2[^0-9]*(127\.0\.0\.1:[1-9][0-9]*).*|\1|p" "$work/$1.log" 2>/dev/null | grep -m 1 .
 }
 
+free_port() {
+  perl -MIO::Socket::INET -e 'print IO::Socket::INET->new(LocalAddr => "127.0.0.1", Listen => 1)->sockport'
+}
+
 # play COMMAND...: has that load generator play a short match, and requires answers.
 play() {
   "$@" --matches 1 --bots 4 --seconds 1 --no-cache --json >"$work/report.log" 2>"$work/bench.log" ||

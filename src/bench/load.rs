@@ -4,7 +4,7 @@ use std::{collections::VecDeque, ops::Range, time::Duration};
 
 use anyhow::Result;
 use futures::{StreamExt, TryStreamExt, future::try_join_all, stream};
-use hindbrain_sdk::{Match, Security, pb};
+use hindbrain_sdk::{Event, Match, Security, pb};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::fight::{Fight, Moment};
@@ -115,6 +115,9 @@ async fn play(
         service.send(pb::Tick { number, ..moment.tick.clone() });
         waiting.push_back(Sent { number, due, moment, is_measured: measured.contains(&due) });
         due += period;
+        if let Some(Event::Lost { cause, .. }) = service.take_event() {
+            tracing::warn!(cause, "a match was lost, and is being opened again");
+        }
         let deadline = if due < measured.end { due } else { due + LAST_CALL };
         while !waiting.is_empty()
             && let Ok(intents) = timeout_at(deadline, service.receive()).await

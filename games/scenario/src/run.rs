@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use hindbrain_arena::{Arena, Settings, Stage};
 use hindbrain_level::{Axes, QUAKE_METRES_PER_UNIT};
-use hindbrain_sdk::{Match, Setup, pb};
+use hindbrain_sdk::{Event, Match, Setup, pb};
 
 use crate::{
     Error, Failure, Line, Scenario,
@@ -71,7 +71,14 @@ impl Service for Match {
         if let Some(declarations) = declarations {
             self.declare(declarations);
         }
-        self.step_blocking(tick)
+        let intents = self.step_blocking(tick)?;
+        // The SDK has opened the match again, but bots that forgot everything play another scenario.
+        while let Some(event) = self.take_event() {
+            if let Event::Lost { cause, .. } = event {
+                return Err(hindbrain_sdk::Error::Closed(cause));
+            }
+        }
+        Ok(intents)
     }
 }
 

@@ -19,6 +19,7 @@ use crate::{
     dial::{Replica, root_cause},
     mailbox::Mailbox,
     pb::{self, play_request, play_response::Message},
+    proxy,
 };
 
 /// A process that has frozen still accepts connections, and shows only here.
@@ -112,6 +113,9 @@ impl Connection {
 }
 
 pub(crate) fn explain(replica: &Replica, status: &Status) -> Error {
+    if let Some(cause) = proxy::likely_cause(status) {
+        return replica.unreachable(cause);
+    }
     let said = status.message().to_owned();
     match (status.source(), status.code()) {
         (Some(cause), _) => replica.unreachable(root_cause(cause)),

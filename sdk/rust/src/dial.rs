@@ -72,7 +72,13 @@ impl Replica {
                 |error| Error::NotOpened(format!("cannot set up TLS: {}", root_cause(&error)));
             endpoint = endpoint.tls_config(tls).map_err(unusable)?;
         }
-        endpoint.connect().await.map_err(unreachable)
+        endpoint.connect().await.map_err(|error| match root_cause(&error) {
+            cause if cause.contains("CaUsedAsEndEntity") => self.unreachable(format!(
+                "its certificate is an authority's (CA:TRUE, as from plain `openssl req -x509`); \
+                 give it one made with `-addext basicConstraints=critical,CA:FALSE` ({cause})"
+            )),
+            cause => self.unreachable(cause),
+        })
     }
 
     fn tls(

@@ -36,6 +36,7 @@ mod ledger;
 mod level;
 mod mailbox;
 mod outbox;
+mod proxy;
 mod session;
 mod setup;
 

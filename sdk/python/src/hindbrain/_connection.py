@@ -12,6 +12,7 @@ from hindbrain import pb
 from hindbrain._dial import Replica
 from hindbrain._errors import BusyError, DeniedError, HindbrainError, NotOpenedError, unreachable
 from hindbrain._mailbox import Mailbox
+from hindbrain._proxy import likely_cause
 from hindbrain._setup import Security, Setup
 
 CLIENT = f"hindbrain-python {version('hindbrain')}"
@@ -89,7 +90,10 @@ class Connection:
         except StopIteration:
             raise unreachable(self.replica.name, "it hung up") from None
         except grpc.RpcError:
-            raise self._explain(self._call.code(), self._call.details() or "") from None
+            said = self._call.details() or ""
+            if cause := likely_cause(said):
+                raise unreachable(self.replica.name, cause) from None
+            raise self._explain(self._call.code(), said) from None
         return reply
 
     def end(self) -> None:
