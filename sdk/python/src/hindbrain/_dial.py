@@ -43,7 +43,9 @@ class Replica:
             return grpc.insecure_channel(self.target, options)
         chain, key = security.identity_pem or (None, None)
         pems = (None if pem is None else pem.encode() for pem in (security.ca_pem, key, chain))
-        options.append(("grpc.ssl_target_name_override", authority))
+        # grpcio sends this as the TLS server name, where a port is not allowed.
+        host = security.server_name or urlsplit(f"//{self.name}").hostname or ""
+        options.append(("grpc.ssl_target_name_override", host))
         return grpc.secure_channel(self.target, grpc.ssl_channel_credentials(*pems), options)
 
 
