@@ -79,7 +79,7 @@ fn parse() -> anyhow::Result<Command> {
 fn main() -> ExitCode {
     let command = match parse() {
         Ok(command) => command,
-        Err(error) => return fail(error),
+        Err(error) => return fail_to_start(error),
     };
     descriptors::allow_many_connections();
     const QUIET: &str = "warn,hindbrain::progress=info";
@@ -94,7 +94,7 @@ fn main() -> ExitCode {
     let _telemetry = match telemetry {
         Ok(telemetry) => telemetry,
         Err(error) => {
-            return fail(anyhow::anyhow!(
+            return fail_to_start(anyhow::anyhow!(
                 "cannot export traces as the OTEL_* variables ask: {error}"
             ));
         }
@@ -123,6 +123,12 @@ fn fail(error: anyhow::Error) -> ExitCode {
     {
         return ExitCode::SUCCESS;
     }
+    hindbrain_ops::print_line(format_args!("error: {error:#}"));
+    ExitCode::from(ERROR)
+}
+
+/// Before there is a log, whose end would flush the line.
+fn fail_to_start(error: anyhow::Error) -> ExitCode {
     eprintln!("error: {error:#}");
     ExitCode::from(ERROR)
 }

@@ -94,5 +94,5 @@ fn start(
 
 fn announce(inspector: &Inspector, security: &Security) {
     let scheme = if security.tls_cert.is_some() { "https" } else { "http" };
-    eprintln!("inspector on {scheme}://{}", inspector.address());
+    hindbrain_ops::print_line(format_args!("inspector on {scheme}://{}", inspector.address()));
 }

@@ -5,6 +5,7 @@ mod security;
 mod signal;
 
 use std::{
+    io::{self, Write},
     net::{Ipv4Addr, SocketAddr},
     num::NonZero,
     path::PathBuf,
@@ -47,7 +48,7 @@ pub struct Options {
     /// Check the settings and the files that they name, and exit
     #[arg(long)]
     check: bool,
-    /// Where to listen [default: 127.0.0.1:7420; brain 7421; geometry 7422]
+    /// Where to listen; [::] is every address, IPv4 too [default: 127.0.0.1:7420; brain 7421; geometry 7422]
     #[arg(long, value_name = "IP:PORT")]
     listen: Option<SocketAddr>,
     /// Where to serve /metrics, /livez, /readyz and /trace [default: as --listen, 1000 ports up]
@@ -193,8 +194,10 @@ pub fn run(options: &Options) -> Result<()> {
         let admin = server.serve_admin(address).with_context(|| {
             format!("cannot listen on {address}; choose another admin port with --admin")
         })?;
-        say!("{}{}", processes::LISTENING, server.address());
-        say!("admin on http://{}", _admin.insert(admin).address());
+        let (address, admin) = (server.address(), _admin.insert(admin).address());
+        let banner = format!("{}{address}\nadmin on http://{admin}\n", processes::LISTENING);
+        // Standard output may be the log's full pipe, and a signal must still stop the service.
+        thread::spawn(move || io::stdout().write_all(banner.as_bytes()));
     }
     drain_when_told(&server, stop_requests, Duration::from_secs_f32(options.drain_s), ended);
     Ok(end.recv()?)

@@ -22,7 +22,7 @@ use tempfile::TempDir;
 use crate::support::{LOCAL, face_off, hindbrain, json, smallest_game};
 
 /// Receives OTLP over HTTP, and hands on each span with its service's name.
-fn collector() -> (HttpServer, mpsc::Receiver<(String, Span)>) {
+pub fn collector() -> (HttpServer, mpsc::Receiver<(String, Span)>) {
     let (sender, spans) = mpsc::channel();
     let receive = async move |body: Bytes| {
         for batch in ExportTraceServiceRequest::decode(body).unwrap().resource_spans {
@@ -53,35 +53,40 @@ fn collector() -> (HttpServer, mpsc::Receiver<(String, Span)>) {
     )
 }
 
-struct Service {
-    child: Child,
-    address: String,
+pub struct Service {
+    pub child: Child,
+    pub address: String,
     admin: String,
 }
 
 impl Service {
     fn start(arguments: &[&str], collector: &HttpServer) -> Self {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_hindbrain"))
-            .args(["serve", "--no-cache"])
-            .args(arguments)
-            .args(if arguments.contains(&"--listen") {
-                &[][..]
-            } else {
-                &["--listen", "127.0.0.1:0"]
-            })
-            .env("OTEL_EXPORTER_OTLP_ENDPOINT", format!("http://{}", collector.address()))
-            .env("OTEL_BSP_SCHEDULE_DELAY", "50")
-            .env("RUST_LOG", "error")
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        Self::spawn(
+            Self::command(arguments)
+                .env("OTEL_EXPORTER_OTLP_ENDPOINT", format!("http://{}", collector.address()))
+                .env("OTEL_BSP_SCHEDULE_DELAY", "50")
+                .env("RUST_LOG", "error"),
+        )
+    }
+
+    pub fn command(arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_hindbrain"));
+        command.args(["serve", "--no-cache"]).args(arguments);
+        if !arguments.contains(&"--listen") {
+            command.args(["--listen", "127.0.0.1:0"]);
+        }
+        command
+    }
+
+    pub fn spawn(command: &mut Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut addresses = BufReader::new(child.stdout.take().unwrap())
             .lines()
             .map(|line| line.unwrap().rsplit([' ', '/']).next().unwrap().to_owned());
         Self { address: addresses.next().unwrap(), admin: addresses.next().unwrap(), child }
     }
 
-    fn request(&self, method_and_path: &str) -> String {
+    pub fn request(&self, method_and_path: &str) -> String {
         let (mut socket, mut reply) = (TcpStream::connect(&self.admin).unwrap(), String::new());
         write!(socket, "{method_and_path} HTTP/1.0\r\n\r\n").unwrap();
         socket.read_to_string(&mut reply).unwrap();

@@ -8,7 +8,8 @@ use hindbrain_world::HandoverKey;
 const SHORTEST_KEY: usize = 16;
 
 /// Certificates and keys are PEM, and a token file has one token a line. All but the handover key
-/// are read again as they change. Start from the default, and set what you need.
+/// are read again as they change, and a file of tokens or authorities that has become empty or
+/// unreadable admits nobody. Start from the default, and set what you need.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Security {

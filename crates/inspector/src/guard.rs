@@ -5,11 +5,11 @@ use std::net::IpAddr;
 use axum::{
     Extension,
     extract::{Request, State},
-    http::{HeaderValue, StatusCode, header, uri::Authority},
+    http::{HeaderValue, StatusCode, header},
     middleware::Next,
     response::{IntoResponse, Response},
 };
-use hindbrain_ops::{Caller, Standing};
+use hindbrain_ops::{Caller, Standing, is_own_host};
 
 const HEADERS: [(&str, &str); 5] = [
     (
@@ -40,7 +40,7 @@ pub async fn guard(
         )
             .into_response()
     } else if caller.standing != Standing::Unasked
-        || host.is_some_and(|host| is_own(host, listening))
+        || host.is_some_and(|host| is_own_host(host, listening))
     {
         next.run(request).await
     } else {
@@ -51,32 +51,4 @@ pub async fn guard(
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     response
-}
-
-/// Any other name could be one that a hostile site has pointed at this machine. Such a site has
-/// neither the token nor a name in our certificate, so a known caller may use any.
-fn is_own(host: &str, listening: IpAddr) -> bool {
-    let Ok(authority) = host.parse::<Authority>() else { return false };
-    match authority.host().trim_matches(['[', ']']).parse::<IpAddr>() {
-        Ok(ip) => ip.is_loopback() || ip == listening || listening.is_unspecified(),
-        Err(_) => authority.host().eq_ignore_ascii_case("localhost"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_localhost_and_its_own_addresses_are_served() {
-        let loopback = IpAddr::from([127, 0, 0, 1]);
-        for host in ["localhost:7440", "127.0.0.1", "[::1]:80"] {
-            assert!(is_own(host, loopback), "{host}");
-        }
-        for host in ["", "localhost.example", "127.0.0.1.example:7440", "192.0.2.1"] {
-            assert!(!is_own(host, loopback), "{host}");
-        }
-        assert!(is_own("192.0.2.1:7440", IpAddr::from([0; 4])));
-        assert!(!is_own("game.example:7440", IpAddr::from([0; 4])));
-    }
 }

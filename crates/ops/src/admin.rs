@@ -1,18 +1,21 @@
 //! The admin port: metrics, liveness, readiness, and the switch for tracing one match.
 
-use std::time::Duration;
+use std::{net::IpAddr, time::Duration};
 
 use axum::{
     Extension, Router,
-    extract::{Query, Request},
-    http::{StatusCode, header::CONTENT_TYPE},
+    extract::{Query, Request, State},
+    http::{
+        StatusCode,
+        header::{CONTENT_TYPE, HOST},
+    },
     middleware::{self, Next},
     response::{IntoResponse, Response},
     routing::{get, put},
 };
 use serde::Deserialize;
 
-use crate::{Caller, Standing, Workers, metrics::METRICS, trace};
+use crate::{Caller, Standing, Workers, is_own_host, metrics::METRICS, trace};
 
 /// A thread that takes longer than this to get round to anything is not ready, or not alive.
 const READY_WITHIN: Duration = Duration::from_secs(1);
@@ -27,7 +30,7 @@ struct Watch {
     seconds: Option<u32>,
 }
 
-pub(crate) fn routes(workers: Workers, samples_ticks: bool) -> Router {
+pub(crate) fn routes(workers: Workers, listening: IpAddr, samples_ticks: bool) -> Router {
     let probe = |patience, minds_draining: bool| {
         let workers = workers.clone();
         get(async move || match workers.all_answer_within(patience).await {
@@ -46,18 +49,37 @@ pub(crate) fn routes(workers: Workers, samples_ticks: bool) -> Router {
     };
     let stop =
         async |Query(watch): Query<Watch>| switch(Query(Watch { seconds: Some(0), ..watch })).await;
-    let routes = Router::new()
+    let mut routes = Router::new()
         .route("/metrics", get(metrics))
         .route("/livez", probe(ALIVE_WITHIN, false))
         .route("/readyz", probe(READY_WITHIN, true));
-    if samples_ticks {
-        routes.route(
-            "/trace",
-            put(switch).delete(stop).route_layer(middleware::from_fn(operators_only)),
-        )
-    } else {
-        routes
+    let own_host_only = middleware::from_fn_with_state(listening, own_host_only);
+    // Beyond loopback, probes and scrapers come by names that this process cannot know.
+    if listening.to_canonical().is_loopback() {
+        routes = routes.route_layer(own_host_only.clone());
     }
+    if samples_ticks {
+        let switch = put(switch).delete(stop).route_layer(own_host_only);
+        routes = routes.route("/trace", switch.route_layer(middleware::from_fn(operators_only)));
+    }
+    routes
+}
+
+/// A request with no `Host`, as from some health checks, is not a browser's.
+async fn own_host_only(
+    State(listening): State<IpAddr>,
+    Extension(caller): Extension<Caller>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let host = request.headers().get(HOST).map(|host| host.to_str().unwrap_or_default());
+    if matches!(caller.standing, Standing::Known(_))
+        || host.is_none_or(|host| is_own_host(host, listening))
+    {
+        return next.run(request).await;
+    }
+    (StatusCode::FORBIDDEN, "unknown host; ask for this port by its IP address or as localhost\n")
+        .into_response()
 }
 
 /// The port is open to probes and scrapers, who must not steer tracing.

@@ -67,7 +67,7 @@ async fn try_to_serve(
         Protocol::Grpc => b"h2",
         Protocol::Http => b"http/1.1",
     };
-    let (io, certificate) = match gate.acceptor(name) {
+    let (io, certificate) = match gate.acceptor(name)? {
         None => (Either::Left(socket), None),
         Some(acceptor) => {
             let secured =

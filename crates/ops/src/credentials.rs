@@ -9,7 +9,7 @@ use tonic::{
     transport::{self, Certificate, Channel, ClientTlsConfig, Endpoint},
 };
 
-use crate::secrets::{Identity, Rotating, fault, read_roots, read_text, read_tokens};
+use crate::secrets::{Identity, OnFault, Rotating, fault, read_roots, read_text, read_tokens};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 /// A lockstep match has no deadline for a tick, so this is how it notices a replica that has hung.
@@ -18,7 +18,8 @@ const KEEPALIVE: Duration = Duration::from_secs(5);
 /// The default is plain text with no token.
 #[derive(Clone, Default)]
 pub struct Credentials {
-    tls: Option<Arc<Rotating<ClientTlsConfig>>>,
+    authority: Option<Arc<Rotating<Certificate>>>,
+    identity: Option<Arc<Rotating<transport::Identity>>>,
     /// Expected in every peer's certificate, in place of the host that was asked for.
     name: Option<String>,
     token: Option<Arc<Rotating<AsciiMetadataValue>>>,
@@ -37,29 +38,33 @@ impl Credentials {
                 "the peer name {name:?} is neither a host name nor an IP address"
             )));
         }
-        let identity = identity.cloned();
-        let tls = authority.map(Path::to_owned).map(|path| {
-            Rotating::new(move || {
+        let authority = authority.map(Path::to_owned).map(|path| {
+            Rotating::new(OnFault::Revoke, move || {
                 read_roots(&path)?;
-                let tls = ClientTlsConfig::new()
-                    .ca_certificate(Certificate::from_pem(read_text(&path)?))
-                    .timeout(CONNECT_TIMEOUT);
-                let Some(Identity { certificates, key }) = &identity else { return Ok(tls) };
-                Ok(tls.identity(transport::Identity::from_pem(
-                    read_text(certificates)?,
-                    read_text(key)?,
-                )))
+                Ok(Certificate::from_pem(read_text(&path)?))
+            })
+        });
+        let identity = identity.cloned().map(|files| {
+            Rotating::new(OnFault::KeepLast, move || {
+                files.read()?;
+                let Identity { certificates, key } = &files;
+                Ok(transport::Identity::from_pem(read_text(certificates)?, read_text(key)?))
             })
         });
         let token = token.map(Path::to_owned).map(|path| {
-            Rotating::new(move || {
+            Rotating::new(OnFault::Revoke, move || {
                 let header = format!("Bearer {}", read_tokens(&path)?[0]).parse();
                 let mut header: AsciiMetadataValue = header.map_err(|error| fault(&path, error))?;
                 header.set_sensitive(true);
                 Ok(header)
             })
         });
-        Ok(Self { tls: tls.transpose()?, name: name.map(str::to_owned), token: token.transpose()? })
+        Ok(Self {
+            authority: authority.transpose()?,
+            identity: identity.transpose()?,
+            name: name.map(str::to_owned),
+            token: token.transpose()?,
+        })
     }
 }
 
@@ -77,16 +82,24 @@ impl Peer {
     /// A connection of its own for each match, so that none can hold up another.
     pub(crate) async fn connect(&self) -> Result<Channel, Status> {
         let unreachable = |error: transport::Error| self.unavailable(&root_cause(&error));
-        let Credentials { tls, name, .. } = &self.credentials;
-        let scheme = if tls.is_some() { "https" } else { "http" };
+        let Credentials { authority, identity, name, .. } = &self.credentials;
+        let scheme = if authority.is_some() { "https" } else { "http" };
         let mut endpoint = Endpoint::from_shared(format!("{scheme}://{}", self.address))
             .map_err(unreachable)?
             .connect_timeout(CONNECT_TIMEOUT)
             .http2_keep_alive_interval(KEEPALIVE)
             .keep_alive_timeout(KEEPALIVE);
-        if let Some(tls) = tls {
-            let tls =
-                ClientTlsConfig::clone(&tls.get()).domain_name(name.as_ref().unwrap_or(&self.host));
+        if let Some(authority) = authority {
+            let authority = authority
+                .get()
+                .ok_or_else(|| self.unavailable("the file of --peer-ca is empty or unreadable"))?;
+            let mut tls = ClientTlsConfig::new()
+                .ca_certificate(Certificate::clone(&authority))
+                .domain_name(name.as_ref().unwrap_or(&self.host))
+                .timeout(CONNECT_TIMEOUT);
+            if let Some(identity) = identity.as_ref().and_then(|identity| identity.get()) {
+                tls = tls.identity(transport::Identity::clone(&identity));
+            }
             endpoint = endpoint.tls_config(tls).map_err(unreachable)?;
         }
         endpoint.connect().await.map_err(unreachable)
@@ -94,8 +107,8 @@ impl Peer {
 
     pub(crate) fn request<T>(&self, message: T) -> Request<T> {
         let mut request = Request::new(message);
-        if let Some(token) = &self.credentials.token {
-            request.metadata_mut().insert("authorization", AsciiMetadataValue::clone(&token.get()));
+        if let Some(token) = self.credentials.token.as_ref().and_then(|token| token.get()) {
+            request.metadata_mut().insert("authorization", AsciiMetadataValue::clone(&token));
         }
         request
     }

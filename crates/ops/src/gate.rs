@@ -10,11 +10,12 @@ use tokio_rustls::{
     rustls::{
         ServerConfig,
         crypto::{CryptoProvider, ring},
-        server::WebPkiClientVerifier,
+        server::{WebPkiClientVerifier, danger::ClientCertVerifier},
+        sign::{CertifiedKey, SingleCertAndKey},
     },
 };
 
-use crate::secrets::{Identity, Rotating, fault, read_roots, read_tokens};
+use crate::secrets::{Identity, OnFault, Rotating, fault, read_roots, read_tokens};
 
 /// The hash of a token or a certificate. Comparing hashes gives nothing away by its timing.
 pub type CallerId = [u8; 32];
@@ -22,8 +23,8 @@ pub type CallerId = [u8; 32];
 /// The default has no TLS and lets anyone in.
 #[derive(Clone, Default)]
 pub struct Gate {
-    tls: Option<Arc<Rotating<ServerConfig>>>,
-    wants_certificate: bool,
+    identity: Option<Arc<Rotating<CertifiedKey>>>,
+    client_ca: Option<Arc<Rotating<Arc<dyn ClientCertVerifier>>>>,
     tokens: Option<Arc<Rotating<BTreeSet<CallerId>>>>,
 }
 
@@ -55,37 +56,54 @@ impl Gate {
                 "asking clients for certificates needs a certificate and key of our own",
             ));
         }
-        let authority = client_ca.map(Path::to_owned);
-        let tls = identity
-            .cloned()
-            .map(|identity| Rotating::new(move || tls(&identity, authority.as_deref())));
+        let identity =
+            identity.cloned().map(|files| Rotating::new(OnFault::KeepLast, move || files.read()));
+        let client_ca = client_ca
+            .map(Path::to_owned)
+            .map(|path| Rotating::new(OnFault::Revoke, move || verifier(&path)));
         let tokens = tokens.map(Path::to_owned).map(|path| {
-            Rotating::new(move || {
+            Rotating::new(OnFault::Revoke, move || {
                 Ok(read_tokens(&path)?.iter().map(|token| hash(token.as_bytes())).collect())
             })
         });
         Ok(Self {
-            tls: tls.transpose()?,
-            wants_certificate: client_ca.is_some(),
+            identity: identity.transpose()?,
+            client_ca: client_ca.transpose()?,
             tokens: tokens.transpose()?,
         })
     }
 
     pub fn authenticates(&self) -> bool {
-        self.wants_certificate || self.tokens.is_some()
+        self.client_ca.is_some() || self.tokens.is_some()
     }
 
-    pub(crate) fn acceptor(&self, protocol: &[u8]) -> Option<TlsAcceptor> {
-        let mut config = ServerConfig::clone(&self.tls.as_ref()?.get());
+    /// `None` for plain text, and an error while no client's certificate could be accepted.
+    pub(crate) fn acceptor(&self, protocol: &[u8]) -> io::Result<Option<TlsAcceptor>> {
+        let Some(identity) = &self.identity else { return Ok(None) };
+        let unusable = || io::Error::other("a file that TLS needs is unusable");
+        let verifier = match &self.client_ca {
+            Some(client_ca) => Arc::clone(&*client_ca.get().ok_or_else(unusable)?),
+            None => WebPkiClientVerifier::no_client_auth(),
+        };
+        let identity = SingleCertAndKey::from(identity.get().ok_or_else(unusable)?);
+        let mut config = ServerConfig::builder_with_provider(cryptography().into())
+            .with_safe_default_protocol_versions()
+            .map_err(io::Error::other)?
+            .with_client_cert_verifier(verifier)
+            .with_cert_resolver(Arc::new(identity));
         config.alpn_protocols = vec![protocol.to_vec()];
-        Some(Arc::new(config).into())
+        Ok(Some(Arc::new(config).into()))
     }
 
     /// `certificate` has been verified by the handshake.
     pub(crate) fn judge(&self, headers: &HeaderMap, certificate: Option<CallerId>) -> Standing {
+        // The handshake may have been before the authorities were revoked.
+        if self.client_ca.as_ref().is_some_and(|client_ca| client_ca.get().is_none()) {
+            return Standing::Stranger;
+        }
         match &self.tokens {
             Some(tokens) => presented(headers)
-                .filter(|token| tokens.get().contains(token))
+                .filter(|token| tokens.get().is_some_and(|tokens| tokens.contains(token)))
                 .map_or(Standing::Stranger, Standing::Known),
             None => certificate.map_or(Standing::Unasked, Standing::Known),
         }
@@ -113,27 +131,11 @@ pub(crate) fn cryptography() -> CryptoProvider {
     ring::default_provider()
 }
 
-fn tls(identity: &Identity, client_ca: Option<&Path>) -> io::Result<ServerConfig> {
-    let provider = Arc::new(cryptography());
-    let verifier = match client_ca {
-        Some(path) => WebPkiClientVerifier::builder_with_provider(
-            read_roots(path)?.into(),
-            Arc::clone(&provider),
-        )
-        .build()
-        .map_err(|error| fault(path, error))?,
-        None => WebPkiClientVerifier::no_client_auth(),
-    };
-    let (certificates, key) = identity.read()?;
-    ServerConfig::builder_with_provider(provider)
-        .with_safe_default_protocol_versions()
-        .and_then(|config| {
-            config.with_client_cert_verifier(verifier).with_single_cert(certificates, key)
-        })
-        .map_err(|error| {
-            fault(
-                &identity.key,
-                format!("it does not go with {:?}: {error}", identity.certificates),
-            )
-        })
+fn verifier(client_ca: &Path) -> io::Result<Arc<dyn ClientCertVerifier>> {
+    WebPkiClientVerifier::builder_with_provider(
+        read_roots(client_ca)?.into(),
+        cryptography().into(),
+    )
+    .build()
+    .map_err(|error| fault(client_ca, error))
 }

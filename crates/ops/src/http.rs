@@ -1,10 +1,6 @@
 //! A small HTTP server on a thread of its own, away from the ticks.
 
-use std::{
-    io,
-    net::{SocketAddr, TcpListener},
-    thread,
-};
+use std::{io, net::SocketAddr, thread};
 
 use axum::Router;
 use tokio::sync::oneshot;
@@ -12,6 +8,7 @@ use tokio::sync::oneshot;
 use crate::{
     Gate,
     connection::{self, Protocol},
+    socket,
 };
 
 /// Dropping it stops the server.
@@ -24,8 +21,7 @@ impl HttpServer {
     /// Each request carries the gate's verdict as a [`Caller`](crate::Caller), for the routes to act on.
     #[doc(hidden)]
     pub fn start(address: SocketAddr, gate: Gate, routes: Router) -> io::Result<Self> {
-        let listener = TcpListener::bind(address)?;
-        listener.set_nonblocking(true)?;
+        let listener = socket::listen(address)?;
         let (address, (stop, mut stopped)) = (listener.local_addr()?, oneshot::channel());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let listener = {

@@ -45,6 +45,7 @@ pub struct Metrics {
     pub parked_bots: Gauge,
     pub panics: Counter,
     pub recordings_cut: Counter,
+    pub dropped_log_lines: Counter,
 }
 
 /// About another service's replicas.
@@ -175,6 +176,11 @@ impl Metrics {
                 r,
                 "recordings_cut",
                 "Recordings that ended early, for want of disk or of time",
+            ),
+            dropped_log_lines: plain(
+                r,
+                "dropped_log_lines",
+                "Log lines that standard error did not take",
             ),
             registry,
         }

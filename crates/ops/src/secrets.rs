@@ -11,11 +11,14 @@ use std::{
 use tokio_rustls::rustls::{
     RootCertStore,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+    sign::CertifiedKey,
 };
 
-use crate::lock;
+use crate::{certificate, gate::cryptography, lock};
 
 const REREAD_AFTER: Duration = Duration::from_secs(2);
+/// Short, so that a file that was caught half written shuts callers out only for a moment.
+const RETRY_AFTER: Duration = Duration::from_millis(50);
 
 /// The PEM files with which a process proves who it is.
 #[derive(Clone, Debug)]
@@ -26,12 +29,15 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub(crate) fn read(
-        &self,
-    ) -> io::Result<(Vec<CertificateDer<'static>>, PrivateKeyDer<'static>)> {
+    /// Refuses a pair that no client would accept.
+    pub(crate) fn read(&self) -> io::Result<CertifiedKey> {
         let key = PrivateKeyDer::from_pem_slice(read_text(&self.key)?.as_bytes())
             .map_err(|error| fault(&self.key, format!("it has no unencrypted PEM key: {error}")))?;
-        Ok((read_certificates(&self.certificates)?, key))
+        let chain = read_certificates(&self.certificates)?;
+        certificate::check(&chain[0]).map_err(|cause| fault(&self.certificates, cause))?;
+        CertifiedKey::from_der(chain, key, &cryptography()).map_err(|error| {
+            fault(&self.key, format!("it does not go with {:?}: {error}", self.certificates))
+        })
     }
 }
 
@@ -85,26 +91,63 @@ pub fn read_tokens(path: &Path) -> io::Result<Vec<String>> {
 /// Something made from files, and made again when it is wanted and no longer fresh.
 pub(crate) struct Rotating<T> {
     read: Box<dyn Fn() -> io::Result<T> + Send + Sync>,
-    latest: Mutex<(Arc<T>, Instant)>,
+    on_fault: OnFault,
+    latest: Mutex<Reading<T>>,
+}
+
+/// What becomes of a secret whose files are emptied, spoilt or removed.
+#[derive(Clone, Copy)]
+pub(crate) enum OnFault {
+    /// For our own certificate and key, which are replaced one after the other.
+    KeepLast,
+    /// For whatever grants access, or an edit that was meant to revoke it would not.
+    Revoke,
+}
+
+struct Reading<T> {
+    value: Option<Arc<T>>,
+    at: Instant,
+    fault: Option<String>,
 }
 
 impl<T> Rotating<T> {
-    pub fn new(read: impl Fn() -> io::Result<T> + Send + Sync + 'static) -> io::Result<Arc<Self>> {
-        let latest = Mutex::new((Arc::new(read()?), Instant::now()));
-        Ok(Arc::new(Self { read: Box::new(read), latest }))
+    pub fn new(
+        on_fault: OnFault,
+        read: impl Fn() -> io::Result<T> + Send + Sync + 'static,
+    ) -> io::Result<Arc<Self>> {
+        let first = Reading { value: Some(Arc::new(read()?)), at: Instant::now(), fault: None };
+        Ok(Arc::new(Self { read: Box::new(read), on_fault, latest: Mutex::new(first) }))
     }
 
-    /// Files that are half written, or gone, leave the last good ones in force.
-    pub fn get(&self) -> Arc<T> {
-        let (value, read_at) = &mut *lock(&self.latest);
-        if read_at.elapsed() > REREAD_AFTER {
-            *read_at = Instant::now();
+    /// `None` while it is revoked.
+    pub fn get(&self) -> Option<Arc<T>> {
+        let mut latest = lock(&self.latest);
+        let lasts = if latest.value.is_some() { REREAD_AFTER } else { RETRY_AFTER };
+        if latest.at.elapsed() > lasts {
+            latest.at = Instant::now();
             match (self.read)() {
-                Ok(fresh) => *value = Arc::new(fresh),
-                Err(error) => tracing::warn!(%error, "keeping the secret that was read before"),
+                Ok(fresh) => {
+                    latest.value = Some(Arc::new(fresh));
+                    latest.fault = None;
+                }
+                Err(error) => self.fail(&mut latest, error.to_string()),
             }
         }
-        Arc::clone(value)
+        latest.value.clone()
+    }
+
+    fn fail(&self, latest: &mut Reading<T>, error: String) {
+        let outcome = match self.on_fault {
+            OnFault::KeepLast => "keeping the certificate and key that were read before",
+            OnFault::Revoke => {
+                latest.value = None;
+                "nothing in this file counts until it is put right"
+            }
+        };
+        if latest.fault.as_ref() != Some(&error) {
+            tracing::warn!(error, "{outcome}");
+            latest.fault = Some(error);
+        }
     }
 }
 

@@ -26,6 +26,7 @@ use crate::{
     Admission, Caller, Capacity, Gate, HttpServer, Standing, Workers, admin,
     connection::{self, Protocol},
     metrics::METRICS,
+    socket,
 };
 
 /// Where and how a server listens.
@@ -63,10 +64,9 @@ impl Server {
         routes: impl Fn(Workers) -> Routes + Send + 'static,
     ) -> io::Result<Self> {
         let Listener { address, threads, gate, capacity } = listener;
-        let listener = TcpListener::bind(address).map_err(|error| {
+        let listener = socket::listen(address).map_err(|error| {
             io::Error::new(error.kind(), format!("cannot listen on {address}: {error}"))
         })?;
-        listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
         let (stop, stopped) = oneshot::channel();
         let (started, first_worker) = std::sync::mpsc::channel();
@@ -109,8 +109,11 @@ impl Server {
 
     /// Serves `/metrics`, `/livez`, `/readyz` and, on world, `/trace` over HTTP, until the result is dropped.
     pub fn serve_admin(&self, address: SocketAddr) -> io::Result<HttpServer> {
-        let routes =
-            admin::routes(self.workers.clone(), self.service == world_service_server::SERVICE_NAME);
+        let routes = admin::routes(
+            self.workers.clone(),
+            address.ip(),
+            self.service == world_service_server::SERVICE_NAME,
+        );
         HttpServer::start(address, self.operators.clone(), routes)
     }
 

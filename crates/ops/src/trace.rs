@@ -21,13 +21,11 @@ use opentelemetry_sdk::{
     propagation::TraceContextPropagator,
     trace::{self as sdk, SamplingResult, ShouldSample},
 };
-use tracing::{Span, field::Empty};
+use tracing::{Span, Value, field::Empty};
 use tracing_opentelemetry::OpenTelemetrySpanExt;
 
 /// The target of every exported span.
 pub const TARGET: &str = "hindbrain::tick";
-/// The share of ticks that is sampled when neither the game nor `OTEL_TRACES_SAMPLER` says.
-const DEFAULT_RATIO: f64 = 0.001;
 const HEADER: &str = "traceparent";
 const MAX_WATCHED: usize = 64;
 
@@ -51,6 +49,15 @@ macro_rules! stage {
     };
 }
 
+/// An unsigned attribute, which would otherwise be exported as a string. OTLP's integers are
+/// signed, so one from 2^63 up still is.
+pub fn number<N: TryInto<i64> + Value + Copy + 'static>(number: N) -> Box<dyn Value> {
+    match number.try_into() {
+        Ok(signed) => Box::new(signed),
+        Err(_) => Box::new(number),
+    }
+}
+
 pub fn is_sampled() -> bool {
     is_exporting() && Span::current().metadata().is_some_and(|metadata| metadata.target() == TARGET)
 }
@@ -60,7 +67,7 @@ pub fn start_tick(traceparent: &str, match_name: &str, tick: u64, forced: bool) 
     if !is_exporting() {
         return Span::none();
     }
-    let span = tracing::info_span!(target: TARGET, "tick", otel.kind = "server", "match" = match_name, tick, forced, trace_id = Empty);
+    let span = tracing::info_span!(target: TARGET, "tick", otel.kind = "server", "match" = match_name, tick = number(tick), forced, trace_id = Empty);
     adopt(span, traceparent)
 }
 
@@ -125,15 +132,7 @@ pub fn watching(match_name: &str) -> Option<Option<String>> {
 
 /// The configured sampler, overridden by a span's `forced` attribute.
 #[derive(Clone, Debug)]
-pub(crate) struct Sampler(Box<dyn ShouldSample>);
-
-impl Sampler {
-    pub fn new(from_environment: bool) -> Self {
-        let usual =
-            sdk::Sampler::ParentBased(Box::new(sdk::Sampler::TraceIdRatioBased(DEFAULT_RATIO)));
-        Self(if from_environment { sdk::Config::default().sampler } else { Box::new(usual) })
-    }
-}
+pub(crate) struct Sampler(pub sdk::Sampler);
 
 impl ShouldSample for Sampler {
     fn should_sample(
@@ -147,7 +146,7 @@ impl ShouldSample for Sampler {
     ) -> SamplingResult {
         // Only a tick's root is decided on. No other span is made unless that was sampled.
         let is_forced = name != "tick" || attributes.contains(&KeyValue::new("forced", true));
-        let sampler: &dyn ShouldSample = if is_forced { &sdk::Sampler::AlwaysOn } else { &*self.0 };
+        let sampler: &dyn ShouldSample = if is_forced { &sdk::Sampler::AlwaysOn } else { &self.0 };
         sampler.should_sample(parent, id, name, kind, attributes, links)
     }
 }

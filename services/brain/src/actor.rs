@@ -14,7 +14,7 @@ use hindbrain_model::{
 };
 use hindbrain_ops::{
     metrics::{METRICS, reason_name, state_name},
-    trace::TARGET,
+    trace::{TARGET, number},
 };
 use tracing::{Span, field::Empty};
 
@@ -80,7 +80,7 @@ impl BotActor {
         let is_wanted =
             || table.thought.traced_bot.as_ref().is_none_or(|name| *name == self.bot.name);
         self.span = table.span.as_ref().filter(|_| is_wanted()).map(|parent| {
-            let (bot, tick) = (self.bot.name.as_str(), table.thought.moment.number);
+            let (bot, tick) = (self.bot.name.as_str(), number(table.thought.moment.number));
             tracing::info_span!(target: TARGET, parent: parent, "bot.decide", bot, tick, state = Empty, reason = Empty, withheld = Empty, target = Empty)
         });
         if start == Start::NewRound {
@@ -228,7 +228,7 @@ impl BotActor {
                 span.record("state", state_name(intent.state))
                     .record("reason", intent.reason.map(reason_name));
                 span.record("withheld", intent.withheld_shot.map(reason_name))
-                    .record("target", intent.target);
+                    .record("target", intent.target.map(number));
             }
             return;
         }

@@ -105,7 +105,7 @@ impl<G: GeometrySession> BrainSession for Session<G> {
     }
 
     async fn think(&mut self, thought: &mut Thought) -> Result<(), Status> {
-        let span = stage!("brain.think", bots = thought.percepts.len());
+        let span = stage!("brain.think", bots = trace::number(thought.percepts.len()));
         mem::swap(&mut self.table.borrow_mut().thought, thought);
         self.table.borrow_mut().inquiries = INQUIRIES.with(Spares::take);
         let outcome = self.take_turns().instrument(span).await;

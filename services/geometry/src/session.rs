@@ -6,7 +6,7 @@ use futures::FutureExt;
 use hindbrain_model::{
     Flaw, Inquiry, KindId, Overlay, Questions, Route, SightAnswers, SightBatch, Walker,
 };
-use hindbrain_ops::{metrics::METRICS, stage};
+use hindbrain_ops::{metrics::METRICS, stage, trace};
 use hindbrain_spatial::{Baked, Closures, NavMesh, Obstacles, Planner, Search, SightMemory};
 use tonic::Status;
 
@@ -157,8 +157,12 @@ impl GeometrySession for Session {
         answers: &mut SightAnswers,
     ) -> Result<(), Status> {
         self.apply(overlay);
-        let _span =
-            stage!("geometry.look", looks = batch.looks.len(), lines = batch.lines.len()).entered();
+        let _span = stage!(
+            "geometry.look",
+            looks = trace::number(batch.looks.len()),
+            lines = trace::number(batch.lines.len())
+        )
+        .entered();
         count(0, [batch.looks.len(), batch.lines.len()]);
         self.level.scene.look(&self.obstacles, &mut self.sight, batch, answers);
         Ok(())
@@ -169,7 +173,7 @@ impl GeometrySession for Session {
         overlay: &Arc<Overlay>,
         inquiries: &mut [Inquiry],
     ) -> Result<(), Status> {
-        let _span = stage!("geometry.answer", bots = inquiries.len());
+        let _span = stage!("geometry.answer", bots = trace::number(inquiries.len()));
         let total = |each: fn(&Questions) -> usize| {
             inquiries.iter().map(|inquiry| each(&inquiry.questions)).sum()
         };
