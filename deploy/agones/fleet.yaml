@@ -34,8 +34,8 @@ spec:
               args:
                 - serve
                 - --listen=127.0.0.1:7420
-                # The kubelet and Prometheus come by the pod's address.
-                - --admin=0.0.0.0:8420
+                # The kubelet and Prometheus come by the pod's address, which may be IPv4 or IPv6.
+                - "--admin=[::]:8420"
                 - --threads=1
                 # There is no other replica to hand a match to.
                 - --drain-s=1

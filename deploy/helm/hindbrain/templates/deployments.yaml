@@ -57,8 +57,9 @@ spec:
           args:
             - serve
             - {{ $role }}
-            - --listen=0.0.0.0:{{ $it.port }}
-            - --admin=0.0.0.0:{{ add $it.port 1000 }}
+            # Every address of either family, and of IPv4 alone on a node with no IPv6.
+            - "--listen=[::]:{{ $it.port }}"
+            - "--admin=[::]:{{ add $it.port 1000 }}"
             - --threads={{ $own.threads }}
             - --drain-s={{ $.Values.rollout.drainSeconds }}
             - --log-json
