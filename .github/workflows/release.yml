@@ -20,20 +20,38 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest image, because a build needs a glibc as new as the one that it was made with.
-          - { runner: ubuntu-22.04, system: linux-x86_64 }
+          # A build needs a glibc as new as the one that it was made with. This container's is the
+          # oldest that the actions' own Node.js runs on.
+          - runner: ubuntu-24.04
+            system: linux-x86_64
+            container: quay.io/pypa/manylinux_2_28_x86_64
+            glibc: "2.28"
           - { runner: windows-2022, system: windows-x86_64 }
           - { runner: macos-15, system: macos-arm64 }
           - { runner: macos-15-intel, system: macos-x86_64 }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     env:
       PACKAGE: hindbrain-${{ matrix.system }}
       RUSTUP_TOOLCHAIN: "1.95"
     steps:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
+      - name: Install rustup
+        if: matrix.container
+        run: |
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: cargo build --release --locked -p hindbrain -p hindbrain-c
+      - name: Check which glibc it needs
+        if: matrix.glibc
+        env:
+          GLIBC: GLIBC_${{ matrix.glibc }}
+        run: |
+          needed=$(objdump -T target/release/{hindbrain,libhindbrain_c.so} | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -n 1)
+          echo "It needs $needed"
+          printf '%s\n' "$needed" "$GLIBC" | sort -V --check
       - name: Gather
         run: |
           mkdir -p "$PACKAGE"/{bin,c/lib}
