@@ -8,6 +8,7 @@ mod descriptors;
 mod explain;
 mod level;
 mod output;
+mod overwrite;
 mod processes;
 mod replay;
 mod scenario;
@@ -73,7 +74,9 @@ fn parse() -> anyhow::Result<Command> {
     let root = Cli::command();
     let mut arguments: Vec<_> = std::env::args_os().collect();
     serve::config::complete(&root, &mut arguments)?;
-    Ok(Cli::from_arg_matches(&root.get_matches_from(arguments))?.command)
+    let given = root.clone().get_matches_from(arguments);
+    overwrite::check(&root, &given)?;
+    Ok(Cli::from_arg_matches(&given)?.command)
 }
 
 fn main() -> ExitCode {

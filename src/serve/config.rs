@@ -4,13 +4,15 @@
 
 use std::{
     any::TypeId,
+    collections::BTreeMap,
     ffi::OsString,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::{Arg, ArgMatches, Command, error::ErrorKind, parser::ValueSource};
-use toml::Value;
+use hindbrain_files::{check_toml, look_alike_in_strings};
+use toml::{Spanned, Value};
 
 pub const ENV_PREFIX: &str = "HINDBRAIN_";
 
@@ -76,9 +78,16 @@ fn flags_from_environment(serve: &Command, given: &ArgMatches) -> Result<Vec<OsS
 
 fn flags_from_file(serve: &Command, given: &ArgMatches, path: &Path) -> Result<Vec<OsString>> {
     let mut flags = Vec::new();
-    for (key, value) in std::fs::read_to_string(path)?.parse::<toml::Table>()? {
-        let text = to_flag(find(serve, &key)?, &value, path.parent().unwrap_or(path))
+    let file = String::from_utf8(std::fs::read(path)?)
+        .map_err(|cause| anyhow!("{cause}; save it as UTF-8"))?;
+    check_toml(&file)?;
+    for (key, value) in toml::from_str::<BTreeMap<String, Spanned<Value>>>(&file)? {
+        let text = to_flag(find(serve, &key)?, value.get_ref(), path.parent().unwrap_or(path))
             .and_then(|text| check(serve, text))
+            .map_err(|error| match look_alike_in_strings(&file, value.span()) {
+                Some(stray) => anyhow!("{error} ({stray})"),
+                None => error,
+            })
             .with_context(|| format!("`{key}`"))?;
         if !rivals(&key)
             .any(|key| is_typed(given, key) || std::env::var_os(variable(key)).is_some())

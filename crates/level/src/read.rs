@@ -1,6 +1,6 @@
 //! Choosing a reader by a file's extension, and the checks that every level must pass.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
@@ -20,6 +20,16 @@ pub fn read_bsp(bytes: &[u8], name: &str) -> Result<Level, Error> {
         .and_then(|()| bsp::read(bytes))
         .and_then(|level| checked(level, &ReadOptions::default()))
         .map_err(|fault| fault.in_level(name))
+}
+
+/// The files that belong with a level file: a glTF's buffers and images. None if it is unreadable.
+pub fn side_files(path: &Path) -> Vec<PathBuf> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if !matches!(extension.to_str(), Some("gltf" | "glb")) {
+        return Vec::new();
+    }
+    let folder = path.parent().unwrap_or(Path::new(""));
+    file::bytes(path).and_then(|bytes| gltf::side_files(&bytes, folder)).unwrap_or_default()
 }
 
 fn by_extension(path: &Path, options: &ReadOptions) -> Result<Level, Fault> {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use glam::Vec3;
+use hindbrain_files::LookAlike;
 
 use crate::error::{Fault, fault, quoted};
 
@@ -30,12 +31,19 @@ pub(crate) fn without_comment(line: &str) -> &str {
     memchr::memchr(b'#', line.as_bytes()).map_or(line, |start| &line[..start])
 }
 
+/// The refusal of a word that holds a character which is invisible or passes for another.
+pub(crate) fn look_alike(word: &str) -> Option<Fault> {
+    LookAlike::first_in(word).map(|found| fault!("{} has {found}", quoted(word)))
+}
+
 /// Takes three words as x, y and z.
 pub(crate) fn point<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<Vec3, Fault> {
     let mut coordinate = || {
         let word = words.next().ok_or_else(|| fault!("too few numbers; a point is x y z"))?;
         word.parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| {
-            fault!("{} is not a finite number; write numbers like -12.5", quoted(word))
+            look_alike(word).unwrap_or_else(|| {
+                fault!("{} is not a finite number; write numbers like -12.5", quoted(word))
+            })
         })
     };
     Ok(Vec3::new(coordinate()?, coordinate()?, coordinate()?))

@@ -65,8 +65,10 @@ fn own_profile(engine: Engine) -> Result<Option<pb::Profile>, String> {
         return Ok(None);
     }
     let bytes = engine.read_file(&path).ok_or(format!("hb_profile_file: no {path} in baseoa"))?;
+    let text = String::from_utf8(bytes).map_err(|_| format!("{path}: save it as UTF-8"))?;
+    hindbrain_files::check_toml(&text).map_err(|stray| format!("{path}: {stray}"))?;
     let mut profile: pb::Profile =
-        toml::from_slice(&bytes).map_err(|fault| format!("{path}: {}", fault.message()))?;
+        toml::from_str(&text).map_err(|fault| format!("{path}: {}", fault.message()))?;
     if profile.name.is_empty() {
         profile.name = "custom".to_owned();
     }

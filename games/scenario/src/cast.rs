@@ -6,6 +6,7 @@ use glam::Vec3;
 use hindbrain_arena::{
     ActorId, ActorSpec, BotSpec, Carried, GameAction, Presence, Refusals, Stance, View, Weapon,
 };
+use hindbrain_files::is_respelling;
 use toml::Spanned;
 
 use crate::{
@@ -107,6 +108,13 @@ impl Cast {
         }
         if let (None, Some(key)) = (&entry.profile, entry.key_for_bots()) {
             return refuse(format!("{name:?} has `{key}`, which is for bots; give it a `profile`"));
+        }
+        // They would be enemies.
+        if let Some(known) = self.teams.iter().find(|known| is_respelling(known, &entry.team)) {
+            return refuse(format!(
+                "{name:?} is in team {:?}, and another actor in {known:?}; spell them alike, or rename one",
+                entry.team
+            ));
         }
         let team = self.team(&entry.team).unwrap_or_else(|_| {
             self.teams.push(entry.team.clone());

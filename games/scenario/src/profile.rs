@@ -7,6 +7,11 @@ use toml::Spanned;
 
 use crate::{Error, source::Source};
 
+/// Whether a profile is given as a file, and not by its name.
+pub fn is_profile_file(given: &str) -> bool {
+    given.to_ascii_lowercase().ends_with(".toml")
+}
+
 /// Reads a TOML file with the keys of [`pb::Profile`]. Its name defaults to the file's stem.
 ///
 /// The service checks the ranges when the profile is declared.
@@ -37,7 +42,7 @@ impl Profiles {
     /// The name that the service knows a profile by, reading it first if it is a file.
     pub fn resolve(&mut self, given: &Spanned<String>, source: &Source) -> Result<String, Error> {
         let name = given.get_ref();
-        if !name.to_ascii_lowercase().ends_with(".toml") {
+        if !is_profile_file(name) {
             return Ok(name.clone());
         }
         let at_its_mention = |cause: String| source.fault(given.span(), cause);

@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use hindbrain_files::{Stray, check_toml, look_alike_in_strings};
 use serde::de::DeserializeOwned;
 use toml::{
     Spanned,
@@ -32,6 +33,9 @@ impl Source {
         if bytes.len() as u64 > MOST_BYTES {
             return Err(Error::invalid(path, "it is larger than the limit of 4 MiB"));
         }
+        if bytes.is_empty() {
+            return Err(Error::invalid(path, "the file is empty; save or copy it again"));
+        }
         let text = String::from_utf8(bytes)
             .map_err(|cause| Error::invalid(path, format!("{cause}; save it as UTF-8")))?;
         Ok(Self::new(path, text))
@@ -41,7 +45,16 @@ impl Source {
         Self { path: path.to_owned(), text }
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        check_toml(&self.text).map_err(|Stray { line, cause }| Error::Invalid {
+            file: self.path.clone(),
+            line: Some(line),
+            cause,
+        })?;
         let refuse = |error: toml::de::Error| match error.span() {
             Some(span) => self.fault(span, error.message()),
             None => Error::invalid(&self.path, error.message()),
@@ -54,8 +67,11 @@ impl Source {
     }
 
     pub fn fault(&self, span: Range<usize>, cause: impl ToString) -> Error {
-        let line = Some(self.line(span));
-        Error::Invalid { file: self.path.clone(), line, cause: cause.to_string() }
+        let mut cause = cause.to_string();
+        if let Some(stray) = look_alike_in_strings(&self.text, span.clone()) {
+            cause = format!("{cause} ({stray})");
+        }
+        Error::Invalid { file: self.path.clone(), line: Some(self.line(span)), cause }
     }
 
     /// Counting from 1.

@@ -1,7 +1,7 @@
 //! A glTF's binary data, fetched only when geometry needs it.
 
 use std::cell::{Cell, OnceCell};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -59,13 +59,20 @@ impl<'a> Buffers<'a> {
                 .and_then(|(_, data)| STANDARD.decode(data).ok())
                 .ok_or_else(|| fault!("not valid base64; export it again"));
         }
-        let relative = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-        if relative.starts_with('/') || uri.contains(':') {
-            return Err(fault!("not a relative path; keep it beside the level, or export as .glb"));
-        }
-        let path = self.folder.join(relative);
+        let path = path_of(uri, self.folder).ok_or_else(|| {
+            fault!("not a relative path; keep it beside the level, or export as .glb")
+        })?;
         self.external_bytes.set(self.external_bytes.get() + file::open(&path)?.1);
         limits::check_bytes(self.external_bytes.get())?;
         file::bytes(&path)
     }
+}
+
+/// The file that a URI names, if it is a relative path.
+pub(super) fn path_of(uri: &str, folder: &Path) -> Option<PathBuf> {
+    if uri.contains(':') {
+        return None;
+    }
+    let relative = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+    (!relative.starts_with('/')).then(|| folder.join(relative))
 }

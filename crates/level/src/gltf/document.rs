@@ -21,6 +21,8 @@ pub(super) struct Document {
     pub accessors: Vec<Accessor>,
     pub buffers: Vec<Buffer>,
     pub buffer_views: Vec<View>,
+    /// Untyped, so that a fault in one refuses no level.
+    pub images: gltf::json::Value,
     pub materials: Vec<Material>,
     pub meshes: Vec<Mesh>,
     pub nodes: Vec<Node>,

@@ -7,7 +7,7 @@ mod instances;
 mod primitive;
 mod scene;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::builder::Builder;
 use crate::error::Fault;
@@ -46,6 +46,14 @@ pub(crate) fn read(bytes: &[u8], folder: &Path, options: &ReadOptions) -> Result
         }
     }
     Ok(builder.level)
+}
+
+pub(crate) fn side_files(bytes: &[u8], folder: &Path) -> Result<Vec<PathBuf>, Fault> {
+    let (document, _) = document::parse(bytes)?;
+    let buffers = document.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
+    let images = document.images.as_array().into_iter().flatten();
+    let uris = buffers.chain(images.filter_map(|image| image["uri"].as_str()));
+    Ok(uris.filter_map(|uri| buffers::path_of(uri, folder)).collect())
 }
 
 struct PlacedMesh {

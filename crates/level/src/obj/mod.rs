@@ -83,8 +83,8 @@ impl Shapes {
         self.text.push_str(keyword);
         for word in words {
             self.text.push(' ');
-            // Else a corner like "/1/1" would vanish, and one with an exotic space would be two.
-            self.text.push_str(if word.is_empty() || !word.is_ascii() { "?" } else { word });
+            // Else a corner like "/1/1" would vanish.
+            self.text.push_str(if word.is_empty() { "?" } else { word });
         }
         self.text.push('\n');
     }

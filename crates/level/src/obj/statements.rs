@@ -1,7 +1,7 @@
 //! The statements of an OBJ file, with continued lines joined.
 
 use std::borrow::Cow;
-use std::str::SplitAsciiWhitespace;
+use std::str::SplitWhitespace;
 
 use crate::text;
 
@@ -21,8 +21,8 @@ impl Statement<'_> {
         self.text[self.keyword_end..].trim_start()
     }
 
-    pub fn arguments(&self) -> SplitAsciiWhitespace<'_> {
-        text::without_comment(self.name()).split_ascii_whitespace()
+    pub fn arguments(&self) -> SplitWhitespace<'_> {
+        text::without_comment(self.name()).split_whitespace()
     }
 
     /// The vertex number at each corner of a face, without its texture and normal numbers.

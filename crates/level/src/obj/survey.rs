@@ -20,7 +20,7 @@ pub(super) fn check(text: &str, options: &ReadOptions) -> Result<(), Fault> {
         match statement.keyword() {
             "v" => tally.vertex(&statement, options),
             "f" => tally.face(&statement),
-            _ => continue,
+            keyword => misspelt(keyword).map_or(Ok(()), Err),
         }
         .map_err(|fault| fault.on_line(statement.line))?;
         tally.check(options)?;
@@ -31,6 +31,16 @@ pub(super) fn check(text: &str, options: &ReadOptions) -> Result<(), Fault> {
         ));
     }
     Ok(())
+}
+
+/// Unknown statements are skipped, but a skipped vertex would shift every later face.
+fn misspelt(keyword: &str) -> Option<Fault> {
+    if matches!(keyword, "V" | "F") {
+        return Some(fault!("{} must be in lower case", quoted(keyword)));
+    }
+    let fault = text::look_alike(keyword)?;
+    let seen: String = keyword.chars().filter(char::is_ascii_graphic).collect();
+    matches!(seen.as_str(), "v" | "f" | "o" | "g" | "usemtl").then_some(fault)
 }
 
 #[derive(Default)]
@@ -95,10 +105,12 @@ pub(super) fn bad_corner(text: &str) -> Option<Fault> {
         }
         let exists = |number: isize| (1..=vertices).contains(&number.unsigned_abs());
         let corner = statement.corners().find(|corner| !corner.parse().is_ok_and(exists))?;
-        let fault = fault!(
-            "a face names vertex {}, but {vertices} come before it, counting from 1; export again",
-            quoted(corner)
-        );
+        let fault = text::look_alike(corner).unwrap_or_else(|| {
+            fault!(
+                "a face names vertex {}, but {vertices} come before it, counting from 1; export again",
+                quoted(corner)
+            )
+        });
         Some(fault.on_line(statement.line))
     })
 }

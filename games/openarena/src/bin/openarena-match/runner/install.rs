@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use hindbrain_files::NamedPath;
 
 /// The one map that comes without a navigation file for the game's own bots.
 const UNPLAYABLE: &str = "islandctf";
@@ -19,6 +20,7 @@ pub struct Install {
     pub module: PathBuf,
     pub service: PathBuf,
     pub maps: BTreeSet<String>,
+    archives: Vec<PathBuf>,
 }
 
 impl Install {
@@ -32,11 +34,12 @@ impl Install {
         // They are in usr/share/games/openarena/baseoa.
         let usr = archives.ancestors().nth(4).context("fetch gave no folder")?;
 
-        let mut maps = BTreeSet::new();
+        let (mut maps, mut pk3_files) = (BTreeSet::new(), Vec::new());
         for file in fs::read_dir(&archives)? {
             let path = file?.path();
             if path.extension().is_some_and(|extension| extension == "pk3") {
                 maps.extend(hindbrain_level::maps_in(&path)?);
+                pk3_files.push(path);
             }
         }
         maps.remove(UNPLAYABLE);
@@ -48,7 +51,16 @@ impl Install {
             module: runner.with_file_name("libhindbrain_openarena.so"),
             service: service.map_or_else(|| runner.with_file_name("hindbrain"), PathBuf::from),
             maps,
+            archives: pk3_files,
         })
+    }
+
+    /// What a match reads.
+    pub fn files(&self) -> impl Iterator<Item = NamedPath> {
+        let game = self.base.join("baseoa/qagamex86_64.so");
+        let programs = [self.engine.clone(), self.module.clone(), self.service.clone(), game];
+        let files = programs.into_iter().chain(self.archives.iter().cloned());
+        files.map(|path| NamedPath::new("the game's file", path))
     }
 
     pub fn find_map(&self, name: &str) -> Result<String> {

@@ -13,6 +13,7 @@ use std::{
 
 use anyhow::Result;
 use clap::{Args, Parser, ValueEnum, value_parser};
+use hindbrain_files::{NamedPath, check_outputs};
 use install::Install;
 use serde::Serialize;
 
@@ -100,7 +101,12 @@ fn minutes(text: &str) -> Result<f64, &'static str> {
 pub fn run() -> Result<()> {
     let text = match Command::parse() {
         Command::Match(MatchArguments { map, seed, terms, trace }) => {
+            let outputs = Vec::from_iter(trace.iter().map(|path| NamedPath::new("--trace", path)));
+            let profile = Some(&terms.profile).filter(|profile| play::is_profile_file(profile));
+            // The user's own file first, ahead of a long download.
+            check_outputs(&outputs, profile.map(|path| NamedPath::new("--profile", path)))?;
             let install = Install::prepare()?;
+            check_outputs(&outputs, install.files())?;
             let report =
                 play::play(&install, &install.find_map(&map)?, seed, &terms, trace.as_deref())?;
             if terms.json { serde_json::to_string(&report)? } else { report.to_string() }

@@ -139,14 +139,20 @@ pub fn play(
     })
 }
 
+pub fn is_profile_file(profile: &str) -> bool {
+    profile.contains(['/', '.'])
+}
+
 /// Gives the profile's name, and its file in `folder` unless it is built in.
 fn install_profile(profile: &str, folder: &Path) -> Result<(String, &'static str)> {
     const FILE: &str = "profile.toml";
-    if !profile.contains(['/', '.']) {
+    if !is_profile_file(profile) {
         return Ok((profile.to_owned(), ""));
     }
     let context = || format!("profile file {profile}");
     let text = fs::read_to_string(profile).with_context(context)?;
+    ensure!(!text.is_empty(), "{}: it is empty; save or copy it again", context());
+    hindbrain_files::check_toml(&text).with_context(context)?;
     toml::from_str::<pb::Profile>(&text).with_context(context)?;
     // Whatever the file calls it, this name is safe on the console.
     let mut table: toml::Table = toml::from_str(&text)?;
