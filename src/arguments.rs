@@ -15,7 +15,7 @@ use hindbrain_host::Host;
 use hindbrain_level::{Axes, Level, QUAKE_METRES_PER_UNIT, ReadOptions};
 use hindbrain_recording::FileRecorder;
 
-use crate::level::Survey;
+use crate::level::{ChosenGround, Survey};
 
 /// Loopback, on a port that the system chooses.
 pub const ANY_LOCAL_PORT: SocketAddr =
@@ -192,10 +192,13 @@ impl FileSpace {
         Ok(Self { axes, scale })
     }
 
-    pub fn name(self, place: glam::Vec3) -> String {
+    pub fn to_file(self, place: glam::Vec3) -> glam::Vec3 {
         // The conversion only swaps and mirrors axes, so each part is a projection onto one of them.
-        let [x, y, z] =
-            glam::Vec3::AXES.map(|axis| self.axes.to_y_up(axis).dot(place) / self.scale);
+        glam::Vec3::AXES.map(|axis| self.axes.to_y_up(axis).dot(place) / self.scale).into()
+    }
+
+    pub fn name(self, place: glam::Vec3) -> String {
+        let [x, y, z] = self.to_file(place).into();
         format!("({x:.1}, {y:.1}, {z:.1})")
     }
 }
@@ -213,14 +216,22 @@ pub struct LevelFlags {
 }
 
 impl LevelFlags {
-    /// The level, and where bots start: its spawn points, or else all over its largest island.
-    pub fn read(&self) -> Result<(Level, Vec<glam::Vec3>)> {
-        let (level, space) = self.format.read(self.level.as_deref())?;
+    /// The level, and where bots start: its spawn points, or else all over the ground chosen for it.
+    pub fn read(&self) -> Result<(Level, Vec<glam::Vec3>, Option<ChosenGround>)> {
+        let (mut level, space) = self.format.read(self.level.as_deref())?;
         let survey = Survey::new(&level, &self.cache.cache())
             .with_context(|| name_of(self.level.as_deref()))?;
         let spawns = survey.starting_places().with_context(|| name_of(self.level.as_deref()))?;
         survey.warnings(space).for_each(|warning| eprintln!("warning: {warning}"));
-        Ok((level, spawns))
+        let ground = survey.chosen_ground(space);
+        if let Some(ground) = ground {
+            eprintln!(
+                "note: the level has no spawn points, so bots play on {ground}; to choose other ground, give --spawns"
+            );
+            // Else the service would take the widest ground that bots can drop to for their home.
+            level.spawns.clone_from(&spawns);
+        }
+        Ok((level, spawns, ground))
     }
 }
 

@@ -13,6 +13,7 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::fleet::{Fleet, Harm};
 use crate::{
+    level::{ChosenGround, WithGround},
     output::{print_json, say},
     serve::Service,
 };
@@ -96,6 +97,7 @@ pub(super) fn run(
     hz: f32,
     faults: &[Fault],
     cache: &Cache,
+    ground: Option<ChosenGround>,
     json: bool,
 ) -> Result<()> {
     let (mut fleet, period) = (Fleet::start(cache)?, Duration::from_secs_f32(hz.recip()));
@@ -120,7 +122,7 @@ pub(super) fn run(
         faults: injections.iter().map(|injection| judge(injection, &timings, period)).collect(),
     };
     if json {
-        return Ok(print_json(&report)?);
+        return Ok(print_json(&WithGround { report, ground })?);
     }
     say!(
         "{:<16} {:>11} {:>12} {:>11} {:>12}",

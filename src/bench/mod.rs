@@ -17,6 +17,7 @@ use serde::Serialize;
 
 use crate::{
     arguments::{LevelFlags, between},
+    level::WithGround,
     output::{print_json, say},
     processes::{Deployment, Usage},
 };
@@ -100,7 +101,7 @@ struct Report {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let (level, spawns) = options.level.read()?;
+    let (level, spawns, ground) = options.level.read()?;
     let (level, spawns) = options
         .copies
         .map(|copies| copies::side_by_side(&level, &spawns, copies))
@@ -130,6 +131,7 @@ pub fn run(options: &Options) -> Result<()> {
             game(0)?,
             matches,
             Deployment::of_services(options.split, &cache, &[])?,
+            ground,
             options.json,
         );
     }
@@ -139,7 +141,7 @@ pub fn run(options: &Options) -> Result<()> {
     };
     if options.faults {
         let faults = if options.fault.is_empty() { &Fault::USUAL[..] } else { &options.fault };
-        return faults::run(games(matches, 0)?, options.hz, faults, &cache, options.json);
+        return faults::run(games(matches, 0)?, options.hz, faults, &cache, ground, options.json);
     }
 
     let load = Load {
@@ -200,7 +202,11 @@ pub fn run(options: &Options) -> Result<()> {
         shots,
         kills,
     };
-    if options.json { Ok(print_json(&report)?) } else { print_report(&report) }
+    if options.json {
+        Ok(print_json(&WithGround { report, ground })?)
+    } else {
+        print_report(&report)
+    }
 }
 
 fn print_report(report: &Report) -> Result<()> {

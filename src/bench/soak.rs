@@ -7,6 +7,7 @@ use hindbrain_sdk::Match;
 use serde::Serialize;
 
 use crate::{
+    level::{ChosenGround, WithGround},
     output::{print_json, say},
     processes::Deployment,
 };
@@ -29,6 +30,7 @@ pub(super) fn run(
     mut game: Deathmatch,
     matches: u32,
     mut deployment: Deployment,
+    ground: Option<ChosenGround>,
     json: bool,
 ) -> Result<()> {
     let (setup, tick, address) = (game.setup(true), game.tick(), deployment.address().to_owned());
@@ -67,7 +69,7 @@ pub(super) fn run(
         matches_left_open: last.matches,
     };
     if json {
-        return Ok(print_json(&report)?);
+        return Ok(print_json(&WithGround { report, ground })?);
     }
     say!("matches   {matches} opened and closed; {} left open", report.matches_left_open);
     say!("memory    {:.0?} MB, after each tenth", report.rss_mb);

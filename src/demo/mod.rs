@@ -19,6 +19,7 @@ use self::{
 };
 use crate::{
     arguments::{ANY_LOCAL_PORT, LevelFlags, RecordFlags, between},
+    level::{ChosenGround, WithGround},
     output::{print_json, say},
     processes::Deployment,
     serve::{OperatorFlags, wait_until_stopped},
@@ -85,7 +86,7 @@ pub fn run(options: &Options) -> Result<()> {
     );
     options.record.require_room()?;
     let (profiles, custom_profiles) = read_profiles(&options.profile)?;
-    let (level, spawns) = options.level.read()?;
+    let (level, spawns, ground) = options.level.read()?;
     let settings = Settings {
         name: "demo".to_owned(),
         seed: options.seed,
@@ -97,14 +98,18 @@ pub fn run(options: &Options) -> Result<()> {
     let rules = Rules { bots, profiles, custom_profiles, spawns, ..Rules::default() };
     let stage = Stage::new(&level)?;
     match options.mode {
-        ModeName::Deathmatch => present(Deathmatch::new(stage, settings, rules)?, options),
-        ModeName::Capture => present(Capture::new(stage, settings, rules)?, options),
-        ModeName::Horde => present(Horde::new(stage, settings, rules)?, options),
+        ModeName::Deathmatch => present(Deathmatch::new(stage, settings, rules)?, ground, options),
+        ModeName::Capture => present(Capture::new(stage, settings, rules)?, ground, options),
+        ModeName::Horde => present(Horde::new(stage, settings, rules)?, ground, options),
     }
 }
 
 /// Starts the services, plays the game, and says how it went.
-fn present(mut game: Game<impl Mode>, options: &Options) -> Result<()> {
+fn present(
+    mut game: Game<impl Mode>,
+    ground: Option<ChosenGround>,
+    options: &Options,
+) -> Result<()> {
     let cache = &options.level.cache;
     let (host, inspector) =
         options.watch.add_to(cache.host(), cache, &options.operators.security())?;
@@ -123,7 +128,7 @@ fn present(mut game: Game<impl Mode>, options: &Options) -> Result<()> {
         )?;
     }
     if options.json {
-        print_json(&game.report())?;
+        print_json(&WithGround { report: game.report(), ground })?;
     } else {
         print_scoreboard(&game.report())?;
     }
@@ -138,7 +143,7 @@ fn present(mut game: Game<impl Mode>, options: &Options) -> Result<()> {
 pub fn read_profiles(arguments: &[String]) -> Result<(Vec<String>, Vec<pb::Profile>)> {
     let (mut names, mut custom) = (Vec::new(), Vec::new());
     for argument in arguments {
-        if argument.to_lowercase().ends_with(".toml") {
+        if hindbrain_scenario::is_profile_file(argument) {
             let profile = hindbrain_scenario::read_profile(argument.as_ref())?;
             let clashes = custom
                 .iter()

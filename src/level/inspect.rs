@@ -9,7 +9,7 @@ use hindbrain_scenario::Named;
 use hindbrain_sdk::pb;
 use serde::Serialize;
 
-use super::{Survey, picture, survey::Fate};
+use super::{ChosenGround, Survey, picture, survey::Fate};
 use crate::{
     arguments::{CacheFlags, FileSpace, FormatFlags, name_of},
     output::{print_json, say},
@@ -46,6 +46,9 @@ pub(super) struct Report {
     pub spawns: usize,
     /// The most spawn points that can all reach each other.
     pub spawns_connected: usize,
+    /// Where `demo` would play, if there are no spawn points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ground: Option<ChosenGround>,
     pub bake_seconds: f32,
     /// Whether the bake was read from disk.
     cached: bool,
@@ -77,6 +80,7 @@ impl Report {
                 .sum(),
             spawns: level.spawns.len(),
             spawns_connected: survey.count(Fate::Connected),
+            ground: survey.chosen_ground(space),
             bake_seconds: survey.took.as_secs_f32(),
             cached: survey.cached,
             warnings: warnings.chain(unpruned.then(|| advice.to_owned())).collect(),
@@ -113,6 +117,9 @@ pub fn run(options: &Options) -> Result<()> {
         report.spawns,
         report.spawns_connected
     );
+    if let Some(ground) = report.ground {
+        say!("ground     {ground}");
+    }
     say!(
         "bake       {:.2} s{}",
         report.bake_seconds,

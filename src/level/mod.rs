@@ -1,6 +1,8 @@
 //! `hindbrain level`.
 
 mod census;
+mod chosen;
+mod ground;
 mod inspect;
 mod picture;
 mod survey;
@@ -9,6 +11,7 @@ mod trial;
 use anyhow::Result;
 use clap::Subcommand;
 
+pub use chosen::{ChosenGround, WithGround};
 pub use survey::Survey;
 
 #[derive(Subcommand)]

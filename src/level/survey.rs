@@ -15,6 +15,7 @@ use hindbrain_sdk::LevelData;
 use hindbrain_spatial::{Baked, NavMesh, Scene};
 use hindbrain_wire::{LevelName, LevelSource, Space, read_level, read_walker};
 
+use super::{ChosenGround, ground};
 use crate::arguments::FileSpace;
 
 /// How many starting places are made up for a level with no spawn points.
@@ -26,7 +27,7 @@ pub struct Survey {
     pub baked: Baked,
     pub took: Duration,
     pub cached: bool,
-    /// The region that holds most spawn points, or else the largest island's.
+    /// The region that holds most spawn points, or else the one that looks most like a level.
     pub main_region: u32,
     /// One for each of the level's.
     pub spawns: Vec<Spawn>,
@@ -77,10 +78,10 @@ impl Survey {
         for &polygon in polygons.iter().flatten() {
             counts.entry(mesh.region_of(polygon)).or_insert((0, polygon)).0 += 1;
         }
-        let main = counts
-            .into_values()
-            .max()
-            .map_or_else(|| on_largest_island(mesh), |(_, polygon)| polygon);
+        let main = counts.into_values().max().map_or_else(
+            || on_largest_island(mesh, ground::choose_region(&model, mesh)),
+            |(_, polygon)| polygon,
+        );
         let fate = |polygon: Option<u32>| match polygon {
             None => Fate::OffMesh,
             Some(polygon) if mesh.region_of(polygon) == mesh.region_of(main) => Fate::Connected,
@@ -106,7 +107,13 @@ impl Survey {
         self.spawns.iter().filter(|spawn| spawn.fate == fate).count()
     }
 
-    /// The spawn points that are on the mesh. With none given, places all over the largest island.
+    /// The main region, if no spawn point was given to say which that is.
+    pub fn chosen_ground(&self, space: FileSpace) -> Option<ChosenGround> {
+        self.spawns.is_empty().then(|| ChosenGround::new(&self.baked.mesh, self.main_region, space))
+    }
+
+    /// The spawn points that are on the mesh. With none given, places all over the main region's
+    /// largest island.
     pub fn starting_places(&self) -> Result<Vec<Vec3>> {
         let mesh = &self.baked.mesh;
         if !self.spawns.is_empty() {
@@ -118,7 +125,8 @@ impl Survey {
             );
             return Ok(places);
         }
-        let (island, mut dice) = (mesh.island_of(on_largest_island(mesh)), Dice::new(0));
+        let (island, mut dice) =
+            (mesh.island_of(on_largest_island(mesh, self.main_region)), Dice::new(0));
         let spots = (0..100 * MADE_UP_SPAWNS)
             .filter_map(|_| mesh.random_spot(self.main_region, dice.roll()));
         Ok(spots
@@ -161,7 +169,8 @@ impl Survey {
     }
 }
 
-fn on_largest_island(mesh: &NavMesh) -> u32 {
+fn on_largest_island(mesh: &NavMesh, region: u32) -> u32 {
     let area = |&polygon: &u32| mesh.island_area(mesh.island_of(polygon));
-    (0..mesh.polygon_count() as u32).max_by(|a, b| area(a).total_cmp(&area(b))).unwrap_or(0)
+    let polygons = (0..mesh.polygon_count() as u32).filter(|&it| mesh.region_of(it) == region);
+    polygons.max_by(|a, b| area(a).total_cmp(&area(b))).unwrap_or(0)
 }

@@ -6,6 +6,7 @@ mod behaviour;
 mod command_line;
 mod custom_minds;
 mod fleet;
+mod ground;
 mod integration_checks;
 mod logging;
 mod look_alikes;
