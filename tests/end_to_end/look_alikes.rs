@@ -89,8 +89,8 @@ fn a_team_spelt_two_ways_is_not_taken_for_two_teams() {
 }
 
 #[test]
-fn an_empty_profile_file_is_not_taken_for_the_default_profile() {
-    assert_named(&["demo", "--seconds", "0", "--profile"], "ace.toml", "", &["empty"]);
+fn an_empty_profile_file_leaves_every_setting_out() {
+    assert_eq!(fault(&["demo", "--seconds", "0", "--profile"], "ace.toml", ""), None);
 }
 
 #[test]

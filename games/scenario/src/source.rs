@@ -33,9 +33,6 @@ impl Source {
         if bytes.len() as u64 > MOST_BYTES {
             return Err(Error::invalid(path, "it is larger than the limit of 4 MiB"));
         }
-        if bytes.is_empty() {
-            return Err(Error::invalid(path, "the file is empty; save or copy it again"));
-        }
         let text = String::from_utf8(bytes)
             .map_err(|cause| Error::invalid(path, format!("{cause}; save it as UTF-8")))?;
         Ok(Self::new(path, text))
