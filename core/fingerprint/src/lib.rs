@@ -1,4 +1,5 @@
 //! Fingerprints a crate's source, for data that only the same code may read back.
+#![allow(clippy::disallowed_methods, clippy::disallowed_macros, reason = "it runs at build time")]
 
 use std::{
     fs,
