@@ -10,7 +10,7 @@ use hindbrain_arena::{
 };
 use hindbrain_host::Host;
 use hindbrain_level::{Bounds, Level, Mesh};
-use hindbrain_model::Dice;
+use hindbrain_model::KeyedRandom;
 use hindbrain_sdk::{Match, pb};
 use serde::Serialize;
 
@@ -152,10 +152,10 @@ impl Range<'_> {
             Settings { seed, tick_hz: self.options.hz, ..Settings::default() },
         )?;
         self.custom.iter().for_each(|profile| arena.add_profile(profile.clone()));
-        let mut dice = Dice::new(seed);
+        let mut random = KeyedRandom::new(seed);
         for (id, side, profile) in [(1, -1.0, Some(profile)), (2, 1.0, rival)] {
             let feet = Vec3::Z * (side * metres / 2.0);
-            let view = View::along(Vec3::new(dice.roll().between(-0.4, 0.4), 0.0, -side));
+            let view = View::along(Vec3::new(random.roll().between(-0.4, 0.4), 0.0, -side));
             let bot = profile
                 .map(|profile| BotSpec { profile: profile.to_owned(), ..BotSpec::default() });
             arena.add(ActorSpec {
@@ -173,10 +173,10 @@ impl Range<'_> {
 
         let mut service = Match::open_blocking(&self.address, arena.setup(true))?;
         let (mut fight, mut turn_at, mut side) =
-            (Fight::default(), 0.0, 1.0_f32.copysign(dice.roll().unit() - 0.5));
+            (Fight::default(), 0.0, 1.0_f32.copysign(random.roll().unit() - 0.5));
         while fight.loser.is_none() && arena.time_s() < FIGHT_S {
             if rival.is_none() && arena.time_s() >= turn_at {
-                (turn_at, side) = (turn_at + f64::from(dice.roll().between(0.8, 2.0)), -side);
+                (turn_at, side) = (turn_at + f64::from(random.roll().between(0.8, 2.0)), -side);
             }
             if rival.is_none() {
                 arena.command(

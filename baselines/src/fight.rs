@@ -6,11 +6,12 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
+use hindbrain_ops::{Booking};
 use anyhow::{Context, Result, bail};
 use hindbrain_brain::{Local, Minds};
 use hindbrain_geometry::{Geometry, GeometrySession, Library};
 use hindbrain_model::{
-    Booking, Flaw, Inquiry, KindId, Level, Overlay, SightAnswers, SightBatch, Walker,
+    Flaw, Inquiry, KindId, Level, Overlay, SightAnswers, SightBatch, Walker,
 };
 use hindbrain_proto::{recording::v1::record::Event, v1::MatchSettings};
 use hindbrain_recording::Reader;

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use anyhow::{Result, ensure};
 use glam::Vec3;
-use hindbrain_model::{Dice, Goal, Inquiry, RouteOutcome, RouteQuery};
+use hindbrain_model::{KeyedRandom, Goal, Inquiry, RouteOutcome, RouteQuery};
 use hindbrain_spatial::{NavMesh, Planner};
 use serde::Serialize;
 
@@ -36,10 +36,10 @@ pub fn trips_in(inquiries: &[Inquiry]) -> Vec<Trip> {
 
 /// Between any two points of the regions in which those trips start.
 pub fn random_trips(mesh: &NavMesh, near: &[Trip]) -> Vec<Trip> {
-    let mut dice = Dice::new(1);
+    let mut random = KeyedRandom::new(1);
     let trip = |&[start, _]: &Trip| {
         let region = mesh.region_of(mesh.locate(start, 1.0)?.polygon);
-        Some([mesh.random_spot(region, dice.roll())?.at, mesh.random_spot(region, dice.roll())?.at])
+        Some([mesh.random_spot(region, random.roll())?.at, mesh.random_spot(region, random.roll())?.at])
     };
     near.iter().cycle().take(RANDOM_TRIPS).filter_map(trip).collect()
 }

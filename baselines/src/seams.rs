@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use glam::Vec3;
-use hindbrain_model::{Dice, Outline, Parts};
+use hindbrain_model::{KeyedRandom, Outline, Parts};
 use hindbrain_spatial::Bvh;
 use serde::Serialize;
 
@@ -32,14 +32,14 @@ struct Seam {
 impl Seam {
     /// An eye, and a segment from it through the seam. `None` if the seam is on a silhouette from
     /// there, or nearly, since a ray may rightly pass that.
-    fn aim(&self, mut dice: Dice) -> Option<(Vec3, Vec3)> {
+    fn aim(&self, mut random: KeyedRandom) -> Option<(Vec3, Vec3)> {
         let [from, to] = self.ends;
-        let target = from.lerp(to, dice.roll().between(0.02, 0.98));
+        let target = from.lerp(to, random.roll().between(0.02, 0.98));
         let direction =
-            Vec3::from_array([(); 3].map(|()| dice.roll().between(-1.0, 1.0))).try_normalize()?;
+            Vec3::from_array([(); 3].map(|()| random.roll().between(-1.0, 1.0))).try_normalize()?;
         let across = direction.cross((to - from).normalize());
         let [left, right] = self.wings.map(|wing| across.dot(wing - target));
-        let distance = 0.1 * 300_f32.powf(dice.roll().unit());
+        let distance = 0.1 * 300_f32.powf(random.roll().unit());
         let eye = target - direction * distance;
         (left.min(right) < -0.01 && left.max(right) > 0.01)
             .then(|| (eye, (target - eye) * (1.0 + OVERSHOOT / distance)))
@@ -47,9 +47,9 @@ impl Seam {
 }
 
 pub fn compare(tree: &Bvh, triangles: &[[Vec3; 3]]) -> Result<Seams> {
-    let (seams, mut dice) = (seams_of(triangles), Dice::new(1));
+    let (seams, mut random) = (seams_of(triangles), KeyedRandom::new(1));
     let attempts = seams.iter().cycle().take(20 * RAYS);
-    let rays: Vec<_> = attempts.filter_map(|seam| seam.aim(dice.roll())).take(RAYS).collect();
+    let rays: Vec<_> = attempts.filter_map(|seam| seam.aim(random.roll())).take(RAYS).collect();
     let outline = |along: Vec3| Outline { x: [along.x; 8], y: [along.y; 8], z: [along.z; 8] };
     let leaks = |&&(eye, along): &&(Vec3, Vec3)| {
         tree.is_clear(eye, eye + along)

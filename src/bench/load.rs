@@ -72,7 +72,7 @@ impl Load {
                 play(
                     fight,
                     service,
-                    start + period * index / self.matches.into(),
+                    start + period * index / u32::from(self.matches),
                     period,
                     from..until,
                 )

@@ -10,10 +10,9 @@ use hindbrain_arena::Deathmatch;
 use hindbrain_brain::{Brain, BrainSession, Local, Minds};
 use hindbrain_geometry::{Cache, Geometry, GeometrySession, Library};
 use hindbrain_model::{
-    Booking, Changes, Flaw, Inquiry, Keepsakes, KindId, Overlay, SightAnswers, SightBatch, Thought,
-    Walker,
+    Changes, Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Snapshots, TickBatch, Walker,
 };
-use hindbrain_ops::{Listener, Server};
+use hindbrain_ops::{Booking, Listener, Server};
 use hindbrain_proto::{cluster::v1 as hop, v1 as pb};
 use hindbrain_sdk::Match;
 use hindbrain_wire::{LevelName, LevelSource, cluster};
@@ -164,19 +163,19 @@ impl<S: BrainSession> BrainSession for Tapped<S> {
         self.0.change(changes).await
     }
 
-    async fn save(&mut self) -> Keepsakes {
+    async fn save(&mut self) -> Snapshots {
         self.0.save().await
     }
 
-    async fn restore(&mut self, keepsakes: Keepsakes) {
-        self.0.restore(keepsakes).await;
+    async fn restore(&mut self, snapshots: Snapshots) {
+        self.0.restore(snapshots).await;
     }
 
-    async fn think(&mut self, thought: &mut Thought) -> Result<(), Status> {
-        self.0.think(thought).await?;
+    async fn think(&mut self, batch: &mut TickBatch) -> Result<(), Status> {
+        self.0.think(batch).await?;
         self.1.with(|tick| {
             (tick.percepts, tick.decisions) =
-                (cluster::write_percepts(thought, String::new()), cluster::write_decisions(thought))
+                (cluster::write_percepts(batch, String::new()), cluster::write_decisions(batch))
         });
         Ok(())
     }

@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result};
 use clap::Args;
 use hindbrain_level::{Level, ReadOptions};
-use hindbrain_model::Dice;
+use hindbrain_model::KeyedRandom;
 use serde::Serialize;
 
 use super::{
@@ -69,12 +69,12 @@ pub fn run(options: &Options) -> Result<()> {
 
         // A level with too few links leaves its share to the next.
         let share = options.try_links * done / levels.len() - census.links_tried;
-        let dice = Dice::new(options.seed).named(name);
+        let random = KeyedRandom::new(options.seed).named(name);
         let trials = trial::try_links(
             &level,
             &survey.baked.mesh,
             share,
-            dice,
+            random,
             &server.address().to_string(),
         )?;
         census.links_tried += trials.len();

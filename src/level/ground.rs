@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, Dice, Level};
+use hindbrain_model::{Aabb, KeyedRandom, Level};
 use hindbrain_spatial::{Bvh, NavMesh};
 
 /// Less is a ledge or a cupboard, unless the whole level is tiny.
@@ -105,8 +105,9 @@ struct Region {
 
 impl Region {
     fn new(id: u32, area_m2: f32, mesh: &NavMesh, surfaces: &Surfaces) -> Self {
-        let (mut dice, rise) = (Dice::new(id.into()), Vec3::Y * (0.8 * mesh.walker().height));
-        let spots = (0..SAMPLES).filter_map(|_| mesh.random_spot(id, dice.roll()));
+        let (mut random, rise) =
+            (KeyedRandom::new(id.into()), Vec3::Y * (0.8 * mesh.walker().height));
+        let spots = (0..SAMPLES).filter_map(|_| mesh.random_spot(id, random.roll()));
         let eyes: Vec<_> = spots.map(|spot| spot.at + rise).collect();
         let pairs = (0..eyes.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
         let sight_lines = eyes.iter().flat_map(|&eye| {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hindbrain_level::Level;
-use hindbrain_model::{Aabb, Dice, LinkKind};
+use hindbrain_model::{Aabb, KeyedRandom, LinkKind};
 use hindbrain_spatial::NavMesh;
 use tiny_skia::{Color, FillRule, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
@@ -139,7 +139,7 @@ impl Canvas {
         polygons.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         for (is_main, height, polygon) in polygons {
             let hue = if is_main {
-                ISLANDS[Dice::new(mesh.island_of(polygon).into()).below(ISLANDS.len())]
+                ISLANDS[KeyedRandom::new(mesh.island_of(polygon).into()).below(ISLANDS.len())]
             } else {
                 CUT_OFF
             };

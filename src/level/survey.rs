@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use glam::Vec3;
 use hindbrain_geometry::Cache;
 use hindbrain_level::Level;
-use hindbrain_model::Dice;
+use hindbrain_model::KeyedRandom;
 use hindbrain_sdk::LevelData;
 use hindbrain_spatial::{Baked, NavMesh, Scene};
 use hindbrain_wire::{LevelName, LevelSource, Space, read_level, read_walker};
@@ -125,10 +125,10 @@ impl Survey {
             );
             return Ok(places);
         }
-        let (island, mut dice) =
-            (mesh.island_of(on_largest_island(mesh, self.main_region)), Dice::new(0));
+        let (island, mut random) =
+            (mesh.island_of(on_largest_island(mesh, self.main_region)), KeyedRandom::new(0));
         let spots = (0..100 * MADE_UP_SPAWNS)
-            .filter_map(|_| mesh.random_spot(self.main_region, dice.roll()));
+            .filter_map(|_| mesh.random_spot(self.main_region, random.roll()));
         Ok(spots
             .filter(|spot| mesh.island_of(spot.polygon) == island)
             .map(|spot| spot.at)

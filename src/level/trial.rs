@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use glam::Vec3;
 use hindbrain_arena::{ActorSpec, Arena, BotSpec, Settings, Stage, Task};
 use hindbrain_level::Level;
-use hindbrain_model::{Dice, Flat, Passage};
+use hindbrain_model::{Flat, KeyedRandom, Passage};
 use hindbrain_sdk::Match;
 use hindbrain_spatial::NavMesh;
 use serde::Serialize;
@@ -27,7 +27,7 @@ pub(super) fn try_links(
     level: &Level,
     mesh: &NavMesh,
     count: usize,
-    dice: Dice,
+    random: KeyedRandom,
     address: &str,
 ) -> Result<Vec<Trial>> {
     if count == 0 {
@@ -36,7 +36,7 @@ pub(super) fn try_links(
     let stage = Stage::new(level)?;
     let mut links: Vec<_> = (0..)
         .zip(mesh.links())
-        .map(|(index, link)| (dice.with(index).bits(), link.passage))
+        .map(|(index, link)| (random.with(index).bits(), link.passage))
         .collect();
     links.sort_by_key(|&(order, _)| order);
     let trials = links.iter().filter_map(|(_, passage)| {

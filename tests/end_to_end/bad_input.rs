@@ -1,6 +1,6 @@
 //! Bad input gets an error that names the cause, and disturbs nothing else.
 
-use hindbrain_model::Dice;
+use hindbrain_model::KeyedRandom;
 use hindbrain_sdk::{Error, LevelData, Match, Setup, pb};
 use prost::Message;
 
@@ -136,12 +136,12 @@ fn no_mutation_of_a_real_tick_makes_a_mind_fail_or_ends_the_match() {
     let mut arena =
         Deathmatch::new(Stage::new(&level).unwrap(), Settings::default(), rules).unwrap();
     let mut game = Match::open_blocking(&service(), arena.setup(true)).unwrap();
-    let (mut dice, mut answered) = (Dice::new(5), 0);
+    let (mut random, mut answered) = (KeyedRandom::new(5), 0);
     for number in 1..6000 {
         let mut bytes = arena.tick().encode_to_vec();
-        for _ in 0..dice.roll().below(4) {
-            let index = dice.roll().below(bytes.len());
-            bytes[index] = dice.roll().bits() as u8;
+        for _ in 0..random.roll().below(4) {
+            let index = random.roll().below(bytes.len());
+            bytes[index] = random.roll().bits() as u8;
         }
         let Ok(tick) = pb::Tick::decode(bytes.as_slice()) else { continue };
         match game.step_blocking(pb::Tick { number, ..tick }) {

@@ -12,7 +12,7 @@ use std::{
 
 use bytes::Bytes;
 use futures::{Stream, StreamExt, stream};
-use hindbrain_model::Dice;
+use hindbrain_model::KeyedRandom;
 use hindbrain_sdk::{Match, pb};
 use hindbrain_wire::{Envelope, Letter};
 use prost::Message;
@@ -82,9 +82,9 @@ async fn stop_reading(address: String) {
 }
 
 async fn send_garbage(address: String) {
-    let mut dice = Dice::new(3);
+    let mut random = KeyedRandom::new(3);
     let noise: Vec<Bytes> =
-        (0..200).map(|_| (0..300).map(|_| dice.roll().bits() as u8).collect()).collect();
+        (0..200).map(|_| (0..300).map(|_| random.roll().bits() as u8).collect()).collect();
     // Two million empty entities.
     let swelling = Bytes::from([0x2a, 0].repeat(2_000_000));
     let letters = noise

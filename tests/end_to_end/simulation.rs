@@ -5,7 +5,7 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use hindbrain_host::Host;
-use hindbrain_model::{Dice, wrap_angle};
+use hindbrain_model::{KeyedRandom, wrap_angle};
 use hindbrain_sdk::{Error, Match, pb};
 
 use crate::support::{BRAIN, Fleet, WORLD, arena, entity};
@@ -17,7 +17,8 @@ const TURN_RATE: f32 = 540.0 * std::f32::consts::PI / 180.0;
 
 /// Plays one match, checks each answer, and returns them all. A hidden enemy is at `lurker`.
 fn simulate(seed: u64, lurker: impl Fn(u64) -> [f32; 3]) -> Vec<pb::Intents> {
-    let (mut fleet, mut game, mut dice) = (Fleet::new(Host::default()), arena(), Dice::new(seed));
+    let (mut fleet, mut game, mut random) =
+        (Fleet::new(Host::default()), arena(), KeyedRandom::new(seed));
     let mut service = Match::open_blocking(&fleet.addresses(WORLD), game.setup(true)).unwrap();
     let (mut answers, mut past, mut restarts) = (Vec::new(), Vec::<pb::Tick>::new(), 0);
     let mut answered_s = 0.0;
@@ -26,14 +27,14 @@ fn simulate(seed: u64, lurker: impl Fn(u64) -> [f32; 3]) -> Vec<pb::Intents> {
         game.take_declarations().into_iter().for_each(|declarations| service.declare(declarations));
         let mut tick = game.tick();
         tick.entities.push(entity(LURKER, lurker(step)));
-        if dice.roll().unit() < 0.02 || (step, restarts) == (TICKS / 2, 0) {
+        if random.roll().unit() < 0.02 || (step, restarts) == (TICKS / 2, 0) {
             // Only one can be gone: with no geometry at all, a match is not repeatable.
-            let victim = [BRAIN, BRAIN, WORLD][dice.roll().below(3)];
+            let victim = [BRAIN, BRAIN, WORLD][random.roll().below(3)];
             fleet.kill(victim);
             fleet.revive(victim);
             restarts += 1;
         }
-        if dice.roll().unit() > 0.1 {
+        if random.roll().unit() > 0.1 {
             let intents = service
                 .step_blocking(tick.clone())
                 .unwrap_or_else(|error| panic!("{context}: {error}"));
@@ -45,13 +46,13 @@ fn simulate(seed: u64, lurker: impl Fn(u64) -> [f32; 3]) -> Vec<pb::Intents> {
                 &context,
             );
             game.accept(answers.push_mut(intents).clone());
-            if dice.roll().unit() < 0.1 {
+            if random.roll().unit() < 0.1 {
                 // This tick again, or an earlier one late.
                 let stale = past
                     .iter()
                     .rev()
-                    .nth(dice.roll().below(4))
-                    .filter(|_| dice.roll().unit() < 0.5)
+                    .nth(random.roll().below(4))
+                    .filter(|_| random.roll().unit() < 0.5)
                     .unwrap_or(&tick);
                 service.send(stale.clone());
                 assert!(

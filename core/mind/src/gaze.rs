@@ -146,10 +146,11 @@ impl Gaze {
         let mut shaken =
             if look.pull == Vec2::ZERO { self.steady } else { turned(self.steady, look.pull) };
         if self.noise > 1e-5 {
-            let dice = situation.dice.named("aim");
+            let random = situation.random.named("aim");
             let phase =
-                situation.now / Time::from(profile.aim_noise_period_s) + Time::from(dice.unit());
-            let wander = Vec2::new(dice.with(0).wander(phase), dice.with(1).wander(phase + 0.5));
+                situation.now / Time::from(profile.aim_noise_period_s) + Time::from(random.unit());
+            let wander =
+                Vec2::new(random.with(0).wander(phase), random.with(1).wander(phase + 0.5));
             shaken = turned(shaken, wander * (self.noise * FRAC_1_SQRT_2));
         }
         self.view =

@@ -4,12 +4,11 @@
 //! leaves spatial questions; then it *acts* on the answers. [`StockMind`] is the one that ships.
 //! [`custom`] is the small interface for writing another.
 
-mod arms;
 mod behaviour;
 pub mod custom;
-mod ears;
 mod gaze;
-mod legs;
+mod hearing;
+mod locomotion;
 mod memory;
 mod proprioception;
 mod request;
@@ -19,6 +18,7 @@ mod situation;
 mod stance;
 mod stock;
 mod supplies;
+mod weapons;
 
 use hindbrain_model::{Answers, Decision, Questions, Time};
 

@@ -5,7 +5,8 @@
 use std::collections::VecDeque;
 
 use glam::Vec3;
-use hindbrain_model::{Dice, Flat, Motion, Time, View, prefetch, wrap_angle};
+use hindbrain_model::{Flat, KeyedRandom, Time, View, wrap_angle};
+use hindbrain_steering::Motion;
 use serde::{Deserialize, Serialize};
 
 use crate::{Briefing, situation::Situation};
@@ -36,10 +37,6 @@ struct Command {
 }
 
 impl Proprioception {
-    pub fn prefetch(&self) {
-        <[_; 2]>::from(self.commands.as_slices()).into_iter().for_each(prefetch);
-    }
-
     pub fn update(&mut self, briefing: &Briefing) {
         let (me, walker, now) = (&briefing.percept.me, &briefing.body.walker, briefing.moment.time);
         let last = self.commands.back().map(|command| command.issued);
@@ -107,7 +104,7 @@ impl Proprioception {
             ahead: self.ahead,
             momentum: self.inherited.0
                 * (1.0 - (briefing.moment.time - self.inherited.1) as f32 / COAST_S).max(0.0),
-            dice: Dice::new(briefing.rules.seed)
+            random: KeyedRandom::new(briefing.rules.seed)
                 .with(me.id)
                 .with(u64::from(briefing.moment.round) << 32 | u64::from(me.life)),
         }

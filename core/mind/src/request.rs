@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::situation::Situation;
 
 /// How long past the delay the game has to answer.
-const PATIENCE_S: f32 = 0.3;
+const TIMEOUT_S: f32 = 0.3;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Request {
@@ -35,7 +35,7 @@ impl Request {
             Some(outcome) if outcome.refused => Answer::Refused,
             Some(_) => Answer::Accepted,
             None if situation.since(self.made_at)
-                < situation.moment.delay + situation.tick + PATIENCE_S =>
+                < situation.moment.delay + situation.tick + TIMEOUT_S =>
             {
                 Answer::Awaited
             }

@@ -5,9 +5,9 @@ use hindbrain_model::{Answers, Goal, Questions, RouteOutcome, RouteQuery, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    arms::{self, Arms},
     memory::Memory,
     situation::Situation,
+    weapons::{self, WeaponHandling},
 };
 
 const LOOK_EVERY_S: f32 = 2.0;
@@ -29,7 +29,7 @@ impl Shelter {
         &mut self,
         situation: &Situation,
         memory: &Memory,
-        arms: &Arms,
+        weapons: &WeaponHandling,
         is_exposed: bool,
         questions: &mut Questions,
     ) {
@@ -39,8 +39,8 @@ impl Shelter {
             && !situation.is_within(LOOK_EVERY_S, self.looked_at)
             && memory.is_under_fire(situation)
             && let Some((target, weapon)) =
-                memory.target().filter(|target| target.is_visible()).zip(arms.weapon(situation))
-            && (TOO_NEAR_M + 1.0..0.9 * arms::reach(weapon))
+                memory.target().filter(|target| target.is_visible()).zip(weapons.weapon(situation))
+            && (TOO_NEAR_M + 1.0..0.9 * weapons::reach(weapon))
                 .contains(&situation.gap_to(&target.shape))
         {
             let threat = target.shape.feet + Vec3::Y * (0.8 * target.shape.height);

@@ -4,9 +4,10 @@ use std::ops::Deref;
 
 use glam::Vec3;
 use hindbrain_model::{
-    Body, BotSpec, Capsule, Carried, Contact, Dice, EntityId, Ground, Moment, Motion, Order,
+    Body, BotSpec, Capsule, Carried, Contact, EntityId, Ground, KeyedRandom, Moment, Order,
     Overlay, OwnBody, Percept, Profile, Rules, Sort, Task, Time, Walker, Weapon,
 };
+use hindbrain_steering::Motion;
 
 /// What one bot is told.
 #[derive(Clone, Copy)]
@@ -36,7 +37,7 @@ pub(crate) struct Situation<'a> {
     /// What is left of the velocity that the body had when the mind took it over.
     pub momentum: Vec3,
     /// Particular to this bot and this life.
-    pub dice: Dice,
+    pub random: KeyedRandom,
 }
 
 impl<'a> Deref for Situation<'a> {
@@ -67,8 +68,8 @@ impl Situation<'_> {
 
     /// A roll that belongs to this purpose and this moment.
     #[inline]
-    pub fn roll(&self, purpose: &str) -> Dice {
-        self.dice.named(purpose).with(self.now.to_bits())
+    pub fn roll(&self, purpose: &str) -> KeyedRandom {
+        self.random.named(purpose).with(self.now.to_bits())
     }
 
     pub fn feet(&self) -> Vec3 {
@@ -99,8 +100,8 @@ impl Situation<'_> {
     }
 
     /// Whether as many others are attacking this enemy as may.
-    pub fn must_wait_turn(&self, enemy: EntityId) -> bool {
-        self.percept.turn != Some(enemy) && self.is_rationed(enemy)
+    pub fn must_wait_for_token(&self, enemy: EntityId) -> bool {
+        self.percept.attack_token != Some(enemy) && self.is_rationed(enemy)
     }
 
     pub fn is_rationed(&self, enemy: EntityId) -> bool {
@@ -122,7 +123,7 @@ impl Situation<'_> {
             .flat_map(|area| [area.bounds.min, area.bounds.max])
             .flat_map(|corner| corner.to_array());
         ids.chain(corners.map(f32::to_bits))
-            .fold(Dice::default(), |dice, part| dice.with(part.into()))
+            .fold(KeyedRandom::default(), |random, part| random.with(part.into()))
             .bits()
     }
 

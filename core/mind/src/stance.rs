@@ -3,10 +3,10 @@
 use hindbrain_model::{Intent, Stance};
 
 use crate::{
-    arms::{self, Arms},
-    legs::Legs,
+    locomotion::Locomotion,
     memory::Memory,
     situation::Situation,
+    weapons::{self, WeaponHandling},
 };
 
 /// A sprint ends this long before the bot arrives, or comes within range.
@@ -20,13 +20,13 @@ pub(crate) fn carry(
     situation: &Situation,
     is_ducking: bool,
     memory: &Memory,
-    arms: &Arms,
-    legs: &Legs,
+    weapons: &WeaponHandling,
+    locomotion: &Locomotion,
     intent: &mut Intent,
 ) {
     let run_speed = situation.walker.run_speed;
     if let Some(sights) =
-        arms.weapon(situation).and_then(|weapon| weapon.sights).filter(|_| intent.sights)
+        weapons.weapon(situation).and_then(|weapon| weapon.sights).filter(|_| intent.sights)
     {
         // A jump was proved at full speed.
         intent.sights = intent.link.is_none();
@@ -39,12 +39,12 @@ pub(crate) fn carry(
     } else if let Some(speed) = situation.body.sprint_speed
         && intent.velocity.length() > 0.95 * run_speed
         && !(intent.trigger || intent.sights || intent.reload || situation.me.reloading)
-        && legs.remaining(situation) > speed * EASE_OFF_S + 1.0
-        && legs.is_cruising(situation)
+        && locomotion.remaining(situation) > speed * EASE_OFF_S + 1.0
+        && locomotion.is_cruising(situation)
         && !may_need_to_shoot(
             situation,
             memory,
-            arms,
+            weapons,
             speed * (EASE_OFF_S + situation.moment.delay),
         )
     {
@@ -53,11 +53,16 @@ pub(crate) fn carry(
     }
 }
 
-fn may_need_to_shoot(situation: &Situation, memory: &Memory, arms: &Arms, margin: f32) -> bool {
-    let Some(weapon) = arms.weapon(situation).filter(|_| memory.may_fire(situation)) else {
+fn may_need_to_shoot(
+    situation: &Situation,
+    memory: &Memory,
+    weapons: &WeaponHandling,
+    margin: f32,
+) -> bool {
+    let Some(weapon) = weapons.weapon(situation).filter(|_| memory.may_fire(situation)) else {
         return false;
     };
-    let reach = arms::reach(weapon) + margin;
+    let reach = weapons::reach(weapon) + margin;
     let is_near = |(place, when): (glam::Vec3, _)| {
         situation.since(when) < WARY_S && place.distance(situation.feet()) < WARY_M.min(reach)
     };

@@ -6,11 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Briefing, Mind,
-    arms::Arms,
-    behaviour::{Behaviour, Errand, Faculties, Footwork, Transition},
-    ears::Ears,
+    behaviour::{Behaviour, Faculties, Footwork, OrderExecutor, Transition},
     gaze::{Gaze, HIT_RANK, Look},
-    legs::{Leash, Legs},
+    hearing::Hearing,
+    locomotion::{Leash, Locomotion},
     memory::Memory,
     proprioception::Proprioception,
     saved,
@@ -18,6 +17,7 @@ use crate::{
     situation::Situation,
     stance,
     supplies::Supplies,
+    weapons::WeaponHandling,
 };
 
 /// A tick's transitions stop here, even if the behaviours would go round for ever.
@@ -31,26 +31,21 @@ const HALF_TILT: Vec3 = Vec3::new(1.0, 0.5, 1.0);
 pub struct StockMind {
     behaviour: Behaviour,
     reason: Reason,
-    errand: Errand,
+    orders: OrderExecutor,
     retreated_at: Option<Time>,
     pub(crate) memory: Memory,
     supplies: Supplies,
     proprioception: Proprioception,
-    ears: Ears,
+    hearing: Hearing,
     gaze: Gaze,
-    legs: Legs,
+    locomotion: Locomotion,
     footwork: Footwork,
     shelter: Shelter,
-    arms: Arms,
+    weapons: WeaponHandling,
 }
 
 impl Mind for StockMind {
     fn perceive(&mut self, briefing: &Briefing, questions: &mut Questions) {
-        self.proprioception.prefetch();
-        self.memory.prefetch();
-        self.arms.prefetch();
-        self.legs.prefetch();
-        self.supplies.prefetch();
         self.proprioception.update(briefing);
         let situation = &self.proprioception.situation(briefing);
         if situation.ahead.teleported
@@ -59,46 +54,46 @@ impl Mind for StockMind {
         {
             self.gaze.reset(situation.me.view);
         }
-        if self.errand.take_order(situation) {
+        if self.orders.take_order(situation) {
             (self.behaviour, self.reason) = (Behaviour::Order, Reason::NewOrder);
         }
         if situation.percept.was_woken {
             self.reason = Reason::Woken;
         }
-        self.errand.take_stock(situation);
-        let leash = self.errand.leash(situation);
+        self.orders.take_stock(situation);
+        let leash = self.orders.leash(situation);
         self.memory.update(situation);
         self.supplies.update(situation, leash, self.behaviour.item_spot());
-        self.arms.choose_weapon(situation, &self.memory);
+        self.weapons.choose_weapon(situation, &self.memory);
 
         let wished = self.behave(situation, leash);
-        self.legs.coast(situation.momentum);
-        self.footwork.dodge(situation, &mut self.legs);
-        self.ears.listen(situation, self.behaviour.interest(), leash, &mut self.gaze, questions);
+        self.locomotion.coast(situation.momentum);
+        self.footwork.dodge(situation, &mut self.locomotion);
+        self.hearing.listen(situation, self.behaviour.interest(), leash, &mut self.gaze, questions);
         self.look(situation, wished);
-        self.arms.check_line(situation, &self.memory, &self.gaze, questions);
-        self.legs.ask(situation, questions);
-        self.errand.ask(situation, questions);
+        self.weapons.check_line(situation, &self.memory, &self.gaze, questions);
+        self.locomotion.ask(situation, questions);
+        self.orders.ask(situation, questions);
         self.shelter.ask(
             situation,
             &self.memory,
-            &self.arms,
+            &self.weapons,
             self.behaviour.is_exposed(),
             questions,
         );
-        self.supplies.ask(situation, self.legs.links(), questions);
+        self.supplies.ask(situation, self.locomotion.links(), questions);
     }
 
     fn act(&mut self, briefing: &Briefing, answers: &Answers, decision: &mut Decision) {
         let situation = &self.proprioception.situation(briefing);
         self.supplies.accept(situation, answers);
-        self.legs.act(situation, answers, decision);
+        self.locomotion.act(situation, answers, decision);
         self.shelter.accept(answers);
         let is_ducking = self.behaviour.is_ducking();
         let busy = is_ducking
             .then_some(Reason::Ducking)
-            .or(self.errand.is_working().then_some(Reason::Working));
-        self.arms.fire(situation, &self.memory, &self.gaze, busy, answers, decision);
+            .or(self.orders.is_working().then_some(Reason::Working));
+        self.weapons.fire(situation, &self.memory, &self.gaze, busy, answers, decision);
         self.memory.note_shot(situation, decision.intent.withheld_shot);
         self.memory.attend(situation, &mut decision.attention);
         decision.attention.item_spot = self.behaviour.item_spot();
@@ -106,11 +101,11 @@ impl Mind for StockMind {
         let is_on_task = self.behaviour.is_on_task() || !situation.order.lets_bot_leave();
         let intent = &mut decision.intent;
         intent.view = self.gaze.view();
-        intent.state = self.behaviour.state(situation, &self.errand);
+        intent.state = self.behaviour.state(situation, &self.orders);
         intent.reason = Some(self.reason);
-        intent.ignored_sound = self.ears.conclude(answers);
-        self.errand.act(situation, answers, is_on_task, intent);
-        stance::carry(situation, is_ducking, &self.memory, &self.arms, &self.legs, intent);
+        intent.ignored_sound = self.hearing.conclude(answers);
+        self.orders.act(situation, answers, is_on_task, intent);
+        stance::carry(situation, is_ducking, &self.memory, &self.weapons, &self.locomotion, intent);
         self.proprioception.record(situation, intent.velocity, intent.view);
     }
 
@@ -118,8 +113,8 @@ impl Mind for StockMind {
         // What it has learned of the level is no memory of its last life.
         *self = Self {
             supplies: self.supplies.outliving(),
-            errand: self.errand.outliving(),
-            legs: Legs::new(self.legs.links().clone()),
+            orders: self.orders.outliving(),
+            locomotion: Locomotion::new(self.locomotion.links().clone()),
             ..Self::default()
         };
     }
@@ -138,22 +133,22 @@ impl StockMind {
     /// Runs the behaviour, and whichever it hands over to. Returns where that wants to look.
     fn behave(&mut self, situation: &Situation, leash: Option<Leash>) -> Option<View> {
         let mut faculties = Faculties {
-            lead: self.ears.take_lead(),
+            lead: self.hearing.take_lead(),
             memory: &mut self.memory,
-            legs: &mut self.legs,
-            errand: &mut self.errand,
+            locomotion: &mut self.locomotion,
+            orders: &mut self.orders,
             supplies: &mut self.supplies,
             footwork: &mut self.footwork,
             shelter: &mut self.shelter,
             retreated_at: &mut self.retreated_at,
-            arms: &self.arms,
+            weapons: &self.weapons,
             leash,
             look: None,
         };
-        faculties.legs.take_stock(situation);
+        faculties.locomotion.take_stock(situation);
         let mut is_first = true;
         for _ in 0..MAX_TRANSITIONS {
-            faculties.legs.stand(situation, leash);
+            faculties.locomotion.stand(situation, leash);
             let Transition::To(behaviour, reason) = self.behaviour.step(situation, &mut faculties)
             else {
                 break;
@@ -170,14 +165,15 @@ impl StockMind {
     /// The target comes first, unless someone else is doing the shooting. Then comes whatever has
     /// startled the bot, and then the behaviour's wish.
     fn look(&mut self, situation: &Situation, wished: Option<View>) {
-        let mut aim = self.arms.aim(situation, &self.memory).filter(|_| !self.errand.is_working());
+        let mut aim =
+            self.weapons.aim(situation, &self.memory).filter(|_| !self.orders.is_working());
         let is_attacked_by_target =
             self.memory.target().is_some_and(|target| target.is_attacking(situation));
         if let Some(direction) = self.memory.unexplained_hit(situation) {
             let at = situation.eye() + direction * 20.0;
             if aim.is_none() {
                 self.gaze.glance_at(situation, at, HIT_RANK);
-                self.ears.feel_hit(situation, direction);
+                self.hearing.feel_hit(situation, direction);
             } else if !is_attacked_by_target {
                 self.gaze.whirl(situation, at);
             }
@@ -191,7 +187,7 @@ impl StockMind {
             self.gaze.end_glance();
         }
         let along_route = || {
-            let point = self.legs.outlook(situation)? + Vec3::Y * situation.body.eye_height;
+            let point = self.locomotion.outlook(situation)? + Vec3::Y * situation.body.eye_height;
             Some(View::towards((point - situation.eye()) * HALF_TILT))
         };
         let wary = self

@@ -2,15 +2,14 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Distances, Item, ItemSpot, Questions, Relation, Survey, Time, Weapon, prefetch,
-    squared,
+    Answers, Distances, Item, ItemSpot, Questions, Relation, Survey, Time, Weapon, squared,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    arms,
-    legs::{Leash, LinkRecord},
+    locomotion::{Leash, LinkRecord},
     situation::Situation,
+    weapons,
 };
 
 /// The way to each item is measured again after this long, or after moving this far.
@@ -56,10 +55,6 @@ pub(crate) struct Bargain {
 }
 
 impl Supplies {
-    pub fn prefetch(&self) {
-        prefetch(self.spots.as_slice());
-    }
-
     /// What is still known in the next life.
     pub fn outliving(&self) -> Self {
         Self { spots: self.spots.clone(), ..Self::default() }
@@ -134,7 +129,7 @@ impl Supplies {
                 Some((situation.rules.weapons.get(&carried.weapon)?, carried.ammo))
             });
             carried
-                .map(|(weapon, ammo)| arms::worth(situation, weapon, ammo, gap, 0.0))
+                .map(|(weapon, ammo)| weapons::worth(situation, weapon, ammo, gap, 0.0))
                 .fold(1.0, f32::max)
         });
         let bargain = |(spot, known): (&ItemSpot, &Knowledge)| {
@@ -249,7 +244,7 @@ fn value(situation: &Situation, item: &Item, firepower: [f32; 3]) -> f32 {
         / situation.vigour().clamp(0.25, 2.0);
     let weapon =
         item.weapon.and_then(|id| Some((situation.rules.weapons.get(&id)?, me.carried(id))));
-    let arms = weapon.map_or(0.0, |(weapon, carried)| match carried {
+    let armament = weapon.map_or(0.0, |(weapon, carried)| match carried {
         None if item.gives_weapon => {
             full * (0.05 + improvement(situation, weapon, item.ammo, firepower).min(2.0))
         }
@@ -259,7 +254,7 @@ fn value(situation: &Situation, item: &Item, firepower: [f32; 3]) -> f32 {
             let rank = GAPS_M
                 .iter()
                 .zip(firepower)
-                .map(|(&gap, best)| arms::worth(situation, weapon, None, gap, 0.0) / best)
+                .map(|(&gap, best)| weapons::worth(situation, weapon, None, gap, 0.0) / best)
                 .fold(0.0, f32::max);
             full * 0.5
                 * lack
@@ -267,13 +262,13 @@ fn value(situation: &Situation, item: &Item, firepower: [f32; 3]) -> f32 {
                 * (seconds_of_fire(weapon, item.ammo) / 4.0).min(1.0)
         }),
     });
-    staying_power + arms + item.bonus
+    staying_power + armament + item.bonus
 }
 
 /// By what share a weapon would add to the bot's firepower, over all distances.
 fn improvement(situation: &Situation, weapon: &Weapon, ammo: u32, firepower: [f32; 3]) -> f32 {
     let added = |(&gap, best): (&f32, f32)| {
-        (arms::worth(situation, weapon, Some(ammo), gap, 0.0) / best - 1.0).max(0.0)
+        (weapons::worth(situation, weapon, Some(ammo), gap, 0.0) / best - 1.0).max(0.0)
     };
     GAPS_M.iter().zip(firepower).map(added).sum::<f32>() / GAPS_M.len() as f32
 }

@@ -101,7 +101,7 @@ pub struct Attention {
     /// Where to tell its teammates that an enemy is.
     pub callout: Option<Vec3>,
     /// It would attack its target now if it were let.
-    pub wants_turn: bool,
+    pub wants_token: bool,
     /// It has to get to its target to hurt it.
     pub closes_in: bool,
 }
@@ -138,7 +138,7 @@ pub struct Notice {
 
 /// One tick of one match, on its way through brain.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Thought {
+pub struct TickBatch {
     pub moment: Moment,
     pub overlay: Arc<Overlay>,
     /// In order of id.

@@ -24,10 +24,6 @@ macro_rules! coded_enum {
     };
 }
 
-mod cache;
-mod crossing;
-mod dice;
-mod fleet;
 mod intent;
 mod level;
 pub mod limits;
@@ -35,28 +31,28 @@ mod order;
 mod percept;
 mod profile;
 mod query;
+mod random;
 mod reason;
 mod rules;
 mod shape;
 mod sight;
+mod snapshot;
 mod tick;
 mod view;
 mod weapon;
 
-pub use cache::{Footprint, prefetch};
-pub use crossing::*;
-pub use dice::*;
-pub use fleet::*;
 pub use intent::*;
 pub use level::*;
 pub use order::*;
 pub use percept::*;
 pub use profile::*;
 pub use query::*;
+pub use random::*;
 pub use reason::*;
 pub use rules::*;
 pub use shape::*;
 pub use sight::*;
+pub use snapshot::*;
 pub use tick::*;
 pub use view::*;
 pub use weapon::*;

@@ -22,8 +22,8 @@ pub struct Percept {
     pub leader_fired: bool,
     /// Of those enemies among the contacts that have any.
     pub traits: Vec<Traits>,
-    /// The target that it is this bot's turn to attack, of those that limit their attackers.
-    pub turn: Option<EntityId>,
+    /// The target that this bot holds an attack token for, of those that limit their attackers.
+    pub attack_token: Option<EntityId>,
     pub flank: Option<Flank>,
     /// How near it is to being sure of an enemy that is hard to see, from 0 to 1.
     pub suspicion: f32,
@@ -50,7 +50,9 @@ impl Percept {
         self.items.clear();
         self.traits.clear();
         (self.blind, self.leader_fired, self.was_woken) = (false, false, false);
-        (self.turn, self.flank, self.suspicion) = (None, None, 0.0);
+        self.attack_token = None;
+        self.flank = None;
+        self.suspicion = 0.0;
     }
 
     pub fn traits_of(&self, id: EntityId) -> Option<&Traits> {

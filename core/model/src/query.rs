@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Aabb, KindId, LinkId, Passage};
+use crate::{Aabb, KindId, LinkId, LinkKind};
 
 /// One bot's questions in one tick.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -11,7 +11,7 @@ pub struct Questions {
     /// Whose navmesh to use.
     pub body: KindId,
     pub traces: Vec<Trace>,
-    pub strides: Vec<Stride>,
+    pub surface_moves: Vec<SurfaceMove>,
     pub routes: Vec<RouteQuery>,
     pub surveys: Vec<Survey>,
 }
@@ -19,14 +19,14 @@ pub struct Questions {
 impl Questions {
     pub fn is_empty(&self) -> bool {
         self.traces.is_empty()
-            && self.strides.is_empty()
+            && self.surface_moves.is_empty()
             && self.routes.is_empty()
             && self.surveys.is_empty()
     }
 
     pub fn clear(&mut self) {
         self.traces.clear();
-        self.strides.clear();
+        self.surface_moves.clear();
         self.routes.clear();
         self.surveys.clear();
     }
@@ -37,8 +37,8 @@ impl Questions {
 pub struct Answers {
     /// How much of each trace is clear, from 0 to 1.
     pub traces: Vec<f32>,
-    /// Where each stride ends.
-    pub strides: Vec<Vec3>,
+    /// Where each surface move ends.
+    pub surface_moves: Vec<Vec3>,
     pub routes: Vec<Route>,
     pub surveys: Vec<Distances>,
 }
@@ -46,7 +46,7 @@ pub struct Answers {
 impl Answers {
     pub fn clear(&mut self) {
         self.traces.clear();
-        self.strides.clear();
+        self.surface_moves.clear();
         self.routes.clear();
         self.surveys.clear();
     }
@@ -69,7 +69,7 @@ pub struct Trace {
 
 /// Where does a walk towards `to` end, if it slides along walls and never leaves safe ground?
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Stride {
+pub struct SurfaceMove {
     pub from: Vec3,
     pub to: Vec3,
 }
@@ -97,7 +97,7 @@ impl Distances {
 pub enum Goal {
     /// On the ground at or under this point.
     Point(Vec3),
-    /// Somewhere chosen by this roll of the dice.
+    /// Somewhere chosen by this random number.
     Anywhere(u64),
     /// Somewhere near that cannot be shot at from this point.
     CoverFrom(Vec3),
@@ -159,4 +159,32 @@ pub struct Corner {
     pub perilous: bool,
     /// The way to the next corner is this link, not a walk.
     pub passage: Option<Box<Passage>>,
+}
+
+/// How to take one link.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Passage {
+    pub id: LinkId,
+    pub kind: LinkKind,
+    /// Where the run-up starts.
+    pub from: Vec3,
+    /// Where it ends: the ledge, the lift or the foot of the ladder.
+    pub takeoff: Vec3,
+    pub jump: bool,
+    pub speed: f32,
+    /// A pad or teleporter to touch on the way.
+    pub spring: Option<Spring>,
+    pub to: Vec3,
+    /// How long it should take.
+    pub seconds: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spring {
+    /// Where the feet should go to touch it.
+    pub at: Vec3,
+    /// The velocity that a pad gives. Zero for a teleporter.
+    pub launch: Vec3,
+    /// How long to fly before steering, so as to clear whatever is overhead.
+    pub coast_s: f32,
 }

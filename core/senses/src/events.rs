@@ -1,7 +1,7 @@
 //! Reading a tick in the light of the last one: velocities, repeats, and damage.
 
 use glam::Vec3;
-use hindbrain_model::{Entity, EntityId, Hurt, Moment, Percept, Relation, Tick, Time, prefetch};
+use hindbrain_model::{Entity, EntityId, Hurt, Moment, Percept, Relation, Tick, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::Vantage;
@@ -27,10 +27,6 @@ impl Past {
         }
         self.complete(tick);
         self.remember(tick);
-    }
-
-    pub(crate) fn prefetch(&self) {
-        prefetch(self.entities.as_slice());
     }
 
     pub(crate) fn is_broken_by(&self, moment: &Moment) -> bool {

@@ -64,14 +64,14 @@ impl Grid {
 
 #[cfg(test)]
 mod tests {
-    use hindbrain_model::{Capsule, Dice};
+    use hindbrain_model::{Capsule, KeyedRandom};
 
     use super::*;
 
     #[test]
     fn all_that_is_in_range_or_named_is_found_once_and_little_else() {
-        let mut dice = Dice::new(1);
-        let mut place = || Vec3::from_array([(); 3].map(|()| dice.roll().between(-300.0, 300.0)));
+        let mut random = KeyedRandom::new(1);
+        let mut place = || Vec3::from_array([(); 3].map(|()| random.roll().between(-300.0, 300.0)));
         let entity = |feet| Entity {
             shape: Capsule { feet, radius: 3.0, height: 6.0 },
             ..Entity::default()

@@ -4,8 +4,8 @@ use std::{cmp::Reverse, f32::consts::TAU};
 
 use glam::Vec3;
 use hindbrain_model::{
-    Dice, Heard, Line, Percept, Relation, Sense, SightAnswers, SightBatch, Sort, Sound, SoundClass,
-    Tick, View, squared,
+    Heard, KeyedRandom, Line, Percept, Relation, Sense, SightAnswers, SightBatch, Sort, Sound,
+    SoundClass, Tick, View, squared,
 };
 use smallvec::SmallVec;
 
@@ -120,14 +120,14 @@ impl Vantage<'_> {
         };
 
         let period = (self.tick.moment.time / BLUR_HOLD_S) as u64;
-        let mut dice = Dice::new(self.rules.seed)
+        let mut random = KeyedRandom::new(self.rules.seed)
             .with(self.me.id)
             .named("hearing")
             .with(period)
             .with(sound.cause.unwrap_or(0));
         let length =
-            distance * self.observer.profile.hearing_blur * dice.roll().between(0.1, 1.0).sqrt();
-        let heading = View::level(dice.roll().unit() * TAU).direction();
+            distance * self.observer.profile.hearing_blur * random.roll().between(0.1, 1.0).sqrt();
+        let heading = View::level(random.roll().unit() * TAU).direction();
         batch.lines.push(Line { from, to: from + heading * (length + WALL_MARGIN_M), walls: true });
         Noise {
             bot: self.index,

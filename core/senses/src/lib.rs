@@ -12,22 +12,19 @@ mod items;
 mod observer;
 mod sight;
 mod suspicion;
-mod turns;
+mod tokens;
 
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec3;
 use hindbrain_model::{
     Attention, BotSpec, Contact, Entity, EntityId, Heard, OwnBody, Parts, Percept, Relation, Rules,
-    Sense, SightAnswers, SightBatch, SoundClass, Tick, Time, Viewer, prefetch,
+    Sense, SightAnswers, SightBatch, SoundClass, Tick, Time, Viewer,
 };
 
 pub use events::Past;
 use observer::Observer;
 use serde::{Deserialize, Serialize};
-
-/// A larger match's observers would push each other out of the nearest cache.
-const PREFETCHED: usize = 32;
 
 /// One match's senses. Between ticks they can be saved, and carry on elsewhere.
 #[derive(Default, Serialize, Deserialize)]
@@ -37,7 +34,7 @@ pub struct Senses {
     past: events::Past,
     /// In the order made.
     callouts: VecDeque<Callout>,
-    turns: turns::Turns,
+    tokens: tokens::AttackTokens,
 }
 
 /// One tick's sight lines, and what hangs on each. Any match's may be used again for another.
@@ -80,12 +77,6 @@ impl Senses {
         self.observers.remove(&bot);
     }
 
-    /// Call this a little before [`Self::plan`].
-    pub fn prefetch(&self) {
-        self.past.prefetch();
-        self.observers.values().take(PREFETCHED).for_each(prefetch);
-    }
-
     /// Fills in what the game left out of the tick, starts each percept, and lists the sight lines.
     pub fn plan(
         &mut self,
@@ -97,7 +88,7 @@ impl Senses {
         if self.past.is_broken_by(&tick.moment) {
             self.past = events::Past::default();
             self.callouts.clear();
-            self.turns = turns::Turns::default();
+            self.tokens = tokens::AttackTokens::default();
             self.observers.values_mut().for_each(Observer::forget);
         }
         self.past.complete(tick);
@@ -148,7 +139,7 @@ impl Senses {
             }
         }
         self.callouts.retain(|callout| callout.due > now);
-        self.turns.deal(rules, tick, &self.observers, percepts);
+        self.tokens.deal(rules, tick, &self.observers, percepts);
     }
 
     /// Finishes the percepts. With no answers, the bots are told that they could not look.

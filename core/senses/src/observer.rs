@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Attention, BotSpec, Dice, EntityId, Hit, Percept, Profile, Sort, Task, Tick, Time,
+    Attention, BotSpec, EntityId, Hit, KeyedRandom, Percept, Profile, Sort, Task, Tick, Time,
 };
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -43,7 +43,7 @@ impl Observer {
         (self.profile, self.leader, self.cone) =
             (bot.profile.clone(), bot.order.leader(), (cos, sin));
         self.shot_cone = libm::cosf(bot.profile.shot_towards_deg.to_radians());
-        self.item_phase = Dice::new(bot.id).unit().into();
+        self.item_phase = KeyedRandom::new(bot.id).unit().into();
         self.quarry = bot.order.quarry();
         let dormancy = bot.order.dormant.map(|radius| (bot.order.task.clone(), radius));
         if self.dormancy != dormancy {

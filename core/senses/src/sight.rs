@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use glam::{Vec3, Vec4};
 use hindbrain_model::{
-    Capsule, Dice, Entity, Look, Outline, Parts, Percept, Relation, Sense, SightAnswers,
+    Capsule, Entity, KeyedRandom, Look, Outline, Parts, Percept, Relation, Sense, SightAnswers,
     SightBatch, Sort, Tick, squared,
 };
 
@@ -119,7 +119,8 @@ impl Vantage<'_> {
 
     /// Asks which parts of an entity have a clear line, and says where the answer will be.
     pub fn look_at(&self, entity: &Entity, index: u16, batch: &mut SightBatch) -> usize {
-        let hint = Dice::default().with(self.me.id.rotate_left(32) ^ entity.id).bits() as u16;
+        let hint =
+            KeyedRandom::default().with(self.me.id.rotate_left(32) ^ entity.id).bits() as u16;
         batch.looks.push(Look { viewer: self.index, body: index, parts: Parts::ALL, hint });
         batch.looks.len() - 1
     }

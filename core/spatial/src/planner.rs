@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Aabb, Dice, Distances, Flat, Goal, Route, RouteOutcome, RouteQuery, Stride, Survey,
+    Aabb, Distances, Flat, Goal, KeyedRandom, Route, RouteOutcome, RouteQuery, SurfaceMove, Survey,
 };
 
 use crate::{NavMesh, Obstacles, Scene, Search, Spot, nav::Wariness};
@@ -24,10 +24,12 @@ pub struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    pub fn stride(&self, stride: &Stride) -> Vec3 {
-        let Some(start) = self.mesh.locate(stride.from, 1.5) else { return stride.from };
-        let end = self.mesh.slide(start, start.at + (stride.to - stride.from));
-        stride.from + (end.at - start.at)
+    pub fn move_along_surface(&self, surface_move: &SurfaceMove) -> Vec3 {
+        let Some(start) = self.mesh.locate(surface_move.from, 1.5) else {
+            return surface_move.from;
+        };
+        let end = self.mesh.slide(start, start.at + (surface_move.to - surface_move.from));
+        surface_move.from + (end.at - start.at)
     }
 
     pub fn survey(&mut self, survey: &Survey) -> Distances {
@@ -63,7 +65,7 @@ impl Planner<'_> {
         let route = match query.goal {
             Goal::Point(point) => self.route_to(start, point, bounds, query, wariness),
             Goal::Anywhere(roll) => {
-                let point = self.anywhere(start, bounds, Dice::new(roll));
+                let point = self.anywhere(start, bounds, KeyedRandom::new(roll));
                 let route = self.route_to(start, point, bounds, query, wariness);
                 // Anywhere will do.
                 let found = route.outcome == RouteOutcome::Partial;
@@ -188,11 +190,11 @@ impl Planner<'_> {
         }
     }
 
-    fn anywhere(&self, start: Spot, bounds: Option<Aabb>, mut dice: Dice) -> Vec3 {
+    fn anywhere(&self, start: Spot, bounds: Option<Aabb>, mut random: KeyedRandom) -> Vec3 {
         let home = self.mesh.home_of(start.polygon);
-        let mut spots = (0..16).filter_map(|_| self.mesh.random_spot(home, dice.roll()));
+        let mut spots = (0..16).filter_map(|_| self.mesh.random_spot(home, random.roll()));
         let spot = spots.find(|spot| bounds.is_none_or(|bounds| bounds.contains(spot.at)));
-        let share = Vec3::from_array(std::array::from_fn(|_| dice.roll().unit()));
+        let share = Vec3::from_array(std::array::from_fn(|_| random.roll().unit()));
         spot.map(|spot| spot.at)
             .or(bounds.map(|bounds| bounds.min + bounds.size() * share))
             .unwrap_or(start.at)

@@ -2,7 +2,7 @@
 
 use fearless_simd::dispatch;
 use glam::Vec3;
-use hindbrain_model::{Capsule, Line, Look, Outline, Parts, SightAnswers, SightBatch, prefetch};
+use hindbrain_model::{Capsule, Line, Look, Outline, Parts, SightAnswers, SightBatch};
 use smallvec::SmallVec;
 
 use crate::{
@@ -36,7 +36,6 @@ impl Scene {
         if memory.blockers.len() < slots {
             memory.blockers.resize(slots, Blockers::default());
         }
-        batch.looks.iter().for_each(|look| prefetch(memory.of(look)));
         answers.looks.clear();
         let mut bundles = SmallVec::<[Bundle; MAX_BEAMS]>::new();
         for looks in batch.looks.chunks(MAX_BEAMS) {

@@ -5,10 +5,10 @@ mod paths;
 mod rays;
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, Dice, Level, Mesh};
+use hindbrain_model::{Aabb, KeyedRandom, Level, Mesh};
 
-fn point_in(bounds: Aabb, dice: &mut Dice) -> Vec3 {
-    bounds.min + bounds.size() * Vec3::from_array(std::array::from_fn(|_| dice.roll().unit()))
+fn point_in(bounds: Aabb, random: &mut KeyedRandom) -> Vec3 {
+    bounds.min + bounds.size() * Vec3::from_array(std::array::from_fn(|_| random.roll().unit()))
 }
 
 fn cuboid(min: impl Into<Vec3>, max: impl Into<Vec3>) -> impl Iterator<Item = [Vec3; 3]> {
@@ -36,16 +36,17 @@ fn level_of(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Level {
 
 /// A floor wide enough to span several tiles, with pillars, steps and slabs overhead.
 fn cluttered(seed: u64) -> Level {
-    let mut dice = Dice::new(seed);
+    let mut random = KeyedRandom::new(seed);
     let floor = Aabb { min: Vec3::new(-36.0, 0.0, -24.0), max: Vec3::new(36.0, 0.0, 24.0) };
     let mut triangles: Vec<_> = cuboid(floor.min - Vec3::Y, floor.max).collect();
     for _ in 0..90 {
         let (at, reach) = (
-            point_in(floor, &mut dice),
-            Vec3::new(dice.roll().between(0.1, 3.0), 0.0, dice.roll().between(0.1, 3.0)),
+            point_in(floor, &mut random),
+            Vec3::new(random.roll().between(0.1, 3.0), 0.0, random.roll().between(0.1, 3.0)),
         );
-        let (bottom, top) = [(0.0, 4.0), (0.0, 0.4), (0.0, 1.0), (2.5, 2.8)][dice.roll().below(4)];
-        let turn = glam::Quat::from_rotation_y(dice.roll().between(0.0, 3.0));
+        let (bottom, top) =
+            [(0.0, 4.0), (0.0, 0.4), (0.0, 1.0), (2.5, 2.8)][random.roll().below(4)];
+        let turn = glam::Quat::from_rotation_y(random.roll().between(0.0, 3.0));
         triangles.extend(
             cuboid((-reach).with_y(bottom), reach.with_y(top))
                 .map(|triangle| triangle.map(|corner| at + turn * corner)),

@@ -9,8 +9,8 @@ use std::{
 use actix::{Actor, Context, Handler, Message, MessageResult, StreamHandler};
 use hindbrain_mind::{Briefing, Mind};
 use hindbrain_model::{
-    BotSpec, Decision, Footprint, Inquiry, Intent, Keepsake, Notice, NoticeKind, Percept, Reason,
-    State, Thought, Time, limits,
+    BotSpec, Decision, Inquiry, Intent, Notice, NoticeKind, Percept, Reason, Snapshot, State,
+    TickBatch, Time, limits,
 };
 use hindbrain_ops::{
     metrics::{METRICS, reason_name, state_name},
@@ -46,10 +46,10 @@ pub(crate) struct Rebrief(pub BotSpec);
 pub(crate) struct Save;
 
 /// Carry on from a copy, as of this time.
-pub(crate) struct Restore(pub Keepsake, pub Time);
+pub(crate) struct Restore(pub Snapshot, pub Time);
 
 impl Message for Save {
-    type Result = Keepsake;
+    type Result = Snapshot;
 }
 
 impl Message for Restore {
@@ -78,9 +78,9 @@ impl BotActor {
         let table = Rc::clone(&self.table);
         let table = &mut *table.borrow_mut();
         let is_wanted =
-            || table.thought.traced_bot.as_ref().is_none_or(|name| *name == self.bot.name);
+            || table.batch.traced_bot.as_ref().is_none_or(|name| *name == self.bot.name);
         self.span = table.span.as_ref().filter(|_| is_wanted()).map(|parent| {
-            let (bot, tick) = (self.bot.name.as_str(), number(table.thought.moment.number));
+            let (bot, tick) = (self.bot.name.as_str(), number(table.batch.moment.number));
             tracing::info_span!(target: TARGET, parent: parent, "bot.decide", bot, tick, state = Empty, reason = Empty, withheld = Empty, target = Empty)
         });
         if start == Start::NewRound {
@@ -93,8 +93,8 @@ impl BotActor {
         let Inquiry { questions, answers } = &mut table.inquiries[slot];
         questions.clear();
         answers.clear();
-        questions.body = table.thought.percepts[index].me.kind;
-        table.thought.decisions[index].clear();
+        questions.body = table.batch.percepts[index].me.kind;
+        table.batch.decisions[index].clear();
         self.run(table, index, slot, |mind, briefing, inquiry, decision| {
             if start == Start::NewLife {
                 mind.respawn();
@@ -139,7 +139,7 @@ impl Handler<Save> for BotActor {
     fn handle(&mut self, _: Save, _: &mut Context<Self>) -> Self::Result {
         let saved = catch_unwind(AssertUnwindSafe(|| self.mind.as_ref()?.save()));
         let mind = saved.ok().flatten().filter(|saved| saved.len() <= limits::SAVED_MIND_BYTES);
-        MessageResult(Keepsake {
+        MessageResult(Snapshot {
             bot: self.bot.id,
             life: None,
             panics: self.panics,
@@ -196,7 +196,7 @@ impl BotActor {
         slot: usize,
         step: impl FnOnce(&mut dyn Mind, &Briefing, &mut Inquiry, &mut Decision),
     ) {
-        let Thought { moment, overlay, percepts, decisions, .. } = &mut table.thought;
+        let TickBatch { moment, overlay, percepts, decisions, .. } = &mut table.batch;
         let (percept, inquiry, decision) =
             (&percepts[index], &mut table.inquiries[slot], &mut decisions[index]);
         let Some(body) = table.rules.body(percept.me.kind).filter(|_| self.panics < MAX_PANICS)
@@ -216,7 +216,6 @@ impl BotActor {
             let mind = self.mind.get_or_insert_with(|| self.minds.make(&self.bot.mind));
             step(mind.as_mut(), &briefing, inquiry, decision);
         }));
-        table.mind = self.mind.as_deref().map(Footprint::of).unwrap_or_default();
         if outcome.is_ok() && decision.intent.is_finite() {
             // Until it has acted, the intent is blank.
             let intent = &decision.intent;

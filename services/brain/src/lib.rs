@@ -11,7 +11,8 @@ mod service;
 mod session;
 mod table;
 
-use hindbrain_model::{Booking, Changes, Keepsakes, Thought};
+use hindbrain_model::{Changes, Snapshots, TickBatch};
+use hindbrain_ops::Booking;
 use hindbrain_wire::LevelName;
 use tonic::Status;
 
@@ -41,11 +42,11 @@ pub trait BrainSession: 'static {
     fn change(&mut self, changes: Changes) -> impl Future<Output = Result<(), Status>>;
 
     /// Fills in a decision for each percept.
-    fn think(&mut self, thought: &mut Thought) -> impl Future<Output = Result<(), Status>>;
+    fn think(&mut self, batch: &mut TickBatch) -> impl Future<Output = Result<(), Status>>;
 
     /// A copy of every mind.
-    fn save(&mut self) -> impl Future<Output = Keepsakes>;
+    fn save(&mut self) -> impl Future<Output = Snapshots>;
 
     /// Carries on from a copy. The bots must have been declared.
-    fn restore(&mut self, keepsakes: Keepsakes) -> impl Future<Output = ()>;
+    fn restore(&mut self, snapshots: Snapshots) -> impl Future<Output = ()>;
 }

@@ -9,10 +9,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use hindbrain_model::{
-    Arrival, Booking, BotSpec, Changes, EntityId, Keepsakes, Rules, Thought, limits,
-};
-use hindbrain_ops::{Call, Patience, Peer, Replica, Replicas, trace};
+use hindbrain_model::{BotSpec, Changes, EntityId, Rules, Snapshots, TickBatch, limits};
+use hindbrain_ops::{AdaptiveTimeout, Arrival, Booking, Call, Peer, Replica, Replicas, trace};
 use hindbrain_proto::cluster::v1::{
     OpenMatch, Save, ThinkRequest, ThinkResponse, brain_service_client::BrainServiceClient,
     think_request::Message as Request, think_response::Message as Reply,
@@ -22,7 +20,7 @@ use tonic::Status;
 
 use crate::{Brain, BrainSession};
 
-const PATIENCE: Duration = Duration::from_millis(300);
+const TIMEOUT: Duration = Duration::from_millis(300);
 /// How long a match waits for any replica to take it. Then it ends, and the game opens it again.
 const SEARCH_FOR: Duration = Duration::from_secs(5);
 const SEARCH_EVERY: Duration = Duration::from_millis(100);
@@ -42,12 +40,12 @@ pub struct RemoteSession {
     minds: Vec<String>,
     call: Thinking,
     replica: Arc<Replica>,
-    patience: Patience,
+    timeout: AdaptiveTimeout,
     /// When next to try leaving a replica that is draining.
     leave_at: Option<Instant>,
     rules: Option<Arc<Rules>>,
     bots: BTreeMap<EntityId, BotSpec>,
-    copy: Keepsakes,
+    copy: Snapshots,
     /// No tick has been answered since the copy was made.
     is_copy_exact: bool,
 }
@@ -72,11 +70,11 @@ impl Brain for Remote {
             minds,
             call,
             replica,
-            patience: Patience::new(PATIENCE, booking),
+            timeout: AdaptiveTimeout::new(TIMEOUT, booking),
             leave_at: None,
             rules: None,
             bots: BTreeMap::new(),
-            copy: Keepsakes::default(),
+            copy: Snapshots::default(),
             is_copy_exact: true,
         })
     }
@@ -90,7 +88,7 @@ fn opening(name: &str, level: &LevelName, booking: Booking) -> ThinkRequest {
     request(Request::Open(OpenMatch {
         name: name.to_owned(),
         level: Some(level.to_proto()),
-        booking: cluster::write_booking(booking),
+        booking: booking.write(),
     }))
 }
 
@@ -113,19 +111,19 @@ impl RemoteSession {
     /// Also says whether a copy came with the reply.
     async fn exchange(&mut self, message: Request) -> Result<(Reply, bool), Status> {
         let Self { call, copy, is_copy_exact, leave_at, .. } = self;
-        self.patience
+        self.timeout
             .wait(async {
                 call.send(request(message)).await;
                 loop {
                     let response = call.receive().await?;
-                    if let Some(keepsakes) = &response.keepsakes {
-                        (*copy, *is_copy_exact) = (cluster::read_keepsakes(keepsakes)?, true);
+                    if let Some(snapshots) = &response.snapshots {
+                        (*copy, *is_copy_exact) = (cluster::read_snapshots(snapshots)?, true);
                     }
                     if response.draining {
                         leave_at.get_or_insert_with(Instant::now);
                     }
                     if let Some(reply) = response.message {
-                        return Ok((reply, response.keepsakes.is_some()));
+                        return Ok((reply, response.snapshots.is_some()));
                     }
                 }
             })
@@ -156,7 +154,7 @@ impl RemoteSession {
             bots: self.bots.values().cloned().collect(),
         };
         self.call.send(request(Request::Changes(cluster::write_named(&everything)))).await;
-        self.call.send(request(Request::Restore(cluster::write_keepsakes(&self.copy)))).await;
+        self.call.send(request(Request::Restore(cluster::write_snapshots(&self.copy)))).await;
         tracing::info!(address = %self.replica.peer.address, "moved to another brain");
         Ok(())
     }
@@ -197,7 +195,7 @@ impl BrainSession for RemoteSession {
             self.call.send(request(Request::Changes(cluster::write_named(&changes)))).await;
             Ok(())
         };
-        let outcome = self.patience.wait(sent).await;
+        let outcome = self.timeout.wait(sent).await;
         self.rules = changes.rules.or(self.rules.take());
         let has_new_mind =
             |bot: &&BotSpec| self.bots.get(&bot.id).is_none_or(|old| old.mind != bot.mind);
@@ -213,38 +211,37 @@ impl BrainSession for RemoteSession {
         }
     }
 
-    async fn think(&mut self, thought: &mut Thought) -> Result<(), Status> {
+    async fn think(&mut self, batch: &mut TickBatch) -> Result<(), Status> {
         self.leave_if_draining().await;
-        thought.was_rewound = false;
+        batch.was_rewound = false;
         for _ in 0..MAX_CASUALTIES {
-            let percepts =
-                Request::Percepts(cluster::write_percepts(thought, trace::traceparent()));
+            let percepts = Request::Percepts(cluster::write_percepts(batch, trace::traceparent()));
             let status = match self.exchange(percepts).await {
                 Ok((Reply::Decisions(decisions), has_copy)) => {
                     self.is_copy_exact = has_copy;
-                    self.copy.outlive(thought.moment, &thought.percepts);
-                    return Ok(cluster::read_decisions(&decisions, thought)?);
+                    self.copy.outlive(batch.moment, &batch.percepts);
+                    return Ok(cluster::read_decisions(&decisions, batch)?);
                 }
                 Ok(_) => self.call.confused(),
                 Err(status) => status,
             };
-            thought.was_rewound |= !self.is_copy_exact;
+            batch.was_rewound |= !self.is_copy_exact;
             self.fail_over(&status).await?;
         }
         Err(Status::failed_precondition(format!(
             "tick {} was put to {MAX_CASUALTIES} brains and none answered, so the match has been ended to spare the rest",
-            thought.moment.number
+            batch.moment.number
         )))
     }
 
-    async fn save(&mut self) -> Keepsakes {
+    async fn save(&mut self) -> Snapshots {
         // If this fails, the older copy serves.
         let _ = self.exchange(Request::Save(Save {})).await;
         self.copy.clone()
     }
 
-    async fn restore(&mut self, keepsakes: Keepsakes) {
-        self.call.send(request(Request::Restore(cluster::write_keepsakes(&keepsakes)))).await;
-        (self.copy, self.is_copy_exact) = (keepsakes, true);
+    async fn restore(&mut self, snapshots: Snapshots) {
+        self.call.send(request(Request::Restore(cluster::write_snapshots(&snapshots)))).await;
+        (self.copy, self.is_copy_exact) = (snapshots, true);
     }
 }

@@ -11,7 +11,6 @@ use std::{
 };
 
 use actix::{Addr, AsyncContext, Context, Handler, MailboxError, Message, dev::ContextFut};
-use hindbrain_model::{Footprint, prefetch};
 
 use crate::{
     actor::BotActor,
@@ -21,8 +20,6 @@ use crate::{
 pub(crate) struct Seat {
     actor: Box<ContextFut<BotActor, Context<BotActor>>>,
     address: Addr<BotActor>,
-    /// Where its mind was in the last tick.
-    mind: Footprint,
     /// The last tick that listed the bot in this round, and its life then.
     pub seen: Option<(u64, u32)>,
 }
@@ -34,19 +31,13 @@ impl Seat {
             table.borrow_mut().cue.take().map_or(Poll::Pending, |cue| Poll::Ready(Some(cue)))
         }));
         let actor = Box::new(context.into_future(actor));
-        Self { address: actor.address(), actor, mind: Footprint::default(), seen: None }
-    }
-
-    pub fn prefetch(&self) {
-        prefetch(&*self.actor);
-        self.mind.prefetch();
+        Self { address: actor.address(), actor, seen: None }
     }
 
     /// Returns once the actor has dealt with it. Unlike the mailbox, this takes no allocation.
     pub fn prompt(&mut self, table: &RefCell<Table>, cue: Cue) {
         table.borrow_mut().cue = Some(cue);
         self.run();
-        self.mind = table.borrow().mind;
     }
 
     pub async fn ask<M>(&mut self, message: M) -> Result<M::Result, MailboxError>

@@ -1,7 +1,7 @@
 //! Brain over gRPC.
 
-use hindbrain_model::{Moment, Thought, Time, limits};
-use hindbrain_ops::{Admission, Replies, ReplyStream, Spares, Ticket, Workers, trace};
+use hindbrain_model::{Moment, TickBatch, Time, limits};
+use hindbrain_ops::{Admission, Booking, Pool, Replies, ReplyStream, Ticket, Workers, trace};
 use hindbrain_proto::cluster::v1::{
     MatchOpened, Save, ThinkRequest, ThinkResponse,
     brain_service_server::{self, BrainService, BrainServiceServer},
@@ -20,7 +20,7 @@ pub const SERVICE_NAME: &str = brain_service_server::SERVICE_NAME;
 const COPY_EVERY_S: Time = 1.0;
 
 thread_local! {
-    static THOUGHTS: Spares<Thought> = Spares::default();
+    static BATCHES: Pool<TickBatch> = Pool::default();
 }
 
 pub struct Service<B> {
@@ -61,7 +61,7 @@ async fn open(
     else {
         return Err(Status::invalid_argument("the first message must be `open`"));
     };
-    let booking = cluster::read_booking(&open.booking)?;
+    let booking = Booking::read(open.booking);
     let ticket = admission.admit(booking)?;
     let session =
         brain.open(&open.name, &LevelName::read(&open.level.unwrap_or_default())?, booking).await?;
@@ -109,21 +109,21 @@ impl<S: BrainSession> Thinking<S> {
                 Some(Some(think_request::Message::Changes(changes))) => {
                     self.session.change(cluster::read_named(&changes)?).await?
                 }
-                Some(Some(think_request::Message::Restore(keepsakes))) => {
-                    self.session.restore(cluster::read_keepsakes(&keepsakes)?).await
+                Some(Some(think_request::Message::Restore(snapshots))) => {
+                    self.session.restore(cluster::read_snapshots(&snapshots)?).await
                 }
                 Some(Some(think_request::Message::Save(_))) => {
                     self.reply(Some(Message::Saved(Save {})), true).await?
                 }
                 Some(Some(think_request::Message::Percepts(percepts))) => {
-                    let mut thought = THOUGHTS.with(Spares::take);
-                    cluster::read_percepts(&percepts, &mut thought)?;
-                    self.ticket.carry(thought.percepts.len());
+                    let mut batch = BATCHES.with(Pool::take);
+                    cluster::read_percepts(&percepts, &mut batch)?;
+                    self.ticket.carry(batch.percepts.len());
                     let span = trace::resume(&percepts.traceparent, "brain");
-                    self.session.think(&mut thought).instrument(span).await?;
-                    let with_copy = self.is_copy_due(thought.moment);
-                    let decisions = Message::Decisions(cluster::write_decisions(&thought));
-                    THOUGHTS.with(|spares| spares.give_back(thought));
+                    self.session.think(&mut batch).instrument(span).await?;
+                    let with_copy = self.is_copy_due(batch.moment);
+                    let decisions = Message::Decisions(cluster::write_decisions(&batch));
+                    BATCHES.with(|pool| pool.give_back(batch));
                     self.reply(Some(decisions), with_copy).await?;
                 }
                 Some(_) => return Err(Status::invalid_argument("the match is already open")),
@@ -143,11 +143,11 @@ impl<S: BrainSession> Thinking<S> {
     }
 
     async fn reply(&mut self, message: Option<Message>, with_copy: bool) -> Result<(), Status> {
-        let keepsakes = if with_copy {
-            Some(cluster::write_keepsakes(&self.session.save().await))
+        let snapshots = if with_copy {
+            Some(cluster::write_snapshots(&self.session.save().await))
         } else {
             None
         };
-        self.replies.send(ThinkResponse { message, keepsakes, draining: self.is_draining }).await
+        self.replies.send(ThinkResponse { message, snapshots, draining: self.is_draining }).await
     }
 }

@@ -5,10 +5,9 @@ use std::{cell::RefCell, collections::BTreeMap, mem, rc::Rc, sync::Arc};
 use actix::MailboxError;
 use hindbrain_geometry::{Geometry, GeometrySession};
 use hindbrain_model::{
-    Arrival, Booking, Changes, Decision, EntityId, Inquiry, Keepsake, Keepsakes, Moment, Rules,
-    Thought,
+    Changes, Decision, EntityId, Inquiry, Moment, Rules, Snapshot, Snapshots, TickBatch,
 };
-use hindbrain_ops::{Spares, stage, trace};
+use hindbrain_ops::{Arrival, Booking, Pool, stage, trace};
 use hindbrain_wire::{LevelName, LevelSource};
 use tonic::Status;
 use tracing::{Instrument, Span};
@@ -24,7 +23,7 @@ use crate::{
 const BOTS_AT_A_STRETCH: usize = 64;
 
 thread_local! {
-    static INQUIRIES: Spares<Vec<Inquiry>> = Spares::default();
+    static INQUIRIES: Pool<Vec<Inquiry>> = Pool::default();
 }
 
 /// Brain in this process.
@@ -104,30 +103,30 @@ impl<G: GeometrySession> BrainSession for Session<G> {
         Ok(())
     }
 
-    async fn think(&mut self, thought: &mut Thought) -> Result<(), Status> {
-        let span = stage!("brain.think", bots = trace::number(thought.percepts.len()));
-        mem::swap(&mut self.table.borrow_mut().thought, thought);
-        self.table.borrow_mut().inquiries = INQUIRIES.with(Spares::take);
+    async fn think(&mut self, batch: &mut TickBatch) -> Result<(), Status> {
+        let span = stage!("brain.think", bots = trace::number(batch.percepts.len()));
+        mem::swap(&mut self.table.borrow_mut().batch, batch);
+        self.table.borrow_mut().inquiries = INQUIRIES.with(Pool::take);
         let outcome = self.take_turns().instrument(span).await;
         let table = &mut *self.table.borrow_mut();
-        mem::swap(&mut table.thought, thought);
+        mem::swap(&mut table.batch, batch);
         table.span = None;
-        INQUIRIES.with(|spares| spares.give_back(mem::take(&mut table.inquiries)));
+        INQUIRIES.with(|pool| pool.give_back(mem::take(&mut table.inquiries)));
         outcome
     }
 
-    async fn save(&mut self) -> Keepsakes {
+    async fn save(&mut self) -> Snapshots {
         let mut bots = Vec::new();
         // A bot that this round has not listed will start afresh anyway.
         for seat in self.seats.values_mut() {
             let Some((number, life)) = seat.seen else { continue };
             let life = self.last.is_some_and(|last| last.number == number).then_some(life);
-            bots.extend(seat.ask(Save).await.map(|kept| Keepsake { life, ..kept }));
+            bots.extend(seat.ask(Save).await.map(|kept| Snapshot { life, ..kept }));
         }
-        Keepsakes { last: self.last, bots }
+        Snapshots { last: self.last, bots }
     }
 
-    async fn restore(&mut self, Keepsakes { last, bots }: Keepsakes) {
+    async fn restore(&mut self, Snapshots { last, bots }: Snapshots) {
         let Some(last) = last else { return };
         self.last = Some(last);
         for kept in bots {
@@ -142,18 +141,14 @@ impl<G: GeometrySession> BrainSession for Session<G> {
 }
 
 impl<G: GeometrySession> Session<G> {
-    /// The thought is on the table meanwhile.
+    /// The batch is on the table meanwhile.
     async fn take_turns(&mut self) -> Result<(), Status> {
         self.deal_percepts().await?;
 
         let (asking, overlay, mut inquiries) = {
             let table = &mut *self.table.borrow_mut();
-            table.thought.lacked_geometry = false;
-            (
-                table.asking.len(),
-                Arc::clone(&table.thought.overlay),
-                mem::take(&mut table.inquiries),
-            )
+            table.batch.lacked_geometry = false;
+            (table.asking.len(), Arc::clone(&table.batch.overlay), mem::take(&mut table.inquiries))
         };
         if asking == 0 {
             self.table.borrow_mut().inquiries = inquiries;
@@ -163,7 +158,7 @@ impl<G: GeometrySession> Session<G> {
         let answered = self.geometry.answer(&overlay, &mut inquiries[..asking]).await;
         {
             let table = &mut *self.table.borrow_mut();
-            (table.inquiries, table.thought.lacked_geometry) = (inquiries, answered.is_err());
+            (table.inquiries, table.batch.lacked_geometry) = (inquiries, answered.is_err());
         }
         self.note_geometry(answered);
         for slot in 0..asking {
@@ -177,29 +172,26 @@ impl<G: GeometrySession> Session<G> {
     /// The id and the life in one of the percepts.
     fn bot_at(&self, index: usize) -> Option<(EntityId, u32)> {
         let table = self.table.borrow();
-        table.thought.percepts.get(index).map(|percept| (percept.me.id, percept.me.life))
+        table.batch.percepts.get(index).map(|percept| (percept.me.id, percept.me.life))
     }
 
     async fn deal_percepts(&mut self) -> Result<(), Status> {
         let moment = {
-            let Table { thought, asking, span, .. } = &mut *self.table.borrow_mut();
-            if !thought.percepts.iter().all(|percept| self.seats.contains_key(&percept.me.id)) {
+            let Table { batch, asking, span, .. } = &mut *self.table.borrow_mut();
+            if !batch.percepts.iter().all(|percept| self.seats.contains_key(&percept.me.id)) {
                 return Err(no_actor());
             }
             asking.clear();
             *span = trace::is_sampled().then(Span::current);
-            thought.decisions.resize_with(thought.percepts.len(), Decision::default);
-            thought.moment
+            batch.decisions.resize_with(batch.percepts.len(), Decision::default);
+            batch.moment
         };
         let last = self.last.replace(moment);
         if last.is_some_and(|last| moment.starts_afresh_after(&last)) {
             self.seats.values_mut().for_each(|seat| seat.seen = None);
         }
-        self.prefetch(0);
         let mut index = 0;
         while let Some((id, life)) = self.bot_at(index) {
-            // It arrives while this one thinks.
-            self.prefetch(index + 1);
             let seat = self.seats.get_mut(&id).ok_or_else(no_actor)?;
             let start = match seat.seen.replace((moment.number, life)) {
                 None => Start::NewRound,
@@ -211,13 +203,6 @@ impl<G: GeometrySession> Session<G> {
             index += 1;
         }
         Ok(())
-    }
-
-    fn prefetch(&self, index: usize) {
-        self.bot_at(index)
-            .and_then(|(id, _)| self.seats.get(&id))
-            .into_iter()
-            .for_each(Seat::prefetch);
     }
 
     /// Bots carry on without geometry, so losing it is only worth a line in the log.

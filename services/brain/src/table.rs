@@ -4,13 +4,13 @@
 
 use std::sync::Arc;
 
-use hindbrain_model::{Footprint, Inquiry, Rules, Thought};
+use hindbrain_model::{Inquiry, Rules, TickBatch};
 use tracing::Span;
 
 #[derive(Default)]
 pub(crate) struct Table {
     pub rules: Arc<Rules>,
-    pub thought: Thought,
+    pub batch: TickBatch,
     /// Those of the bots that have questions come first, in the order of `asking`. The rest are
     /// kept for their memory.
     pub inquiries: Vec<Inquiry>,
@@ -20,8 +20,6 @@ pub(crate) struct Table {
     pub span: Option<Span>,
     /// For the actor that runs next.
     pub cue: Option<Cue>,
-    /// That of the actor that ran last.
-    pub mind: Footprint,
 }
 
 /// The two messages that an actor may get in each tick.

@@ -12,7 +12,8 @@ mod session;
 
 use std::sync::Arc;
 
-use hindbrain_model::{Booking, Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker};
+use hindbrain_model::{Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker};
+use hindbrain_ops::Booking;
 use hindbrain_wire::LevelSource;
 use tonic::Status;
 

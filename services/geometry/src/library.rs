@@ -14,8 +14,8 @@ use futures::{
     FutureExt,
     future::{BoxFuture, Shared},
 };
-use hindbrain_model::{Booking, Level, Walker, limits};
-use hindbrain_ops::{Budget, Share, Workers, lock, metrics::METRICS};
+use hindbrain_model::{Level, Walker, limits};
+use hindbrain_ops::{Booking, Budget, Share, Workers, lock, metrics::METRICS};
 use hindbrain_spatial::{Baked, Scene};
 use hindbrain_wire::{ChunkHash, LevelName, LevelSource, read_level};
 use thread_priority::{ThreadPriority, set_current_thread_priority};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use hindbrain_model::{Booking, Flaw, KindId, Walker, limits};
-use hindbrain_ops::{Call, Peer, Replica, Replicas, trace};
+use hindbrain_model::{Flaw, KindId, Walker, limits};
+use hindbrain_ops::{Booking, Call, Peer, Replica, Replicas, trace};
 use hindbrain_proto::cluster::v1::{
     ConsultRequest, ConsultResponse, Prepare, consult_request::Message as Request,
     consult_response::Message as Reply, geometry_service_client::GeometryServiceClient,
@@ -67,7 +67,7 @@ async fn open(peer: &Peer, level: &LevelSource, booking: Booking) -> Result<Cons
     })
     .await?;
     let open = ConsultRequest {
-        booking: cluster::write_booking(booking),
+        booking: booking.write(),
         ..request(Request::Open(level.name.to_proto()))
     };
     let mut reply = call.exchange(open).await?.message;

@@ -6,10 +6,8 @@
 use std::{mem, sync::Arc, time::Duration};
 
 use futures::FutureExt;
-use hindbrain_model::{
-    Arrival, Booking, Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker,
-};
-use hindbrain_ops::{Patience, Replicas};
+use hindbrain_model::{Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker};
+use hindbrain_ops::{AdaptiveTimeout, Arrival, Booking, Replicas};
 use hindbrain_proto::cluster::v1::{
     consult_request::Message as Request, consult_response::Message as Reply,
 };
@@ -22,8 +20,8 @@ use crate::{Geometry, GeometrySession, line::Line};
 
 /// With half as long again for the standby, this is less than world gives brain, so that a brain
 /// that is waiting for geometry is not blamed.
-const PATIENCE: Duration = Duration::from_millis(170);
-const MOVING_PATIENCE: Duration = Duration::from_millis(500);
+const TIMEOUT: Duration = Duration::from_millis(170);
+const MOVING_TIMEOUT: Duration = Duration::from_millis(500);
 const RETRY_EVERY: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
@@ -34,7 +32,7 @@ pub struct RemoteSession {
     level: LevelSource,
     booking: Booking,
     walkers: Vec<(KindId, Walker)>,
-    patience: Patience,
+    timeout: AdaptiveTimeout,
     active: Option<Line>,
     standby: Standby,
 }
@@ -55,7 +53,7 @@ impl Geometry for Remote {
         // Bots that are already playing are better off blind than not moved.
         let active = match booking.arrival {
             Arrival::Moving if booking.lockstep => dialling.await.ok(),
-            Arrival::Moving => timeout(MOVING_PATIENCE, dialling).await.ok().and_then(Result::ok),
+            Arrival::Moving => timeout(MOVING_TIMEOUT, dialling).await.ok().and_then(Result::ok),
             _ => Some(dialling.await?),
         };
         Ok(RemoteSession {
@@ -63,7 +61,7 @@ impl Geometry for Remote {
             level: level.clone(),
             booking,
             walkers: Vec::new(),
-            patience: Patience::new(PATIENCE, booking),
+            timeout: AdaptiveTimeout::new(TIMEOUT, booking),
             active,
             standby: Standby::Due(Instant::now()),
         })
@@ -150,7 +148,7 @@ impl RemoteSession {
         for _ in 0..3 {
             self.choose_line().await;
             let Some(line) = &mut self.active else { break };
-            match self.patience.wait_until(deadline, line.exchange(request())).await {
+            match self.timeout.wait_until(deadline, line.exchange(request())).await {
                 Ok(reply) => return Ok(reply),
                 // It had less than its due, which says nothing against the replica.
                 Err(_) if deadline.is_some_and(|deadline| deadline <= Instant::now()) => {
@@ -186,7 +184,7 @@ impl GeometrySession for RemoteSession {
         (self.walkers, self.standby) = (walkers.to_vec(), Standby::Due(Instant::now()));
         let prepared = match &mut self.active {
             Some(line) if wait => line.prepare(walkers, true).await,
-            Some(line) => self.patience.wait(line.prepare(walkers, false)).await,
+            Some(line) => self.timeout.wait(line.prepare(walkers, false)).await,
             None => Err(Status::unavailable("geometry has been lost")),
         };
         match &prepared {
@@ -218,7 +216,7 @@ impl GeometrySession for RemoteSession {
         inquiries: &mut [Inquiry],
     ) -> Result<(), Status> {
         // This is brain, for which world is waiting.
-        let deadline = self.patience.deadline_for_all();
+        let deadline = self.timeout.deadline_for_all();
         let Reply::Answered(answers) = self
             .exchange(deadline, || Request::Ask(cluster::write_questions(overlay, inquiries)))
             .await?

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use hindbrain_model::{Arrival, SightAnswers, SightBatch, limits};
-use hindbrain_ops::{Admission, Replies, ReplyStream, Workers, trace};
+use hindbrain_model::{SightAnswers, SightBatch, limits};
+use hindbrain_ops::{Admission, Arrival, Booking, Replies, ReplyStream, Workers, trace};
 use hindbrain_proto::cluster::v1::{
     ConsultRequest, ConsultResponse, Ready, consult_request,
     consult_response::Message,
@@ -70,7 +70,7 @@ impl Consultation {
         else {
             return Err(Status::invalid_argument("the first message must be `open`"));
         };
-        let booking = cluster::read_booking(&booking)?;
+        let booking = Booking::read(booking);
         // A standby takes no room, and delays no drain, until it is used.
         let mut ticket =
             (booking.arrival != Arrival::Standby).then(|| admission.admit(booking)).transpose()?;

@@ -181,7 +181,7 @@ impl GeometrySession for Session {
             2,
             [
                 total(|asked| asked.traces.len()),
-                total(|asked| asked.strides.len()),
+                total(|asked| asked.surface_moves.len()),
                 total(|asked| asked.routes.len()),
                 total(|asked| asked.surveys.len()),
             ],
@@ -210,9 +210,12 @@ impl GeometrySession for Session {
                     continue;
                 };
                 let mut planner = Planner { scene, obstacles, mesh, search };
-                answers
-                    .strides
-                    .extend(questions.strides.iter().map(|stride| planner.stride(stride)));
+                answers.surface_moves.extend(
+                    questions
+                        .surface_moves
+                        .iter()
+                        .map(|surface_move| planner.move_along_surface(surface_move)),
+                );
                 answers.routes.extend(questions.routes.iter().map(|query| planner.route(query)));
                 answers
                     .surveys

@@ -31,9 +31,9 @@ struct Watch {
 }
 
 pub(crate) fn routes(workers: Workers, listening: IpAddr, samples_ticks: bool) -> Router {
-    let probe = |patience, minds_draining: bool| {
+    let probe = |timeout, minds_draining: bool| {
         let workers = workers.clone();
-        get(async move || match workers.all_answer_within(patience).await {
+        get(async move || match workers.all_answer_within(timeout).await {
             _ if minds_draining && workers.admission().is_draining() => {
                 (StatusCode::SERVICE_UNAVAILABLE, "draining\n")
             }

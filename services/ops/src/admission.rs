@@ -9,12 +9,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use hindbrain_model::{Arrival, Booking};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
-use crate::metrics::METRICS;
+use crate::{Arrival, Booking, metrics::METRICS};
 
 const MATCHES_PER_THREAD: u32 = 500;
 const BOTS_PER_THREAD: u32 = 2000;

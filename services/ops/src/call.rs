@@ -16,14 +16,14 @@ pub type ReplyStream<T> = ReceiverStream<Result<T, Status>>;
 /// The server's end.
 pub struct Replies<T> {
     pub(crate) sender: mpsc::Sender<Result<T, Status>>,
-    pub(crate) patience: Duration,
+    pub(crate) timeout: Duration,
 }
 
 impl<T> Replies<T> {
     pub async fn send(&self, reply: T) -> Result<(), Status> {
-        self.sender.send_timeout(Ok(reply), self.patience).await.map_err(|error| match error {
+        self.sender.send_timeout(Ok(reply), self.timeout).await.map_err(|error| match error {
             SendTimeoutError::Timeout(_) => {
-                Status::aborted(format!("the client has read nothing for {:?}", self.patience))
+                Status::aborted(format!("the client has read nothing for {:?}", self.timeout))
             }
             SendTimeoutError::Closed(_) => Status::cancelled("the client has gone"),
         })

@@ -2,6 +2,7 @@
 
 mod admin;
 mod admission;
+mod booking;
 mod budget;
 mod call;
 mod certificate;
@@ -13,20 +14,21 @@ mod http;
 mod logs;
 pub mod metrics;
 mod otlp;
-mod patience;
+mod pool;
 mod replicas;
 mod report;
 mod secrets;
 mod server;
 mod socket;
-mod spare;
 mod stderr;
+mod timeout;
 pub mod trace;
 mod workers;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use admission::{Admission, Capacity, Ticket};
+pub use booking::{Arrival, Booking};
 pub use budget::{Budget, Share};
 pub use call::{Call, Replies, ReplyStream};
 pub use credentials::{Credentials, Peer};
@@ -34,12 +36,12 @@ pub use gate::{Caller, CallerId, Gate, Standing};
 pub use host_header::is_own_host;
 pub use http::HttpServer;
 pub use logs::Telemetry;
-pub use patience::Patience;
+pub use pool::Pool;
 pub use replicas::{Replica, Replicas};
 pub use secrets::{Identity, read_tokens};
 pub use server::{Listener, Server};
-pub use spare::Spares;
 pub use stderr::print_line;
+pub use timeout::AdaptiveTimeout;
 pub use workers::Workers;
 
 /// A panic elsewhere leaves what these locks guard usable, so it must not spread.

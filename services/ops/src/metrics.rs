@@ -32,7 +32,7 @@ pub struct Metrics {
     pub stuck_bots: Gauge,
     /// In the order of [`withheld_reasons`].
     pub withheld_shots: Vec<Counter>,
-    /// Looks, lines, traces, strides, routes and surveys.
+    /// Looks, lines, traces, surface moves, routes and surveys.
     pub queries: [Counter; 6],
     pub brain: PeerMetrics,
     pub geometry: PeerMetrics,

@@ -11,14 +11,16 @@ use std::{
     time::Duration,
 };
 
-use hindbrain_model::{Arrival, Booking};
 use hindbrain_proto::cluster::v1::{
     WatchRequest, WatchResponse, replica_service_client::ReplicaServiceClient,
 };
 use tokio::{runtime, time::timeout};
 use tonic::{Code, Status};
 
-use crate::{Credentials, Peer, call::cause_of, lock, metrics::PeerMetrics, report::HEARTBEAT};
+use crate::{
+    Arrival, Booking, Credentials, Peer, call::cause_of, lock, metrics::PeerMetrics,
+    report::HEARTBEAT,
+};
 
 const LOOK_UP_EVERY: Duration = Duration::from_secs(2);
 /// A replica that misses this many heartbeats gets no new matches.
@@ -246,14 +248,14 @@ async fn listen(
     replica: &Weak<Replica>,
     reported: &mut Option<bool>,
 ) -> Result<(), Status> {
-    let (patience, silent) =
+    let (limit, silent) =
         (HEARTBEAT * MISSED_HEARTBEATS, |_| Status::unavailable("it has gone silent"));
     let mut client = ReplicaServiceClient::new(peer.connect().await?);
-    let mut reports = timeout(patience, client.watch(peer.request(WatchRequest {})))
+    let mut reports = timeout(limit, client.watch(peer.request(WatchRequest {})))
         .await
         .map_err(silent)??
         .into_inner();
-    while let Some(report) = timeout(patience, reports.message()).await.map_err(silent)?? {
+    while let Some(report) = timeout(limit, reports.message()).await.map_err(silent)?? {
         let Some(replica) = replica.upgrade() else { return Ok(()) };
         *lock(&replica.report) = report;
         replica.is_usable.store(!report.draining, Relaxed);

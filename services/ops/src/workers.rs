@@ -71,14 +71,14 @@ impl Workers {
     }
 
     /// Whether every thread gets round to a small job in time.
-    pub(crate) async fn all_answer_within(&self, patience: Duration) -> bool {
+    pub(crate) async fn all_answer_within(&self, timeout: Duration) -> bool {
         let ask = |worker: &Worker| {
             let (answer, answered) = oneshot::channel();
             worker.arbiter.spawn_fn(move || answer.send(()).unwrap_or_default());
             answered
         };
         matches!(
-            tokio::time::timeout(patience, try_join_all(self.all.iter().map(ask))).await,
+            tokio::time::timeout(timeout, try_join_all(self.all.iter().map(ask))).await,
             Ok(Ok(_))
         )
     }
@@ -94,19 +94,19 @@ impl Workers {
     {
         let load = |index: usize| self.all[index].streams.load(Relaxed);
         let idlest = (0..self.all.len()).min_by_key(|&index| load(index)).unwrap_or(self.own);
-        let seat = Seat::take(Self {
+        let guard = LoadGuard::take(Self {
             own: if load(self.own) > load(idlest) + IMBALANCE { idlest } else { self.own },
             ..self.clone()
         });
 
         let (sender, receiver) = mpsc::channel(UNREAD_REPLIES);
-        seat.0.arbiter().clone().spawn_fn(move || {
+        guard.0.arbiter().clone().spawn_fn(move || {
             actix::spawn(async move {
-                let patience = seat.0.admission.capacity().idle;
-                let outcome = handler(Replies { sender: sender.clone(), patience }).await;
-                drop(seat);
+                let timeout = guard.0.admission.capacity().idle;
+                let outcome = handler(Replies { sender: sender.clone(), timeout }).await;
+                drop(guard);
                 if let Err(status) = outcome {
-                    let _ = sender.send_timeout(Err(status), patience).await;
+                    let _ = sender.send_timeout(Err(status), timeout).await;
                 }
             });
         });
@@ -115,16 +115,16 @@ impl Workers {
 }
 
 /// Counts one stream against a thread for as long as it lives.
-struct Seat(Workers);
+struct LoadGuard(Workers);
 
-impl Seat {
+impl LoadGuard {
     fn take(workers: Workers) -> Self {
         workers.all[workers.own].streams.fetch_add(1, Relaxed);
         Self(workers)
     }
 }
 
-impl Drop for Seat {
+impl Drop for LoadGuard {
     fn drop(&mut self) {
         self.0.all[self.0.own].streams.fetch_sub(1, Relaxed);
     }

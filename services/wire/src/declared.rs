@@ -5,9 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use hindbrain_model::{
-    Arrival, Booking, BotSpec, Changes, EntityId, ItemSpot, Nature, Relation, Rules, limits,
-};
+use hindbrain_model::{BotSpec, Changes, EntityId, ItemSpot, Nature, Relation, Rules, limits};
 use hindbrain_proto::v1 as pb;
 
 use crate::{
@@ -84,10 +82,8 @@ impl Declared {
         self.bots.get(&id).map(|entry| &entry.0)
     }
 
-    /// What the match asks of a replica, as it stands.
-    pub fn booking(&self) -> Booking {
-        let &Rules { lockstep, tick_hz, .. } = &*self.rules;
-        Booking { arrival: Arrival::New, lockstep, bots: self.bots.len() as u32, tick_hz }
+    pub fn bot_count(&self) -> usize {
+        self.bots.len()
     }
 
     /// The changes that would take a new brain to this state.

@@ -1,6 +1,6 @@
 //! Decisions, as the game receives them.
 
-use hindbrain_model::{Attempt, EntityId, Flaw, Intent, Notice, Thought, Tick};
+use hindbrain_model::{Attempt, EntityId, Flaw, Intent, Notice, Tick, TickBatch};
 use hindbrain_proto::v1 as pb;
 use serde::{Deserialize, Serialize};
 
@@ -49,19 +49,19 @@ impl Counters {
 }
 
 impl IntentWriter {
-    pub fn write(&mut self, declared: &Declared, tick: &Tick, thought: &Thought) -> pb::Intents {
+    pub fn write(&mut self, declared: &Declared, tick: &Tick, batch: &TickBatch) -> pb::Intents {
         let (space, moment) = (declared.space, tick.moment);
         let lifetime = declared.rules.intent_lifetime_s();
         let mut reply = pb::Intents {
             tick: moment.number,
             expires_s: moment.time + f64::from(moment.delay + lifetime),
-            intents: Vec::with_capacity(thought.decisions.len()),
+            intents: Vec::with_capacity(batch.decisions.len()),
             dormant: tick.dormant.clone(),
             ..pb::Intents::default()
         };
         std::mem::swap(&mut self.counters, &mut self.spare);
         let mut before = self.spare.drain(..).peekable();
-        for (percept, decision) in thought.percepts.iter().zip(&thought.decisions) {
+        for (percept, decision) in batch.percepts.iter().zip(&batch.decisions) {
             let (id, life) = (percept.me.id, percept.me.life);
             let Some(bot) = declared.bot(id) else { continue };
             while before.next_if(|old| old.bot < id).is_some() {}

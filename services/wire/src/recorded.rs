@@ -1,7 +1,7 @@
 //! What a recording keeps of each bot's tick, beside its intent.
 
 use glam::Vec3;
-use hindbrain_model::{Decision, Heard, Look, Parts, Percept, Thought, Tick};
+use hindbrain_model::{Decision, Heard, Look, Parts, Percept, Tick, TickBatch};
 use hindbrain_proto::{recording::v1 as pb, v1};
 
 use crate::Declared;
@@ -10,10 +10,10 @@ use crate::Declared;
 pub fn write_minds(
     declared: &Declared,
     tick: &Tick,
-    thought: &Thought,
+    batch: &TickBatch,
     looks: impl Iterator<Item = (Look, Parts)>,
 ) -> Vec<pb::Mind> {
-    let bots = thought.percepts.iter().zip(&thought.decisions);
+    let bots = batch.percepts.iter().zip(&batch.decisions);
     let mut minds: Vec<_> =
         bots.map(|(percept, decision)| write_mind(declared, percept, decision)).collect();
     for (look, _) in looks.filter(|(_, exposed)| !exposed.any()) {
@@ -68,7 +68,7 @@ fn write_mind(declared: &Declared, percept: &Percept, decision: &Decision) -> pb
         empty_item_spots: item_spots(false),
         leader_fired: percept.leader_fired,
         was_woken: percept.was_woken,
-        attack_token: percept.turn,
+        attack_token: percept.attack_token,
         flank: percept.flank.map(|flank| flank.bearing),
         route: decision.intent.corners.iter().copied().map(point).collect(),
         item_spot: decision.attention.item_spot,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use hindbrain_model::{
     Blocked, Capsule, Damage, Entity, Moment, Nature, Overlay, OwnBody, Reveal, Smoke, Sort, Sound,
-    Tick, Traits, limits, prefetch,
+    Tick, Traits, limits,
 };
 use hindbrain_proto::v1 as pb;
 
@@ -131,9 +131,7 @@ impl TickReader<'_> {
         if traits != (Traits { id, ..Traits::default() }) {
             tick.traits.push(traits);
         }
-        // Its intent will want the order's revision.
-        let bot = self.0.bot(id).inspect(|bot| prefetch(&bot.order.revision));
-        if bot.is_some() && !entity.own.as_ref().is_some_and(|own| own.piloted) {
+        if self.0.bot(id).is_some() && !entity.own.as_ref().is_some_and(|own| own.piloted) {
             let Nature::Body(body) = &kind.nature else {
                 return Err(invalid!("it is a bot, but kind {kind_id} is not a body"));
             };

@@ -1,14 +1,11 @@
 //! One match's share of the metrics about bots.
 
-use glam::Vec3;
-use hindbrain_model::{Decision, EntityId, State, Tick, Time};
+use hindbrain_model::{Decision, EntityId, State, Tick};
 use hindbrain_ops::metrics::{METRICS, withheld_reasons};
+use hindbrain_steering::StuckDetector;
 
 /// The shared counters are touched this often, in ticks, and not for each bot on each.
 const PUBLISH_EVERY: u32 = 16;
-/// A bot is stuck if it has wanted to travel for this long and is still this near where it was.
-const STUCK_S: Time = 3.0;
-const STUCK_M: f32 = 1.0;
 
 pub(crate) struct Census {
     /// What this match has added to each gauge: one for each state, then stuck bots.
@@ -16,8 +13,8 @@ pub(crate) struct Census {
     /// By the reason's code.
     withheld: [u32; 256],
     ticks: u32,
-    /// For the bots that want to travel, in order of id: where each last made headway, and when.
-    travelling: Vec<(EntityId, Vec3, Time)>,
+    /// For last tick's bots, in order of id.
+    detectors: Vec<(EntityId, StuckDetector)>,
 }
 
 impl Census {
@@ -27,13 +24,14 @@ impl Census {
             published: vec![0; State::ALL.len() + 1],
             withheld: [0; 256],
             ticks: 0,
-            travelling: Vec::new(),
+            detectors: Vec::new(),
         }
     }
 
     pub fn count(&mut self, tick: &Tick, decisions: &[Decision]) {
         let now = tick.moment.time;
-        let before = self.travelling.len();
+        let before = self.detectors.len();
+        let mut stuck = 0;
         for (me, decision) in tick.bots.iter().zip(decisions) {
             if let Some(count) = decision
                 .intent
@@ -42,25 +40,15 @@ impl Census {
             {
                 *count += 1;
             }
-            if decision.intent.velocity != Vec3::ZERO {
-                let last = self.travelling[..before]
-                    .binary_search_by_key(&me.id, |&(id, ..)| id)
-                    .map(|index| self.travelling[index]);
-                let is_still_there = |&(_, place, since): &(_, Vec3, Time)| {
-                    place.distance(me.shape.feet) < STUCK_M && since <= now
-                };
-                self.travelling.push(last.ok().filter(is_still_there).unwrap_or((
-                    me.id,
-                    me.shape.feet,
-                    now,
-                )));
-            }
+            let known = self.detectors[..before].binary_search_by_key(&me.id, |&(id, _)| id);
+            let mut detector = known.map(|index| self.detectors[index].1).unwrap_or_default();
+            stuck +=
+                usize::from(detector.update(me.shape.feet, decision.intent.velocity.length(), now));
+            self.detectors.push((me.id, detector));
         }
-        self.travelling.drain(..before);
+        self.detectors.drain(..before);
 
         if self.ticks.is_multiple_of(PUBLISH_EVERY) {
-            let stuck =
-                self.travelling.iter().filter(|&&(_, _, since)| now - since >= STUCK_S).count();
             let in_state = |&state: &State| {
                 let asleep = if state == State::Dormant { tick.dormant.len() } else { 0 };
                 asleep + decisions.iter().filter(|decision| decision.intent.state == state).count()

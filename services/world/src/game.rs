@@ -7,10 +7,10 @@ use std::{
 };
 
 use hindbrain_brain::BrainSession;
-use hindbrain_examiner::Examiner;
+use hindbrain_checks::IntegrationChecks;
 use hindbrain_geometry::GeometrySession;
-use hindbrain_model::{Changes, Flaw, Overlay, SightAnswers, Thought, Tick};
-use hindbrain_ops::{Spares, metrics::METRICS};
+use hindbrain_model::{Changes, Flaw, Overlay, SightAnswers, Tick, TickBatch};
+use hindbrain_ops::{Pool, metrics::METRICS};
 use hindbrain_proto::{recording::v1::Mind, v1 as pb};
 use hindbrain_senses::{Plan, Senses};
 use hindbrain_wire::{Declared, IntentWriter, Invalid, TickReader, cluster};
@@ -25,7 +25,7 @@ pub struct Game<G, B> {
     declared: Declared,
     flaws: Vec<Flaw>,
     senses: Senses,
-    examiner: Examiner,
+    checks: IntegrationChecks,
     writer: IntentWriter,
     last_number: Option<u64>,
     overlay: Arc<Overlay>,
@@ -42,11 +42,11 @@ struct Desk {
     incoming: Tick,
     plan: Plan,
     seen: SightAnswers,
-    thought: Thought,
+    batch: TickBatch,
 }
 
 thread_local! {
-    static DESKS: Spares<Box<Desk>> = Spares::default();
+    static DESKS: Pool<Box<Desk>> = Pool::default();
 }
 
 impl<G: GeometrySession, B: BrainSession> Game<G, B> {
@@ -65,7 +65,7 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
             declared,
             flaws: Vec::new(),
             senses: Senses::default(),
-            examiner: Examiner::default(),
+            checks: IntegrationChecks::default(),
             writer: IntentWriter::default(),
             last_number: None,
             overlay: Arc::default(),
@@ -79,21 +79,20 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
 
     /// Carries on from another replica's state, without its seal. False if that cannot be read.
     pub async fn resume(&mut self, state: &[u8]) -> bool {
-        let Ok(Handover { senses, examiner, writer, keepsakes }) = cluster::read_named(state)
-        else {
+        let Ok(Handover { senses, checks, writer, snapshots }) = cluster::read_named(state) else {
             return false;
         };
-        (self.senses, self.examiner, self.writer) = (senses, examiner, writer);
+        (self.senses, self.checks, self.writer) = (senses, checks, writer);
         self.declared.everything().bots.iter().for_each(|bot| self.senses.declare(bot));
-        self.brain.restore(keepsakes).await;
+        self.brain.restore(snapshots).await;
         true
     }
 
     pub(crate) async fn hand_over(mut self) -> Handover {
         Handover {
-            keepsakes: self.brain.save().await,
+            snapshots: self.brain.save().await,
             senses: self.senses,
-            examiner: self.examiner,
+            checks: self.checks,
             writer: self.writer,
         }
     }
@@ -125,22 +124,22 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
     }
 
     /// The percepts and decisions of the tick last answered.
-    pub fn thought(&self) -> &Thought {
-        &self.desk().thought
+    pub fn batch(&self) -> &TickBatch {
+        &self.desk().batch
     }
 
     /// What a recording keeps of them.
     pub fn recorded_minds(&self) -> Vec<Mind> {
-        let Desk { tick, plan, seen, thought, .. } = self.desk();
+        let Desk { tick, plan, seen, batch, .. } = self.desk();
         let looks = plan.batch.looks.iter().copied().zip(seen.looks.iter().copied());
-        hindbrain_wire::write_minds(&self.declared, tick, thought, looks)
+        hindbrain_wire::write_minds(&self.declared, tick, batch, looks)
     }
 
     /// Lets the thread's next match use the memory of the tick that has been answered, which is
     /// then gone.
     pub(crate) fn rest(&mut self) {
         if let Some(desk) = self.desk.take() {
-            DESKS.with(|spares| spares.give_back(desk));
+            DESKS.with(|pool| pool.give_back(desk));
         }
     }
 
@@ -171,9 +170,8 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
             };
             return if self.declared.rules().lockstep { Err(refusal()) } else { Ok(false) };
         }
-        self.senses.prefetch();
         let Desk { tick, incoming, .. } =
-            &mut **self.desk.get_or_insert_with(|| DESKS.with(Spares::take));
+            &mut **self.desk.get_or_insert_with(|| DESKS.with(Pool::take));
         incoming.overlay = Arc::clone(&self.overlay);
         TickReader(&self.declared).read(message, incoming)?;
         (self.last_number, self.overlay) = (Some(message.number), Arc::clone(&incoming.overlay));
@@ -192,12 +190,12 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         let started = Instant::now();
         // Otherwise the desk may hold another match's tick.
         let is_due = mem::take(&mut self.is_due);
-        let Desk { tick, plan, seen: answers, thought, .. } = self
+        let Desk { tick, plan, seen: answers, batch, .. } = self
             .desk
             .as_deref_mut()
             .filter(|_| is_due)
             .ok_or_else(|| Status::internal("there is no tick to answer"))?;
-        self.senses.plan(self.declared.rules(), tick, plan, &mut thought.percepts);
+        self.senses.plan(self.declared.rules(), tick, plan, &mut batch.percepts);
         let planned = Instant::now();
         let looked = self.geometry.look(&tick.overlay, &plan.batch, answers).await;
         let (seen, mut lost) = (Instant::now(), None);
@@ -207,36 +205,36 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
             let text = "geometry is not answering, so bots cannot see or fire until it is back";
             lost = Some(notice(pb::NoticeKind::GeometryLost, text));
         }
-        self.senses.perceive(tick, plan, looked.is_ok().then_some(answers), &mut thought.percepts);
+        self.senses.perceive(tick, plan, looked.is_ok().then_some(answers), &mut batch.percepts);
 
-        (thought.moment, thought.overlay) = (tick.moment, Arc::clone(&tick.overlay));
-        (thought.traced_bot, thought.was_rewound) = (traced_bot, false);
+        (batch.moment, batch.overlay) = (tick.moment, Arc::clone(&tick.overlay));
+        (batch.traced_bot, batch.was_rewound) = (traced_bot, false);
         if looked.is_err() {
             METRICS.blind_ticks.inc();
         }
         let perceived = Instant::now();
-        self.brain.think(thought).await?;
+        self.brain.think(batch).await?;
         let stages =
             [(planned - started) + (perceived - seen), seen - planned, perceived.elapsed()];
-        for (me, decision) in tick.bots.iter().zip(&thought.decisions) {
+        for (me, decision) in tick.bots.iter().zip(&batch.decisions) {
             self.senses.attend(me, tick.moment.time, &decision.attention);
         }
-        let mut intents = self.writer.write(&self.declared, tick, thought);
+        let mut intents = self.writer.write(&self.declared, tick, batch);
         intents.notices.extend(lost);
-        intents.degraded = looked.is_err() || thought.lacked_geometry;
-        if thought.was_rewound {
+        intents.degraded = looked.is_err() || batch.lacked_geometry;
+        if batch.was_rewound {
             let text = "a brain was lost, so the bots have forgotten up to the last second";
             intents.notices.push(notice(pb::NoticeKind::BrainLost, text));
         }
 
-        let mut inquiries = self.examiner.questions(tick);
+        let mut inquiries = self.checks.questions(tick);
         if !inquiries.is_empty()
             && self.geometry.answer(&tick.overlay, &mut inquiries).await.is_err()
         {
             inquiries.clear();
         }
         let (rules, space) = (self.declared.rules(), self.declared.space());
-        let found = self.examiner.examine(rules, tick, &thought.decisions, &inquiries);
+        let found = self.checks.examine(rules, tick, &batch.decisions, &inquiries);
         intents
             .notices
             .extend(found.iter().map(|notice| hindbrain_wire::write_notice(space, notice)));

@@ -5,8 +5,8 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use hindbrain_examiner::Examiner;
-use hindbrain_model::{Keepsakes, limits};
+use hindbrain_checks::IntegrationChecks;
+use hindbrain_model::{Snapshots, limits};
 use hindbrain_senses::Senses;
 use hindbrain_wire::{IntentWriter, cluster};
 use hmac::{Hmac, Mac};
@@ -21,9 +21,9 @@ const MAX_BYTES: usize = limits::MESSAGE_BYTES * 3 / 4;
 #[serde(default)]
 pub(crate) struct Handover {
     pub senses: Senses,
-    pub examiner: Examiner,
+    pub checks: IntegrationChecks,
     pub writer: IntentWriter,
-    pub keepsakes: Keepsakes,
+    pub snapshots: Snapshots,
 }
 
 /// The secret that replicas share. With none, nothing is handed over or taken up.
@@ -38,8 +38,8 @@ impl HandoverKey {
     /// Of a match too large to carry whole, the last bots start afresh.
     pub(crate) fn seal(&self, mut handover: Handover) -> Bytes {
         let mut state = cluster::write_named(&handover);
-        while state.len() > MAX_BYTES && !handover.keepsakes.bots.is_empty() {
-            handover.keepsakes.bots.truncate(handover.keepsakes.bots.len() * 3 / 4);
+        while state.len() > MAX_BYTES && !handover.snapshots.bots.is_empty() {
+            handover.snapshots.bots.truncate(handover.snapshots.bots.len() * 3 / 4);
             state = cluster::write_named(&handover);
         }
         let mac = self.mac(&state).filter(|_| state.len() <= MAX_BYTES);

@@ -18,8 +18,8 @@ use std::sync::Arc;
 use axum::{Extension, Router, extract, routing::post};
 use hindbrain_brain::Brain;
 use hindbrain_geometry::Geometry;
-use hindbrain_model::{Arrival, Booking, limits};
-use hindbrain_ops::{Caller, CallerId, Standing, Workers};
+use hindbrain_model::limits;
+use hindbrain_ops::{Arrival, Booking, Caller, CallerId, Standing, Workers};
 use hindbrain_proto::v1::{Declarations, PlayResponse, world_service_server};
 use hindbrain_wire::{Declared, Envelope, LevelSource};
 use tonic::{Request, Status, Streaming, server::Grpc, service::Routes};
@@ -82,8 +82,7 @@ impl<G: Geometry, B: Brain> World<G, B> {
         declared: Declared,
         first: &Declarations,
     ) -> Result<Game<G::Session, B::Session>, Status> {
-        let bots = first.bots.len().min(limits::BOTS) as u32;
-        let booking = Booking { arrival, bots, ..declared.booking() };
+        let booking = Booking::new(arrival, declared.rules(), first.bots.len());
         let geometry = self.geometry.open(level, booking).await?;
         Game::open(geometry, self.brain.open(name, &level.name, booking).await?, declared, first)
             .await

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use hindbrain_brain::Brain;
 use hindbrain_geometry::Geometry;
-use hindbrain_model::{Arrival, Booking, limits};
-use hindbrain_ops::{Admission, CallerId};
+use hindbrain_ops::{Admission, Arrival, Booking, CallerId};
 use hindbrain_proto::{
     recording::v1::{Start, record::Event},
     v1::{self as pb, play_response::Message as Reply},
@@ -17,13 +16,13 @@ use tracing::Instrument;
 use crate::{
     World,
     chunks::{ChunkStore, LEVELS},
-    recorder::Tapes,
+    recorder::Recordings,
     stream::Stream,
     wire::Wire,
 };
 
 /// How long a game may take over each message of the opening.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub(crate) async fn play(
@@ -43,9 +42,8 @@ pub(crate) async fn play(
     let declared = if world.recorders.is_empty() { declared } else { declared.with_routes() };
     let span = tracing::info_span!("match", "match" = settings.name);
     let run = async {
-        let bots = first.bots.len().min(limits::BOTS) as u32;
         let arrival = if open.reopening { Arrival::Returning } else { Arrival::New };
-        let ticket = admission.admit(Booking { bots, arrival, ..declared.booking() })?;
+        let ticket = admission.admit(Booking::new(arrival, declared.rules(), first.bots.len()))?;
         let name = LevelName::new(&open.level, declared.space())?;
         let level = receive_level(&mut wire, name, &world.chunks, caller).await?;
         let mut game = world.open_as(arrival, &level, &settings.name, declared, &first).await?;
@@ -70,8 +68,8 @@ pub(crate) async fn play(
         let client: String = open.client.chars().take(100).collect();
         tracing::info!(client, lockstep = settings.lockstep, resumed, "opened");
 
-        let mut tapes = Tapes::new(&world.recorders, settings.lockstep);
-        tapes
+        let mut recordings = Recordings::new(&world.recorders, settings.lockstep);
+        recordings
             .write(|| {
                 Event::Start(Start {
                     version: VERSION.to_owned(),
@@ -81,10 +79,10 @@ pub(crate) async fn play(
             })
             .await;
         for chunk in level.chunks {
-            tapes.write(|| Event::Chunk(chunk)).await;
+            recordings.write(|| Event::Chunk(chunk)).await;
         }
         wire.reply(opened).await?;
-        Stream::new(wire, game, settings.name.clone(), tapes, ticket)
+        Stream::new(wire, game, settings.name.clone(), recordings, ticket)
             .run(&admission, &world.key)
             .await
     };
@@ -94,7 +92,7 @@ pub(crate) async fn play(
 }
 
 async fn next(wire: &mut Wire) -> Result<Letter, Status> {
-    let letter = tokio::time::timeout(PATIENCE, wire.next()).await;
+    let letter = tokio::time::timeout(TIMEOUT, wire.next()).await;
     let letter = letter.map_err(|_| {
         Status::deadline_exceeded("the game went silent before the match was open")
     })??;

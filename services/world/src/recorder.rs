@@ -20,13 +20,13 @@ type Listener = (mpsc::Sender<Arc<Record>>, mpsc::OwnedPermit<Arc<Record>>);
 
 /// One match's listeners.
 #[derive(Default)]
-pub(crate) struct Tapes {
+pub(crate) struct Recordings {
     listeners: Vec<Listener>,
     /// A lockstep match waits for a slow listener. A real-time one cuts it off.
     waits: bool,
 }
 
-impl Drop for Tapes {
+impl Drop for Recordings {
     fn drop(&mut self) {
         let end = Arc::new(Record { event: Some(Event::End(End {})) });
         self.listeners
@@ -35,7 +35,7 @@ impl Drop for Tapes {
     }
 }
 
-impl Tapes {
+impl Recordings {
     pub fn new(recorders: &[Arc<dyn Recorder>], waits: bool) -> Self {
         let listen = |recorder: &Arc<dyn Recorder>| {
             let (sender, receiver) = mpsc::channel(BACKLOG);

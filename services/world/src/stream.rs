@@ -9,7 +9,7 @@ use futures::FutureExt;
 use hindbrain_brain::BrainSession;
 use hindbrain_geometry::GeometrySession;
 use hindbrain_model::limits;
-use hindbrain_ops::{Admission, Spares, Ticket, metrics::METRICS, trace};
+use hindbrain_ops::{Admission, Pool, Ticket, metrics::METRICS, trace};
 use hindbrain_proto::{
     recording::v1::{Answered, record::Event},
     v1::{self as pb, play_response::Message as Reply},
@@ -19,7 +19,7 @@ use tonic::Status;
 use tracing::Instrument;
 
 use crate::{
-    Game, HandoverKey, census::Census, game::notice, pace::Pace, recorder::Tapes, wire::Wire,
+    Game, HandoverKey, census::Census, game::notice, pace::Pace, recorder::Recordings, wire::Wire,
 };
 
 /// A game that floods ticks still gets an answer after this many.
@@ -28,14 +28,14 @@ const MAX_SKIPPED: usize = 64;
 const PARTING: Duration = Duration::from_secs(2);
 
 thread_local! {
-    static TICKS: Spares<pb::Tick> = Spares::default();
+    static TICKS: Pool<pb::Tick> = Pool::default();
 }
 
 pub(crate) struct Stream<G, B> {
     wire: Wire,
     game: Game<G, B>,
     name: String,
-    tapes: Tapes,
+    recordings: Recordings,
     ticket: Ticket,
     census: Census,
     pace: Pace,
@@ -50,13 +50,19 @@ pub(crate) struct Stream<G, B> {
 }
 
 impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
-    pub fn new(wire: Wire, game: Game<G, B>, name: String, tapes: Tapes, ticket: Ticket) -> Self {
+    pub fn new(
+        wire: Wire,
+        game: Game<G, B>,
+        name: String,
+        recordings: Recordings,
+        ticket: Ticket,
+    ) -> Self {
         let (census, pace, since) = (Census::new(), Pace::new(), Instant::now());
         Self {
             wire,
             game,
             name,
-            tapes,
+            recordings,
             ticket,
             census,
             pace,
@@ -124,7 +130,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
         let refused = match letter {
             Some(Letter::Tick(bytes)) => {
                 self.pace.count(self.since);
-                let accepted = Letter::read_tick(bytes.clone(), TICKS.with(Spares::take))
+                let accepted = Letter::read_tick(bytes.clone(), TICKS.with(Pool::take))
                     .and_then(|tick| Ok(self.game.accept(&tick)?.then_some(tick)));
                 match accepted {
                     Ok(tick) => {
@@ -148,8 +154,8 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
                 };
                 match outcome {
                     Ok(declarations) => {
-                        self.ticket.carry(self.game.declared().booking().bots as usize);
-                        self.tapes.write(|| Event::Declared(declarations)).await;
+                        self.ticket.carry(self.game.declared().bot_count());
+                        self.recordings.write(|| Event::Declared(declarations)).await;
                         return Ok(());
                     }
                     Err(invalid) => {
@@ -197,10 +203,11 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
         if self.waiting.len() > 1 {
             METRICS.skipped_ticks.inc_by(self.waiting.len() as u64 - 1);
         }
-        self.census.count(self.game.tick(), &self.game.thought().decisions);
-        let minds = if self.tapes.is_running() { self.game.recorded_minds() } else { Vec::new() };
+        self.census.count(self.game.tick(), &self.game.batch().decisions);
+        let minds =
+            if self.recordings.is_running() { self.game.recorded_minds() } else { Vec::new() };
         self.game.rest();
-        self.tapes
+        self.recordings
             .write(|| {
                 Event::Answered(Answered {
                     ticks: std::mem::take(&mut self.waiting),
@@ -209,7 +216,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
                 })
             })
             .await;
-        self.waiting.drain(..).for_each(|tick| TICKS.with(|spares| spares.give_back(tick)));
+        self.waiting.drain(..).for_each(|tick| TICKS.with(|pool| pool.give_back(tick)));
         self.wire.reply(Reply::Intents(intents)).await
     }
 }

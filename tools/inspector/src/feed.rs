@@ -1,4 +1,4 @@
-//! Playing one match's records on to its tape, on a thread of its own.
+//! Playing one match's records into its entry, on a thread of its own.
 
 use std::{
     io,
@@ -9,12 +9,12 @@ use std::{
 use hindbrain_ops::lock;
 use hindbrain_recording::{Error, Playback, Record, ReplayOptions, frame::Frame};
 
-use crate::{clock::Clock, level::Drawing, shelf::SharedTape, snapshot::Camera};
+use crate::{clock::Clock, level::Drawing, registry::SharedEntry, snapshot::Camera};
 
 type Opened = SyncSender<Result<(), Error>>;
 
 struct Feed {
-    tape: SharedTape,
+    entry: SharedEntry,
     camera: Camera,
     clock: Clock,
     /// Told once, when the level has been read or cannot be.
@@ -23,14 +23,14 @@ struct Feed {
 
 pub fn spawn(
     records: impl Iterator<Item = Result<Arc<Record>, Error>> + Send + 'static,
-    tape: SharedTape,
+    entry: SharedEntry,
     options: ReplayOptions,
     opened: Option<Opened>,
 ) -> io::Result<()> {
-    let mut feed = Feed { tape, camera: Camera::default(), clock: Clock::default(), opened };
+    let mut feed = Feed { entry, camera: Camera::default(), clock: Clock::default(), opened };
     let run = move || {
         if let Err(error) = feed.play(records, options) {
-            lock(&feed.tape).label.problem = Some(error.to_string());
+            lock(&feed.entry).label.problem = Some(error.to_string());
             feed.report(Err(error));
         }
     };
@@ -62,24 +62,24 @@ impl Feed {
 
     fn show(&mut self, playback: &Playback, level: Drawing) {
         let settings = playback.start().open.as_ref().and_then(|open| open.settings.as_ref());
-        let mut tape = lock(&self.tape);
-        tape.label.name = settings.map(|settings| settings.name.clone()).unwrap_or_default();
-        tape.label.level_revision += 1;
-        tape.level = Some(level);
-        drop(tape);
+        let mut entry = lock(&self.entry);
+        entry.label.name = settings.map(|settings| settings.name.clone()).unwrap_or_default();
+        entry.label.level_revision += 1;
+        entry.level = Some(level);
+        drop(entry);
         self.report(Ok(()));
     }
 
     fn keep(&mut self, frame: &Frame) {
         let place = self.clock.place(frame.t);
         self.camera.listen(frame);
-        let is_wanted = lock(&self.tape).film.wants_next();
+        let is_wanted = lock(&self.entry).frames.wants_next();
         let json = is_wanted.then(|| self.camera.snapshot(frame, place));
-        let mut tape = lock(&self.tape);
-        tape.film.offer(place, json);
-        tape.lanes.add(frame, place);
-        if let Some((start, _)) = tape.film.range() {
-            tape.lanes.forget_before(start);
+        let mut entry = lock(&self.entry);
+        entry.frames.offer(place, json);
+        entry.lanes.add(frame, place);
+        if let Some((start, _)) = entry.frames.range() {
+            entry.lanes.forget_before(start);
         }
     }
 
@@ -88,9 +88,9 @@ impl Feed {
     }
 }
 
-/// However the thread ends, or fails to start, its place on the shelf can be taken.
+/// However the thread ends, or fails to start, its place in the registry can be taken.
 impl Drop for Feed {
     fn drop(&mut self) {
-        lock(&self.tape).label.ended = true;
+        lock(&self.entry).label.ended = true;
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use hindbrain_recording::frame::Frame;
 use serde::Serialize;
 
-use crate::shelf::Source;
+use crate::registry::Source;
 
 /// About 30 MB. Beyond it a file adds no more, and a live match forgets its oldest.
 const MAX_SPANS: usize = 200_000;

@@ -1,17 +1,17 @@
 //! The inspector: a web page that shows what each bot perceived and chose.
 //!
 //! Files and live matches take one path. A match is a stream of records, which a thread of its own
-//! plays on to a tape that the page reads.
+//! plays into an entry that the page reads.
 
 mod clock;
 mod feed;
-mod film;
+mod frame_buffer;
 mod guard;
 mod lanes;
 mod level;
 mod page;
+mod registry;
 mod routes;
-mod shelf;
 mod snapshot;
 
 use std::{
@@ -26,7 +26,7 @@ use hindbrain_recording::{Error, Reader, Record, ReplayOptions};
 use hindbrain_world::Recorder;
 use tokio::sync::mpsc;
 
-use crate::shelf::{MAX_MATCHES, Shelf, Source};
+use crate::registry::{MAX_MATCHES, MatchRegistry, Source};
 
 /// Dropping it stops serving the page.
 pub struct Inspector {
@@ -35,16 +35,16 @@ pub struct Inspector {
 }
 
 struct Matches {
-    shelf: Arc<Shelf>,
+    registry: Arc<MatchRegistry>,
     options: ReplayOptions,
 }
 
 impl Inspector {
     pub fn start(address: SocketAddr, gate: Gate, options: ReplayOptions) -> io::Result<Self> {
-        let shelf = Arc::new(Shelf::default());
+        let registry = Arc::new(MatchRegistry::default());
         let server =
-            HttpServer::start(address, gate, routes::all(Arc::clone(&shelf), address.ip()))?;
-        Ok(Self { server, matches: Arc::new(Matches { shelf, options }) })
+            HttpServer::start(address, gate, routes::all(Arc::clone(&registry), address.ip()))?;
+        Ok(Self { server, matches: Arc::new(Matches { registry, options }) })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -54,10 +54,10 @@ impl Inspector {
     /// Shows a recording. It returns once the level is read, and the ticks follow.
     pub fn open(&self, path: &Path) -> Result<(), Error> {
         let records = Reader::open(path)?.map(|record| record.map(Arc::new));
-        let tape = self.matches.shelf.add(Source::File);
-        let tape = tape.ok_or_else(|| Error::Refused("too many matches are open".to_owned()))?;
+        let entry = self.matches.registry.add(Source::File);
+        let entry = entry.ok_or_else(|| Error::Refused("too many matches are open".to_owned()))?;
         let (opened, outcome) = sync_channel(1);
-        feed::spawn(records, tape, self.matches.options.clone(), Some(opened))?;
+        feed::spawn(records, entry, self.matches.options.clone(), Some(opened))?;
         outcome.recv().unwrap_or(Err(Error::NoLevel))
     }
 
@@ -69,12 +69,12 @@ impl Inspector {
 
 impl Recorder for Matches {
     fn record(&self, mut records: mpsc::Receiver<Arc<Record>>) {
-        let Some(tape) = self.shelf.add(Source::Live) else {
+        let Some(entry) = self.registry.add(Source::Live) else {
             tracing::warn!("the inspector already shows {MAX_MATCHES} matches, so not this one");
             return;
         };
         let records = iter::from_fn(move || records.blocking_recv().map(Ok));
-        if let Err(error) = feed::spawn(records, tape, self.options.clone(), None) {
+        if let Err(error) = feed::spawn(records, entry, self.options.clone(), None) {
             tracing::warn!(%error, "the inspector cannot show this match");
         }
     }

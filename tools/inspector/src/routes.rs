@@ -17,7 +17,7 @@ use crate::{
     guard::guard,
     lanes::News,
     page,
-    shelf::{Label, Shelf, Tape},
+    registry::{Entry, Label, MatchRegistry},
 };
 
 #[derive(Default, Deserialize)]
@@ -38,36 +38,36 @@ struct Timeline {
     news: News,
 }
 
-pub fn all(shelf: Arc<Shelf>, listening: IpAddr) -> Router {
+pub fn all(registry: Arc<MatchRegistry>, listening: IpAddr) -> Router {
     page::routes()
         .route("/matches", get(matches))
         .route("/matches/{id}/{part}", get(part))
-        .with_state(shelf)
+        .with_state(registry)
         .layer(middleware::from_fn_with_state(listening, guard))
 }
 
-async fn matches(State(shelf): State<Arc<Shelf>>) -> Json<Vec<Label>> {
-    Json(shelf.labels())
+async fn matches(State(registry): State<Arc<MatchRegistry>>) -> Json<Vec<Label>> {
+    Json(registry.labels())
 }
 
 async fn part(
-    State(shelf): State<Arc<Shelf>>,
+    State(registry): State<Arc<MatchRegistry>>,
     Path((id, part)): Path<(u64, String)>,
     Query(asked): Query<Asked>,
 ) -> Result<Response, StatusCode> {
-    let tape = shelf.get(id).ok_or(StatusCode::NOT_FOUND)?;
-    read(&lock(&tape), &part, &asked).ok_or(StatusCode::NOT_FOUND)
+    let entry = registry.get(id).ok_or(StatusCode::NOT_FOUND)?;
+    read(&lock(&entry), &part, &asked).ok_or(StatusCode::NOT_FOUND)
 }
 
-fn read(tape: &Tape, part: &str, asked: &Asked) -> Option<Response> {
+fn read(entry: &Entry, part: &str, asked: &Asked) -> Option<Response> {
     const JSON: &str = "application/json";
     let (content_type, body) = match part {
-        "plan" => (JSON, tape.level.as_ref()?.plan.clone()),
-        "triangles" => ("application/octet-stream", tape.level.as_ref()?.triangles.clone()),
-        "frame" => (JSON, tape.film.at(asked.at, asked.step)?),
+        "plan" => (JSON, entry.level.as_ref()?.plan.clone()),
+        "triangles" => ("application/octet-stream", entry.level.as_ref()?.triangles.clone()),
+        "frame" => (JSON, entry.frames.at(asked.at, asked.step)?),
         "timeline" => {
-            let (range, stride) = (tape.film.range(), tape.film.stride());
-            let news = tape.lanes.news(asked.after);
+            let (range, stride) = (entry.frames.range(), entry.frames.stride());
+            let news = entry.lanes.news(asked.after);
             return Some(Json(Timeline { range, stride, news }).into_response());
         }
         _ => return None,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, Faculties, Transition};
 use crate::{
-    legs::Progress,
+    locomotion::Progress,
     situation::Situation,
     supplies::{Bargain, WAIT_S},
 };
@@ -54,7 +54,7 @@ impl Collect {
         let (spot, position) = (self.bargain.spot, self.bargain.position);
         let distance = position.flat_distance(situation.feet());
         let seconds_away =
-            distance.max(bot.legs.remaining(situation)) / situation.me.top_speed.max(0.1);
+            distance.max(bot.locomotion.remaining(situation)) / situation.me.top_speed.max(0.1);
         if bot.supplies.is_gone(situation, spot, seconds_away.max(self.bargain.seconds)) {
             bot.supplies.shun(situation, spot, 0.0);
             return Transition::resume_order(if distance < 2.5 {
@@ -77,7 +77,7 @@ impl Collect {
 
         let progress = bot.stray_to(situation, Goal::Point(self.bargain.position));
         // One that is there and is not picked up never will be.
-        let patience_s =
+        let timeout_s =
             if bot.supplies.is_awaited(spot) { 3.0 * WAIT_S } else { 0.4 + situation.moment.delay };
         if bot.supplies.is_awaited(spot)
             != std::mem::replace(&mut self.was_awaited, bot.supplies.is_awaited(spot))
@@ -85,7 +85,7 @@ impl Collect {
             self.arrived_at = None;
         }
         let has_waited = progress.is_over()
-            && situation.since(*self.arrived_at.get_or_insert(situation.now)) > patience_s;
+            && situation.since(*self.arrived_at.get_or_insert(situation.now)) > timeout_s;
         let is_hopeless =
             matches!(progress, Progress::Impossible | Progress::Walking { complete: false });
         if has_waited || is_hopeless || situation.since(self.began) > self.allowed_s {
@@ -98,7 +98,7 @@ impl Collect {
                 bot.memory.give_up_target();
             }
             Some(target) if distance > 4.0 => {
-                bot.footwork.weave(situation, bot.memory, bot.legs, &target)
+                bot.footwork.weave(situation, bot.memory, bot.locomotion, &target)
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use hindbrain_model::{Flat, Goal, OrderStatus, Reason, Time};
 use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, Engage, Faculties, Search, Transition};
-use crate::{legs::Progress, memory::Track, shelter::TOO_NEAR_M, situation::Situation};
+use crate::{locomotion::Progress, memory::Track, shelter::TOO_NEAR_M, situation::Situation};
 
 const RUN_S: f32 = 3.0;
 /// The shortest and longest that it stays down with nothing to do there.
@@ -47,7 +47,7 @@ impl Cover {
             .filter(|&spot| bot.leash.is_none_or(|leash| leash.allows(spot)))?;
         let is_there = spot.flat_distance(situation.feet()) < ON_THE_SPOT_M;
         let may_stop =
-            bot.is_free(situation) || is_there && bot.errand.status() == OrderStatus::Arrived;
+            bot.is_free(situation) || is_there && bot.orders.status() == OrderStatus::Arrived;
         let phase = if bot.is_free(situation) { Phase::Running } else { Phase::Up };
         let cover = Self {
             spot,
@@ -87,22 +87,22 @@ impl Cover {
             }
             Phase::Up => {
                 is_useless |= spent_s > 2.0 * MOVE_S
-                    && (bot.arms.has_no_line(situation)
-                        || bot.arms.withheld() == Some(Reason::OutOfRange));
+                    && (bot.weapons.has_no_line(situation)
+                        || bot.weapons.withheld() == Some(Reason::OutOfRange));
                 let fired_s = spent_s - situation.profile.reaction_s;
                 let is_too_hot = fired_s > STAND_S.0 && bot.memory.was_hurt_within(0.3, situation)
                     || fired_s > STAND_S.1 && target.is_attacking(situation);
-                (is_too_hot || bot.arms.is_out_of_action(situation)).then_some(Phase::Down)
+                (is_too_hot || bot.weapons.is_out_of_action(situation)).then_some(Phase::Down)
             }
             Phase::Down => {
                 is_useless |=
                     spent_s > MOVE_S && bot.memory.was_hurt_within(0.5 * situation.tick, situation);
                 let stay_s = situation
-                    .dice
+                    .random
                     .named("duck")
                     .with(self.since.to_bits())
                     .between(DUCK_S.0, DUCK_S.1);
-                (spent_s > stay_s && !bot.arms.is_out_of_action(situation)).then_some(Phase::Up)
+                (spent_s > stay_s && !bot.weapons.is_out_of_action(situation)).then_some(Phase::Up)
             }
         };
         if is_useless

@@ -4,12 +4,12 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Flat, Goal, Ground, OrderStatus, Questions, Relation, Stride, Time, View,
+    Answers, Flat, Goal, Ground, OrderStatus, Questions, Relation, SurfaceMove, Time, View,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    legs::{Destination, Legs, Progress},
+    locomotion::{Destination, Locomotion, Progress},
     memory::Memory,
     situation::Situation,
 };
@@ -29,7 +29,7 @@ pub(super) struct Defend {
     sectors: Vec<Sector>,
     /// What was closed when they were surveyed.
     closures: u64,
-    first_stride: Option<usize>,
+    first_surface_move: Option<usize>,
     own: Option<usize>,
     reviewed_at: Option<Time>,
     /// It has got well inside, and has not been out since.
@@ -54,12 +54,12 @@ impl Defend {
         &mut self,
         situation: &Situation,
         ground: Ground,
-        legs: &mut Legs,
+        locomotion: &mut Locomotion,
         memory: &Memory,
     ) -> (OrderStatus, Option<View>) {
         self.review(situation, ground);
         let post = self.own.map_or(ground.centre, |own| self.sectors[own].post);
-        let progress = legs
+        let progress = locomotion
             .go(situation, Destination { may_strand: true, ..Destination::new(Goal::Point(post)) });
         let is_inside = ground.contains(situation.feet());
         self.is_posted |= is_inside
@@ -95,7 +95,7 @@ impl Defend {
             let room = fellows()
                 .map(|other| next_place(other).flat_distance(post) / ground.radius)
                 .fold(POST_AT * 1.3, f32::min);
-            let taste = situation.dice.named("post").with(index as u64).unit();
+            let taste = situation.random.named("post").with(index as u64).unit();
             room + 0.15 * openness + 0.15 * taste + if self.own == Some(index) { 0.2 } else { 0.0 }
         };
         let is_on_the_way = self.own.is_some()
@@ -111,9 +111,9 @@ impl Defend {
         {
             return towards(place);
         }
-        let dice = situation.dice.named("watch");
-        let dice =
-            dice.with((situation.now / WATCH_S + f64::from(dice.unit())).floor() as i64 as u64);
+        let random = situation.random.named("watch");
+        let random =
+            random.with((situation.now / WATCH_S + f64::from(random.unit())).floor() as i64 as u64);
         // Each of several watches its own side. One alone has to watch them all.
         let is_alone = situation
             .bodies()
@@ -122,7 +122,7 @@ impl Defend {
         let merit = |index: usize| {
             self.sectors[index].openness
                 * (1.6 + own.dot(outwards(index)))
-                * dice.with(index as u64).between(0.5, 1.0)
+                * random.with(index as u64).between(0.5, 1.0)
         };
         let watched = (0..self.sectors.len()).max_by(|&a, &b| merit(a).total_cmp(&merit(b)));
         situation
@@ -134,25 +134,27 @@ impl Defend {
     }
 
     pub fn ask(&mut self, situation: &Situation, ground: Ground, questions: &mut Questions) {
-        self.first_stride = (self.sectors.is_empty() || self.closures != situation.closures())
-            .then_some(questions.strides.len());
-        if self.first_stride.is_some() {
-            let stride = |sector, length: f32| Stride {
+        self.first_surface_move = (self.sectors.is_empty()
+            || self.closures != situation.closures())
+        .then_some(questions.surface_moves.len());
+        if self.first_surface_move.is_some() {
+            let surface_move = |sector, length: f32| SurfaceMove {
                 from: ground.centre,
                 to: ground.centre + outwards(sector) * length,
             };
-            questions.strides.extend((0..SECTORS).flat_map(|sector| {
+            questions.surface_moves.extend((0..SECTORS).flat_map(|sector| {
                 [
-                    stride(sector, POST_AT * ground.radius),
-                    stride(sector, ground.radius + APPROACH_M),
+                    surface_move(sector, POST_AT * ground.radius),
+                    surface_move(sector, ground.radius + APPROACH_M),
                 ]
             }));
         }
     }
 
     pub fn accept(&mut self, situation: &Situation, ground: Ground, answers: &Answers) {
-        let Some(ends) =
-            self.first_stride.and_then(|first| answers.strides.get(first..first + 2 * SECTORS))
+        let Some(ends) = self
+            .first_surface_move
+            .and_then(|first| answers.surface_moves.get(first..first + 2 * SECTORS))
         else {
             return;
         };

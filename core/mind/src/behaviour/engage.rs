@@ -5,7 +5,7 @@ use hindbrain_model::{Flat, Goal, Reason, Task, Time};
 use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, Faculties, Pursue, Search, Transition, surround};
-use crate::{arms, legs::Progress, memory::Track, situation::Situation};
+use crate::{locomotion::Progress, memory::Track, situation::Situation, weapons};
 
 /// A target that could not be got at is tried again once it has moved this far.
 const MOVED_M: f32 = 3.0;
@@ -56,16 +56,17 @@ impl Engage {
             Err(transition) => return transition,
         };
         let has_no_shot = matches!(
-            bot.arms.withheld(),
+            bot.weapons.withheld(),
             Some(Reason::OutOfRange | Reason::LineBlocked | Reason::Unarmed | Reason::NoAmmo)
         );
         let gap = situation.gap_to(&target.shape);
-        let reach = bot.arms.weapon(situation).map_or(f32::MAX, arms::reach);
-        let is_safe_from_it = gap > reach || bot.arms.has_no_line(situation);
+        let reach = bot.weapons.weapon(situation).map_or(f32::MAX, weapons::reach);
+        let is_safe_from_it = gap > reach || bot.weapons.has_no_line(situation);
         let has_work = matches!(situation.order.task, Task::Interact(_));
-        let is_open_again =
-            bot.arms.withheld() == Some(Reason::Working) && target.is_visible() && !is_safe_from_it;
-        if bot.arms.withheld().is_none() || is_open_again {
+        let is_open_again = bot.weapons.withheld() == Some(Reason::Working)
+            && target.is_visible()
+            && !is_safe_from_it;
+        if bot.weapons.withheld().is_none() || is_open_again {
             self.futile_s = 0.0;
         } else if has_no_shot
             && (has_work || self.kept_from.is_some() && situation.order.task.travels())
@@ -89,11 +90,11 @@ impl Engage {
         let stand_off = bot.stand_off(situation);
         self.is_on_task = !bot.is_free(situation) || is_futile || is_dragged;
         if self.is_on_task {
-            let look = bot.errand.carry_on(situation, bot.legs, bot.memory);
+            let look = bot.orders.carry_on(situation, bot.locomotion, bot.memory);
             // An enemy that it cannot hurt is no reason to stop work.
             if is_safe_from_it || is_futile {
-                bot.errand.work(situation);
-                bot.look = look.filter(|_| bot.errand.is_working()).or(bot.look);
+                bot.orders.work(situation);
+                bot.look = look.filter(|_| bot.orders.is_working()).or(bot.look);
             }
             return Transition::Stay;
         }
@@ -113,7 +114,7 @@ impl Engage {
             return Transition::To(Behaviour::Pursue(Pursue::new(situation)), Reason::TargetFar);
         }
 
-        if self.moving_to.is_none() && bot.arms.has_no_line(situation) {
+        if self.moving_to.is_none() && bot.weapons.has_no_line(situation) {
             let height = situation.body.eye_height + situation.me.muzzle.y;
             let head =
                 target.shape.feet + Vec3::Y * (target.shape.height - 0.6 * target.shape.cap());
@@ -127,7 +128,7 @@ impl Engage {
         }
         if self.moving_to.is_none()
             && bot.footwork.is_cramped(situation)
-            && bot.arms.withheld() == Some(Reason::AllyInLine)
+            && bot.weapons.withheld() == Some(Reason::AllyInLine)
         {
             // There is no room to shoot round the ally, so go past it.
             self.moving_to = Some((Goal::Point(target.shape.feet), situation.now));
@@ -139,12 +140,12 @@ impl Engage {
         }
         let range = match may_close {
             // Coming abreast of a fellow defender clears the line for good.
-            false if bot.arms.withheld() == Some(Reason::AllyInLine) => 0.5 * gap,
+            false if bot.weapons.withheld() == Some(Reason::AllyInLine) => 0.5 * gap,
             false => gap / 0.6,
             true if self.kept_from.is_some() => gap.min(stand_off),
             true => stand_off,
         };
-        bot.footwork.duel(situation, bot.memory, bot.legs, bot.arms, &target, range);
+        bot.footwork.duel(situation, bot.memory, bot.locomotion, bot.weapons, &target, range);
         Transition::Stay
     }
 
@@ -153,8 +154,8 @@ impl Engage {
         let Some((goal, since)) = self.moving_to else { return false };
         let has_line = !self.is_backtracking
             && target.is_visible()
-            && !bot.arms.has_no_line(situation)
-            && bot.arms.withheld() != Some(Reason::AllyInLine);
+            && !bot.weapons.has_no_line(situation)
+            && bot.weapons.withheld() != Some(Reason::AllyInLine);
         let progress = bot.stray_to(situation, goal);
         if progress == Progress::Impossible
             && matches!(goal, Goal::Vantage { .. })
@@ -165,7 +166,7 @@ impl Engage {
         } else if has_line || progress == Progress::Arrived || situation.since(since) > REPOSITION_S
         {
             self.moving_to = None;
-            bot.legs.stop();
+            bot.locomotion.stop();
         }
         self.moving_to.is_some()
     }

@@ -5,10 +5,10 @@ use hindbrain_model::{Contact, EntityId, Flat, Reason, Relation, Sort, Task, Tim
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    arms::Arms,
-    legs::Legs,
+    locomotion::Locomotion,
     memory::{Memory, Track},
     situation::Situation,
+    weapons::WeaponHandling,
 };
 
 /// The shortest and longest side-step, in seconds.
@@ -42,18 +42,19 @@ impl Footwork {
         &mut self,
         situation: &Situation,
         memory: &Memory,
-        legs: &mut Legs,
-        arms: &Arms,
+        locomotion: &mut Locomotion,
+        weapons: &WeaponHandling,
         target: &Track,
         range: f32,
     ) {
         let towards = (target.shape.feet - situation.feet()).flat().normalize_or_zero();
         let gap = situation.gap_to(&target.shape);
-        let must_shift = matches!(arms.withheld(), Some(Reason::AllyInLine | Reason::SelfInSplash));
-        let splash = arms.weapon(situation).map_or(0.0, |weapon| weapon.safe_distance());
-        let sideways = self.sideways(situation, memory, legs, must_shift);
+        let must_shift =
+            matches!(weapons.withheld(), Some(Reason::AllyInLine | Reason::SelfInSplash));
+        let splash = weapons.weapon(situation).map_or(0.0, |weapon| weapon.safe_distance());
+        let sideways = self.sideways(situation, memory, locomotion, must_shift);
         let forwards = if splash > 0.0 && gap < splash + 1.5
-            || arms.withheld() == Some(Reason::SelfInSplash)
+            || weapons.withheld() == Some(Reason::SelfInSplash)
         {
             -1.0
         } else if sideways == 0.0 {
@@ -62,7 +63,7 @@ impl Footwork {
             // Circling alone would drift outwards.
             ((gap - 0.6 * range) / (0.5 * range).max(1.0)).clamp(-0.6, 0.5)
         };
-        legs.step(
+        locomotion.step(
             (towards.rightward() * sideways + towards * forwards).normalize_or_zero()
                 * situation.me.top_speed,
         );
@@ -73,15 +74,15 @@ impl Footwork {
         &mut self,
         situation: &Situation,
         memory: &Memory,
-        legs: &mut Legs,
+        locomotion: &mut Locomotion,
         enemy: &Track,
     ) {
         if enemy.is_visible() && memory.is_under_fire(situation) {
             let across = (enemy.shape.feet - situation.feet()).rightward().normalize_or_zero();
-            legs.step(
+            locomotion.step(
                 across
                     * (0.7
-                        * self.sideways(situation, memory, legs, false)
+                        * self.sideways(situation, memory, locomotion, false)
                         * situation.me.top_speed),
             );
         }
@@ -95,11 +96,11 @@ impl Footwork {
         &mut self,
         situation: &Situation,
         memory: &Memory,
-        legs: &Legs,
+        locomotion: &Locomotion,
         must_shift: bool,
     ) -> f32 {
         let is_blocked = self.is_stepping
-            && legs.was_hemmed_in()
+            && locomotion.was_hemmed_in()
             && !situation.is_within(0.2 + situation.moment.delay, self.began);
         if self.began.is_none() || situation.now >= self.until && !must_shift || is_blocked {
             let is_brief = is_blocked
@@ -107,18 +108,18 @@ impl Footwork {
             if std::mem::replace(&mut self.was_brief, is_brief) && is_brief {
                 self.cramped_at = Some(situation.now);
             }
-            let mut dice = situation.roll("strafe");
+            let mut random = situation.roll("strafe");
             // Always reversing would be as easy to read as never doing so.
-            let reverses = is_blocked || dice.roll().unit() < 0.75;
+            let reverses = is_blocked || random.roll().unit() < 0.75;
             self.side = match self.began {
-                None => 1.0_f32.copysign(dice.roll().unit() - 0.5),
+                None => 1.0_f32.copysign(random.roll().unit() - 0.5),
                 Some(_) if reverses => -self.side,
                 Some(_) => self.side,
             };
             self.is_resting =
-                dice.roll().unit() >= situation.profile.strafe || !situation.profile.dodges;
+                random.roll().unit() >= situation.profile.strafe || !situation.profile.dodges;
             (self.began, self.until) =
-                (Some(situation.now), situation.after(dice.roll().between(STEP_S.0, STEP_S.1)));
+                (Some(situation.now), situation.after(random.roll().between(STEP_S.0, STEP_S.1)));
         }
         // A guard facing someone who has not fired stands its ground. A roaming bot expects trouble.
         let expects_fire = memory.is_under_fire(situation) || situation.order.task == Task::Roam;
@@ -128,7 +129,7 @@ impl Footwork {
     }
 
     /// Steps out of the way of the most pressing projectile that it has had time to notice.
-    pub fn dodge(&mut self, situation: &Situation, legs: &mut Legs) {
+    pub fn dodge(&mut self, situation: &Situation, locomotion: &mut Locomotion) {
         let is_hostile = |contact: &&Contact| {
             contact.sort == Sort::Projectile && contact.relation == Relation::Enemy
         };
@@ -143,7 +144,7 @@ impl Footwork {
                 continue;
             };
             let bothers =
-                situation.dice.named("dodge").with(shot.id).with(seen_at.to_bits()).unit()
+                situation.random.named("dodge").with(shot.id).with(seen_at.to_bits()).unit()
                     < situation.profile.dodge;
             if bothers
                 && situation.profile.dodges
@@ -156,13 +157,13 @@ impl Footwork {
             }
         }
         if let Some((_, away)) = most_pressing {
-            if legs.was_hemmed_in() && self.barred.is_none() {
+            if locomotion.was_hemmed_in() && self.barred.is_none() {
                 self.barred = Some(away);
             }
             let away =
                 if self.barred.is_some_and(|barred| barred.dot(away) > 0.5) { -away } else { away };
             // Twice the top speed, so that it outweighs any route.
-            legs.step(away * (2.0 * situation.me.top_speed));
+            locomotion.step(away * (2.0 * situation.me.top_speed));
             (self.until, self.is_resting) = (self.until.max(situation.after(0.2)), false);
         } else {
             self.barred = None;

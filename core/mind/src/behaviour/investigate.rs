@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Collect, Faculties, Transition, look_round::Visit};
 use crate::{
-    ears::{Interest, Lead},
+    hearing::{Interest, Lead},
     situation::Situation,
 };
 

@@ -7,7 +7,7 @@ use hindbrain_model::{Flat, Goal, Reason, Time, View};
 use serde::{Deserialize, Serialize};
 
 use super::Faculties;
-use crate::{legs::Progress, situation::Situation};
+use crate::{locomotion::Progress, situation::Situation};
 
 /// How far the gaze sweeps to each side on the way, in radians, and how long one sweep takes.
 const SWEEP: f32 = 0.5;
@@ -40,7 +40,7 @@ impl Visit {
 
     /// False once there is nothing more to do.
     pub fn step(&mut self, situation: &Situation, bot: &mut Faculties) -> bool {
-        let side = if situation.dice.named("sweep").with(self.began.to_bits()).unit() < 0.5 {
+        let side = if situation.random.named("sweep").with(self.began.to_bits()).unit() < 0.5 {
             1.0
         } else {
             -1.0
@@ -53,8 +53,9 @@ impl Visit {
         if self.stopped.is_none() && may_walk {
             let progress = bot.stray_to(situation, Goal::Point(self.place));
             if matches!(progress, Progress::Walking { .. }) {
-                self.walk_s
-                    .get_or_insert(bot.legs.remaining(situation) / situation.me.top_speed.max(0.1));
+                self.walk_s.get_or_insert(
+                    bot.locomotion.remaining(situation) / situation.me.top_speed.max(0.1),
+                );
             }
             // Whoever it is looking for may be standing on the very spot, unseen.
             let has_bumped = self.is_to(situation.feet())
@@ -66,10 +67,10 @@ impl Visit {
                     < situation.profile.search_s + self.walk_s.unwrap_or(0.0)
             {
                 // Round a long way, the place itself is behind walls and the route is what to watch.
-                let is_roundabout = bot.legs.remaining(situation)
+                let is_roundabout = bot.locomotion.remaining(situation)
                     > situation.feet().flat_distance(self.place) + 8.0;
                 let ahead = bot
-                    .legs
+                    .locomotion
                     .outlook(situation)
                     .filter(|_| is_roundabout && situation.since(self.began) > 1.0);
                 let centre = ahead.map_or(to_watched, |ahead| {
@@ -84,10 +85,10 @@ impl Visit {
                 });
                 return true;
             }
-            bot.legs.stop();
+            bot.locomotion.stop();
         }
         if !may_walk {
-            bot.errand.carry_on(situation, bot.legs, bot.memory);
+            bot.orders.carry_on(situation, bot.locomotion, bot.memory);
         }
 
         // One way, back, and the other: right round if it has come here, a little if it is watching from afar.

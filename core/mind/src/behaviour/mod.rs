@@ -1,14 +1,14 @@
-//! What the bot is doing. Each behaviour makes wishes of the legs and the eyes, and returns its
+//! What the bot is doing. Each behaviour makes wishes of the locomotion and the eyes, and returns its
 //! transition and the reason as a value.
 
 mod collect;
 mod cover;
 mod defend;
 mod engage;
-mod errand;
 mod footwork;
 mod investigate;
 mod look_round;
+mod orders;
 mod pursue;
 mod retreat;
 mod roam;
@@ -21,20 +21,20 @@ use hindbrain_model::{Flat, Goal, Reason, SoundClass, State, Time, View};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    arms::{self, Arms},
-    ears::{Interest, Lead},
-    legs::{Destination, Leash, Legs, Progress},
+    hearing::{Interest, Lead},
+    locomotion::{Destination, Leash, Locomotion, Progress},
     memory::{Memory, Track},
     shelter::Shelter,
     situation::Situation,
     supplies::Supplies,
+    weapons::{self, WeaponHandling},
 };
 use collect::Collect;
 use cover::Cover;
 use engage::Engage;
-pub(crate) use errand::Errand;
 pub(crate) use footwork::Footwork;
 use investigate::Investigate;
+pub(crate) use orders::OrderExecutor;
 use pursue::Pursue;
 use retreat::Retreat;
 use search::Search;
@@ -71,13 +71,13 @@ impl Transition {
 /// The faculties that a behaviour reads and commands.
 pub(crate) struct Faculties<'a> {
     pub memory: &'a mut Memory,
-    pub legs: &'a mut Legs,
-    pub errand: &'a mut Errand,
+    pub locomotion: &'a mut Locomotion,
+    pub orders: &'a mut OrderExecutor,
     pub supplies: &'a mut Supplies,
     pub footwork: &'a mut Footwork,
     pub shelter: &'a mut Shelter,
     pub retreated_at: &'a mut Option<Time>,
-    pub arms: &'a Arms,
+    pub weapons: &'a WeaponHandling,
     pub leash: Option<Leash>,
     /// A sound that has been found worth investigating.
     pub lead: Option<Lead>,
@@ -88,7 +88,7 @@ pub(crate) struct Faculties<'a> {
 impl Behaviour {
     pub fn step(&mut self, situation: &Situation, bot: &mut Faculties) -> Transition {
         match self {
-            Self::Order => errand::step(situation, bot),
+            Self::Order => orders::step(situation, bot),
             Self::Investigate(investigate) => investigate.step(situation, bot),
             Self::Pursue(pursue) => pursue.step(situation, bot),
             Self::Engage(engage) => engage.step(situation, bot),
@@ -109,9 +109,9 @@ impl Behaviour {
         matches!(self, Self::Pursue(_) | Self::Engage(_))
     }
 
-    pub fn state(&self, situation: &Situation, errand: &Errand) -> State {
+    pub fn state(&self, situation: &Situation, orders: &OrderExecutor) -> State {
         match self {
-            Self::Order => errand.state(situation),
+            Self::Order => orders.state(situation),
             Self::Cover(_) => State::Cover,
             Self::Surround => State::Surround,
             Self::Investigate(_) => State::Investigate,
@@ -201,7 +201,7 @@ impl Faculties<'_> {
 
     /// Whether the order lets the bot move about as a fight needs.
     fn is_free(&self, situation: &Situation) -> bool {
-        situation.order.lets_bot_leave() && !self.errand.is_reporting(situation)
+        situation.order.lets_bot_leave() && !self.orders.is_reporting(situation)
     }
 
     /// Other bots go as far as their leash lets them. A defender is not drawn to its edge.
@@ -218,12 +218,12 @@ impl Faculties<'_> {
     }
 
     fn stand_off(&self, situation: &Situation) -> f32 {
-        arms::stand_off(self.arms.weapon(situation))
+        weapons::stand_off(self.weapons.weapon(situation))
     }
 
     /// Goes somewhere that is no part of the order, and so within the leash.
     fn stray_to(&mut self, situation: &Situation, goal: Goal) -> Progress {
-        self.legs.go(situation, Destination { leash: self.leash, ..Destination::new(goal) })
+        self.locomotion.go(situation, Destination { leash: self.leash, ..Destination::new(goal) })
     }
 
     fn look_at(&mut self, situation: &Situation, point: Vec3) {

@@ -5,7 +5,7 @@ use hindbrain_model::{Flat, Goal, Reason};
 use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, Engage, Faculties, Search, Transition, surround};
-use crate::{arms, legs::Progress, situation::Situation};
+use crate::{locomotion::Progress, situation::Situation, weapons};
 
 /// A route is a detour if it is this many times the straight line, and this much more.
 const DETOUR: (f32, f32) = (2.0, 10.0);
@@ -57,7 +57,7 @@ impl Pursue {
         if target.is_visible() && is_in_range {
             return Transition::To(Behaviour::Engage(Engage::new()), Reason::InRange);
         }
-        if target.is_visible() && !bot.arms.has_no_line(situation) {
+        if target.is_visible() && !bot.weapons.has_no_line(situation) {
             self.last_view_from = situation.feet().move_towards(self.last_view_from, 2.0);
         }
 
@@ -66,12 +66,12 @@ impl Pursue {
             Progress::Walking { complete } => {
                 self.falls_short = !complete;
                 let can_hit = bot
-                    .arms
+                    .weapons
                     .weapon(situation)
-                    .is_some_and(|weapon| gap < 0.9 * arms::reach(weapon))
-                    && !bot.arms.has_no_line(situation);
+                    .is_some_and(|weapon| gap < 0.9 * weapons::reach(weapon))
+                    && !bot.weapons.has_no_line(situation);
                 if can_hit
-                    && bot.legs.remaining(situation)
+                    && bot.locomotion.remaining(situation)
                         > DETOUR.0 * situation.feet().flat_distance(target.shape.feet) + DETOUR.1
                 {
                     return no_way_closer(None);
@@ -82,7 +82,7 @@ impl Pursue {
             }
         }
         if gap > 4.0 {
-            bot.footwork.weave(situation, bot.memory, bot.legs, &target);
+            bot.footwork.weave(situation, bot.memory, bot.locomotion, &target);
         }
         surround::fan_out(situation, bot, &target);
         Transition::Stay

@@ -5,7 +5,7 @@ use hindbrain_model::{Goal, Reason, Time};
 use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, Collect, Engage, Faculties, Transition};
-use crate::{legs::Progress, memory::Track, situation::Situation};
+use crate::{locomotion::Progress, memory::Track, situation::Situation};
 
 /// A bot that has tried to retreat fights it out for this long afterwards.
 const RESOLVE_S: f32 = 12.0;

@@ -6,7 +6,7 @@ use hindbrain_model::{Goal, Time, View};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    legs::{Destination, Legs, Progress},
+    locomotion::{Destination, Locomotion, Progress},
     memory::Memory,
     situation::Situation,
 };
@@ -29,7 +29,7 @@ impl Roam {
     pub fn step(
         &mut self,
         situation: &Situation,
-        legs: &mut Legs,
+        locomotion: &mut Locomotion,
         memory: &mut Memory,
     ) -> Option<View> {
         let is_committed =
@@ -43,7 +43,7 @@ impl Roam {
         let anywhere = || (Goal::Anywhere(situation.roll("roam").bits()), situation.now);
         let (goal, since) = *self.goal.get_or_insert_with(anywhere);
 
-        match legs.go(situation, Destination { stop_short: 0.0, ..Destination::new(goal) }) {
+        match locomotion.go(situation, Destination { stop_short: 0.0, ..Destination::new(goal) }) {
             Progress::Planning => {}
             Progress::Impossible
                 if self.failures >= 2
@@ -51,21 +51,22 @@ impl Roam {
                     && situation.since(since) < GROPE_S =>
             {
                 let heading =
-                    View::level(situation.dice.named("grope").with(since.to_bits()).unit() * TAU);
-                legs.grope(heading.direction() * situation.me.top_speed);
+                    View::level(situation.random.named("grope").with(since.to_bits()).unit() * TAU);
+                locomotion.grope(heading.direction() * situation.me.top_speed);
             }
             Progress::Impossible if self.failures >= 2 && situation.since(since) < GROPE_S => {}
             Progress::Impossible => (self.goal, self.failures) = (None, self.failures + 1),
             // It need not stop, since anywhere will do.
-            _ if legs.remaining(situation) < 2.0 && situation.since(since) > 0.5 => {
-                legs.go(situation, Destination::new(self.goal.insert(anywhere()).0));
+            _ if locomotion.remaining(situation) < 2.0 && situation.since(since) > 0.5 => {
+                locomotion.go(situation, Destination::new(self.goal.insert(anywhere()).0));
             }
             _ => self.failures = 0,
         }
         let ahead = View::towards(
-            legs.outlook(situation)? + glam::Vec3::Y * situation.body.eye_height - situation.eye(),
+            locomotion.outlook(situation)? + glam::Vec3::Y * situation.body.eye_height
+                - situation.eye(),
         );
-        let sweep = 0.3 * situation.dice.named("scan").wander(situation.now / 0.9);
+        let sweep = 0.3 * situation.random.named("scan").wander(situation.now / 0.9);
         Some(View { yaw: ahead.yaw + sweep, elevation: ahead.elevation / 2.0 })
     }
 }

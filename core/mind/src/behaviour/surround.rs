@@ -6,7 +6,7 @@ use glam::Vec3;
 use hindbrain_model::{Flat, Reason, View, wrap_angle};
 
 use super::{Behaviour, Faculties, Pursue, Transition};
-use crate::{arms, memory::Track, situation::Situation};
+use crate::{memory::Track, situation::Situation, weapons};
 
 /// Those who wait keep this far beyond their reach, and this much room between them.
 const BERTH_M: f32 = 2.0;
@@ -21,7 +21,7 @@ pub(super) fn if_waiting(
     bot: &Faculties,
     target: &Track,
 ) -> Option<Transition> {
-    let is_due = situation.must_wait_turn(target.id)
+    let is_due = situation.must_wait_for_token(target.id)
         && bot.is_free(situation)
         && target.is_visible()
         && outside_ring(situation, bot, target)? < JOIN_M;
@@ -42,7 +42,7 @@ pub(super) fn step(situation: &Situation, bot: &mut Faculties) -> Transition {
     if target.is_lost(situation) {
         return pursue(Reason::LostSight);
     }
-    if target.is_visible() && !situation.must_wait_turn(target.id) {
+    if target.is_visible() && !situation.must_wait_for_token(target.id) {
         return pursue(Reason::ItsTurn);
     }
     bot.look_at(situation, target.shape.centre());
@@ -50,7 +50,7 @@ pub(super) fn step(situation: &Situation, bot: &mut Faculties) -> Transition {
     // Near enough is left alone, or the ring would never be still.
     let slack = |error: Vec3| error.move_towards(Vec3::ZERO, 0.4);
     let wanted = 2.0 * (slack(inwards * outside) + slack(to_own_side(situation, &target)));
-    bot.legs.step(wanted.clamp_length_max(0.8 * situation.me.top_speed));
+    bot.locomotion.step(wanted.clamp_length_max(0.8 * situation.me.top_speed));
     Transition::Stay
 }
 
@@ -60,16 +60,16 @@ pub(super) fn fan_out(situation: &Situation, bot: &mut Faculties, target: &Track
     if situation.percept.flank.is_some()
         && target.is_visible()
         && gap < FAN_M
-        && !bot.legs.was_hemmed_in()
+        && !bot.locomotion.was_hemmed_in()
     {
         let sideways = to_own_side(situation, target).move_towards(Vec3::ZERO, 0.5) / gap.max(1.5);
-        bot.legs.step(sideways.clamp_length_max(1.3) * situation.me.top_speed);
+        bot.locomotion.step(sideways.clamp_length_max(1.3) * situation.me.top_speed);
     }
 }
 
 /// Whether the bot is one of a pack, and near enough to strike.
 pub(super) fn is_at_grips(situation: &Situation, bot: &Faculties, target: &Track) -> bool {
-    let reach = bot.arms.weapon(situation).map_or(0.0, arms::reach);
+    let reach = bot.weapons.weapon(situation).map_or(0.0, weapons::reach);
     situation.percept.flank.is_some() && situation.gap_to(&target.shape) <= 0.8 * reach
 }
 
@@ -81,7 +81,7 @@ pub(super) fn keep_side(situation: &Situation, bot: &mut Faculties, target: &Tra
     let inwards = (target.shape.feet - situation.feet()).flat().normalize_or_zero();
     let too_far = situation.gap_to(&target.shape) - bot.stand_off(situation);
     let error = inwards * too_far + to_own_side(situation, target);
-    bot.legs.step(target.velocity.flat() + 3.0 * error.move_towards(Vec3::ZERO, 0.2));
+    bot.locomotion.step(target.velocity.flat() + 3.0 * error.move_towards(Vec3::ZERO, 0.2));
     true
 }
 
@@ -95,10 +95,10 @@ fn to_own_side(situation: &Situation, target: &Track) -> Vec3 {
 
 /// `None` unless the bot fights hand to hand, on the target's own storey.
 fn outside_ring(situation: &Situation, bot: &Faculties, target: &Track) -> Option<f32> {
-    let weapon = bot.arms.weapon(situation).filter(|weapon| arms::is_melee(weapon))?;
+    let weapon = bot.weapons.weapon(situation).filter(|weapon| weapons::is_melee(weapon))?;
     let (radius, company) =
         (situation.me.shape.radius, situation.percept.flank.map_or(1, |flank| flank.company));
-    let ring = (target.shape.radius + radius + arms::reach(weapon) + BERTH_M)
+    let ring = (target.shape.radius + radius + weapons::reach(weapon) + BERTH_M)
         .max(company as f32 * (2.0 * radius + ELBOW_ROOM_M) / TAU);
     let offset = target.shape.feet - situation.feet();
     (offset.y.abs() < 1.0 + 0.5 * offset.flat().length()).then_some(offset.flat().length() - ring)

@@ -7,7 +7,7 @@ use hindbrain_model::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    legs::{Destination, Legs, Progress},
+    locomotion::{Destination, Locomotion, Progress},
     request::{Answer, Request},
     situation::Situation,
 };
@@ -82,10 +82,15 @@ impl Work {
         }
     }
 
-    pub fn go(&mut self, situation: &Situation, job: &Job, legs: &mut Legs) -> OrderStatus {
+    pub fn go(
+        &mut self,
+        situation: &Situation,
+        job: &Job,
+        locomotion: &mut Locomotion,
+    ) -> OrderStatus {
         let (reach, place) = (reach(situation, job), self.place(job));
         let distance = situation.shape().distance_to(place);
-        let progress = legs.go(
+        let progress = locomotion.go(
             situation,
             Destination { may_strand: true, ..Destination::new(Goal::Point(place)) },
         );
@@ -94,7 +99,7 @@ impl Work {
         self.is_in_reach = self.has_line && (is_near || progress.is_over() && distance <= reach);
         match progress {
             _ if self.is_in_reach => {
-                legs.pause();
+                locomotion.pause();
                 if self.was_refused { OrderStatus::Refused } else { OrderStatus::Arrived }
             }
             Progress::Planning | Progress::Walking { complete: true } => OrderStatus::Active,

@@ -54,8 +54,8 @@ impl<M: CustomMind> Mind for Embodied<M> {
             .target
             .and_then(|id| percept.traits_of(id))
             .is_some_and(|traits| traits.max_attackers.is_some());
-        decision.attention.wants_turn = is_rationed;
-        if is_rationed && percept.turn != intent.target {
+        decision.attention.wants_token = is_rationed;
+        if is_rationed && percept.attack_token != intent.target {
             (intent.trigger, intent.press, intent.withheld_shot) =
                 (false, false, Some(Reason::WaitingTurn));
         }

@@ -6,7 +6,7 @@ mod track;
 use glam::Vec3;
 use hindbrain_model::{
     Attention, Contact, Engagement, EntityId, Parts, Reason, Relation, Sense, Sort, SoundClass,
-    Task, Time, prefetch,
+    Task, Time,
 };
 use serde::{Deserialize, Serialize};
 
@@ -40,10 +40,6 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
-    pub fn prefetch(&self) {
-        prefetch(self.tracks.as_slice());
-    }
-
     pub fn target(&self) -> Option<&Track> {
         self.tracks.iter().find(|track| Some(track.id) == self.target)
     }
@@ -247,8 +243,9 @@ impl Memory {
 
         if situation.order.leader().is_some() {
             let first = || {
-                situation
-                    .after(profile.radar_period_s * situation.dice.named("radar").between(0.0, 0.5))
+                situation.after(
+                    profile.radar_period_s * situation.random.named("radar").between(0.0, 0.5),
+                )
             };
             if situation.now >= *self.next_radar_pulse.get_or_insert_with(first) {
                 attention.radar = Some(profile.radar_radius_m);

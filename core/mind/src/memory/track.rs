@@ -62,7 +62,7 @@ impl Track {
 
     pub fn is_reacted_to(&self, situation: &Situation) -> bool {
         let hesitation =
-            situation.dice.named("reaction").with(self.id).with(self.noticed_at.to_bits()).unit();
+            situation.random.named("reaction").with(self.id).with(self.noticed_at.to_bits()).unit();
         let least_s = situation.profile.reaction_s;
         // Always waiting for the next tick would make a bot slower in a game with fewer of them.
         let nearest_tick_s = least_s * (1.0 + HESITATION * hesitation) - situation.tick / 2.0;

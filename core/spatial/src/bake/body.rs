@@ -1,7 +1,8 @@
 //! A simulated body: a cylinder that runs, falls and slides along the level's walls.
 
 use glam::Vec3;
-use hindbrain_model::{Flat, Motion, Walker};
+use hindbrain_model::{Flat, Walker};
+use hindbrain_steering::Motion;
 use parry3d::shape::Cylinder;
 
 use crate::Bvh;

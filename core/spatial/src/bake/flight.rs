@@ -1,9 +1,8 @@
 //! Flying a simulated body over a link, to prove that a real one can take it.
 
 use glam::Vec3;
-use hindbrain_model::{
-    Aabb, Crossing, Flat, Level, Link, LinkKind, Motion, Passage, Steer, Walker,
-};
+use hindbrain_model::{Aabb, Flat, Level, Link, LinkKind, Passage, Walker};
+use hindbrain_steering::{Crossing, Motion, Steer};
 
 use super::body::Physics;
 use crate::{Bvh, NavMesh, Scene};

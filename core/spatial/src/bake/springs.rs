@@ -3,9 +3,8 @@
 use std::{collections::BTreeMap, f32::consts::TAU};
 
 use glam::Vec3;
-use hindbrain_model::{
-    Aabb, Flat, Link, LinkKind, Motion, Passage, Spring, View, nearest_on_segment,
-};
+use hindbrain_model::{Aabb, Flat, Link, LinkKind, Passage, Spring, View, nearest_on_segment};
+use hindbrain_steering::Motion;
 
 use super::{
     flight::Flight,

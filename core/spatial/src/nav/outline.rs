@@ -1,7 +1,7 @@
 //! A convex polygon, seen from above.
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, Dice, Flat, nearest_on_segment};
+use hindbrain_model::{Aabb, Flat, KeyedRandom, nearest_on_segment};
 use smallvec::SmallVec;
 
 /// Corners in clockwise order.
@@ -66,13 +66,13 @@ impl Outline {
     }
 
     /// Any point of it, each as likely as another.
-    pub fn random_point(&self, mut dice: Dice) -> Option<Vec3> {
-        let mut left = dice.roll().unit() * self.area();
+    pub fn random_point(&self, mut random: KeyedRandom) -> Option<Vec3> {
+        let mut left = random.roll().unit() * self.area();
         let [a, b, c] = self.fan().find(|&triangle| {
             left -= triangle_area(triangle);
             left <= 1e-6
         })?;
-        Some(a.lerp(b.lerp(c, dice.roll().unit()), dice.roll().unit().sqrt()))
+        Some(a.lerp(b.lerp(c, random.roll().unit()), random.roll().unit().sqrt()))
     }
 }
 

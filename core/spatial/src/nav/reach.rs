@@ -4,7 +4,7 @@
 //! which everywhere reaches everywhere. A region's *home* is the most important one that it can
 //! reach. Going somewhere with another home is a one-way trip into a dead end.
 
-use hindbrain_model::Dice;
+use hindbrain_model::KeyedRandom;
 use petgraph::{algo::kosaraju_scc, graph::DiGraph, unionfind::UnionFind};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -146,11 +146,11 @@ impl NavMesh {
     }
 
     /// Any point of a region, each as likely as another.
-    pub fn random_spot(&self, region: u32, mut dice: Dice) -> Option<Spot> {
+    pub fn random_spot(&self, region: u32, mut random: KeyedRandom) -> Option<Spot> {
         let region = self.reach.regions.get(region as usize)?;
-        let wanted = dice.roll().unit() * region.area();
+        let wanted = random.roll().unit() * region.area();
         let &(polygon, _) =
             region.polygons.get(region.polygons.partition_point(|&(_, area)| area < wanted))?;
-        Some(self.spot_on(polygon, self.outline_of(polygon).random_point(dice)?))
+        Some(self.spot_on(polygon, self.outline_of(polygon).random_point(random)?))
     }
 }

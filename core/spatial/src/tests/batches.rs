@@ -3,8 +3,8 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use glam::Vec3;
 use hindbrain_model::{
-    Aabb, Capsule, Dice, Inquiry, Line, Look, Outline, Parts, SightAnswers, SightBatch, Trace,
-    Viewer,
+    Aabb, Capsule, Inquiry, KeyedRandom, Line, Look, Outline, Parts, SightAnswers, SightBatch,
+    Trace, Viewer,
 };
 
 use super::{cluttered, point_in};
@@ -15,9 +15,9 @@ const BOTS: u16 = 20;
 
 /// Everyone looks at everyone, and they drift apart as `tick` rises.
 fn crowd(tick: u8) -> SightBatch {
-    let (mut dice, mut batch) = (Dice::new(1), SightBatch::default());
+    let (mut random, mut batch) = (KeyedRandom::new(1), SightBatch::default());
     for viewer in 0..BOTS {
-        let feet = point_in(GROUND, &mut dice) * (0.9 + 0.01 * f32::from(tick));
+        let feet = point_in(GROUND, &mut random) * (0.9 + 0.01 * f32::from(tick));
         let eye = feet + Vec3::Y * 1.6;
         batch.viewers.push(Viewer { eye, axis: Vec3::X });
         batch.bodies.push(Capsule { feet, radius: 0.4, height: 1.8 });
@@ -25,7 +25,7 @@ fn crowd(tick: u8) -> SightBatch {
             batch.looks.push(Look { viewer, body, parts: Parts::ALL, hint: viewer * BOTS + body });
             batch.lines.push(Line {
                 from: eye,
-                to: point_in(GROUND, &mut dice) + Vec3::Y,
+                to: point_in(GROUND, &mut random) + Vec3::Y,
                 walls: body < 5,
             });
         }

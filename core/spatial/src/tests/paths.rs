@@ -1,7 +1,7 @@
 use glam::Vec3;
 use hindbrain_model::{
-    Aabb, Blocked, Dice, Flat, Goal, Level, LinkKind, Overlay, Route, RouteOutcome, RouteQuery,
-    Walker,
+    Aabb, Blocked, Flat, Goal, KeyedRandom, Level, LinkKind, Overlay, Route, RouteOutcome,
+    RouteQuery, Walker,
 };
 
 use super::{cluttered, cuboid, level_of};
@@ -41,13 +41,13 @@ impl Ground {
 
     /// Routes between random points of the main region, with a point every 10 cm of their walks.
     fn walks(&self, seed: u64) -> impl Iterator<Item = Vec<Vec3>> {
-        let (mut dice, region) = (
-            Dice::new(seed),
+        let (mut random, region) = (
+            KeyedRandom::new(seed),
             self.mesh.home_of(self.mesh.nearest(Vec3::ZERO, 50.0, None, |_| true).unwrap().polygon),
         );
         (0..150).map(move |_| {
             let [from, to] =
-                [(); 2].map(|()| self.mesh.random_spot(region, dice.roll()).unwrap().at);
+                [(); 2].map(|()| self.mesh.random_spot(region, random.roll()).unwrap().at);
             let route = self.route(from, to);
             assert_eq!(route.outcome, RouteOutcome::Complete, "seed {seed}: {from} to {to}");
             assert!(route.corners.last().unwrap().at.flat_distance(to) < 0.01);
@@ -100,9 +100,9 @@ fn every_path_keeps_out_of_blocked_areas() {
 #[test]
 fn a_path_across_open_ground_is_straight() {
     let ground = Ground::new(&level_of(cuboid([-60.0, -1.0, -60.0], [60.0, 0.0, 60.0])));
-    let mut dice = Dice::new(3);
+    let mut random = KeyedRandom::new(3);
     for _ in 0..200 {
-        let [from, to] = [(); 2].map(|()| ground.mesh.random_spot(0, dice.roll()).unwrap().at);
+        let [from, to] = [(); 2].map(|()| ground.mesh.random_spot(0, random.roll()).unwrap().at);
         let length = ground.route(from, to).length;
         assert!(length <= 1.01 * from.distance(to) + 0.01, "{from} to {to} took {length} m");
     }

@@ -1,5 +1,5 @@
 use glam::Vec3;
-use hindbrain_model::{Aabb, Capsule, Dice, Outline, Part, Parts, Trace, Viewer};
+use hindbrain_model::{Aabb, Capsule, KeyedRandom, Outline, Part, Parts, Trace, Viewer};
 use parry3d::{
     query::{PointQuery, Ray, RayCast},
     shape::TriMesh,
@@ -20,11 +20,11 @@ fn oracle(triangles: &[[Vec3; 3]]) -> TriMesh {
 fn a_ray_stops_where_parry_says_it_does() {
     for seed in 0..4 {
         let triangles = cluttered(seed).meshes.remove(0).triangles;
-        let (ours, theirs, mut dice) =
-            (Bvh::new(triangles.clone()), oracle(&triangles), Dice::new(seed));
+        let (ours, theirs, mut random) =
+            (Bvh::new(triangles.clone()), oracle(&triangles), KeyedRandom::new(seed));
         let (mut hits, mut skimming) = (0, 0);
         for index in 0..20_000 {
-            let (from, mut to) = (point_in(AIR, &mut dice), point_in(AIR, &mut dice));
+            let (from, mut to) = (point_in(AIR, &mut random), point_in(AIR, &mut random));
             // Some run along a plane of the axes, where a direction has no inverse.
             if index % 4 < 3 {
                 to[index % 4] = from[index % 4];
@@ -51,14 +51,14 @@ fn a_ray_stops_where_parry_says_it_does() {
 #[test]
 fn a_bundle_sees_what_its_rays_see_one_by_one_whichever_blocker_it_tries_first() {
     let triangles = cluttered(7).meshes.remove(0).triangles;
-    let (tree, mut dice, mut partly_hidden) = (Bvh::new(triangles), Dice::new(7), 0);
+    let (tree, mut random, mut partly_hidden) = (Bvh::new(triangles), KeyedRandom::new(7), 0);
     for _ in 0..20_000 {
-        let viewer = Viewer { eye: point_in(AIR, &mut dice).with_y(1.6), axis: Vec3::X };
+        let viewer = Viewer { eye: point_in(AIR, &mut random).with_y(1.6), axis: Vec3::X };
         let feet =
-            viewer.eye.lerp(point_in(AIR, &mut dice), dice.roll().unit().powi(2)).with_y(0.0);
+            viewer.eye.lerp(point_in(AIR, &mut random), random.roll().unit().powi(2)).with_y(0.0);
         let outline = Outline::new(&viewer, &Capsule { feet, radius: 0.4, height: 1.8 });
         let exposed =
-            tree.exposed(viewer.eye, &outline, Parts::ALL, &mut (dice.roll().below(1200) as u32));
+            tree.exposed(viewer.eye, &outline, Parts::ALL, &mut (random.roll().below(1200) as u32));
         for part in Part::ALL {
             assert_eq!(
                 exposed.has(part),
@@ -82,7 +82,9 @@ fn no_ray_leaks_through_a_shared_edge_or_corner() {
                 yaw: step as f32 * std::f32::consts::TAU / 40.0,
                 elevation: (ring as f32 / 24.0 - 0.5) * std::f32::consts::PI,
             };
-            centre + view.direction() * Dice::new(seed).with(ring).with(step).between(30.0, 31.0)
+            centre
+                + view.direction()
+                    * KeyedRandom::new(seed).with(ring).with(step).between(30.0, 31.0)
         };
         let quads = (0..24).flat_map(|ring| {
             (0..40).map(move |step| {
@@ -90,14 +92,14 @@ fn no_ray_leaks_through_a_shared_edge_or_corner() {
             })
         });
         let triangles: Vec<_> = quads.flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
-        let (tree, mut dice) = (Bvh::new(triangles.clone()), Dice::new(seed));
+        let (tree, mut random) = (Bvh::new(triangles.clone()), KeyedRandom::new(seed));
         for index in 0..200_000 {
-            let corners = triangles[dice.roll().below(triangles.len())];
+            let corners = triangles[random.roll().below(triangles.len())];
             let seam = corners[index % 3].lerp(
                 corners[(index + 1) % 3],
-                if index % 5 == 0 { 0.0 } else { dice.roll().unit() },
+                if index % 5 == 0 { 0.0 } else { random.roll().unit() },
             );
-            let eye = point_in(Aabb::around(centre, Vec3::splat(10.0)), &mut dice);
+            let eye = point_in(Aabb::around(centre, Vec3::splat(10.0)), &mut random);
             let along = (seam - eye) * 2.0;
             assert!(!tree.is_clear(eye, eye + along), "a ray from {eye} leaked at {seam}");
             let outline = Outline { x: [along.x; 8], y: [along.y; 8], z: [along.z; 8] };
@@ -137,10 +139,10 @@ fn a_wide_shot_is_stopped_by_a_slit_that_a_thin_one_passes() {
 fn a_ball_goes_on_until_it_touches_and_no_further() {
     let level = cluttered(5);
     let (scene, theirs) = (Scene::new(&level), oracle(&level.meshes[0].triangles));
-    let (mut dice, mut stopped) = (Dice::new(5), 0);
+    let (mut random, mut stopped) = (KeyedRandom::new(5), 0);
     for _ in 0..3_000 {
-        let (from, to) = (point_in(AIR, &mut dice), point_in(AIR, &mut dice));
-        let radius = dice.roll().between(0.05, 1.0);
+        let (from, to) = (point_in(AIR, &mut random), point_in(AIR, &mut random));
+        let radius = random.roll().between(0.05, 1.0);
         let gap = |share| theirs.distance_to_local_point(from.lerp(to, share), false) - radius;
         if gap(0.0) <= 0.0 {
             continue;
@@ -178,9 +180,9 @@ fn a_tiled_wall_has_no_leaks_and_its_window_stays_open() {
         let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(on, up)| corner(x + on, y + up));
         [[a, b, c], [a, d, c]]
     }));
-    let mut dice = Dice::new(4);
+    let mut random = KeyedRandom::new(4);
     for (x, y) in tiles().filter(|&(x, y)| x > 0 && y > 0).cycle().take(20_000) {
-        let eye = point_in(Aabb::around(Vec3::new(4.0, 3.0, 12.0), Vec3::splat(6.0)), &mut dice);
+        let eye = point_in(Aabb::around(Vec3::new(4.0, 3.0, 12.0), Vec3::splat(6.0)), &mut random);
         let passes = |point: Vec3| tree.is_clear(eye, eye.lerp(point, 2.0));
         assert_eq!(passes(corner(x, y).midpoint(corner(x + 1, y + 1))), is_window(x, y));
         assert!(!passes(corner(x, y)), "a ray from {eye} leaked at {}", corner(x, y));

@@ -3,14 +3,11 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use hindbrain_steering::StuckDetector;
 use serde::Serialize;
 
 use crate::{Actor, ActorId, Arena};
 
-/// A bot that wants to go faster than this, in metres a second, wants to travel.
-const TRAVEL_SPEED: f32 = 0.1;
-const STUCK_AFTER_S: f64 = 3.0;
-const STUCK_WITHIN_M: f32 = 1.0;
 const SAME_PLACE_M: f32 = 2.0;
 const PLACES_KEPT: usize = 256;
 const PLACES_REPORTED: usize = 10;
@@ -25,8 +22,7 @@ pub struct StuckPlace {
 
 #[derive(Default)]
 pub(super) struct StuckWatch {
-    /// For each bot that wants to travel, where and when it last got anywhere.
-    anchors: BTreeMap<ActorId, (Vec3, f64)>,
+    detectors: BTreeMap<ActorId, StuckDetector>,
     pub living_ticks: u64,
     pub stuck_ticks: u64,
     places: Vec<StuckPlace>,
@@ -37,14 +33,8 @@ impl StuckWatch {
         let now = arena.time_s();
         for bot in bots {
             self.living_ticks += u64::from(bot.is_alive());
-            if !bot.is_alive() || bot.wanted_velocity.length() <= TRAVEL_SPEED {
-                self.anchors.remove(&bot.id());
-                continue;
-            }
-            let (place, since) = self.anchors.entry(bot.id()).or_insert((bot.feet(), now));
-            if place.distance(bot.feet()) > STUCK_WITHIN_M {
-                (*place, *since) = (bot.feet(), now);
-            } else if now - *since >= STUCK_AFTER_S {
+            let wanted_speed = if bot.is_alive() { bot.wanted_velocity.length() } else { 0.0 };
+            if self.detectors.entry(bot.id()).or_default().update(bot.feet(), wanted_speed, now) {
                 self.stuck_ticks += 1;
                 self.note(bot.feet(), f64::from(arena.tick_s()));
             }

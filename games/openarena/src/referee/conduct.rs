@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use hindbrain_level::QUAKE_METRES_PER_UNIT;
 use hindbrain_sdk::pb;
+use hindbrain_steering::StuckDetector;
 
 use super::{
     View,
@@ -14,10 +15,6 @@ use crate::{
     catalogue::{cause_name, weapons, word},
     world::Event,
 };
-
-const STUCK_S: f64 = 3.0;
-const STUCK_WITHIN_M: f32 = 1.0;
-const TRAVELLING_M_S: f32 = 0.1;
 
 #[derive(Default)]
 pub struct Watch {
@@ -29,21 +26,16 @@ pub struct Watch {
     conduct: Conduct,
 }
 
-/// Where and when a bot began wanting to travel, or last got anywhere.
 #[derive(Default)]
 struct Journey {
-    began: Option<(f64, Vec3)>,
+    detector: StuckDetector,
     is_stuck: bool,
 }
 
 impl Journey {
     fn update(&mut self, t: f64, feet: Vec3, wanted_speed: f32) {
-        let is_near = |&(_, from): &(f64, Vec3)| {
-            from.distance(feet) * QUAKE_METRES_PER_UNIT <= STUCK_WITHIN_M
-        };
-        self.began = (wanted_speed * QUAKE_METRES_PER_UNIT > TRAVELLING_M_S)
-            .then(|| self.began.filter(is_near).unwrap_or((t, feet)));
-        self.is_stuck = self.began.is_some_and(|(since, _)| t - since >= STUCK_S);
+        let metres = QUAKE_METRES_PER_UNIT;
+        self.is_stuck = self.detector.update(feet * metres, wanted_speed * metres, t);
     }
 }
 

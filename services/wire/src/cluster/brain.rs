@@ -1,6 +1,6 @@
 //! Percepts on their way to brain, and decisions on their way back.
 
-use hindbrain_model::{self as model, Decision, Deed, Thought};
+use hindbrain_model::{self as model, Decision, Deed, TickBatch};
 use hindbrain_proto::cluster::v1 as pb;
 
 use super::{Mirror, mirror_structs, read_overlay};
@@ -8,7 +8,7 @@ use crate::invalid::{Checked, invalid};
 
 mirror_structs! {
     Moment { number, time, round, delay }
-    Percept { me, blind, contacts, gone, sounds, hurts, hits, items, leader_fired, traits, turn, flank, suspicion, was_woken }
+    Percept { me, blind, contacts, gone, sounds, hurts, hits, items, leader_fired, traits, attack_token, flank, suspicion, was_woken }
     Traits { id, untargetable, threat, visibility, max_attackers, aim_point }
     Flank { bearing, company }
     Outcome { deed, attempt, refused }
@@ -33,10 +33,10 @@ mirror_structs! {
         game_action, order_progress,
     }
     LinkTaken { id, kind, to }
-    Attention { target, turning_to, radar, item_spot, callout, wants_turn, closes_in }
+    Attention { target, turning_to, radar, item_spot, callout, wants_token, closes_in }
     Notice { kind, text, place }
-    Keepsakes { last, bots }
-    Keepsake { bot, life, panics, mind }
+    Snapshots { last, bots }
+    Snapshot { bot, life, panics, mind }
 }
 
 impl Mirror<i64> for Deed {
@@ -57,43 +57,43 @@ impl Mirror<i64> for Deed {
     }
 }
 
-pub fn write_percepts(thought: &Thought, traceparent: String) -> pb::Percepts {
+pub fn write_percepts(batch: &TickBatch, traceparent: String) -> pb::Percepts {
     pb::Percepts {
-        moment: thought.moment.write(),
-        overlay: thought.overlay.write(),
-        bots: thought.percepts.write(),
+        moment: batch.moment.write(),
+        overlay: batch.overlay.write(),
+        bots: batch.percepts.write(),
         traceparent,
-        traced_bot: thought.traced_bot.clone(),
+        traced_bot: batch.traced_bot.clone(),
     }
 }
 
-pub fn read_percepts(wire: &pb::Percepts, thought: &mut Thought) -> Checked<()> {
-    (thought.moment, thought.percepts) = (Mirror::read(&wire.moment)?, Mirror::read(&wire.bots)?);
-    thought.traced_bot.clone_from(&wire.traced_bot);
-    read_overlay(&wire.overlay, &mut thought.overlay)
+pub fn read_percepts(wire: &pb::Percepts, batch: &mut TickBatch) -> Checked<()> {
+    (batch.moment, batch.percepts) = (Mirror::read(&wire.moment)?, Mirror::read(&wire.bots)?);
+    batch.traced_bot.clone_from(&wire.traced_bot);
+    read_overlay(&wire.overlay, &mut batch.overlay)
 }
 
-pub fn write_decisions(thought: &Thought) -> pb::Decisions {
-    pb::Decisions { bots: thought.decisions.write(), lacked_geometry: thought.lacked_geometry }
+pub fn write_decisions(batch: &TickBatch) -> pb::Decisions {
+    pb::Decisions { bots: batch.decisions.write(), lacked_geometry: batch.lacked_geometry }
 }
 
-pub fn read_decisions(wire: &pb::Decisions, thought: &mut Thought) -> Checked<()> {
-    if wire.bots.len() != thought.percepts.len() {
+pub fn read_decisions(wire: &pb::Decisions, batch: &mut TickBatch) -> Checked<()> {
+    if wire.bots.len() != batch.percepts.len() {
         return Err(invalid!(
             "brain gave {} decisions for {} bots",
             wire.bots.len(),
-            thought.percepts.len()
+            batch.percepts.len()
         ));
     }
-    thought.lacked_geometry = wire.lacked_geometry;
-    thought.decisions = Vec::<Decision>::read(&wire.bots)?;
+    batch.lacked_geometry = wire.lacked_geometry;
+    batch.decisions = Vec::<Decision>::read(&wire.bots)?;
     Ok(())
 }
 
-pub fn write_keepsakes(keepsakes: &model::Keepsakes) -> pb::Keepsakes {
-    keepsakes.write()
+pub fn write_snapshots(snapshots: &model::Snapshots) -> pb::Snapshots {
+    snapshots.write()
 }
 
-pub fn read_keepsakes(wire: &pb::Keepsakes) -> Checked<model::Keepsakes> {
+pub fn read_snapshots(wire: &pb::Snapshots) -> Checked<model::Snapshots> {
     Mirror::read(wire)
 }

@@ -13,12 +13,12 @@ use crate::invalid::{Checked, invalid};
 
 mirror_structs! {
     Line { from, to, walls }
-    Questions { body, traces, strides, routes, surveys }
+    Questions { body, traces, surface_moves, routes, surveys }
     Trace { from, to, radius }
-    Stride { from, to }
+    SurfaceMove { from, to }
     Survey { from, points, avoid_links }
     RouteQuery { from, goal, bounds, max_length, may_strand, avoid_links, avoid_places }
-    Answers { traces, strides, routes, surveys }
+    Answers { traces, surface_moves, routes, surveys }
     Distances { metres }
     Route { outcome, corners, length }
     Corner { at, perilous, passage }

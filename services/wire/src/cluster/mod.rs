@@ -14,7 +14,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use smallvec::SmallVec;
 
 pub use brain::{
-    read_decisions, read_keepsakes, read_percepts, write_decisions, write_keepsakes, write_percepts,
+    read_decisions, read_percepts, read_snapshots, write_decisions, write_percepts, write_snapshots,
 };
 pub use geometry::{
     read_answers, read_questions, read_sight, read_sight_answers, write_answers, write_questions,
@@ -38,14 +38,6 @@ pub fn read_walkers(bytes: &[u8]) -> Checked<Vec<(model::KindId, model::Walker)>
     at_most("kinds of body", walkers.len(), model::limits::BODIES)?;
     walkers.iter().try_for_each(|(_, walker)| crate::kinds::check_walker(walker))?;
     Ok(walkers)
-}
-
-pub fn write_booking(booking: model::Booking) -> Option<pb::Booking> {
-    booking.write()
-}
-
-pub fn read_booking(wire: &Option<pb::Booking>) -> Checked<model::Booking> {
-    Mirror::read(wire)
 }
 
 /// A model value whose form on the wire is `Wire`.
@@ -124,7 +116,6 @@ macro_rules! mirror_codes {
     )*};
 }
 mirror_codes!(
-    Arrival,
     Stance,
     LinkKind,
     NoticeKind,
@@ -233,7 +224,6 @@ impl<Wire, A: smallvec::Array<Item: Mirror<Wire>>> Mirror<Vec<Wire>> for SmallVe
 }
 
 mirror_structs! {
-    Booking { arrival, lockstep, bots, tick_hz }
     Aabb { min, max }
     Overlay { open_doors, blocked, disabled_links, busy_links, smoke }
     Blocked { bounds, solid }

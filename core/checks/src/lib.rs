@@ -1,0 +1,76 @@
+//! Finds the signs of a game that is wrongly integrated.
+//!
+//! Each check gathers evidence until it has enough to judge by, says what is wrong if anything is,
+//! and then costs nothing. No check changes what a bot does.
+
+mod clock;
+mod footing;
+mod motion;
+mod shots;
+mod stature;
+mod turning;
+
+use hindbrain_model::{Decision, Inquiry, Notice, NoticeKind, Rules, Tick};
+use serde::{Deserialize, Serialize};
+
+/// One match's checks.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct IntegrationChecks {
+    clock: clock::Clock,
+    footing: footing::Footing,
+    motion: motion::Motion,
+    turning: turning::Turning,
+    shots: shots::Shots,
+    has_seen_bots: bool,
+    told: Vec<NoticeKind>,
+}
+
+impl IntegrationChecks {
+    /// What it wants to know of geometry this tick. Nearly always nothing.
+    pub fn questions(&mut self, tick: &Tick) -> Vec<Inquiry> {
+        self.footing.questions(tick)
+    }
+
+    /// `decisions` has one for each of the tick's bots. Each kind of notice is given once.
+    pub fn examine(
+        &mut self,
+        rules: &Rules,
+        tick: &Tick,
+        decisions: &[Decision],
+        answered: &[Inquiry],
+    ) -> Vec<Notice> {
+        let mut found = Vec::new();
+        if !self.has_seen_bots {
+            self.has_seen_bots = !tick.bots.is_empty();
+            found.extend(stature::examine(tick));
+        }
+        found.extend(self.clock.examine(rules, tick.moment));
+        found.extend(self.footing.examine(answered));
+        found.extend(self.motion.examine(tick, decisions));
+        found.extend(self.turning.examine(tick, decisions));
+        self.shots.examine(rules, tick, decisions, &mut found);
+        found.retain(|notice| {
+            let is_news = !self.told.contains(&notice.kind);
+            self.told.extend(is_news.then_some(notice.kind));
+            is_news
+        });
+        found
+    }
+}
+
+fn notice(kind: NoticeKind, text: String) -> Notice {
+    Notice { kind, text, place: None }
+}
+
+/// Of at least one value.
+fn median(values: impl Iterator<Item = f32>) -> f32 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(0.0)
+}
+
+/// The share of the samples for which something holds.
+fn share<T>(samples: &[T], holds: impl Fn(&T) -> bool) -> f32 {
+    samples.iter().filter(|sample| holds(sample)).count() as f32 / samples.len().max(1) as f32
+}

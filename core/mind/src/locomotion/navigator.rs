@@ -1,0 +1,280 @@
+//! Keeping a route to the destination: when to ask for one, and taking its links.
+
+use glam::Vec3;
+use hindbrain_model::{
+    Answers, Flat, Goal, LinkTaken, Notice, NoticeKind, Passage, Questions, RouteOutcome,
+    RouteQuery, Time,
+};
+use hindbrain_steering::{Crossing, Steer};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Destination, LinkRecord, Progress,
+    route::{Followed, Heading},
+};
+use crate::situation::Situation;
+
+/// The least time between routes to a goal that keeps moving.
+const REPLAN_GAP_S: f32 = 0.4;
+/// How often a goal that cannot be reached is tried again.
+const RETRY_S: f32 = 3.0;
+/// A body this far from the line needs a new route.
+const STRAY_M: f32 = 2.0;
+const ARRIVED_M: f32 = 0.15;
+/// A body that has arrived stays so until it is pushed this far. So too, a new route that ends
+/// short is not worth walking unless it is this long: that would be pacing.
+const SETTLED_M: f32 = 1.0;
+/// A bot waits this far from a link that is busy.
+const QUEUE_M: f32 = 2.5;
+const AVOID_PLACE_S: f32 = 20.0;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Navigator {
+    pub route: Option<Followed>,
+    pub links: LinkRecord,
+    /// What the route, or the lack of one, is the answer to.
+    destination: Option<Destination>,
+    planned_at: Option<Time>,
+    is_answered: bool,
+    wants_route: bool,
+    has_arrived: bool,
+    question: Option<usize>,
+    crossing: Option<(Passage, Crossing)>,
+    /// A failed crossing is not the link's fault if the bot was hit on the way.
+    was_knocked: bool,
+    airborne_s: f32,
+    closures: u64,
+    stuck_places: Vec<(Vec3, Time)>,
+    reported_bounds: Option<u32>,
+}
+
+impl Navigator {
+    pub fn new(links: LinkRecord) -> Self {
+        Self { links, ..Self::default() }
+    }
+
+    /// Notices whatever has made the route useless.
+    pub fn take_stock(&mut self, situation: &Situation) {
+        let closures = situation.closures();
+        self.wants_route |= std::mem::replace(&mut self.closures, closures) != closures;
+        self.was_knocked |= !situation.percept.hurts.is_empty();
+        if self.crossing.is_some() {
+            return;
+        }
+        let has_fallen = !situation.me.airborne && self.airborne_s > 0.4;
+        self.airborne_s =
+            if situation.me.airborne { self.airborne_s + situation.elapsed } else { 0.0 };
+        self.wants_route |= has_fallen;
+        if situation.ahead.teleported {
+            self.forget_route();
+        }
+    }
+
+    fn forget_route(&mut self) {
+        (self.route, self.is_answered, self.has_arrived, self.planned_at) =
+            (None, false, false, None);
+        self.wants_route = true;
+    }
+
+    /// True if this is a new journey, and not the same goal a little moved.
+    pub fn aim_for(&mut self, situation: &Situation, wanted: Destination) -> bool {
+        let moved = match (self.destination.map(|old| old.goal), wanted.goal) {
+            (Some(Goal::Point(old)), Goal::Point(new)) => old.distance(new),
+            (Some(old), new) if old == new => 0.0,
+            _ => f32::MAX,
+        };
+        let left = self.route.as_ref().map_or(0.0, |route| route.remaining(situation.feet()));
+        let is_new = moved > 4.0 + 0.3 * left || moved > 0.05 && self.has_arrived;
+        if is_new && self.crossing.is_none() {
+            // Keep walking a route that is nearly right until the new one comes.
+            let old = self.route.take().filter(|_| moved < 4.0);
+            self.forget_route();
+            self.route = old;
+        }
+        match &mut self.destination {
+            Some(kept) if !is_new && moved < 0.4 + 0.15 * left => {
+                *kept = Destination { goal: kept.goal, ..wanted }
+            }
+            destination => (*destination, self.wants_route) = (Some(wanted), true),
+        }
+        is_new && moved > 4.0
+    }
+
+    pub fn progress(&mut self, situation: &Situation) -> Progress {
+        let Some(route) = self.route.as_ref().filter(|_| self.is_answered) else {
+            return if self.is_answered { Progress::Impossible } else { Progress::Planning };
+        };
+        let (feet, end) = (situation.feet(), route.end());
+        let left = route.remaining(feet) - self.stop_short(route);
+        let is_taken = || {
+            let room =
+                |other: &hindbrain_model::Contact| other.shape.radius + situation.me.shape.radius;
+            situation.bodies().any(|other| {
+                other.velocity.length() < 0.5
+                    && other.shape.feet.distance(end) < room(other) + 0.2
+                    && left < 2.0 * room(other) + 0.4
+                    && other.shape.feet.distance(feet) < room(other) + 0.4
+            })
+        };
+        let is_near =
+            left < if self.has_arrived { SETTLED_M } else { ARRIVED_M } || left < 3.0 && is_taken();
+        self.has_arrived = is_near
+            && self.crossing.is_none()
+            && !route.is_on_wrong_storey(feet, situation.me.shape.height);
+        match (self.has_arrived, route.complete) {
+            (true, true) => Progress::Arrived,
+            (true, false) => Progress::Short,
+            (false, complete) => Progress::Walking { complete },
+        }
+    }
+
+    pub fn replan(&mut self, avoid: Option<(Vec3, Time)>) {
+        (self.wants_route, self.planned_at) = (true, None);
+        if self.stuck_places.len() == 4 {
+            self.stuck_places.remove(0);
+        }
+        self.stuck_places.extend(avoid);
+    }
+
+    pub fn ask(&mut self, situation: &Situation, travels: bool, questions: &mut Questions) {
+        self.question = None;
+        if !travels && self.crossing.is_none() {
+            (self.route, self.destination) = (None, None);
+        }
+        let Some(destination) = self.destination.filter(|_| travels && self.crossing.is_none())
+        else {
+            return;
+        };
+        let (feet, height) = (situation.feet(), situation.me.shape.height);
+        let is_lost = |route: &Followed| {
+            route.stray(feet) > STRAY_M || route.is_on_wrong_storey(feet, height)
+        };
+        let falls_short = self.route.as_ref().is_none_or(|route| !route.complete)
+            && matches!(destination.goal, Goal::Point(_));
+        let is_due = self.wants_route
+            || self.route.as_ref().is_some_and(is_lost)
+            || falls_short && !situation.is_within(RETRY_S, self.planned_at);
+        let is_falling = self.airborne_s > 0.15 && self.route.is_some();
+        if !is_due || is_falling || situation.is_within(REPLAN_GAP_S, self.planned_at) {
+            return;
+        }
+
+        self.stuck_places.retain(|&(_, when)| situation.since(when) < AVOID_PLACE_S);
+        let goal = match (destination.goal, destination.leash) {
+            (Goal::Point(point), Some(leash)) => Goal::Point(leash.clamp(point)),
+            (goal, _) => goal,
+        };
+        self.question = Some(questions.routes.len());
+        questions.routes.push(RouteQuery {
+            from: feet,
+            goal,
+            bounds: situation.order.bounds,
+            max_length: None,
+            may_strand: destination.may_strand,
+            avoid_links: self.links.avoided(situation),
+            avoid_places: self.stuck_places.iter().map(|&(place, _)| place).collect(),
+        });
+    }
+
+    /// Takes the answer to this tick's question. True if there is a new route.
+    pub fn accept(
+        &mut self,
+        situation: &Situation,
+        answers: &Answers,
+        notices: &mut Vec<Notice>,
+    ) -> bool {
+        notices.extend(self.links.take_notice());
+        let Some((answer, destination)) =
+            self.question.and_then(|question| answers.routes.get(question)).zip(self.destination)
+        else {
+            return false;
+        };
+        let revision = situation.order.revision;
+        if answer.outcome == RouteOutcome::OutOfBounds
+            && self.reported_bounds.replace(revision) != Some(revision)
+        {
+            let text = format!(
+                "cannot reach any ground inside the box of order revision {revision}, so it is staying where it is"
+            );
+            notices.push(Notice { kind: NoticeKind::BoundsUnreachable, text, place: None });
+        }
+        let is_leashed = matches!((destination.goal, destination.leash), (Goal::Point(point), Some(leash)) if !leash.allows(point));
+        let complete = answer.outcome == RouteOutcome::Complete && !is_leashed;
+        self.route = Followed::new(answer.corners.clone(), complete, destination.leash);
+        self.has_arrived = self.has_arrived && answer.length < SETTLED_M
+            || !complete && answer.length < SETTLED_M / 2.0;
+        (self.planned_at, self.is_answered, self.wants_route) = (Some(situation.now), true, false);
+        if let Some(route) = &mut self.route {
+            route.advance(situation);
+        }
+        true
+    }
+
+    pub fn heading(&self, situation: &Situation) -> Option<Heading> {
+        let route = self.route.as_ref().filter(|_| !self.has_arrived)?;
+        let mut heading = route.heading(situation, self.stop_short(route));
+        if route.next_passage().is_some_and(|passage| self.must_wait(situation, passage)) {
+            heading.velocity = Vec3::ZERO;
+        }
+        Some(heading)
+    }
+
+    /// A route that ends before the goal has used up some of the distance to keep.
+    fn stop_short(&self, route: &Followed) -> f32 {
+        match self.destination {
+            Some(Destination { goal: Goal::Point(goal), stop_short, .. }) if !route.complete => {
+                (stop_short - goal.distance(route.end())).max(0.0)
+            }
+            destination => destination.map_or(0.0, |destination| destination.stop_short),
+        }
+    }
+
+    fn must_wait(&self, situation: &Situation, passage: &Passage) -> bool {
+        situation.overlay.busy_links.contains(&passage.id)
+            && situation.feet().flat_distance(passage.from) < QUEUE_M
+    }
+
+    /// The velocity, and whether to jump, while the bot is taking a link.
+    pub fn cross(&mut self, situation: &Situation, travels: bool) -> Option<(Vec3, bool)> {
+        self.crossing.take_if(|(_, crossing)| {
+            !travels && !crossing.is_committed() && situation.ahead.velocity.length() < 2.0
+        });
+        if self.crossing.is_none() && travels && !self.has_arrived {
+            let passage = self
+                .route
+                .as_mut()?
+                .advance(situation)
+                .filter(|passage| !self.must_wait(situation, passage))?;
+            (self.crossing, self.was_knocked) = (Some((passage, Crossing::default())), false);
+        }
+        let (passage, crossing) = self.crossing.as_mut()?;
+        match crossing.steer(passage, situation.walker, &situation.ahead, situation.elapsed) {
+            Steer::Move(velocity) => Some((capped(situation, velocity), false)),
+            Steer::Jump(velocity) => Some((capped(situation, velocity), true)),
+            Steer::Over { arrived } => {
+                if arrived || !self.was_knocked {
+                    self.links.record(situation, passage, arrived);
+                }
+                self.crossing = None;
+                match &mut self.route {
+                    Some(route) if arrived => route.finish_link(),
+                    _ => self.forget_route(),
+                }
+                None
+            }
+        }
+    }
+
+    pub fn link(&self) -> Option<LinkTaken> {
+        self.crossing.map(|(passage, _)| LinkTaken {
+            id: passage.id,
+            kind: passage.kind,
+            to: passage.to,
+        })
+    }
+}
+
+fn capped(situation: &Situation, velocity: Vec3) -> Vec3 {
+    let coasting = if situation.me.airborne { situation.me.velocity.flat().length() } else { 0.0 };
+    velocity.clamp_length_max(situation.me.top_speed.max(coasting))
+}

@@ -1,0 +1,238 @@
+//! Choosing a weapon, aiming it and pulling the trigger.
+
+mod armoury;
+mod ballistics;
+mod discipline;
+mod line;
+mod prediction;
+mod reload;
+mod safety;
+mod token;
+mod trigger;
+
+use glam::Vec3;
+use hindbrain_model::{Answers, Decision, Questions, Reason, View, Weapon};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    gaze::{Gaze, Look, turn_between},
+    memory::{Memory, Track},
+    situation::Situation,
+};
+use armoury::Armoury;
+pub(crate) use armoury::{is_melee, reach, stand_off, worth};
+use ballistics::Solution;
+use discipline::Discipline;
+use line::LineOfFire;
+use prediction::Prediction;
+use reload::Reload;
+use token::TokenRequest;
+use trigger::Trigger;
+
+/// Sights are raised for a target beyond the first of these, and lowered inside the second.
+const SIGHTS_M: (f32, f32) = (10.0, 7.0);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct WeaponHandling {
+    armoury: Armoury,
+    prediction: Prediction,
+    line: LineOfFire,
+    trigger: Trigger,
+    reload: Reload,
+    discipline: Discipline,
+    token: TokenRequest,
+    uses_sights: bool,
+    /// This tick's aim, if there is a target to aim at.
+    solution: Option<Solution>,
+    withheld: Option<Reason>,
+}
+
+impl WeaponHandling {
+    /// The weapon that the bot means to fight with.
+    pub fn weapon<'a>(&self, situation: &Situation<'a>) -> Option<&'a Weapon> {
+        situation.briefing.rules.weapons.get(&self.armoury.wanted()?)
+    }
+
+    /// Why it did not fire last tick.
+    pub fn withheld(&self) -> Option<Reason> {
+        self.withheld
+    }
+
+    /// Whether every exposed part of the target has been blocked from the muzzle for a moment.
+    pub fn has_no_line(&self, situation: &Situation) -> bool {
+        self.line.is_blocked(situation)
+    }
+
+    /// Whether it cannot fire for a while, and might as well keep its head down.
+    pub fn is_out_of_action(&self, situation: &Situation) -> bool {
+        self.reload.is_under_way(situation) || self.discipline.is_cooling()
+    }
+
+    pub fn choose_weapon(&mut self, situation: &Situation, memory: &Memory) {
+        let target = memory.target().filter(|target| !target.is_lost(situation));
+        self.armoury.choose(situation, target, self.trigger.is_charging(), self.reload.is_barred());
+    }
+
+    /// Where to look in order to hit the target, if there is one to aim at.
+    pub fn aim(&mut self, situation: &Situation, memory: &Memory) -> Option<Look> {
+        self.solution = None;
+        let Some(target) = memory
+            .target()
+            .filter(|target| !target.is_lost(situation) && memory.may_fire(situation))
+        else {
+            (self.prediction, self.line) = Default::default();
+            return self.vent(situation);
+        };
+        if self.prediction.observe(situation, target) {
+            self.line = LineOfFire::default();
+        }
+        let belief = self.prediction.belief(situation, target);
+        let weapon = self.weapon(situation);
+        let solution = Solution::new(
+            situation,
+            weapon,
+            &belief,
+            self.line.choose_mark(situation, weapon, target, &belief),
+        );
+        self.solution = Some(solution);
+
+        let profile = situation.profile;
+        let unsettled =
+            libm::expf(-situation.since(self.prediction.started()) / profile.aim_focus_s.max(1e-3));
+        let to_target = solution.point - situation.eye();
+        let moved = (belief.velocity - situation.ahead.velocity) * situation.elapsed;
+        let drift = turn_between(View::towards(to_target - moved), View::towards(to_target));
+        let noise = Some(profile.aim_noise_deg.to_radians() * (1.0 + unsettled));
+        self.vent(situation).or(Some(Look {
+            view: solution.view,
+            drift,
+            noise,
+            pull: self.discipline.pull(situation),
+        }))
+    }
+
+    /// A charge that has to be let go with a friend in the way goes into the sky.
+    fn vent(&self, situation: &Situation) -> Option<Look> {
+        let sky = View { elevation: 1.4, ..situation.me.view };
+        self.trigger.must_vent().then_some(Look { noise: Some(0.0), ..Look::along(sky) })
+    }
+
+    /// Asks whether the line is clear, once the head has turned.
+    pub fn check_line(
+        &mut self,
+        situation: &Situation,
+        memory: &Memory,
+        gaze: &Gaze,
+        questions: &mut Questions,
+    ) {
+        if let (Some(solution), Some(weapon), Some(target)) =
+            (&self.solution, self.weapon(situation), memory.target())
+            && target.is_visible()
+            && solution.reaches
+        {
+            let belief = self.prediction.belief(situation, target);
+            self.prediction.ask(&belief, solution.flight_s, questions);
+            self.line.ask(situation, weapon, solution, (target, &belief), gaze.view(), questions);
+        }
+    }
+
+    /// `busy` says what else has the bot's hands or its body, if anything has.
+    pub fn fire(
+        &mut self,
+        situation: &Situation,
+        memory: &Memory,
+        gaze: &Gaze,
+        busy: Option<Reason>,
+        answers: &Answers,
+        decision: &mut Decision,
+    ) {
+        let line = self.line.conclude(situation, answers);
+        let target = memory.target();
+        self.prediction.accept(answers, target.map_or(0.0, |target| target.shape.radius));
+        let in_hand = situation.me.in_hand.and_then(|id| situation.rules.weapons.get(&id));
+        let gap = target.map(|target| situation.gap_to(&target.shape));
+        self.uses_sights = busy.is_none() && self.wants_sights(situation, in_hand, gap);
+        let size = (gap.unwrap_or(0.0), target.map_or(1.0, |target| target.shape.radius));
+        let rested = in_hand.map_or(Ok(()), |weapon| {
+            self.discipline.objection(situation, weapon, size, self.uses_sights)
+        });
+        let objection = target.map(|target| {
+            busy.map_or(Ok(()), Err)
+                .and_then(|()| self.objection(situation, memory, target, gaze, line))
+                .and(rested)
+        });
+        let pull = self.trigger.pull(situation, in_hand, objection, gap, gaze.view());
+        self.discipline.note_trigger(situation, pull.down);
+        self.withheld = pull.withheld.filter(|_| target.is_some());
+
+        decision.notices.extend(self.armoury.take_notice());
+        let intent = &mut decision.intent;
+        (intent.trigger, intent.press, intent.withheld_shot) =
+            (pull.down, pull.press, self.withheld);
+        (intent.weapon, intent.target) = (self.armoury.wanted(), target.map(|target| target.id));
+        intent.aim_point = self.solution.map(|solution| solution.point);
+        intent.sights = self.uses_sights;
+        intent.reload = situation.me.in_hand == self.armoury.wanted()
+            && busy != Some(Reason::Working)
+            && self.reload.tend(situation, memory, busy == Some(Reason::Ducking));
+        if let Some((target, weapon)) =
+            target.filter(|target| !target.is_lost(situation)).zip(self.weapon(situation))
+        {
+            // Out of sight for a moment, it keeps the token that it has.
+            let is_rationed = situation.is_rationed(target.id)
+                || situation.percept.attack_token == Some(target.id);
+            decision.attention.closes_in = is_melee(weapon);
+            decision.attention.wants_token = is_rationed
+                && memory.may_fire(situation)
+                && self.token.ask(situation, target, weapon, !self.line.is_blocked(situation));
+        }
+    }
+
+    fn wants_sights(
+        &self,
+        situation: &Situation,
+        in_hand: Option<&Weapon>,
+        gap: Option<f32>,
+    ) -> bool {
+        in_hand.is_some_and(|weapon| weapon.sights.is_some())
+            && gap > Some(if self.uses_sights { SIGHTS_M.1 } else { SIGHTS_M.0 })
+            && self.solution.is_some_and(|solution| solution.reaches)
+            && !self.reload.is_under_way(situation)
+    }
+
+    /// The first reason not to fire, if there is one.
+    fn objection(
+        &self,
+        situation: &Situation,
+        memory: &Memory,
+        target: &Track,
+        gaze: &Gaze,
+        line: Result<Vec3, Reason>,
+    ) -> Result<(), Reason> {
+        let require =
+            |condition: bool, reason: Reason| if condition { Ok(()) } else { Err(reason) };
+        let me = situation.me;
+        require(memory.may_fire(situation), Reason::HoldingFire)?;
+        let weapon = self.weapon(situation).ok_or(Reason::Unarmed)?;
+        require(me.in_hand == self.armoury.wanted(), Reason::SwitchingWeapon)?;
+        require(
+            me.in_hand.and_then(|id| me.carried(id)).is_some_and(|carried| carried.is_loaded()),
+            Reason::NoAmmo,
+        )?;
+        require(
+            !me.reloading
+                && situation
+                    .weapon_in_hand()
+                    .is_none_or(|(carried, _)| carried.magazine != Some(0)),
+            Reason::Reloading,
+        )?;
+        require(me.can_fire, Reason::CannotFire)?;
+        require(!situation.must_wait_for_token(target.id), Reason::WaitingTurn)?;
+        let solution = self.solution.filter(|_| target.is_visible()).ok_or(Reason::TargetHidden)?;
+        require(target.is_reacted_to(situation), Reason::Reacting)?;
+        require(!situation.percept.blind, Reason::NoGeometry)?;
+        require(solution.reaches, Reason::OutOfRange)?;
+        require(solution.is_met_by(situation, weapon, gaze.steady(), target), Reason::Aiming)?;
+        safety::check(situation, weapon, &solution, gaze.view(), line?)
+    }
+}

@@ -1,0 +1,151 @@
+//! Steering a body over a link.
+//!
+//! Baking proves each jump, drop and pad by flying a simulated body with this same code, so a bot
+//! that follows it does what was proved.
+
+use glam::Vec3;
+use hindbrain_model::{Flat, LinkKind, Passage, Walker};
+use serde::{Deserialize, Serialize};
+
+/// A body's state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Motion {
+    pub feet: Vec3,
+    pub velocity: Vec3,
+    pub airborne: bool,
+    pub teleported: bool,
+}
+
+/// What to do next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Steer {
+    Move(Vec3),
+    Jump(Vec3),
+    /// The crossing is over, at the far end or not.
+    Over {
+        arrived: bool,
+    },
+}
+
+/// Progress over one link.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Crossing {
+    elapsed: f32,
+    taken_off: bool,
+    flown: f32,
+    /// The time since the spring was touched.
+    sprung: Option<f32>,
+}
+
+impl Crossing {
+    /// Whether the body has left safe ground, so that the link must be seen through.
+    pub fn is_committed(&self) -> bool {
+        self.taken_off || self.sprung.is_some()
+    }
+
+    pub fn steer(&mut self, passage: &Passage, walker: &Walker, motion: &Motion, dt: f32) -> Steer {
+        self.elapsed += dt;
+        if self.elapsed > 1.5 * passage.seconds + 1.5 && !motion.airborne
+            || self.elapsed > passage.seconds + 20.0
+        {
+            return Steer::Over { arrived: false };
+        }
+        match passage.kind {
+            LinkKind::Lift | LinkKind::Ladder => self.ride(passage, walker, motion),
+            _ => self.leap(passage, walker, motion, dt),
+        }
+    }
+
+    fn leap(&mut self, passage: &Passage, walker: &Walker, motion: &Motion, dt: f32) -> Steer {
+        if let Some(spring) = &passage.spring {
+            let launch = spring.launch.length();
+            let thrown = motion.airborne
+                && launch > 0.0
+                && motion.velocity.dot(spring.launch)
+                    > launch * (0.75 * launch - walker.gravity * dt).max(0.5 * launch);
+            match &mut self.sprung {
+                Some(since) => *since += dt,
+                None if motion.teleported || thrown => self.sprung = Some(0.0),
+                None => {}
+            }
+        }
+        if motion.airborne && self.is_committed() {
+            self.flown += dt;
+        }
+
+        let unsprung = passage.spring.filter(|_| self.sprung.is_none());
+        let off_by = motion.feet - passage.to;
+        if unsprung.is_none() && !motion.airborne && self.is_committed() {
+            let level = off_by.y.abs() < walker.step_height + 0.1 + 0.3 * off_by.flat().length();
+            let there = level && off_by.flat().length() < 0.5;
+            let came_down =
+                self.flown > 0.15 && motion.feet.distance(passage.takeoff) > 2.0 * walker.radius;
+            if there || came_down || self.sprung.is_some() {
+                let slack = 1.5 + 0.1 * passage.from.distance(passage.to);
+                return Steer::Over { arrived: level && off_by.flat().length() < slack };
+            }
+        }
+
+        let aim = unsprung.map_or(passage.to, |spring| spring.at);
+        if !self.is_committed() {
+            let heading = (aim - passage.from).flat().normalize_or_zero();
+            let to_go = (passage.takeoff - motion.feet).dot(heading);
+            if to_go > 0.5 * motion.velocity.dot(heading).max(0.0) * dt {
+                // Heading for a point just past the takeoff lines the body up without a swerve.
+                return Steer::Move(
+                    towards(passage.takeoff + heading * 0.5, motion) * passage.speed,
+                );
+            }
+            self.taken_off = true;
+            if passage.jump {
+                return Steer::Jump(towards(aim, motion) * passage.speed);
+            }
+        }
+        if !motion.airborne {
+            return Steer::Move(towards(aim, motion) * passage.speed);
+        }
+        if let (Some(spring), Some(since)) = (&passage.spring, self.sprung)
+            && since < spring.coast_s
+        {
+            return Steer::Move(motion.velocity.flat());
+        }
+        match walker.time_to_land(motion.velocity.y, aim.y - motion.feet.y) {
+            Some(time) => Steer::Move((aim - motion.feet).flat() / time.max(0.1)),
+            None => Steer::Move(towards(aim, motion) * walker.run_speed),
+        }
+    }
+
+    fn ride(&mut self, passage: &Passage, walker: &Walker, motion: &Motion) -> Steer {
+        let ladder = passage.kind == LinkKind::Ladder;
+        let rise = passage.to.y - motion.feet.y;
+        let upward = passage.to.y > passage.takeoff.y;
+        let settle =
+            |on: Vec3| ((on - motion.feet).flat() * 4.0).clamp_length_max(walker.run_speed);
+        if if upward { rise < 0.15 } else { rise > -0.5 } {
+            self.taken_off = true;
+            if motion.feet.flat_distance(passage.to) < 0.5 && !motion.airborne {
+                return Steer::Over { arrived: true };
+            }
+            // Keep climbing until over the landing, and then come down onto it.
+            let is_over_it = motion.feet.flat_distance(passage.to) < 0.4;
+            let cling = if ladder && motion.airborne {
+                Vec3::Y * 4.0 * (rise + if is_over_it || !upward { -0.3 } else { 0.3 })
+            } else {
+                Vec3::ZERO
+            };
+            return Steer::Move(settle(passage.to) + cling);
+        }
+        let shaft = if ladder && !upward { passage.to } else { passage.takeoff };
+        self.taken_off |= (motion.feet.y - passage.from.y).abs() > walker.step_height;
+        let climb = if ladder && motion.feet.flat_distance(shaft) < 0.6 {
+            rise.signum() * passage.speed
+        } else {
+            0.0
+        };
+        Steer::Move(settle(shaft) + Vec3::Y * climb)
+    }
+}
+
+fn towards(point: Vec3, motion: &Motion) -> Vec3 {
+    (point - motion.feet).flat().normalize_or_zero()
+}
