@@ -10,10 +10,11 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use hindbrain_geometry::Cache;
 use hindbrain_host::Host;
 use hindbrain_level::{Axes, Level, QUAKE_METRES_PER_UNIT, ReadOptions};
-use hindbrain_recording::FileRecorder;
+use hindbrain_library::Cache;
+use hindbrain_recorder::{DEFAULT_BUDGET_MB, FileRecorder};
+use hindbrain_sdk::Embedding;
 
 use crate::level::{ChosenGround, Survey};
 
@@ -50,6 +51,10 @@ impl CacheFlags {
         )
     }
 
+    pub fn embedding(&self) -> Embedding {
+        self.cache().0.into_iter().fold(Embedding::default(), Embedding::with_cache)
+    }
+
     pub fn host(&self) -> Host {
         self.cache().0.into_iter().fold(Host::default(), Host::with_cache)
     }
@@ -62,7 +67,7 @@ pub struct RecordFlags {
     #[arg(long, value_name = "PATH")]
     record: Option<PathBuf>,
     /// Stop recording once the files take this much, with those that were there already
-    #[arg(long, value_name = "MB", default_value_t = 1024, requires = "record")]
+    #[arg(long, value_name = "MB", default_value_t = DEFAULT_BUDGET_MB, requires = "record")]
     record_budget_mb: u32,
 }
 
@@ -85,6 +90,11 @@ impl RecordFlags {
             tracing::warn!("{}", self.no_room());
         }
         Ok(host.with_recorder(Arc::new(recorder)))
+    }
+
+    pub fn add_to_embedding(&self, embedding: Embedding) -> Embedding {
+        let embedding = embedding.with_recording_budget_mb(self.record_budget_mb);
+        self.record.clone().into_iter().fold(embedding, Embedding::with_recording)
     }
 
     /// For a command that plays once, and would otherwise leave an older match at the path.

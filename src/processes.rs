@@ -11,7 +11,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use hindbrain_geometry::Cache;
+use hindbrain_library::Cache;
 use hindbrain_ops::Server;
 use serde::{Deserialize, Serialize};
 

@@ -85,7 +85,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             ControlFlow::Continue(())
         })
     })?;
-    replay.check_opened().with_context(name)?;
+    replay.level().with_context(name)?;
     report.same = report.first_difference.is_none();
 
     if options.json {

@@ -50,7 +50,7 @@ pub fn compare(
         let (mut memory, mut answers) = (SightMemory::default(), SightAnswers::default());
         ours.clear();
         for tick in &ticks {
-            scene.look(&Obstacles::default(), &mut memory, tick, &mut answers);
+            scene.look(&Obstacles::default(), &mut memory, tick, &mut answers, hindbrain_model::Slice::ALL);
             ours.extend(answers.looks.iter().map(|parts| parts.0));
         }
     };

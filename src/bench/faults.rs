@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use futures::future::{join_all, try_join_all};
 use hindbrain_arena::Deathmatch;
-use hindbrain_geometry::Cache;
+use hindbrain_library::Cache;
 use hindbrain_sdk::{Error, Event, Match};
 use serde::Serialize;
 use tokio::time::{Instant, sleep_until, timeout_at};

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use anyhow::{Context, Result};
-use hindbrain_geometry::Cache;
+use hindbrain_library::Cache;
 
 use crate::{
     processes::{Process, serve_command},

@@ -7,14 +7,16 @@ use std::{
 
 use anyhow::Result;
 use hindbrain_arena::Deathmatch;
-use hindbrain_brain::{Brain, BrainSession, Local, Minds};
-use hindbrain_geometry::{Cache, Geometry, GeometrySession, Library};
+use hindbrain_brain::{Brain, BrainSession, Local};
+use hindbrain_geometry::{Geometry, GeometrySession};
+use hindbrain_library::{Cache, Library};
 use hindbrain_model::{
     Changes, Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Snapshots, TickBatch, Walker,
 };
 use hindbrain_ops::{Booking, Listener, Server};
 use hindbrain_proto::{cluster::v1 as hop, v1 as pb};
 use hindbrain_sdk::Match;
+use hindbrain_sim::Minds;
 use hindbrain_wire::{LevelName, LevelSource, cluster};
 use hindbrain_world::World;
 use prost::Message;

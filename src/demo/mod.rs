@@ -68,6 +68,9 @@ pub struct Options {
     /// Run the services as three processes
     #[arg(long, conflicts_with = "watch")]
     split: bool,
+    /// Run the bots on the game's own thread, with no service
+    #[arg(long, conflicts_with_all = ["watch", "split"])]
+    embedded: bool,
     #[command(flatten)]
     record: RecordFlags,
     #[command(flatten)]
@@ -113,19 +116,17 @@ fn present(
     let cache = &options.level.cache;
     let (host, inspector) =
         options.watch.add_to(cache.host(), cache, &options.operators.security())?;
-    if options.split {
-        play(
-            &mut game,
-            Deployment::of_services(true, &cache.cache(), &options.record.to_arguments())?
-                .address(),
-            options,
-        )?;
+    let setup = game.setup(true);
+    if options.embedded {
+        let embedding = options.record.add_to_embedding(cache.embedding());
+        play(&mut game, Match::open_embedded(&embedding, setup)?, options)?;
+    } else if options.split {
+        let services =
+            Deployment::of_services(true, &cache.cache(), &options.record.to_arguments())?;
+        play(&mut game, Match::open_blocking(services.address(), setup)?, options)?;
     } else {
-        play(
-            &mut game,
-            &options.record.add_to(host)?.serve(ANY_LOCAL_PORT)?.address().to_string(),
-            options,
-        )?;
+        let server = options.record.add_to(host)?.serve(ANY_LOCAL_PORT)?;
+        play(&mut game, Match::open_blocking(&server.address().to_string(), setup)?, options)?;
     }
     if options.json {
         print_json(&WithGround { report: game.report(), ground })?;
@@ -168,8 +169,7 @@ pub fn step(game: &mut Game<impl Mode>, service: &mut Match) -> Result<Vec<Kill>
     Ok(game.advance())
 }
 
-fn play(game: &mut Game<impl Mode>, address: &str, options: &Options) -> Result<()> {
-    let mut service = Match::open_blocking(address, game.setup(true))?;
+fn play(game: &mut Game<impl Mode>, mut service: Match, options: &Options) -> Result<()> {
     let ticks = (options.seconds * options.hz).round() as u64;
     let mut progress = Progress::new();
     let started = Instant::now();

@@ -8,8 +8,8 @@ use std::{
 
 use anyhow::{Result, ensure};
 use glam::Vec3;
-use hindbrain_geometry::Cache;
 use hindbrain_level::Level;
+use hindbrain_library::Cache;
 use hindbrain_model::KeyedRandom;
 use hindbrain_sdk::LevelData;
 use hindbrain_spatial::{Baked, NavMesh, Scene};

@@ -5,6 +5,7 @@ mod bad_input;
 mod behaviour;
 mod command_line;
 mod custom_minds;
+mod embedded;
 mod fleet;
 mod ground;
 mod integration_checks;

@@ -2,13 +2,14 @@
 
 use std::num::NonZero;
 
-use hindbrain_brain::{Local, Minds};
-use hindbrain_geometry::Library;
+use hindbrain_brain::Local;
 use hindbrain_host::{Host, Server};
+use hindbrain_library::Library;
 use hindbrain_mind::{Briefing, Mind, StockMind};
 use hindbrain_model::{Answers, Decision, Questions};
 use hindbrain_scenario::Overrides;
 use hindbrain_sdk::{Match, pb};
+use hindbrain_sim::Minds;
 use hindbrain_world::World;
 
 use crate::support::{
@@ -72,12 +73,18 @@ fn an_unperceived_enemy_that_is_after_the_same_target_changes_no_turn_or_side() 
 }
 
 #[test]
-fn a_seed_gives_one_digest_in_one_process_or_three_and_another_seed_gives_another() {
+fn a_seed_gives_one_digest_embedded_in_one_process_or_in_three_and_another_seed_gives_another() {
     let digest =
         |more: &[&str]| json(&[&["demo", "--seconds", "20"], more].concat())["digest"].clone();
     let first = digest(&[]);
     assert_eq!(first, digest(&[]));
     assert_eq!(first, digest(&["--split"]));
+    assert_eq!(first, digest(&["--embedded"]));
+    // A service takes so many bots in several slices, and an embedded match takes them whole.
+    let crowd = |way: &[&str]| {
+        json(&[&["demo", "--bots", "150", "--seconds", "3"], way].concat())["digest"].clone()
+    };
+    assert_eq!(crowd(&[]), crowd(&["--embedded"]));
     assert_ne!(first, digest(&["--seed", "2"]));
 }
 
@@ -96,8 +103,8 @@ fn the_number_of_threads_changes_nothing() {
 struct Reborn(StockMind);
 
 impl Mind for Reborn {
-    fn perceive(&mut self, briefing: &Briefing, questions: &mut Questions) {
-        self.0.perceive(briefing, questions);
+    fn decide(&mut self, briefing: &Briefing, questions: &mut Questions) {
+        self.0.decide(briefing, questions);
     }
 
     fn act(&mut self, briefing: &Briefing, answers: &Answers, decision: &mut Decision) {
@@ -121,7 +128,7 @@ impl Mind for Reborn {
 
 #[test]
 fn a_mind_that_is_saved_and_restored_gives_the_same_intents() {
-    let (library, mut minds) = (Library::default(), Minds::default());
+    let (library, mut minds) = (Library::default(), <Minds>::default());
     minds.add("", || Box::new(Reborn::default()));
     let world = World::new(library.clone(), Local { geometry: library, minds });
     let server = Server::start(

@@ -10,7 +10,8 @@ use std::{
 
 use hindbrain_host::{Controls, CustomMind, Host, Senses};
 use hindbrain_proto::recording::v1::record::Event;
-use hindbrain_recording::{FileRecorder, Playback, Reader, ReplayOptions, frame::Frame};
+use hindbrain_recorder::FileRecorder;
+use hindbrain_recording::{Playback, Reader, ReplayOptions, frame::Frame};
 use hindbrain_sdk::{Match, pb};
 use prost::Message;
 use tempfile::TempDir;

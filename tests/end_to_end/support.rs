@@ -72,9 +72,13 @@ pub fn arena() -> Deathmatch {
 }
 
 /// Twenty seconds of that. `between` is called after each tick.
-pub fn deathmatch(address: &str, mut between: impl FnMut(u64)) -> Report {
+pub fn deathmatch(address: &str, between: impl FnMut(u64)) -> Report {
+    deathmatch_on(|setup| Match::open_blocking(address, setup).unwrap(), between)
+}
+
+pub fn deathmatch_on(open: impl FnOnce(Setup) -> Match, mut between: impl FnMut(u64)) -> Report {
     let mut game = arena();
-    let mut service = Match::open_blocking(address, game.setup(true)).unwrap();
+    let mut service = open(game.setup(true));
     for tick in 0..400 {
         game.take_declarations().into_iter().for_each(|declarations| service.declare(declarations));
         game.accept(service.step_blocking(game.tick()).unwrap());

@@ -1,6 +1,6 @@
 //! One bot's decisions.
 //!
-//! A [`Mind`] thinks in two steps each tick. It *perceives*, which updates its memory and state and
+//! A [`Mind`] thinks in two steps each tick. It *decides*, which updates its memory and state and
 //! leaves spatial questions; then it *acts* on the answers. [`StockMind`] is the one that ships.
 //! [`custom`] is the small interface for writing another.
 
@@ -27,7 +27,7 @@ pub use stock::StockMind;
 
 /// What the brain service runs. It is not a stable interface; [`custom::CustomMind`] is.
 pub trait Mind {
-    fn perceive(&mut self, briefing: &Briefing, questions: &mut Questions);
+    fn decide(&mut self, briefing: &Briefing, questions: &mut Questions);
 
     /// Fills in `decision`, which starts as the default. Any list of answers may be empty.
     fn act(&mut self, briefing: &Briefing, answers: &Answers, decision: &mut Decision);

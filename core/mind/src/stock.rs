@@ -45,7 +45,7 @@ pub struct StockMind {
 }
 
 impl Mind for StockMind {
-    fn perceive(&mut self, briefing: &Briefing, questions: &mut Questions) {
+    fn decide(&mut self, briefing: &Briefing, questions: &mut Questions) {
         self.proprioception.update(briefing);
         let situation = &self.proprioception.situation(briefing);
         if situation.ahead.teleported

@@ -125,6 +125,7 @@ coded_enum! {
         WrongMuzzle = 13,
         WrongProjectileSpeed = 14,
         WrongClock = 15,
+        RecordingCut = 16,
     }
 }
 
@@ -136,7 +137,7 @@ pub struct Notice {
     pub place: Option<Vec3>,
 }
 
-/// One tick of one match, on its way through brain.
+/// One tick's percepts, and the decisions that the bots make of them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TickBatch {
     pub moment: Moment,

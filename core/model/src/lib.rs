@@ -14,6 +14,11 @@ macro_rules! coded_enum {
         impl $name {
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
+            /// As traces and files spell it, such as `heard_shot`.
+            pub fn name(self) -> String {
+                $crate::snake_case(match self { $(Self::$variant => stringify!($variant),)* })
+            }
+
             pub fn from_code(code: i32) -> Option<Self> {
                 match code {
                     $($code => Some(Self::$variant),)*
@@ -36,6 +41,7 @@ mod reason;
 mod rules;
 mod shape;
 mod sight;
+mod slice;
 mod snapshot;
 mod tick;
 mod view;
@@ -52,6 +58,7 @@ pub use reason::*;
 pub use rules::*;
 pub use shape::*;
 pub use sight::*;
+pub use slice::*;
 pub use snapshot::*;
 pub use tick::*;
 pub use view::*;
@@ -63,3 +70,14 @@ pub type WeaponId = u32;
 pub type LinkId = u32;
 /// Game time in seconds.
 pub type Time = f64;
+
+fn snake_case(camel_case: &str) -> String {
+    let mut name = String::new();
+    for letter in camel_case.chars() {
+        if letter.is_ascii_uppercase() && !name.is_empty() {
+            name.push('_');
+        }
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
+}

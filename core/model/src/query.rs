@@ -24,6 +24,29 @@ impl Questions {
             && self.surveys.is_empty()
     }
 
+    /// Whether every number is one that geometry can work with. A user's mind may ask anything.
+    pub fn is_sound(&self) -> bool {
+        let is_place = |point: &Vec3| point.abs().cmplt(Vec3::splat(1e8)).all();
+        let is_goal = |goal: &Goal| match *goal {
+            Goal::Anywhere(_) => true,
+            Goal::Point(point) | Goal::CoverFrom(point) => is_place(&point),
+            Goal::Vantage { target: point, range: a, height: b }
+            | Goal::LowCover { threat: point, low: a, high: b } => {
+                is_place(&point) && !(a + b).is_nan()
+            }
+        };
+        self.traces.iter().all(|it| [it.from, it.to, Vec3::splat(it.radius)].iter().all(is_place))
+            && self.surface_moves.iter().all(|it| is_place(&it.from) && is_place(&it.to))
+            && self.surveys.iter().all(|it| is_place(&it.from) && it.points.iter().all(is_place))
+            && self.routes.iter().all(|it| {
+                is_place(&it.from)
+                    && is_goal(&it.goal)
+                    && it.avoid_places.iter().all(is_place)
+                    && it.bounds.is_none_or(|bounds| is_place(&bounds.min) && is_place(&bounds.max))
+                    && it.max_length.is_none_or(f32::is_finite)
+            })
+    }
+
     pub fn clear(&mut self) {
         self.traces.clear();
         self.surface_moves.clear();

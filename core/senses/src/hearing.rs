@@ -24,7 +24,7 @@ const LIFT: Vec3 = Vec3::new(0.0, 0.3, 0.0);
 
 /// A sound that a bot has heard, awaiting geometry's word on the line to it.
 pub(crate) struct Noise {
-    bot: u16,
+    pub bot: u16,
     class: SoundClass,
     position: Vec3,
     towards_me: bool,

@@ -9,7 +9,7 @@ const WITHIN_REACH_M: f32 = 2.5;
 const MAX_LOOKS: usize = 24;
 
 pub(crate) struct ItemLook {
-    bot: u16,
+    pub bot: u16,
     line: usize,
     sighting: ItemSighting,
 }

@@ -1,8 +1,8 @@
 //! What each bot can see and hear.
 //!
-//! This is the only gate between the world and a mind. A tick takes two steps:
-//! [`Senses::plan`] lists the sight lines that matter, and [`Senses::perceive`] turns geometry's
-//! answers into one percept for each bot.
+//! This is the only gate between the world and a mind. [`Senses::plan`] lists the sight lines that
+//! matter, and [`Senses::perceive`] turns geometry's answers into one percept for each bot. Both
+//! work on a slice of the bots, between one [`Senses::begin`] and one [`Senses::finish`].
 
 mod dormancy;
 mod events;
@@ -14,12 +14,15 @@ mod sight;
 mod suspicion;
 mod tokens;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    ops::Range,
+};
 
 use glam::Vec3;
 use hindbrain_model::{
-    Attention, BotSpec, Contact, Entity, EntityId, Heard, OwnBody, Parts, Percept, Relation, Rules,
-    Sense, SightAnswers, SightBatch, SoundClass, Tick, Time, Viewer,
+    BotSpec, Contact, Decision, Entity, EntityId, Heard, OwnBody, Parts, Percept, Relation, Rules,
+    Sense, SightAnswers, SightBatch, Slice, SoundClass, Tick, Time, Viewer,
 };
 
 pub use events::Past;
@@ -43,6 +46,8 @@ pub struct Plan {
     pub batch: SightBatch,
     grid: grid::Grid,
     nearby: Vec<u16>,
+    /// Who made each of the tick's sounds.
+    causes: Vec<Option<events::Cause>>,
     stirrings: Vec<dormancy::Stirring>,
     glimpses: Vec<sight::Glimpse>,
     noises: Vec<hearing::Noise>,
@@ -77,8 +82,9 @@ impl Senses {
         self.observers.remove(&bot);
     }
 
-    /// Fills in what the game left out of the tick, starts each percept, and lists the sight lines.
-    pub fn plan(
+    /// Fills in what the game left out of the tick, sets the sleepers apart, and starts a percept
+    /// for each of the other bots.
+    pub fn begin(
         &mut self,
         rules: &Rules,
         tick: &mut Tick,
@@ -93,7 +99,7 @@ impl Senses {
         }
         self.past.complete(tick);
 
-        let Plan { batch, grid, nearby, stirrings, glimpses, noises, item_looks } = plan;
+        let Plan { batch, grid, causes, stirrings, glimpses, noises, item_looks, .. } = plan;
         grid.fill(&tick.entities);
         batch.viewers.clear();
         batch.looks.clear();
@@ -104,25 +110,41 @@ impl Senses {
         noises.clear();
         item_looks.clear();
         self.leave_sleepers_out(rules, tick, batch, stirrings);
-        let (tick, now) = (&*tick, tick.moment.time);
-        percepts.resize_with(tick.bots.len(), Percept::default);
-        let causes: smallvec::SmallVec<[_; 16]> =
-            tick.sounds.iter().map(|sound| self.past.find(tick, sound.cause)).collect();
+        causes.clear();
+        causes.extend(tick.sounds.iter().map(|sound| self.past.find(tick, sound.cause)));
 
-        for ((index, me), percept) in (0..).zip(&tick.bots).zip(percepts.iter_mut()) {
-            let viewer = Viewer { eye: me.eye, axis: me.view.direction() };
-            batch.viewers.push(viewer);
+        percepts.resize_with(tick.bots.len(), Percept::default);
+        for (me, percept) in tick.bots.iter().zip(percepts.iter_mut()) {
+            batch.viewers.push(Viewer { eye: me.eye, axis: me.view.direction() });
             percept.clear();
             percept.me.clone_from(me);
+        }
+        self.tokens.deal(rules, tick, &self.observers, percepts);
+    }
+
+    /// Lists the sight lines that these bots need.
+    pub fn plan(
+        &mut self,
+        rules: &Rules,
+        tick: &Tick,
+        plan: &mut Plan,
+        percepts: &mut [Percept],
+        slice: Slice,
+    ) {
+        let Plan { batch, grid, nearby, causes, glimpses, noises, item_looks, .. } = plan;
+        let now = tick.moment.time;
+        for index in slice.of(percepts.len()) {
+            let (me, percept) = (&tick.bots[index], &mut percepts[index]);
             let Some(observer) = self.observers.get_mut(&me.id) else { continue };
             percept.was_woken = std::mem::take(&mut observer.was_woken);
             percept.sounds.extend(observer.woken_by.take().map(suspicion::glimpse));
             let checks_items = observer.is_due_to_look_about(now);
 
-            let vantage = Vantage { rules, tick, observer, me, viewer, index };
+            let viewer = batch.viewers[index];
+            let vantage = Vantage { rules, tick, observer, me, viewer, index: index as u16 };
             vantage.find_nearby(grid, nearby);
             vantage.plan_sight(nearby, batch, glimpses, percept);
-            vantage.plan_hearing(&causes, batch, noises, percept);
+            vantage.plan_hearing(causes, batch, noises, percept);
             vantage.plan_items(checks_items, batch, item_looks);
             vantage.feel_damage(&self.past, percept);
             let is_for_me = |callout: &&Callout| {
@@ -138,26 +160,31 @@ impl Senses {
                 });
             }
         }
-        self.callouts.retain(|callout| callout.due > now);
-        self.tokens.deal(rules, tick, &self.observers, percepts);
     }
 
-    /// Finishes the percepts. With no answers, the bots are told that they could not look.
+    /// Finishes these bots' percepts. With no answers, they are told that they could not look.
     pub fn perceive(
         &mut self,
         tick: &Tick,
         plan: &Plan,
         answers: Option<&SightAnswers>,
         percepts: &mut [Percept],
+        slice: Slice,
     ) {
+        let bots = slice.of(percepts.len());
         if let Some(answers) = answers {
-            plan.glimpses.iter().for_each(|glimpse| glimpse.resolve(tick, answers, percepts));
-            plan.noises.iter().for_each(|noise| noise.resolve(tick, answers, percepts));
-            plan.item_looks.iter().for_each(|look| look.resolve(answers, percepts));
-            self.wake_stirred(&plan.stirrings, answers);
+            for glimpse in of_bots(&plan.glimpses, &bots, |glimpse| glimpse.bot) {
+                glimpse.resolve(tick, answers, percepts);
+            }
+            for noise in of_bots(&plan.noises, &bots, |noise| noise.bot) {
+                noise.resolve(tick, answers, percepts);
+            }
+            for look in of_bots(&plan.item_looks, &bots, |look| look.bot) {
+                look.resolve(answers, percepts);
+            }
         }
         let elapsed = self.past.elapsed_until(tick.moment.time);
-        for percept in percepts {
+        for percept in &mut percepts[bots] {
             percept.blind = answers.is_none();
             percept.contacts.sort_unstable_by_key(|contact| contact.id);
             if let Some(observer) = self.observers.get_mut(&percept.me.id) {
@@ -166,20 +193,39 @@ impl Senses {
             }
             percept.sounds.sort_by_key(|sound| std::cmp::Reverse(sound.class.rank()));
         }
-        self.past.remember(tick);
     }
 
-    /// Takes note of what a bot will attend to next tick.
-    pub fn attend(&mut self, me: &OwnBody, now: Time, attention: &Attention) {
-        let Some(observer) = self.observers.get_mut(&me.id) else { return };
-        observer.attention.clone_from(attention);
-        let is_speaking =
-            || self.callouts.iter().filter(|callout| callout.caller == me.id).count() >= 4;
-        if let Some(position) = attention.callout.filter(|_| !is_speaking()) {
-            let due = now + Time::from(observer.profile.callout_delay_s);
-            self.callouts.push_back(Callout { due, caller: me.id, team: me.team, position });
+    /// Ends the tick, and takes note of what each bot will attend to in the next.
+    pub fn finish(
+        &mut self,
+        tick: &Tick,
+        plan: &Plan,
+        answers: Option<&SightAnswers>,
+        decisions: &[Decision],
+    ) {
+        let now = tick.moment.time;
+        if let Some(answers) = answers {
+            self.wake_stirred(&plan.stirrings, answers);
+        }
+        self.past.remember(tick);
+        self.callouts.retain(|callout| callout.due > now);
+        for (me, Decision { attention, .. }) in tick.bots.iter().zip(decisions) {
+            let Some(observer) = self.observers.get_mut(&me.id) else { continue };
+            observer.attention.clone_from(attention);
+            let is_speaking =
+                || self.callouts.iter().filter(|callout| callout.caller == me.id).count() >= 4;
+            if let Some(position) = attention.callout.filter(|_| !is_speaking()) {
+                let due = now + Time::from(observer.profile.callout_delay_s);
+                self.callouts.push_back(Callout { due, caller: me.id, team: me.team, position });
+            }
         }
     }
+}
+
+/// The part of a list, in order of bot, that is about these bots.
+fn of_bots<'a, T>(list: &'a [T], bots: &Range<usize>, bot: impl Fn(&T) -> u16) -> &'a [T] {
+    let first_of = |index: usize| list.partition_point(|entry| usize::from(bot(entry)) < index);
+    &list[first_of(bots.start)..first_of(bots.end)]
 }
 
 fn contact(entity: &Entity, relation: Relation, sense: Sense, exposed: Parts) -> Contact {

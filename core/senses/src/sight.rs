@@ -15,7 +15,7 @@ const ALLY_MARGIN_M: f32 = 10.0;
 
 /// An entity that a bot may perceive, if geometry agrees.
 pub(crate) struct Glimpse {
-    bot: u16,
+    pub bot: u16,
     entity: u16,
     look: usize,
     relation: Relation,

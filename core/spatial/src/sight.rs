@@ -2,7 +2,7 @@
 
 use fearless_simd::dispatch;
 use glam::Vec3;
-use hindbrain_model::{Capsule, Line, Look, Outline, Parts, SightAnswers, SightBatch};
+use hindbrain_model::{Capsule, Line, Look, Outline, Parts, SightAnswers, SightBatch, Slice};
 use smallvec::SmallVec;
 
 use crate::{
@@ -25,20 +25,25 @@ impl SightMemory {
 }
 
 impl Scene {
+    /// Answers a slice of the batch. The first slice starts `answers` afresh.
     pub fn look(
         &self,
         obstacles: &Obstacles,
         memory: &mut SightMemory,
         batch: &SightBatch,
         answers: &mut SightAnswers,
+        slice: Slice,
     ) {
         let slots = (batch.looks.len() * 8).next_power_of_two().clamp(64, 1 << 16);
         if memory.blockers.len() < slots {
             memory.blockers.resize(slots, Blockers::default());
         }
-        answers.looks.clear();
+        if slice.is_first() {
+            answers.looks.clear();
+            answers.lines.clear();
+        }
         let mut bundles = SmallVec::<[Bundle; MAX_BEAMS]>::new();
-        for looks in batch.looks.chunks(MAX_BEAMS) {
+        for looks in batch.looks[slice.of(batch.looks.len())].chunks(MAX_BEAMS) {
             bundles.clear();
             dispatch!(self.sight.instructions, _ => for look in looks {
                 bundles.push(bundle_for(batch, look, *memory.of(look)));
@@ -52,17 +57,22 @@ impl Scene {
             }
             answers.looks.extend(bundles.iter().map(|bundle| bundle.clear));
         }
-        self.measure_lines(obstacles, &batch.lines, &mut answers.lines);
+        self.measure_lines(
+            obstacles,
+            &batch.lines[slice.of(batch.lines.len())],
+            &mut answers.lines,
+        );
     }
 
     fn measure_lines(&self, obstacles: &Obstacles, lines: &[Line], reaches: &mut Vec<f32>) {
-        reaches.clear();
+        let first = reaches.len();
         reaches.extend(lines.iter().map(|&Line { from, to, walls }| match walls {
             true => obstacles.solid_reach(from, to, 0.0),
             false => f32::from(!obstacles.hide(from, to, 0.0)),
         }));
         for (tree, walls) in [(&self.sight, false), (&self.walls, true)] {
-            let lines = lines.iter().zip(&mut *reaches).filter(|(line, _)| line.walls == walls);
+            let lines =
+                lines.iter().zip(&mut reaches[first..]).filter(|(line, _)| line.walls == walls);
             tree.cut_short(lines.map(|(line, reach)| Ray {
                 from: line.from,
                 along: line.to - line.from,

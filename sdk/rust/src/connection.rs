@@ -55,7 +55,7 @@ impl Connection {
         static STREAMS: AtomicU64 = AtomicU64::new(0);
         let (number, (opening, first)) = (STREAMS.fetch_add(1, Relaxed), mpsc::unbounded());
         let _ = opening.unbounded_send(play_request::Message::Open(pb::Open {
-            client: concat!("hindbrain-sdk ", env!("CARGO_PKG_VERSION")).to_owned(),
+            client: crate::CLIENT.to_owned(),
             settings: Some(setup.settings.clone()),
             level: setup.level.hashes().to_vec(),
             declarations: Some(mailbox.lock().outbox.accepted.clone()),

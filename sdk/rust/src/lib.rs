@@ -5,6 +5,8 @@
 //! over time, so end each one that you build with `..Default::default()`. Its enums gain
 //! variants, so the compiler asks for a `_` arm.
 //!
+//! To run the bots in the game's own process, open the match with `Match::open_embedded` instead.
+//!
 //! ```no_run
 //! use hindbrain_sdk::{Controls, LevelData, Match, Setup, pb};
 //!
@@ -30,6 +32,10 @@
 mod connection;
 mod controls;
 mod dial;
+#[cfg(feature = "embedded")]
+mod embedding;
+#[cfg(feature = "embedded")]
+mod engine;
 mod error;
 mod keeper;
 mod ledger;
@@ -41,8 +47,16 @@ mod session;
 mod setup;
 
 pub use controls::{ActionRequest, Control, Controls};
+#[cfg(feature = "embedded")]
+pub use embedding::Embedding;
 pub use error::Error;
 pub use hindbrain_proto::v1 as pb;
 pub use level::LevelData;
 pub use session::{Event, Match};
 pub use setup::{Security, Setup};
+
+/// What a mind of your own is written with, for [`Embedding::with_mind`].
+#[cfg(feature = "embedded")]
+pub use hindbrain_mind::custom;
+
+const CLIENT: &str = concat!("hindbrain-sdk ", env!("CARGO_PKG_VERSION"));

@@ -157,6 +157,16 @@ impl Mailbox {
         Poll::Pending
     }
 
+    /// For an embedded match's worker: waits for a message, or for the match to close.
+    #[cfg(feature = "embedded")]
+    pub async fn wait_for_post(&self) -> Result<(), Error> {
+        let check = |state: &mut State| match &state.closed {
+            Some(error) => Some(Err(error.clone())),
+            None => state.outbox.has_message().then_some(Ok(())),
+        };
+        self.until(&self.sender, check).await
+    }
+
     /// For the game: waits until `check` finds something.
     pub async fn wait<T>(&self, check: impl FnMut(&mut State) -> Option<T>) -> T {
         self.until(&self.game, check).await

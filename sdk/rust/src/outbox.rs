@@ -87,6 +87,11 @@ impl Outbox {
         self.waiting.iter().any(|message| matches!(message, Message::Tick(_)))
     }
 
+    #[cfg(feature = "embedded")]
+    pub fn has_message(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
     pub fn pop(&mut self) -> Option<Message> {
         self.waiting.pop_front()
     }

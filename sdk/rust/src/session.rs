@@ -4,7 +4,9 @@ use std::{mem, sync::Arc, thread};
 
 use futures::executor::block_on;
 
-use crate::{Error, Setup, keeper::Keeper, mailbox::Mailbox, pb};
+#[cfg(feature = "embedded")]
+use crate::{Embedding, engine::Engine};
+use crate::{Error, Setup, keeper::Keeper, mailbox::Mailbox, outbox::Outbox, pb};
 
 /// A change in whether the service is there.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +32,9 @@ pub enum Event {
 pub struct Match {
     mailbox: Arc<Mailbox>,
     last_tick: Option<u64>,
+    /// Never locked: the mutex only lets a match be shared between threads, as minds cannot.
+    #[cfg(feature = "embedded")]
+    engine: std::sync::Mutex<Option<Engine>>,
 }
 
 impl Match {
@@ -53,19 +58,59 @@ impl Match {
         Self::on_thread(address, setup, true)
     }
 
-    fn new(address: &str, mut setup: Setup, waits_for_service: bool) -> (Self, Keeper) {
+    /// Opens a match in this process, with no socket and no service, once its level is baked. It
+    /// takes the same calls as any other, and in lockstep gives the same intents.
+    #[cfg(feature = "embedded")]
+    pub fn open_embedded(embedding: &Embedding, setup: Setup) -> Result<Self, Error> {
+        if embedding.has_worker {
+            return block_on(Self::open_embedded_in_background(embedding, setup)?.once_open());
+        }
+        let mut game = Self::unopened(&setup);
+        game.engine = Some(Engine::on_caller(setup, embedding.resources()?, &game.mailbox)?).into();
+        // The opening is no news to a caller that has waited for it.
+        game.take_event();
+        Ok(game)
+    }
+
+    /// The same, but always on a worker, and it returns at once. Play as usual: intents come after
+    /// [`Event::Opened`]. If the setup is at fault, [`poll`](Self::poll) says so.
+    #[cfg(feature = "embedded")]
+    pub fn open_embedded_in_background(embedding: &Embedding, setup: Setup) -> Result<Self, Error> {
+        let mut game = Self::unopened(&setup);
+        let mailbox = Arc::clone(&game.mailbox);
+        game.engine = Some(Engine::on_worker(setup, embedding.resources()?, mailbox)?).into();
+        Ok(game)
+    }
+
+    fn unopened(setup: &Setup) -> Self {
         let mailbox = Arc::new(Mailbox::default());
-        let mut state = mailbox.lock();
-        state.outbox.lockstep = setup.settings.lockstep;
-        state.outbox.accepted = mem::take(&mut setup.declarations);
-        drop(state);
+        mailbox.lock().outbox.lockstep = setup.settings.lockstep;
+        Self {
+            mailbox,
+            last_tick: None,
+            #[cfg(feature = "embedded")]
+            engine: None.into(),
+        }
+    }
+
+    fn post(&mut self, add: impl FnOnce(&mut Outbox, bool)) {
+        self.mailbox.post(add);
+        #[cfg(feature = "embedded")]
+        if let Ok(Some(engine)) = self.engine.get_mut() {
+            engine.run(&self.mailbox);
+        }
+    }
+
+    fn new(address: &str, mut setup: Setup, waits_for_service: bool) -> (Self, Keeper) {
+        let game = Self::unopened(&setup);
+        game.mailbox.lock().outbox.accepted = mem::take(&mut setup.declarations);
         let keeper = Keeper {
             address: address.to_owned(),
             setup,
-            mailbox: Arc::clone(&mailbox),
+            mailbox: Arc::clone(&game.mailbox),
             waits_for_service,
         };
-        (Self { mailbox, last_tick: None }, keeper)
+        (game, keeper)
     }
 
     fn on_thread(address: &str, setup: Setup, waits_for_service: bool) -> Result<Self, Error> {
@@ -109,14 +154,14 @@ impl Match {
     /// Adds or changes bots, orders, kinds and so on, before the next tick. A refusal comes back
     /// from a later `poll`, `receive` or `step`.
     pub fn declare(&mut self, declarations: pb::Declarations) {
-        self.mailbox.post(|outbox, is_connected| outbox.declare(declarations, is_connected));
+        self.post(|outbox, is_connected| outbox.declare(declarations, is_connected));
     }
 
     /// Sends a tick without waiting. If the connection has stalled or is lost, a real-time tick
     /// replaces the one before it and takes over its sounds and damage.
     pub fn send(&mut self, tick: pb::Tick) {
         self.last_tick = self.last_tick.max(Some(tick.number));
-        self.mailbox.post(|outbox, is_connected| outbox.tick(tick, is_connected));
+        self.post(|outbox, is_connected| outbox.tick(tick, is_connected));
     }
 
     /// The newest intents, if any have come since the last call. After any error but
@@ -145,7 +190,7 @@ impl Match {
             )));
         }
         self.last_tick = Some(number);
-        self.mailbox.post(|outbox, is_connected| outbox.awaited_tick(tick, is_connected));
+        self.post(|outbox, is_connected| outbox.awaited_tick(tick, is_connected));
         loop {
             let intents = self.receive().await?;
             if intents.tick == number {
@@ -163,5 +208,9 @@ impl Match {
 impl Drop for Match {
     fn drop(&mut self) {
         self.mailbox.close(Error::Closed("the game closed the match".to_owned()));
+        #[cfg(feature = "embedded")]
+        if let Some(engine) = self.engine.get_mut().ok().and_then(Option::take) {
+            engine.stop(&self.mailbox);
+        }
     }
 }

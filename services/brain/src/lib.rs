@@ -4,19 +4,15 @@
 //! gRPC, and [`Remote`] is the other end of that.
 
 mod actor;
-mod minds;
 mod remote;
-mod seat;
 mod service;
 mod session;
-mod table;
 
 use hindbrain_model::{Changes, Snapshots, TickBatch};
 use hindbrain_ops::Booking;
 use hindbrain_wire::LevelName;
 use tonic::Status;
 
-pub use minds::Minds;
 pub use remote::Remote;
 pub use service::{SERVICE_NAME, Service};
 pub use session::Local;

@@ -1,29 +1,34 @@
 //! One match's actors, and the two rounds of messages that make up their tick.
 
-use std::{cell::RefCell, collections::BTreeMap, mem, rc::Rc, sync::Arc};
+use std::{collections::BTreeMap, mem, sync::Arc};
 
-use actix::MailboxError;
+use actix::{Actor, Addr, MailboxError};
 use hindbrain_geometry::{Geometry, GeometrySession};
-use hindbrain_model::{
-    Changes, Decision, EntityId, Inquiry, Moment, Rules, Snapshot, Snapshots, TickBatch,
-};
-use hindbrain_ops::{Arrival, Booking, Pool, stage, trace};
+use hindbrain_model::{Changes, Decision, EntityId, Inquiry, Slice, Snapshots, TickBatch};
+use hindbrain_ops::{Arrival, BOTS_AT_A_STRETCH, Booking, Pool, stage, trace};
+use hindbrain_sim::{Bot, Minds, TickInfo};
 use hindbrain_wire::{LevelName, LevelSource};
 use tonic::Status;
 use tracing::{Instrument, Span};
 
 use crate::{
-    Brain, BrainSession, Minds,
-    actor::{BotActor, Rebrief, Restore, Save},
-    seat::Seat,
-    table::{Cue, Start, Table},
+    Brain, BrainSession,
+    actor::{Act, BotActor, Decide, Redeclare, Restore, Save, Trace, Work},
 };
 
-/// A larger match lets its thread's other matches run in between.
-const BOTS_AT_A_STRETCH: usize = 64;
+/// Working memory for one tick's messages.
+#[derive(Default)]
+#[expect(clippy::vec_box, reason = "each box is sent in a message")]
+struct Buffers {
+    idle: Vec<Box<Work>>,
+    /// The work of the bots that await answers, each with its index in the batch.
+    asking: Vec<(usize, Box<Work>)>,
+    /// Their questions, in the same order. Any more are kept for their memory.
+    inquiries: Vec<Inquiry>,
+}
 
 thread_local! {
-    static INQUIRIES: Pool<Vec<Inquiry>> = Pool::default();
+    static BUFFERS: Pool<Buffers> = Pool::default();
 }
 
 /// Brain in this process.
@@ -42,19 +47,16 @@ impl<G: Geometry> Brain for Local<G> {
         level: &LevelName,
         booking: Booking,
     ) -> Result<Self::Session, Status> {
+        let level = LevelSource { name: level.clone(), chunks: Vec::new() };
         Ok(Session {
-            geometry: self
-                .geometry
-                .open(&LevelSource { name: level.clone(), chunks: Vec::new() }, booking)
-                .await?,
+            geometry: self.geometry.open(&level, booking).await?,
             has_geometry: true,
             is_moving: booking.arrival == Arrival::Moving,
+            has_rules: false,
             names: self.minds.names(),
             minds: self.minds.clone(),
-            rules: None,
-            seats: BTreeMap::new(),
-            last: None,
-            table: Rc::default(),
+            actors: BTreeMap::new(),
+            info: Arc::default(),
         })
     }
 }
@@ -64,12 +66,12 @@ pub struct Session<G> {
     has_geometry: bool,
     /// The match is already being played, so its first tick must not wait for a bake.
     is_moving: bool,
+    has_rules: bool,
     minds: Minds,
     names: Vec<String>,
-    rules: Option<Arc<Rules>>,
-    seats: BTreeMap<EntityId, Seat>,
-    last: Option<Moment>,
-    table: Rc<RefCell<Table>>,
+    /// An actor stops when its address is dropped.
+    actors: BTreeMap<EntityId, Addr<BotActor>>,
+    info: Arc<TickInfo>,
 }
 
 impl<G: GeometrySession> BrainSession for Session<G> {
@@ -79,25 +81,23 @@ impl<G: GeometrySession> BrainSession for Session<G> {
 
     async fn change(&mut self, changes: Changes) -> Result<(), Status> {
         if let Some(rules) = changes.rules {
-            if self.rules.as_ref().is_none_or(|old| old.walkers() != rules.walkers()) {
-                let wait = rules.lockstep || self.rules.is_none() && !self.is_moving;
+            let is_first = !mem::replace(&mut self.has_rules, true);
+            if is_first || self.info.rules.walkers() != rules.walkers() {
+                let wait = rules.lockstep || is_first && !self.is_moving;
                 let prepared = self.geometry.prepare(&rules.walkers(), wait).await;
                 self.note_geometry(prepared.map(drop));
             }
-            self.table.borrow_mut().rules = Arc::clone(&rules);
-            self.rules = Some(rules);
+            Arc::make_mut(&mut self.info).rules = rules;
         }
-        for id in &changes.removed {
-            self.seats.remove(id);
-        }
-        for bot in changes.bots {
-            match self.seats.get_mut(&bot.id) {
-                Some(seat) => seat.ask(Rebrief(bot)).await.map_err(lost_actor)?,
-                None => {
-                    let id = bot.id;
-                    let actor = BotActor::new(bot, self.minds.clone(), Rc::clone(&self.table));
-                    self.seats.insert(id, Seat::new(actor, Rc::clone(&self.table)));
-                }
+        changes.removed.iter().for_each(|id| drop(self.actors.remove(id)));
+        for spec in changes.bots {
+            let id = spec.id;
+            match self.actors.get(&id) {
+                Some(actor) => actor.send(Redeclare(spec)).await.map_err(lost_actor)?,
+                None => drop(
+                    self.actors
+                        .insert(id, BotActor::new(Bot::new(spec, self.minds.clone())).start()),
+                ),
             }
         }
         Ok(())
@@ -105,111 +105,112 @@ impl<G: GeometrySession> BrainSession for Session<G> {
 
     async fn think(&mut self, batch: &mut TickBatch) -> Result<(), Status> {
         let span = stage!("brain.think", bots = trace::number(batch.percepts.len()));
-        mem::swap(&mut self.table.borrow_mut().batch, batch);
-        self.table.borrow_mut().inquiries = INQUIRIES.with(Pool::take);
-        let outcome = self.take_turns().instrument(span).await;
-        let table = &mut *self.table.borrow_mut();
-        mem::swap(&mut table.batch, batch);
-        table.span = None;
-        INQUIRIES.with(|pool| pool.give_back(mem::take(&mut table.inquiries)));
-        outcome
+        let info = Arc::make_mut(&mut self.info);
+        info.overlay = Arc::clone(&batch.overlay);
+        info.timeline.advance(batch.moment);
+        batch.decisions.resize_with(batch.percepts.len(), Decision::default);
+
+        let mut buffers = BUFFERS.with(Pool::take);
+        let rounds = async {
+            self.decide(batch, &mut buffers).await?;
+            batch.lacked_geometry = !self.answer(&mut buffers).await;
+            self.act(batch, &mut buffers).await
+        };
+        rounds.instrument(span).await?;
+        BUFFERS.with(|pool| pool.give_back(buffers));
+        Ok(())
     }
 
     async fn save(&mut self) -> Snapshots {
+        let timeline = self.info.timeline;
+        let requests: Vec<_> =
+            self.actors.values().map(|actor| actor.send(Save(timeline))).collect();
         let mut bots = Vec::new();
-        // A bot that this round has not listed will start afresh anyway.
-        for seat in self.seats.values_mut() {
-            let Some((number, life)) = seat.seen else { continue };
-            let life = self.last.is_some_and(|last| last.number == number).then_some(life);
-            bots.extend(seat.ask(Save).await.map(|kept| Snapshot { life, ..kept }));
+        for request in requests {
+            bots.extend(request.await.ok().flatten());
         }
-        Snapshots { last: self.last, bots }
+        Snapshots { last: timeline.last, bots }
     }
 
     async fn restore(&mut self, Snapshots { last, bots }: Snapshots) {
-        let Some(last) = last else { return };
-        self.last = Some(last);
-        for kept in bots {
-            if let Some(seat) = self.seats.get_mut(&kept.bot) {
-                seat.seen = Some(
-                    kept.life.map_or((last.number.wrapping_sub(1), 0), |life| (last.number, life)),
-                );
-                let _ = seat.ask(Restore(kept, last.time)).await;
+        let timeline = &mut Arc::make_mut(&mut self.info).timeline;
+        timeline.last = last.or(timeline.last);
+        for snapshot in bots {
+            if let Some(actor) = self.actors.get(&snapshot.bot) {
+                // A mailbox keeps its order, so this comes before the next percept.
+                actor.do_send(Restore(snapshot, *timeline));
             }
         }
     }
 }
 
 impl<G: GeometrySession> Session<G> {
-    /// The batch is on the table meanwhile.
-    async fn take_turns(&mut self) -> Result<(), Status> {
-        self.deal_percepts().await?;
+    fn actor_for(&self, work: &Work) -> Result<&Addr<BotActor>, Status> {
+        let actor = self.actors.get(&work.percept.me.id);
+        actor.ok_or_else(|| Status::failed_precondition("a percept is for a bot that has no actor"))
+    }
 
-        let (asking, overlay, mut inquiries) = {
-            let table = &mut *self.table.borrow_mut();
-            table.batch.lacked_geometry = false;
-            (table.asking.len(), Arc::clone(&table.batch.overlay), mem::take(&mut table.inquiries))
-        };
-        if asking == 0 {
-            self.table.borrow_mut().inquiries = inquiries;
-            self.geometry.tend().await;
-            return Ok(());
-        }
-        let answered = self.geometry.answer(&overlay, &mut inquiries[..asking]).await;
-        {
-            let table = &mut *self.table.borrow_mut();
-            (table.inquiries, table.batch.lacked_geometry) = (inquiries, answered.is_err());
-        }
-        self.note_geometry(answered);
-        for slot in 0..asking {
-            let (id, _) = self.bot_at(self.table.borrow().asking[slot]).ok_or_else(no_actor)?;
-            self.seats.get_mut(&id).ok_or_else(no_actor)?.prompt(&self.table, Cue::Act(slot));
-            give_way(slot).await;
+    /// The first round. The thread's other matches run while each slice's replies are awaited.
+    async fn decide(&self, batch: &mut TickBatch, buffers: &mut Buffers) -> Result<(), Status> {
+        let trace = trace::is_sampled()
+            .then(|| Arc::new(Trace { parent: Span::current(), only: batch.traced_bot.clone() }));
+        let bots = batch.percepts.len();
+        for slice in Slice::split(bots, BOTS_AT_A_STRETCH) {
+            let mut requests = Vec::with_capacity(slice.of(bots).len());
+            for index in slice.of(bots) {
+                let mut work = buffers.idle.pop().unwrap_or_default();
+                mem::swap(&mut work.percept, &mut batch.percepts[index]);
+                let actor = self.actor_for(&work)?;
+                let info = Arc::clone(&self.info);
+                requests.push((index, actor.send(Decide { info, work, trace: trace.clone() })));
+            }
+            for (index, request) in requests {
+                let work = request.await.map_err(lost_actor)?;
+                if work.inquiry.questions.is_empty() {
+                    buffers.collect(batch, index, work);
+                } else {
+                    buffers.asking.push((index, work));
+                }
+            }
         }
         Ok(())
     }
 
-    /// The id and the life in one of the percepts.
-    fn bot_at(&self, index: usize) -> Option<(EntityId, u32)> {
-        let table = self.table.borrow();
-        table.batch.percepts.get(index).map(|percept| (percept.me.id, percept.me.life))
+    /// Puts all the questions to geometry at once. False if it did not answer.
+    async fn answer(&mut self, buffers: &mut Buffers) -> bool {
+        let asking = buffers.asking.len();
+        if asking == 0 {
+            self.geometry.tend().await;
+            return true;
+        }
+        buffers.swap_inquiries();
+        let answered =
+            self.geometry.answer(&self.info.overlay, &mut buffers.inquiries[..asking]).await;
+        buffers.swap_inquiries();
+        self.note_geometry(answered);
+        self.has_geometry
     }
 
-    async fn deal_percepts(&mut self) -> Result<(), Status> {
-        let moment = {
-            let Table { batch, asking, span, .. } = &mut *self.table.borrow_mut();
-            if !batch.percepts.iter().all(|percept| self.seats.contains_key(&percept.me.id)) {
-                return Err(no_actor());
+    /// The second round, for the bots that had questions.
+    async fn act(&self, batch: &mut TickBatch, buffers: &mut Buffers) -> Result<(), Status> {
+        while !buffers.asking.is_empty() {
+            let slice = ..buffers.asking.len().min(BOTS_AT_A_STRETCH);
+            let mut requests = Vec::with_capacity(slice.end);
+            for (index, work) in buffers.asking.drain(slice) {
+                let actor = self.actor_for(&work)?;
+                requests.push((index, actor.send(Act { info: Arc::clone(&self.info), work })));
             }
-            asking.clear();
-            *span = trace::is_sampled().then(Span::current);
-            batch.decisions.resize_with(batch.percepts.len(), Decision::default);
-            batch.moment
-        };
-        let last = self.last.replace(moment);
-        if last.is_some_and(|last| moment.starts_afresh_after(&last)) {
-            self.seats.values_mut().for_each(|seat| seat.seen = None);
-        }
-        let mut index = 0;
-        while let Some((id, life)) = self.bot_at(index) {
-            let seat = self.seats.get_mut(&id).ok_or_else(no_actor)?;
-            let start = match seat.seen.replace((moment.number, life)) {
-                None => Start::NewRound,
-                seen if seen == last.map(|last| (last.number, life)) => Start::Continues,
-                Some(_) => Start::NewLife,
-            };
-            seat.prompt(&self.table, Cue::Perceive(index, start));
-            give_way(index).await;
-            index += 1;
+            for (index, request) in requests {
+                buffers.collect(batch, index, request.await.map_err(lost_actor)?);
+            }
         }
         Ok(())
     }
 
     /// Bots carry on without geometry, so losing it is only worth a line in the log.
     fn note_geometry(&mut self, outcome: Result<(), Status>) {
-        if let (Err(status), true) =
-            (&outcome, mem::replace(&mut self.has_geometry, outcome.is_ok()))
-        {
+        let had_geometry = mem::replace(&mut self.has_geometry, outcome.is_ok());
+        if let (Err(status), true) = (outcome, had_geometry) {
             tracing::warn!(
                 cause = status.message(),
                 "geometry is not answering; bots keep their routes and hold fire"
@@ -218,16 +219,23 @@ impl<G: GeometrySession> Session<G> {
     }
 }
 
+impl Buffers {
+    /// Puts a bot's percept back in the batch, with its decision.
+    fn collect(&mut self, batch: &mut TickBatch, index: usize, mut work: Box<Work>) {
+        mem::swap(&mut work.percept, &mut batch.percepts[index]);
+        mem::swap(&mut work.decision, &mut batch.decisions[index]);
+        self.idle.push(work);
+    }
+
+    /// Geometry takes the inquiries side by side. A second call puts them back.
+    fn swap_inquiries(&mut self) {
+        self.inquiries.resize_with(self.inquiries.len().max(self.asking.len()), Inquiry::default);
+        for ((_, work), inquiry) in self.asking.iter_mut().zip(&mut self.inquiries) {
+            mem::swap(&mut work.inquiry, inquiry);
+        }
+    }
+}
+
 fn lost_actor(error: MailboxError) -> Status {
     Status::internal(format!("a bot's actor stopped: {error}"))
-}
-
-fn no_actor() -> Status {
-    Status::failed_precondition("a percept is for a bot that has no actor")
-}
-
-async fn give_way(index: usize) {
-    if (index + 1).is_multiple_of(BOTS_AT_A_STRETCH) {
-        tokio::task::yield_now().await;
-    }
 }

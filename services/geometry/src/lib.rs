@@ -1,10 +1,8 @@
 //! The service that holds levels and answers spatial questions.
 //!
-//! It knows nothing of matches, teams or bots. [`Library`] does the work, [`Service`] offers it over
+//! It knows nothing of matches, teams or bots. A `Library` does the work, [`Service`] offers it over
 //! gRPC, and [`Remote`] is the other end of that.
 
-mod cache;
-mod library;
 mod line;
 mod remote;
 mod service;
@@ -17,10 +15,8 @@ use hindbrain_ops::Booking;
 use hindbrain_wire::LevelSource;
 use tonic::Status;
 
-pub use cache::Cache;
-pub use library::Library;
 pub use remote::Remote;
-pub use service::{SERVICE_NAME, Service};
+pub use service::{SERVICE_NAME, Service, keep_tidy};
 
 /// Geometry, in this process or another.
 pub trait Geometry: Clone + Send + Sync + 'static {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use hindbrain_library::Library;
 use hindbrain_model::{SightAnswers, SightBatch, limits};
 use hindbrain_ops::{Admission, Arrival, Booking, Replies, ReplyStream, Workers, trace};
 use hindbrain_proto::cluster::v1::{
@@ -13,9 +14,15 @@ use hindbrain_wire::{LevelName, LevelSource, Upload, cluster};
 use tonic::{Request, Response, Status, Streaming, service::Routes};
 use tracing::Instrument;
 
-use crate::{Geometry, GeometrySession, Library};
+use crate::{Geometry, GeometrySession};
 
 pub const SERVICE_NAME: &str = geometry_service_server::SERVICE_NAME;
+
+/// Has a server's threads drop each level once it has been idle for as long as a match may be.
+pub fn keep_tidy(library: &Library, workers: &Workers) {
+    let (library, idle) = (library.clone(), workers.admission().capacity().idle);
+    workers.every(idle / 10, move || library.evict(idle));
+}
 
 pub struct Service {
     library: Library,
@@ -24,7 +31,7 @@ pub struct Service {
 
 impl Service {
     pub fn routes(library: Library, workers: Workers) -> Routes {
-        library.keep_tidy(&workers);
+        keep_tidy(&library, &workers);
         Routes::new(
             GeometryServiceServer::new(Self { library, workers })
                 .max_decoding_message_size(limits::HOP_BYTES),
@@ -75,7 +82,7 @@ impl Consultation {
         let mut ticket =
             (booking.arrival != Arrival::Standby).then(|| admission.admit(booking)).transpose()?;
         let level = self.receive_level(LevelName::read(&name)?, &library).await?;
-        let mut session = library.open(&level, booking).await?;
+        let mut session = Geometry::open(&library, &level, booking).await?;
         drop(level);
         self.reply(Message::Ready(Ready::default())).await?;
 

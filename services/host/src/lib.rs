@@ -10,11 +10,14 @@ mod security;
 
 use std::{io, net::SocketAddr, num::NonZero, path::PathBuf, sync::Arc, thread, time::Duration};
 
-use hindbrain_brain::{self as brain, Brain, Minds};
-use hindbrain_geometry::{self as geometry, Cache, Geometry, Library};
+use hindbrain_brain::{self as brain, Brain};
+use hindbrain_geometry::{self as geometry, Geometry};
+use hindbrain_library::{Cache, Library};
 use hindbrain_mind::custom::Embodied;
 use hindbrain_ops::{Capacity, Listener, Replicas, Workers, metrics::METRICS};
-use hindbrain_world::{self as world, Recorder, World};
+use hindbrain_recorder::Recorder;
+use hindbrain_sim::Minds;
+use hindbrain_world::{self as world, World};
 use tonic::service::Routes;
 
 pub use hindbrain_mind::custom::{
@@ -45,10 +48,7 @@ impl Host {
         make: impl Fn() -> M + Send + Sync + 'static,
     ) -> Self {
         let make = Arc::new(make);
-        self.minds.add(name, move || {
-            let make = Arc::clone(&make);
-            Box::new(Embodied::new(move || make()))
-        });
+        self.minds.add(name, move || Box::new(Embodied::new(Arc::clone(&make) as _)));
         self
     }
 
@@ -112,7 +112,7 @@ impl Host {
         let brain = brain::Local { geometry: library.clone(), minds: self.minds.clone() };
         let world = self.world(address, library.clone(), brain)?;
         self.start(address, world::SERVICE_NAME, move |workers| {
-            library.keep_tidy(&workers);
+            geometry::keep_tidy(&library, &workers);
             world.routes(workers)
         })
     }

@@ -65,7 +65,7 @@ impl Declared {
 
     /// Has the minds give their whole routes, for a recording. That changes no intent.
     #[must_use]
-    pub fn with_routes(mut self) -> Self {
+    pub(crate) fn with_routes(mut self) -> Self {
         Arc::make_mut(&mut self.rules).route_corners = limits::ROUTE_CORNERS;
         self
     }

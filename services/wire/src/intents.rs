@@ -173,7 +173,9 @@ mod tests {
         macro_rules! compare {
             ($($name:ident),*) => {$(
                 for &value in model::$name::ALL {
-                    assert_eq!(format!("{:?}", pb::$name::try_from(value as i32).unwrap()), format!("{value:?}"));
+                    let theirs = pb::$name::try_from(value as i32).unwrap();
+                    assert_eq!(format!("{theirs:?}"), format!("{value:?}"));
+                    assert!(theirs.as_str_name().to_lowercase().ends_with(&value.name()));
                 }
                 assert_eq!((1..1000).filter(|&code| pb::$name::is_valid(code)).count(), model::$name::ALL.len());
             )*};

@@ -9,8 +9,9 @@ use std::{
 };
 
 use bytes::Bytes;
+use hindbrain_library::{Budget, Share};
 use hindbrain_model::limits;
-use hindbrain_ops::{Budget, CallerId, Share, lock};
+use hindbrain_ops::{CallerId, lock};
 use hindbrain_wire::{ChunkHash, LevelSource};
 use tonic::Status;
 

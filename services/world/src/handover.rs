@@ -5,26 +5,14 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use hindbrain_checks::IntegrationChecks;
-use hindbrain_model::{Snapshots, limits};
-use hindbrain_senses::Senses;
-use hindbrain_wire::{IntentWriter, cluster};
+use hindbrain_model::limits;
+use hindbrain_wire::{MatchState, cluster};
 use hmac::{Hmac, Mac};
-use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 
 const SEAL_BYTES: usize = 32;
 /// It has to fit in `open`, beside the declarations.
 const MAX_BYTES: usize = limits::MESSAGE_BYTES * 3 / 4;
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Handover {
-    pub senses: Senses,
-    pub checks: IntegrationChecks,
-    pub writer: IntentWriter,
-    pub snapshots: Snapshots,
-}
 
 /// The secret that replicas share. With none, nothing is handed over or taken up.
 #[derive(Clone, Default)]
@@ -36,7 +24,7 @@ impl HandoverKey {
     }
 
     /// Of a match too large to carry whole, the last bots start afresh.
-    pub(crate) fn seal(&self, mut handover: Handover) -> Bytes {
+    pub(crate) fn seal(&self, mut handover: MatchState) -> Bytes {
         let mut state = cluster::write_named(&handover);
         while state.len() > MAX_BYTES && !handover.snapshots.bots.is_empty() {
             handover.snapshots.bots.truncate(handover.snapshots.bots.len() * 3 / 4);
@@ -62,7 +50,7 @@ mod tests {
     #[test]
     fn only_an_untouched_state_under_the_same_key_is_taken_up() {
         let key = |secret: &[u8]| HandoverKey(Some(secret.into()));
-        let sealed = key(b"ours").seal(Handover::default());
+        let sealed = key(b"ours").seal(MatchState::default());
         assert!(key(b"ours").unseal(&sealed).is_some());
         assert!(key(b"theirs").unseal(&sealed).is_none());
         assert!(HandoverKey(None).unseal(&sealed).is_none());

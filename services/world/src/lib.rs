@@ -9,7 +9,6 @@ mod game;
 mod handover;
 mod opening;
 mod pace;
-mod recorder;
 mod stream;
 mod wire;
 
@@ -19,16 +18,15 @@ use axum::{Extension, Router, extract, routing::post};
 use hindbrain_brain::Brain;
 use hindbrain_geometry::Geometry;
 use hindbrain_model::limits;
-use hindbrain_ops::{Arrival, Booking, Caller, CallerId, Standing, Workers};
-use hindbrain_proto::v1::{Declarations, PlayResponse, world_service_server};
-use hindbrain_wire::{Declared, Envelope, LevelSource};
+use hindbrain_ops::{Caller, CallerId, Standing, Workers};
+use hindbrain_proto::v1::{PlayResponse, world_service_server};
+use hindbrain_recorder::Recorder;
+use hindbrain_wire::Envelope;
 use tonic::{Request, Status, Streaming, server::Grpc, service::Routes};
 use tonic_prost::ProstCodec;
 
 use chunks::ChunkStore;
-pub use game::Game;
 pub use handover::HandoverKey;
-pub use recorder::Recorder;
 
 pub const SERVICE_NAME: &str = world_service_server::SERVICE_NAME;
 
@@ -61,31 +59,6 @@ impl<G: Geometry, B: Brain> World<G, B> {
     #[must_use]
     pub fn with_key(self, key: HandoverKey) -> Self {
         Self { key, ..self }
-    }
-
-    /// Starts a match, once its level is baked. It must run within an actix system.
-    pub async fn open(
-        &self,
-        level: &LevelSource,
-        name: &str,
-        declared: Declared,
-        first: &Declarations,
-    ) -> Result<Game<G::Session, B::Session>, Status> {
-        self.open_as(Arrival::New, level, name, declared, first).await
-    }
-
-    async fn open_as(
-        &self,
-        arrival: Arrival,
-        level: &LevelSource,
-        name: &str,
-        declared: Declared,
-        first: &Declarations,
-    ) -> Result<Game<G::Session, B::Session>, Status> {
-        let booking = Booking::new(arrival, declared.rules(), first.bots.len());
-        let geometry = self.geometry.open(level, booking).await?;
-        Game::open(geometry, self.brain.open(name, &level.name, booking).await?, declared, first)
-            .await
     }
 
     /// Not the generated server, because requests are checked before they are decoded.

@@ -5,25 +5,22 @@ use std::time::Duration;
 use hindbrain_brain::Brain;
 use hindbrain_geometry::Geometry;
 use hindbrain_ops::{Admission, Arrival, Booking, CallerId};
-use hindbrain_proto::{
-    recording::v1::{Start, record::Event},
-    v1::{self as pb, play_response::Message as Reply},
-};
-use hindbrain_wire::{Declared, Invalid, Letter, LevelName, LevelSource, Upload};
+use hindbrain_proto::v1::play_response::Message as Reply;
+use hindbrain_recorder::Recordings;
+use hindbrain_wire::{Letter, LevelName, LevelSource, Translator, Upload};
 use tonic::Status;
 use tracing::Instrument;
 
 use crate::{
     World,
     chunks::{ChunkStore, LEVELS},
-    recorder::Recordings,
+    game::Game,
     stream::Stream,
     wire::Wire,
 };
 
 /// How long a game may take over each message of the opening.
 const TIMEOUT: Duration = Duration::from_secs(60);
-const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub(crate) async fn play(
     world: World<impl Geometry, impl Brain>,
@@ -37,30 +34,24 @@ pub(crate) async fn play(
     let mut open = Letter::read_open(bytes)?;
     let (settings, first) =
         (open.settings.clone().unwrap_or_default(), open.declarations.clone().unwrap_or_default());
-    let declared = Declared::new(&settings)
-        .map_err(|invalid| Invalid(format!("the match's settings: {invalid}")))?;
-    let declared = if world.recorders.is_empty() { declared } else { declared.with_routes() };
+    let translator = Translator::new(&settings, !world.recorders.is_empty())?;
     let span = tracing::info_span!("match", "match" = settings.name);
     let run = async {
         let arrival = if open.reopening { Arrival::Returning } else { Arrival::New };
-        let ticket = admission.admit(Booking::new(arrival, declared.rules(), first.bots.len()))?;
-        let name = LevelName::new(&open.level, declared.space())?;
+        let booking = Booking::new(arrival, translator.declared().rules(), first.bots.len());
+        let ticket = admission.admit(booking)?;
+        let name = LevelName::new(&open.level, translator.declared().space())?;
         let level = receive_level(&mut wire, name, &world.chunks, caller).await?;
-        let mut game = world.open_as(arrival, &level, &settings.name, declared, &first).await?;
+        let geometry = world.geometry.open(&level, booking).await?;
+        let brain = world.brain.open(&settings.name, &level.name, booking).await?;
+        let (mut game, flaws) = Game::open(geometry, brain, translator, &first).await?;
         // A recording holds the state without its seal, and only if it was taken up.
         open.handover = world.key.unseal(&open.handover).unwrap_or_default();
         let resumed = game.resume(&open.handover).await;
-        let opened = Reply::Opened(pb::Opened {
-            version: VERSION.to_owned(),
-            minds: game.minds().to_vec(),
-            profiles: hindbrain_wire::built_in_profiles(),
-            notices: hindbrain_wire::missing_unit(settings.space)
-                .into_iter()
-                .chain(game.flaws())
-                .collect(),
-            limits: Some(hindbrain_wire::limits(admission.capacity().idle)),
-            resumed,
-        });
+        let mut opened =
+            game.translator.opened(&settings, game.minds(), &flaws, admission.capacity().idle);
+        opened.resumed = resumed;
+        let opened = Reply::Opened(opened);
         if open.rehearsal {
             drop((game, ticket));
             return wire.reply(opened).await;
@@ -68,19 +59,7 @@ pub(crate) async fn play(
         let client: String = open.client.chars().take(100).collect();
         tracing::info!(client, lockstep = settings.lockstep, resumed, "opened");
 
-        let mut recordings = Recordings::new(&world.recorders, settings.lockstep);
-        recordings
-            .write(|| {
-                Event::Start(Start {
-                    version: VERSION.to_owned(),
-                    open: Some(open),
-                    has_minds: true,
-                })
-            })
-            .await;
-        for chunk in level.chunks {
-            recordings.write(|| Event::Chunk(chunk)).await;
-        }
+        let recordings = Recordings::open(&world.recorders, open, level.chunks).await;
         wire.reply(opened).await?;
         Stream::new(wire, game, settings.name.clone(), recordings, ticket)
             .run(&admission, &world.key)

@@ -14,13 +14,13 @@ use hindbrain_proto::{
     recording::v1::{Answered, record::Event},
     v1::{self as pb, play_response::Message as Reply},
 };
-use hindbrain_wire::{Invalid, Letter};
+use hindbrain_recorder::Recordings;
+use hindbrain_sim::TickContext;
+use hindbrain_wire::{Invalid, Letter, notice};
 use tonic::Status;
 use tracing::Instrument;
 
-use crate::{
-    Game, HandoverKey, census::Census, game::notice, pace::Pace, recorder::Recordings, wire::Wire,
-};
+use crate::{HandoverKey, census::Census, game::Game, pace::Pace, wire::Wire};
 
 /// A game that floods ticks still gets an answer after this many.
 const MAX_SKIPPED: usize = 64;
@@ -29,6 +29,7 @@ const PARTING: Duration = Duration::from_secs(2);
 
 thread_local! {
     static TICKS: Pool<pb::Tick> = Pool::default();
+    static CONTEXTS: Pool<Box<TickContext>> = Pool::default();
 }
 
 pub(crate) struct Stream<G, B> {
@@ -47,6 +48,8 @@ pub(crate) struct Stream<G, B> {
     /// The ticks accepted since the last answer, and when the first of them came.
     waiting: Vec<pb::Tick>,
     since: Instant,
+    /// Borrowed from the thread's pool from when a tick comes until it is answered.
+    context: Option<Box<TickContext>>,
 }
 
 impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
@@ -70,6 +73,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
             is_leaving: false,
             declarations: 0,
             waiting: Vec::new(),
+            context: None,
             since,
         }
     }
@@ -104,7 +108,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
     async fn take_in(&mut self, first: Option<Letter>) -> Result<(), Status> {
         self.since = Instant::now();
         self.handle(first).await?;
-        if self.game.declared().rules().lockstep {
+        if self.game.translator.declared().rules().lockstep {
             return self.answer_if_due().await;
         }
         // In real time the newest tick wins, so take in whatever else has already come.
@@ -130,8 +134,11 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
         let refused = match letter {
             Some(Letter::Tick(bytes)) => {
                 self.pace.count(self.since);
-                let accepted = Letter::read_tick(bytes.clone(), TICKS.with(Pool::take))
-                    .and_then(|tick| Ok(self.game.accept(&tick)?.then_some(tick)));
+                let context = self.context.get_or_insert_with(|| CONTEXTS.with(Pool::take));
+                let accepted =
+                    Letter::read_tick(bytes.clone(), TICKS.with(Pool::take)).and_then(|tick| {
+                        Ok(self.game.translator.accept(&tick, context)?.then_some(tick))
+                    });
                 match accepted {
                     Ok(tick) => {
                         self.waiting.extend(tick);
@@ -154,7 +161,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
                 };
                 match outcome {
                     Ok(declarations) => {
-                        self.ticket.carry(self.game.declared().bot_count());
+                        self.ticket.carry(self.game.translator.declared().bot_count());
                         self.recordings.write(|| Event::Declared(declarations)).await;
                         return Ok(());
                     }
@@ -177,17 +184,19 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
     }
 
     async fn answer_if_due(&mut self) -> Result<(), Status> {
-        let Some(tick) = self.waiting.last() else { return Ok(()) };
+        let Some((tick, mut context)) = self.waiting.last().zip(self.context.take()) else {
+            return Ok(());
+        };
         let watch = trace::watching(&self.name);
         let span = trace::start_tick(&tick.traceparent, &self.name, tick.number, watch.is_some());
-        let (mut intents, stages) =
-            self.game.answer(watch.flatten()).instrument(span.clone()).await?;
+        context.batch.traced_bot = watch.flatten();
+        let (mut intents, stages) = self.game.answer(&mut context).instrument(span.clone()).await?;
         intents.notices.extend(self.was_paced.as_mut().and_then(Option::take));
         span.in_scope(|| {
             intents.notices.iter().for_each(|notice| tracing::info!("{}", notice.text))
         });
 
-        let (took, rules) = (self.since.elapsed(), self.game.declared().rules());
+        let (took, rules) = (self.since.elapsed(), self.game.translator.declared().rules());
         let exemplar = trace::trace_id(&span).map(|id| [("trace_id", id)]);
         drop(span);
         for (latency, time) in METRICS.stages.iter().zip(stages.into_iter().chain([took])) {
@@ -203,10 +212,13 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
         if self.waiting.len() > 1 {
             METRICS.skipped_ticks.inc_by(self.waiting.len() as u64 - 1);
         }
-        self.census.count(self.game.tick(), &self.game.batch().decisions);
-        let minds =
-            if self.recordings.is_running() { self.game.recorded_minds() } else { Vec::new() };
-        self.game.rest();
+        self.census.count(&context.tick, &context.batch.decisions);
+        let minds = if self.recordings.is_running() {
+            self.game.translator.recorded_minds(&context)
+        } else {
+            Vec::new()
+        };
+        CONTEXTS.with(|pool| pool.give_back(context));
         self.recordings
             .write(|| {
                 Event::Answered(Answered {

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use glam::Vec3;
-use hindbrain_geometry::Cache;
+use hindbrain_library::Cache;
 use hindbrain_model::{Aabb, Door, Walker};
 use hindbrain_recording::Error;
 use hindbrain_spatial::{NavMesh, Scene};

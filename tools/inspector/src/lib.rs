@@ -22,8 +22,8 @@ use std::{
 };
 
 use hindbrain_ops::{Gate, HttpServer};
+use hindbrain_recorder::Recorder;
 use hindbrain_recording::{Error, Reader, Record, ReplayOptions};
-use hindbrain_world::Recorder;
 use tokio::sync::mpsc;
 
 use crate::registry::{MAX_MATCHES, MatchRegistry, Source};
@@ -53,12 +53,13 @@ impl Inspector {
 
     /// Shows a recording. It returns once the level is read, and the ticks follow.
     pub fn open(&self, path: &Path) -> Result<(), Error> {
-        let records = Reader::open(path)?.map(|record| record.map(Arc::new));
+        let records = Reader::open(path)?.map(|record| Ok(Arc::new(record?)));
         let entry = self.matches.registry.add(Source::File);
         let entry = entry.ok_or_else(|| Error::Refused("too many matches are open".to_owned()))?;
         let (opened, outcome) = sync_channel(1);
-        feed::spawn(records, entry, self.matches.options.clone(), Some(opened))?;
-        outcome.recv().unwrap_or(Err(Error::NoLevel))
+        feed::spawn(records, entry, self.matches.options.clone(), Some(opened))
+            .map_err(hindbrain_recorder::Error::from)?;
+        outcome.recv().unwrap_or(Err(Error::NO_LEVEL))
     }
 
     /// Give this to a host to show its matches as they are played.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use hindbrain_model::{self as model, EntityId, Tick, Time};
-use hindbrain_ops::metrics::{plain_name, state_name};
 use hindbrain_proto::{
     recording::v1::{self as recorded, Mind},
     v1 as pb,
@@ -14,6 +13,7 @@ use hindbrain_wire::Declared;
 use crate::{
     Error,
     frame::{Bot, Contact, Entity, Frame, Heard, Hit, Sound, Target},
+    plain_name,
 };
 
 /// Names of entities that are not bots are kept for this many.
@@ -190,7 +190,7 @@ impl Framer {
             state: history.doing.1.clone(),
             reason: history.doing.2.clone(),
             since: history.since,
-            order: state_name(spec.order.task.state()),
+            order: spec.order.task.state().name(),
             order_status: model::OrderStatus::from_code(status.order_status).map(lower),
             withheld: reason(status.withheld_shot()),
             ignored_sound: reason(status.ignored_sound()),

@@ -40,13 +40,12 @@ pub fn meaning_of(reason: &str) -> &'static str {
 #[cfg(test)]
 mod tests {
     use hindbrain_model::Reason;
-    use hindbrain_ops::metrics::reason_name;
 
     use super::*;
 
     #[test]
     fn every_reason_has_a_sentence() {
         assert_eq!(meaning_of("heard_shot"), "It heard a shot.");
-        assert!(Reason::ALL.iter().all(|&reason| meaning_of(&reason_name(reason)).ends_with('.')));
+        assert!(Reason::ALL.iter().all(|&reason| meaning_of(&reason.name()).ends_with('.')));
     }
 }

@@ -14,7 +14,7 @@ pub(crate) struct Opening {
 
 impl Opening {
     pub fn level(&self) -> Result<&LevelSource, Error> {
-        self.level.as_ref().ok_or(Error::NoLevel)
+        self.level.as_ref().ok_or(Error::NO_LEVEL)
     }
 
     /// The match's settings, with nothing declared yet.

@@ -13,7 +13,6 @@ use hindbrain_wire::{Declared, LevelSource, TickReader};
 
 use crate::{Error, Record, Replay, ReplayOptions, frame::Frame, framer::Framer, opening::Opening};
 
-/// For format 1 it must run on a thread with no async runtime.
 pub struct Playback {
     options: ReplayOptions,
     opening: Opening,
@@ -43,7 +42,7 @@ impl Playback {
 
     /// The level and all that has been declared, once the level's last chunk has been fed.
     pub fn opened(&self) -> Result<(&LevelSource, &Declared), Error> {
-        Ok((self.opening.level()?, self.declared.as_ref().ok_or(Error::NoLevel)?))
+        Ok((self.opening.level()?, self.declared.as_ref().ok_or(Error::NO_LEVEL)?))
     }
 
     /// Takes the next record. If that is an answered tick, shows it.

@@ -1,38 +1,30 @@
-//! Running a match's records through the services again.
+//! Running a match's records through the core again.
 
 use std::collections::BTreeMap;
 
-use actix::{System, SystemRunner};
-use hindbrain_brain::{Brain, Local, Minds};
-use hindbrain_geometry::{Cache, Geometry, Library};
-use hindbrain_ops::metrics::plain_name;
+use hindbrain_embedded::{EmbeddedMatch, Resources};
+use hindbrain_library::{Cache, Library};
 use hindbrain_proto::{
     recording::v1::{Answered, Mind, record::Event},
     v1 as pb,
 };
-use hindbrain_wire::Declared;
-use hindbrain_world::{Game, World};
+use hindbrain_sim::{Minds, SendMind};
 
-use crate::{Error, Record, opening::Opening};
-
-type LocalGame = Game<<Library as Geometry>::Session, <Local<Library> as Brain>::Session>;
+use crate::{Error, Record, opening::Opening, plain_name};
 
 #[derive(Clone, Default)]
 pub struct ReplayOptions {
     pub cache: Cache,
     /// Needed for a match that had custom minds.
-    pub minds: Minds,
+    pub minds: Minds<SendMind>,
     /// Every bot gets this profile in place of its own: a name, and its settings unless built in.
     pub profile: Option<(String, Option<pb::Profile>)>,
     /// The stock mind stands in for every custom one.
     pub stands_in: bool,
 }
 
-/// It runs on the calling thread, which must have no async runtime of its own.
 pub struct Replay {
-    // Before the system, so that its actors are dropped first.
-    game: Option<Box<LocalGame>>,
-    system: SystemRunner,
+    game: Option<EmbeddedMatch>,
     options: ReplayOptions,
     opening: Opening,
 }
@@ -41,7 +33,7 @@ pub struct Replay {
 pub struct Step<'a> {
     /// The first way in which the new intents are not the recorded ones.
     pub difference: Option<Difference>,
-    game: &'a LocalGame,
+    game: &'a EmbeddedMatch,
 }
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -54,20 +46,32 @@ pub struct Difference {
 }
 
 impl Step<'_> {
+    /// Everything about the tick.
+    pub fn game(&self) -> &EmbeddedMatch {
+        self.game
+    }
+
     /// What each bot perceived this time, in order of id.
     pub(crate) fn minds(&self) -> Vec<(u64, Mind)> {
-        self.game.tick().bots.iter().map(|me| me.id).zip(self.game.recorded_minds()).collect()
+        self.game
+            .context()
+            .tick
+            .bots
+            .iter()
+            .map(|me| me.id)
+            .zip(self.game.recorded_minds())
+            .collect()
     }
 }
 
 impl Replay {
     pub fn new(options: ReplayOptions) -> Self {
-        Self { game: None, system: System::new(), options, opening: Opening::default() }
+        Self { game: None, options, opening: Opening::default() }
     }
 
-    /// Fails until the level's last chunk has been fed.
-    pub fn check_opened(&self) -> Result<(), Error> {
-        self.opening.level().map(drop)
+    /// Fails until its last chunk has been fed.
+    pub fn level(&self) -> Result<&hindbrain_wire::LevelSource, Error> {
+        self.opening.level()
     }
 
     /// Takes the next record. If that is an answered tick, says how it goes this time.
@@ -76,8 +80,7 @@ impl Replay {
             None | Some(Event::End(_)) => {}
             Some(Event::Declared(declarations)) => {
                 let game = self.game.as_mut().ok_or(Error::OutOfOrder)?;
-                self.system
-                    .block_on(game.declare(&self.options.recast(declarations.clone())))??;
+                game.declare(self.options.recast(declarations.clone()))?;
             }
             Some(Event::Answered(answered)) => return self.answer(answered).map(Some),
             Some(event) => {
@@ -90,29 +93,23 @@ impl Replay {
     }
 
     fn open(&mut self) -> Result<(), Error> {
-        let open = self.opening.start.open.clone().unwrap_or_default();
-        let settings = pb::MatchSettings { lockstep: true, ..open.settings.unwrap_or_default() };
-        let declarations = self.options.recast(open.declarations.unwrap_or_default());
-        let library = Library::new(self.options.cache.clone());
-        let world = World::new(
-            library.clone(),
-            Local { geometry: library, minds: self.options.minds.clone() },
-        );
-        let mut game = self.system.block_on(world.open(
-            self.opening.level()?,
-            &settings.name,
-            Declared::new(&settings)?,
-            &declarations,
-        ))?;
-        self.system.block_on(game.resume(&open.handover));
-        self.game = Some(Box::new(game));
+        let mut open = self.opening.start.open.clone().unwrap_or_default();
+        // So that a body that is declared later is waited for.
+        open.settings.get_or_insert_default().lockstep = true;
+        open.declarations = open.declarations.map(|first| self.options.recast(first));
+        let resources = Resources {
+            library: Library::new(self.options.cache.clone()),
+            minds: self.options.minds.clone(),
+            recorders: Vec::new(),
+        };
+        self.game = Some(EmbeddedMatch::open(open, self.opening.level()?.clone(), resources)?.0);
         Ok(())
     }
 
     fn answer(&mut self, answered: &Answered) -> Result<Step<'_>, Error> {
         let game = self.game.as_mut().ok_or(Error::OutOfOrder)?;
-        answered.ticks.iter().try_for_each(|tick| game.accept(tick).map(drop))?;
-        let (replayed, _) = self.system.block_on(game.answer(None))?;
+        answered.ticks.iter().try_for_each(|tick| game.accept(tick.clone()))?;
+        let replayed = game.answer().ok_or(Error::OutOfOrder)?;
 
         let recorded = answered.intents.as_ref().map_or(&[][..], |intents| &intents.intents);
         let mut pairs = (0..recorded.len().max(replayed.intents.len()))
@@ -127,7 +124,7 @@ impl Replay {
             let id = then.or(now).map_or(0, |intent| intent.bot);
             Difference {
                 tick: replayed.tick,
-                time_s: game.tick().moment.time,
+                time_s: game.context().tick.moment.time,
                 bot: game.declared().bot(id).map_or(id.to_string(), |bot| bot.name.clone()),
                 parts: parts.map(|((part, then), now)| (part, then, now)).collect(),
             }

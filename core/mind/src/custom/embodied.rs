@@ -1,6 +1,6 @@
-//! Running a custom mind in the brain service, within the rules that bind every bot.
+//! Running a custom mind within the rules that bind every bot.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use hindbrain_model::{Answers, Decision, Outcome, Questions, Reason, State, Time};
 use serde::{Deserialize, Serialize};
@@ -8,8 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::{Controls, CustomMind, Probes, Senses};
 use crate::{Briefing, Mind};
 
+type Factory<M> = Arc<dyn Fn() -> M + Send + Sync>;
+
 pub struct Embodied<M> {
-    make: Box<dyn Fn() -> M>,
+    make: Factory<M>,
     mind: M,
     hands: Hands,
 }
@@ -25,13 +27,13 @@ struct Hands {
 }
 
 impl<M> Embodied<M> {
-    pub fn new(make: impl Fn() -> M + 'static) -> Self {
-        Self { mind: make(), make: Box::new(make), hands: Hands::default() }
+    pub fn new(make: Factory<M>) -> Self {
+        Self { mind: make(), make, hands: Hands::default() }
     }
 }
 
 impl<M: CustomMind> Mind for Embodied<M> {
-    fn perceive(&mut self, &briefing: &Briefing, questions: &mut Questions) {
+    fn decide(&mut self, &briefing: &Briefing, questions: &mut Questions) {
         let senses = Senses { briefing, traces: &[], earlier: &self.hands.outcomes };
         self.mind.probe(&senses, &mut Probes { briefing, traces: &mut questions.traces });
     }

@@ -36,7 +36,13 @@ fn crowd(tick: u8) -> SightBatch {
 fn watch(scene: &Scene) -> Vec<SightAnswers> {
     let (mut memory, mut answers) = (SightMemory::default(), vec![SightAnswers::default(); 10]);
     for (tick, answers) in (0..).zip(&mut answers) {
-        scene.look(&Obstacles::default(), &mut memory, &crowd(tick), answers);
+        scene.look(
+            &Obstacles::default(),
+            &mut memory,
+            &crowd(tick),
+            answers,
+            hindbrain_model::Slice::ALL,
+        );
     }
     answers
 }

@@ -1,7 +1,7 @@
 //! The model's values on the hops between services.
 //!
 //! What changes each tick travels as protobuf. What changes seldom travels as MessagePack with
-//! named fields. Either way, a field that one version lacks is skipped or defaulted by the other.
+//! named fields. All of a fleet runs one version.
 
 mod brain;
 mod geometry;

@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
-use hindbrain_ops::metrics::METRICS;
-use hindbrain_proto::recording::v1::{End, Record, record::Event};
+use bytes::Bytes;
+use hindbrain_metrics::METRICS;
+use hindbrain_proto::{
+    recording::v1::{End, Record, Start, record::Event},
+    v1::Open,
+};
 use tokio::sync::mpsc::{self, error::TrySendError};
 
 /// Records that may wait for one listener: some seconds of play, and a large level's chunks.
@@ -20,7 +24,7 @@ type Listener = (mpsc::Sender<Arc<Record>>, mpsc::OwnedPermit<Arc<Record>>);
 
 /// One match's listeners.
 #[derive(Default)]
-pub(crate) struct Recordings {
+pub struct Recordings {
     listeners: Vec<Listener>,
     /// A lockstep match waits for a slow listener. A real-time one cuts it off.
     waits: bool,
@@ -36,13 +40,24 @@ impl Drop for Recordings {
 }
 
 impl Recordings {
-    pub fn new(recorders: &[Arc<dyn Recorder>], waits: bool) -> Self {
+    /// Tells each recorder of a match that has opened on these chunks.
+    pub async fn open(recorders: &[Arc<dyn Recorder>], open: Open, chunks: Vec<Bytes>) -> Self {
         let listen = |recorder: &Arc<dyn Recorder>| {
             let (sender, receiver) = mpsc::channel(BACKLOG);
             recorder.record(receiver);
             Some((sender.clone(), sender.try_reserve_owned().ok()?))
         };
-        Self { listeners: recorders.iter().filter_map(listen).collect(), waits }
+        let waits = open.settings.as_ref().is_some_and(|settings| settings.lockstep);
+        let mut recordings =
+            Self { listeners: recorders.iter().filter_map(listen).collect(), waits };
+        let version = env!("CARGO_PKG_VERSION").to_owned();
+        recordings
+            .write(|| Event::Start(Start { version, open: Some(open), has_minds: true }))
+            .await;
+        for chunk in chunks {
+            recordings.write(|| Event::Chunk(chunk)).await;
+        }
+        recordings
     }
 
     pub fn is_running(&self) -> bool {

@@ -4,7 +4,7 @@ use std::{
     collections::BTreeMap,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
-        Arc, LazyLock, Mutex, Weak,
+        Arc, LazyLock, Weak,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
     time::{Duration, Instant},
@@ -14,14 +14,15 @@ use futures::{
     FutureExt,
     future::{BoxFuture, Shared},
 };
+use hindbrain_metrics::METRICS;
 use hindbrain_model::{Level, Walker, limits};
-use hindbrain_ops::{Booking, Budget, Share, Workers, lock, metrics::METRICS};
 use hindbrain_spatial::{Baked, Scene};
 use hindbrain_wire::{ChunkHash, LevelName, LevelSource, read_level};
+use parking_lot::Mutex;
 use thread_priority::{ThreadPriority, set_current_thread_priority};
 use tonic::{Code, Status};
 
-use crate::{Cache, Geometry, session::Session};
+use crate::{Bakes, Budget, Cache, Share};
 
 /// How many levels are kept when no match is using them, and how many spare navmeshes for each.
 const IDLE_LEVELS: usize = 8;
@@ -34,20 +35,20 @@ pub(crate) type Job<T> = Shared<BoxFuture<'static, Result<Arc<T>, Status>>>;
 
 pub(crate) type Claim = Arc<()>;
 /// A level, and when it was last known to be in use.
-type Shelved = (Job<Loaded>, Instant);
+type Held = (Job<Loaded>, Instant);
 type Bake = (Walker, Job<Baked>, Weak<()>);
 
-/// Geometry in this process. Clones share the same levels.
+/// Clones share the same levels.
 #[derive(Clone, Default)]
 pub struct Library {
     cache: Cache,
-    levels: Arc<Mutex<BTreeMap<ChunkHash, Shelved>>>,
+    levels: Arc<Mutex<BTreeMap<ChunkHash, Held>>>,
 }
 
 pub(crate) struct Loaded {
     name: LevelName,
     pub level: Level,
-    pub scene: Scene,
+    pub scene: Arc<Scene>,
     cache: Cache,
     meshes: Mutex<Vec<Bake>>,
     _share: Share,
@@ -58,19 +59,13 @@ impl Library {
         Self { cache, levels: Arc::default() }
     }
 
-    pub(crate) fn holds(&self, name: &LevelName) -> bool {
-        lock(&self.levels).contains_key(&name.digest())
-    }
-
-    /// Has a server's threads drop each level once it has been idle for as long as a match may be.
-    pub fn keep_tidy(&self, workers: &Workers) {
-        let (library, idle) = (self.clone(), workers.admission().capacity().idle);
-        workers.every(idle / 10, move || library.evict(idle));
+    pub fn holds(&self, name: &LevelName) -> bool {
+        self.levels.lock().contains_key(&name.digest())
     }
 
     /// Drops the levels that no match has used for this long.
-    fn evict(&self, unused_for: Duration) {
-        let mut levels = lock(&self.levels);
+    pub fn evict(&self, unused_for: Duration) {
+        let mut levels = self.levels.lock();
         for (_, used) in levels.values_mut().filter(|(job, _)| !is_idle(job)) {
             *used = Instant::now();
         }
@@ -79,7 +74,7 @@ impl Library {
     }
 
     fn load(&self, source: &LevelSource) -> Result<Job<Loaded>, Status> {
-        let (key, mut levels) = (source.name.digest(), lock(&self.levels));
+        let (key, mut levels) = (source.name.digest(), self.levels.lock());
         if let Some((job, opened)) = levels.get_mut(&key) {
             *opened = Instant::now();
             return Ok(job.clone());
@@ -106,7 +101,7 @@ impl Library {
                         + level.navmesh.len(),
                 )?,
                 name: source.name,
-                scene: Scene::new(&level),
+                scene: Arc::new(Scene::new(&level)),
                 level,
                 cache,
                 meshes: Mutex::default(),
@@ -116,12 +111,9 @@ impl Library {
         METRICS.levels.set(levels.len() as i64);
         Ok(job)
     }
-}
 
-impl Geometry for Library {
-    type Session = Session;
-
-    async fn open(&self, level: &LevelSource, _: Booking) -> Result<Session, Status> {
+    /// Returns once the level is ready for rays.
+    pub async fn open(&self, level: &LevelSource) -> Result<Bakes, Status> {
         let mut loaded = self.load(level)?.await;
         for is_last_try in [false, true] {
             if loaded.as_ref().is_err_and(|status| status.code() == Code::ResourceExhausted) {
@@ -132,14 +124,14 @@ impl Geometry for Library {
                 }
             }
         }
-        Ok(Session::new(loaded?))
+        Ok(Bakes::new(loaded?))
     }
 }
 
 impl Loaded {
     /// A bake that has not begun is abandoned once every claim on it has been dropped.
     pub fn mesh(self: &Arc<Self>, walker: Walker) -> (Job<Baked>, Claim) {
-        let mut meshes = lock(&self.meshes);
+        let mut meshes = self.meshes.lock();
         meshes.retain(|(_, job, claim)| {
             claim.strong_count() > 0
                 || job.clone().now_or_never().is_some_and(|result| result.is_ok())

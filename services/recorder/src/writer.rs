@@ -11,13 +11,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use hindbrain_ops::metrics::METRICS;
+use hindbrain_metrics::METRICS;
 use hindbrain_proto::recording::v1::record::Event;
-use hindbrain_world::Recorder;
 use tokio::{sync::mpsc, task::LocalSet};
 
-use crate::{Record, file::Encoder, folder::Folder};
+use crate::{Record, Recorder, file::Encoder, folder::Folder};
 
+/// What the recordings at one path may take, unless the user says otherwise.
+pub const DEFAULT_BUDGET_MB: u32 = 1024;
 /// How often the folder is measured, to notice other writers and files that were cleared away.
 const MEASURE_EVERY: Duration = Duration::from_secs(1);
 /// With less room than this, a recording would end within moments.

@@ -3,7 +3,6 @@
 use std::sync::{LazyLock, atomic::AtomicU64};
 
 use hindbrain_model::{Reason, State};
-use hindbrain_proto::v1 as pb;
 use prometheus_client::{
     metrics::{
         counter::Counter, exemplar::HistogramWithExemplars, family::Family, gauge::Gauge,
@@ -57,19 +56,6 @@ pub struct PeerMetrics {
 
 pub fn withheld_reasons() -> impl Iterator<Item = Reason> {
     Reason::ALL.iter().copied().filter(|&reason| (100..200).contains(&(reason as i32)))
-}
-
-/// A protocol enum's name in lower case and without its prefix, as traces and files spell it.
-pub fn plain_name(protocol_name: &str, prefix: &str) -> String {
-    protocol_name.trim_start_matches(prefix).to_lowercase()
-}
-
-pub fn state_name(state: State) -> String {
-    plain_name(pb::State::try_from(state as i32).unwrap_or_default().as_str_name(), "STATE_")
-}
-
-pub fn reason_name(reason: Reason) -> String {
-    plain_name(pb::Reason::try_from(reason as i32).unwrap_or_default().as_str_name(), "REASON_")
 }
 
 impl Metrics {
@@ -147,15 +133,13 @@ impl Metrics {
                 "Ticks and declarations that were invalid",
             ),
             matches: plain(r, "matches", "Open matches"),
-            bots: State::ALL.iter().map(|&state| bots(state_name(state))).collect(),
+            bots: State::ALL.iter().map(|&state| bots(state.name())).collect(),
             stuck_bots: plain(
                 r,
                 "stuck_bots",
                 "Bots that have wanted to travel for 3 s and are within 1 m of where they were",
             ),
-            withheld_shots: withheld_reasons()
-                .map(|reason| withheld(reason_name(reason)))
-                .collect(),
+            withheld_shots: withheld_reasons().map(|reason| withheld(reason.name())).collect(),
             queries: ["look", "line", "trace", "stride", "route", "survey"]
                 .map(|name| queries(name.to_owned())),
             brain: peer("brain"),

@@ -1,0 +1,114 @@
+//! All the stages in one place, called in order.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use hindbrain_model::{Changes, Decision, EntityId, Inquiry, Percept, Slice, Snapshots, TickBatch};
+use hindbrain_spatial::Search;
+
+use crate::{Bot, Geometry, Minds, SendMind, TickContext, TickInfo, WorldState};
+
+/// One match.
+pub struct Sim {
+    pub geometry: Geometry,
+    world: WorldState,
+    minds: Minds<SendMind>,
+    bots: BTreeMap<EntityId, Bot<SendMind>>,
+    info: TickInfo,
+    search: Search,
+}
+
+impl Sim {
+    /// `world` is the default, unless the match is carrying on from elsewhere.
+    pub fn new(geometry: Geometry, minds: Minds<SendMind>, world: WorldState) -> Self {
+        Self {
+            geometry,
+            world,
+            minds,
+            bots: BTreeMap::new(),
+            info: TickInfo::default(),
+            search: Search::default(),
+        }
+    }
+
+    pub fn change(&mut self, changes: Changes) {
+        self.world.change(&changes);
+        if let Some(rules) = changes.rules {
+            self.info.rules = rules;
+        }
+        changes.removed.iter().for_each(|id| drop(self.bots.remove(id)));
+        for spec in changes.bots {
+            match self.bots.get_mut(&spec.id) {
+                Some(bot) => bot.redeclare(spec),
+                None => drop(self.bots.insert(spec.id, Bot::new(spec, self.minds.clone()))),
+            }
+        }
+    }
+
+    /// Gives the bots that have been declared the minds that they had elsewhere.
+    pub fn restore(&mut self, snapshots: &Snapshots) {
+        self.info.timeline.last = snapshots.last;
+        for snapshot in &snapshots.bots {
+            if let Some(bot) = self.bots.get_mut(&snapshot.bot) {
+                bot.restore(snapshot, &self.info.timeline);
+            }
+        }
+    }
+
+    /// Answers `context.tick`, with a decision for each bot in `context.batch`.
+    pub fn step(&mut self, context: &mut TickContext) {
+        self.step_in_slices(context, usize::MAX, || {});
+    }
+
+    /// The same, with a call to `pause` after every `most` bots of every stage.
+    pub fn step_in_slices(
+        &mut self,
+        context: &mut TickContext,
+        most: usize,
+        mut pause: impl FnMut(),
+    ) {
+        let Self { geometry, world, bots, info, search, .. } = self;
+        world.begin(&info.rules, context);
+        geometry.set_overlay(&context.tick.overlay);
+        info.overlay = Arc::clone(&context.tick.overlay);
+        info.timeline.advance(context.tick.moment);
+        let awake = context.bots();
+        context.inquiries.resize_with(awake, Inquiry::default);
+
+        let mut stage = |run: &mut dyn FnMut(&mut TickContext, Slice)| {
+            for slice in Slice::split(awake, most) {
+                run(context, slice);
+                pause();
+            }
+        };
+        stage(&mut |context, slice| world.plan_sight(&info.rules, context, slice));
+        stage(&mut |context, slice| geometry.look(&context.plan.batch, &mut context.sight, slice));
+        stage(&mut |context, slice| world.perceive(context, slice));
+        stage(&mut |context, slice| for_bots(bots, context, slice, info, Bot::decide));
+        stage(&mut |context, slice| geometry.answer(search, &mut context.inquiries, slice));
+        stage(&mut |context, slice| {
+            for_bots(bots, context, slice, info, |bot, info, percept, inquiry, decision| {
+                if !inquiry.questions.is_empty() {
+                    bot.act(info, percept, inquiry, decision);
+                }
+            });
+        });
+
+        world.finish(context);
+        geometry.answer(search, &mut context.check_inquiries, Slice::ALL);
+        world.check(&info.rules, context);
+    }
+}
+
+fn for_bots(
+    bots: &mut BTreeMap<EntityId, Bot<SendMind>>,
+    TickContext { batch: TickBatch { percepts, decisions, .. }, inquiries, .. }: &mut TickContext,
+    slice: Slice,
+    info: &TickInfo,
+    stage: impl Fn(&mut Bot<SendMind>, &TickInfo, &Percept, &mut Inquiry, &mut Decision),
+) {
+    for index in slice.of(percepts.len()) {
+        if let Some(bot) = bots.get_mut(&percepts[index].me.id) {
+            stage(bot, info, &percepts[index], &mut inquiries[index], &mut decisions[index]);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The stages that see the whole world.
+
+use std::sync::Arc;
+
+use hindbrain_checks::IntegrationChecks;
+use hindbrain_model::{Changes, Decision, Rules, Slice};
+use hindbrain_senses::Senses;
+use serde::{Deserialize, Serialize};
+
+use crate::TickContext;
+
+/// What a match keeps between ticks, apart from its minds.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WorldState {
+    senses: Senses,
+    checks: IntegrationChecks,
+}
+
+impl WorldState {
+    pub fn change(&mut self, changes: &Changes) {
+        changes.removed.iter().for_each(|&bot| self.senses.remove(bot));
+        changes.bots.iter().for_each(|bot| self.senses.declare(bot));
+    }
+
+    /// Starts on the context's tick, and settles which bots are awake.
+    pub fn begin(&mut self, rules: &Rules, context: &mut TickContext) {
+        let TickContext { tick, plan, batch, is_blind, .. } = context;
+        self.senses.begin(rules, tick, plan, &mut batch.percepts);
+        *is_blind = false;
+        batch.moment = tick.moment;
+        batch.overlay = Arc::clone(&tick.overlay);
+        batch.decisions.resize_with(batch.percepts.len(), Decision::default);
+        batch.lacked_geometry = false;
+        batch.was_rewound = false;
+    }
+
+    /// Lists the sight lines that matter, in `context.plan.batch`.
+    pub fn plan_sight(&mut self, rules: &Rules, context: &mut TickContext, slice: Slice) {
+        let TickContext { tick, plan, batch, .. } = context;
+        self.senses.plan(rules, tick, plan, &mut batch.percepts, slice);
+    }
+
+    /// Turns the answers in `context.sight` into percepts.
+    pub fn perceive(&mut self, context: &mut TickContext, slice: Slice) {
+        let TickContext { tick, plan, sight, is_blind, batch, .. } = context;
+        let sight = (!*is_blind).then_some(&*sight);
+        self.senses.perceive(tick, plan, sight, &mut batch.percepts, slice);
+    }
+
+    /// Takes note of the decisions, and leaves any queries in `context.check_inquiries`.
+    pub fn finish(&mut self, context: &mut TickContext) {
+        let TickContext { tick, plan, sight, is_blind, batch, check_inquiries, .. } = context;
+        self.senses.finish(tick, plan, (!*is_blind).then_some(&*sight), &batch.decisions);
+        *check_inquiries = self.checks.questions(tick);
+    }
+
+    /// Runs the integration checks, once those queries have been answered or cleared.
+    pub fn check(&mut self, rules: &Rules, context: &mut TickContext) {
+        let TickContext { tick, batch, check_inquiries, findings, .. } = context;
+        *findings = self.checks.examine(rules, tick, &batch.decisions, check_inquiries);
+    }
+}

@@ -1,0 +1,80 @@
+//! One match's navmeshes, while they are being baked.
+
+use std::sync::Arc;
+
+use futures::FutureExt;
+use hindbrain_model::{Flaw, KindId, Walker};
+use hindbrain_sim::Geometry;
+use hindbrain_spatial::Baked;
+use tonic::Status;
+
+use crate::levels::{Claim, Job, Loaded};
+
+/// The most that a match is told of for each body.
+const MAX_FLAWS: usize = 32;
+
+/// Keeps a level in its library, and fetches the navmeshes that one match needs.
+pub struct Bakes {
+    level: Arc<Loaded>,
+    pending: Vec<(KindId, Job<Baked>, Claim)>,
+}
+
+impl Bakes {
+    pub(crate) fn new(level: Arc<Loaded>) -> Self {
+        Self { level, pending: Vec::new() }
+    }
+
+    /// The level, with no navmesh yet.
+    pub fn geometry(&self) -> Geometry {
+        Geometry::new(Arc::clone(&self.level.scene))
+    }
+
+    /// Starts baking for these bodies, unless that has been done.
+    pub fn start(&mut self, walkers: &[(KindId, Walker)], geometry: &mut Geometry) {
+        let start = |&(kind, walker): &(KindId, Walker)| {
+            let (job, claim) = self.level.mesh(walker);
+            (kind, job, claim)
+        };
+        self.pending = walkers.iter().map(start).collect();
+        geometry.expect(walkers.iter().map(|&(kind, _)| kind));
+    }
+
+    /// Waits for those bakes, and says what they found wrong.
+    pub async fn wait(&self) -> Result<Vec<Flaw>, Status> {
+        let (mut flaws, mut faults) = (Vec::new(), Vec::new());
+        for (kind, job, _) in &self.pending {
+            let found = match job.clone().await {
+                Ok(baked) => self.flaws_of(&baked),
+                Err(fault) => {
+                    vec![Flaw { text: faults.push_mut(fault).message().to_owned(), place: None }]
+                }
+            };
+            flaws.extend(found.into_iter().map(|flaw| Flaw {
+                text: format!("for bodies of kind {kind}, {}", flaw.text),
+                ..flaw
+            }));
+        }
+        // A kind that fits nowhere may never be a bot's. If none fits, the level is wrong.
+        let none_fits = faults.len() == self.pending.len();
+        faults.into_iter().next().filter(|_| none_fits).map_or(Ok(flaws), Err)
+    }
+
+    fn flaws_of(&self, baked: &Baked) -> Vec<Flaw> {
+        let spawns = self.level.level.spawns.iter().zip(&baked.spawns);
+        let adrift = spawns.filter(|(_, stands)| stands.is_none()).map(|(&place, _)| Flaw {
+            text: "a spawn point is not on or over walkable ground".to_owned(),
+            place: Some(place),
+        });
+        baked.flaws.iter().cloned().chain(adrift).take(MAX_FLAWS).collect()
+    }
+
+    /// Hands over whichever have finished, without waiting.
+    pub fn deliver(&mut self, geometry: &mut Geometry) {
+        self.pending.retain(|(kind, job, _)| {
+            let Some(result) = job.clone().now_or_never() else { return true };
+            let baked = result.inspect_err(|fault| tracing::warn!(kind, "{}", fault.message()));
+            geometry.supply(*kind, baked.ok());
+            false
+        });
+    }
+}
