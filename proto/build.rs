@@ -34,6 +34,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             ".hindbrain.v1.Profile",
             "#[derive(serde::Deserialize)] #[serde(default, deny_unknown_fields)]",
         )
+        .type_attribute(
+            ".hindbrain.v1.Tuning",
+            "#[derive(serde::Deserialize)] #[serde(default, deny_unknown_fields)]",
+        )
         // A match that moves takes its counters along.
         .type_attribute(
             ".hindbrain.v1.Actions",

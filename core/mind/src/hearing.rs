@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Goal, Heard, Questions, Reason, RouteOutcome, RouteQuery, SoundClass, Time,
+    Answers, Goal, Handle, Heard, Questions, Reason, RouteOutcome, RouteQuery, SoundClass, Time,
 };
 use serde::{Deserialize, Serialize};
 
@@ -19,8 +19,8 @@ const TOWARDS_HIT_M: f32 = 15.0;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Hearing {
     considered: Option<(Lead, Time)>,
-    /// Which of this tick's routes will say whether `considered` is worth the walk.
-    question: Option<usize>,
+    /// The route that will say whether `considered` is worth the walk.
+    question: Option<Handle<RouteQuery>>,
     lead: Option<Lead>,
     ignored: Option<Reason>,
     first_hit_at: Option<Time>,
@@ -91,13 +91,12 @@ impl Hearing {
         match sounds.find(|sound| self.objection(situation, sound, &interest, leash).is_none()) {
             Some(sound) => {
                 self.considered = Some((Lead::of(sound), situation.now));
-                self.question = Some(questions.routes.len());
-                questions.routes.push(RouteQuery {
+                self.question = Some(questions.ask(RouteQuery {
                     from: situation.feet(),
                     goal: Goal::Point(sound.position),
                     max_length: Some(situation.profile.max_path_m),
                     ..RouteQuery::default()
-                });
+                }));
             }
             None => self.ignored = self.objection(situation, first, &interest, leash),
         }
@@ -132,7 +131,7 @@ impl Hearing {
     /// Takes geometry's word on the path, and says why a sound was ignored, if one was.
     pub fn conclude(&mut self, answers: &Answers) -> Option<Reason> {
         let Some(question) = self.question else { return self.ignored };
-        match answers.routes.get(question).map(|route| route.outcome) {
+        match answers.get(question).map(|route| route.outcome) {
             Some(RouteOutcome::Complete) => {
                 self.lead = self.considered.map(|(lead, _)| lead);
                 None

@@ -96,6 +96,7 @@ impl Proprioception {
             briefing: *briefing,
             me,
             profile: &briefing.bot.profile,
+            tuning: &briefing.bot.profile.tuning,
             order: &briefing.bot.order,
             walker: &briefing.body.walker,
             now: briefing.moment.time,

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use glam::Vec3;
 use hindbrain_model::{
     Body, BotSpec, Capsule, Carried, Contact, EntityId, Ground, KeyedRandom, Moment, Order,
-    Overlay, OwnBody, Percept, Profile, Rules, Sort, Task, Time, Walker, Weapon,
+    Overlay, OwnBody, Percept, Profile, Rules, Sort, Task, Time, Tuning, Walker, Weapon,
 };
 use hindbrain_steering::Motion;
 
@@ -25,6 +25,7 @@ pub(crate) struct Situation<'a> {
     pub briefing: Briefing<'a>,
     pub me: &'a OwnBody,
     pub profile: &'a Profile,
+    pub tuning: &'a Tuning,
     pub order: &'a Order,
     pub walker: &'a Walker,
     pub now: Time,

@@ -91,10 +91,10 @@ impl Mind for StockMind {
         self.shelter.accept(answers);
         let is_ducking = self.behaviour.is_ducking();
         let busy = is_ducking
-            .then_some(Reason::Ducking)
-            .or(self.orders.is_working().then_some(Reason::Working));
+            .then_some(crate::weapons::Objection::Ducking)
+            .or(self.orders.is_working().then_some(crate::weapons::Objection::Working));
         self.weapons.fire(situation, &self.memory, &self.gaze, busy, answers, decision);
-        self.memory.note_shot(situation, decision.intent.withheld_shot);
+        self.memory.note_shot(situation, self.weapons.withheld());
         self.memory.attend(situation, &mut decision.attention);
         decision.attention.item_spot = self.behaviour.item_spot();
 

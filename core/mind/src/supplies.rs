@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Distances, Item, ItemSpot, Questions, Relation, Survey, Time, Weapon, squared,
+    Answers, Distances, Handle, Item, ItemSpot, Questions, Relation, Survey, Time, Weapon, squared,
 };
 use serde::{Deserialize, Serialize};
 
@@ -16,19 +16,15 @@ use crate::{
 const SURVEY_S: f32 = 3.0;
 const SURVEY_M: f32 = 12.0;
 const RECONSIDER_S: f32 = 0.4;
-/// The longest that a bot will wait beside an empty spot.
-pub(crate) const WAIT_S: f32 = 1.5;
 /// The distances, in metres, at which an arsenal is judged.
 const GAPS_M: [f32; 3] = [6.0, 14.0, 30.0];
-/// The chance that an item is there when the bot has no news of it.
-const UNKNOWN: f32 = 0.7;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Supplies {
     /// One for each of the match's item spots.
     spots: Vec<Knowledge>,
     surveyed: Option<(Vec3, Time)>,
-    question: Option<usize>,
+    question: Option<Handle<Survey>>,
     considered_at: Option<Time>,
     best: Option<Bargain>,
 }
@@ -68,7 +64,9 @@ impl Supplies {
     pub fn is_gone(&self, situation: &Situation, spot: u32, seconds_away: f32) -> bool {
         let back_at =
             self.spots.iter().find(|known| known.id == spot).and_then(|known| known.back_at);
-        back_at.is_some_and(|back_at| back_at > situation.after(seconds_away + WAIT_S))
+        back_at.is_some_and(|back_at| {
+            back_at > situation.after(seconds_away + situation.tuning.item_wait_s)
+        })
     }
 
     /// Whether a spot was empty when last seen.
@@ -152,22 +150,32 @@ impl Supplies {
                 .map_or(0.0, |back_at| (back_at - situation.now) as f32 - travel_s)
                 .max(0.0);
             let age = known.present_at.map_or(f32::MAX, |seen| situation.since(seen));
-            let chance = UNKNOWN + (1.0 - UNKNOWN) * libm::expf(-(age + travel_s) / 8.0);
+            let chance = situation.tuning.item_unknown
+                + (1.0 - situation.tuning.item_unknown)
+                    * libm::expf(-(age + travel_s) / situation.tuning.item_news_s);
             let is_nearer = |ally: &hindbrain_model::Contact| {
                 let offset = spot.position - ally.shape.feet;
                 ally.relation == Relation::Ally
                     && offset.length() < direct.min(8.0)
                     && offset.dot(ally.velocity) > 0.0
             };
-            let contested = if situation.bodies().any(is_nearer) { 0.4 } else { 1.0 };
-            let loyalty = if heading_for == Some(spot.id) { 1.4 } else { 1.0 };
+            let contested = if situation.bodies().any(is_nearer) {
+                situation.tuning.item_contested
+            } else {
+                1.0
+            };
+            let loyalty =
+                if heading_for == Some(spot.id) { situation.tuning.item_loyalty } else { 1.0 };
             let rate = value(situation, item, firepower)
                 * situation.profile.item_sense
                 * chance
                 * contested
                 * loyalty
-                / (travel_s + wait_s + 1.5);
-            (wait_s <= WAIT_S * if heading_for == Some(spot.id) { 1.0 } else { 0.5 } && rate > 0.0)
+                / (travel_s + wait_s + situation.tuning.item_overhead_s);
+            (wait_s
+                <= situation.tuning.item_wait_s
+                    * if heading_for == Some(spot.id) { 1.0 } else { 0.5 }
+                && rate > 0.0)
                 .then_some(Bargain {
                     spot: spot.id,
                     position: spot.position,
@@ -194,18 +202,17 @@ impl Supplies {
             && !situation.me.airborne
             && !self.surveyed.is_some_and(is_fresh)
         {
-            self.question = Some(questions.surveys.len());
             let points = situation.rules.item_spots.iter().map(|spot| spot.position).collect();
-            questions.surveys.push(Survey {
+            self.question = Some(questions.ask(Survey {
                 from: situation.feet(),
                 points,
                 avoid_links: links.avoided(situation),
-            });
+            }));
         }
     }
 
     pub fn accept(&mut self, situation: &Situation, answers: &Answers) {
-        if let Some(distances) = self.question.and_then(|question| answers.surveys.get(question)) {
+        if let Some(distances) = self.question.and_then(|question| answers.get(question)) {
             self.spots
                 .iter_mut()
                 .zip(&distances.metres)
@@ -219,7 +226,9 @@ impl Knowledge {
     fn learn(&mut self, situation: &Situation, spot: &ItemSpot, present: bool) {
         if present {
             (self.present_at, self.back_at) = (Some(situation.now), None);
-        } else if self.back_at.is_none_or(|back_at| back_at < situation.after(-WAIT_S))
+        } else if self
+            .back_at
+            .is_none_or(|back_at| back_at < situation.after(-situation.tuning.item_wait_s))
             || self.present_at.is_some()
         {
             // It went at some time since it was last seen, and within one respawn of now.
@@ -240,29 +249,32 @@ fn value(situation: &Situation, item: &Item, firepower: [f32; 3]) -> f32 {
     let (me, full) = (situation.me, situation.body.full_health);
     let gain = |amount: f32, held: f32| amount.min(item.up_to.unwrap_or(full) - held).max(0.0);
     // Each point matters more the fewer the bot has.
-    let staying_power = (gain(item.health, me.health) + gain(item.armour, me.armour))
+    let staying_power = (situation.tuning.item_health * gain(item.health, me.health)
+        + situation.tuning.item_armour * gain(item.armour, me.armour))
         / situation.vigour().clamp(0.25, 2.0);
     let weapon =
         item.weapon.and_then(|id| Some((situation.rules.weapons.get(&id)?, me.carried(id))));
     let armament = weapon.map_or(0.0, |(weapon, carried)| match carried {
         None if item.gives_weapon => {
-            full * (0.05 + improvement(situation, weapon, item.ammo, firepower).min(2.0))
+            full * situation.tuning.item_weapon
+                * (0.05 + improvement(situation, weapon, item.ammo, firepower).min(2.0))
         }
         None => 0.0,
         Some(carried) => carried.ammo.map_or(0.0, |ammo| {
-            let lack = (1.0 - seconds_of_fire(weapon, ammo) / 8.0).max(0.0);
+            let lack = (1.0 - seconds_of_fire(weapon, ammo) / situation.tuning.item_ammo_enough_s)
+                .max(0.0);
             let rank = GAPS_M
                 .iter()
                 .zip(firepower)
                 .map(|(&gap, best)| weapons::worth(situation, weapon, None, gap, 0.0) / best)
                 .fold(0.0, f32::max);
-            full * 0.5
+            full * situation.tuning.item_ammo
                 * lack
                 * squared(rank.min(2.0))
                 * (seconds_of_fire(weapon, item.ammo) / 4.0).min(1.0)
         }),
     });
-    staying_power + armament + item.bonus
+    staying_power + armament + situation.tuning.item_bonus * item.bonus
 }
 
 /// By what share a weapon would add to the bot's firepower, over all distances.

@@ -29,6 +29,7 @@ macro_rules! coded_enum {
     };
 }
 
+mod handle;
 mod intent;
 mod level;
 pub mod limits;
@@ -44,9 +45,11 @@ mod sight;
 mod slice;
 mod snapshot;
 mod tick;
+mod tuning;
 mod view;
 mod weapon;
 
+pub use handle::*;
 pub use intent::*;
 pub use level::*;
 pub use order::*;
@@ -61,6 +64,7 @@ pub use sight::*;
 pub use slice::*;
 pub use snapshot::*;
 pub use tick::*;
+pub use tuning::*;
 pub use view::*;
 pub use weapon::*;
 

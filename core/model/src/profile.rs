@@ -1,6 +1,10 @@
 //! How well a bot sees, aims and fights.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
+
+use crate::Tuning;
 
 /// Hands the table of settings to another macro: name, type, value in `regular`, and range.
 /// The struct, its defaults and the checks at the wire all come from it.
@@ -97,11 +101,14 @@ macro_rules! define_profile {
         #[serde(default)]
         pub struct Profile {
             $($(#[$doc])* pub $name: $kind,)*
+            /// How it weighs its choices.
+            #[serde(skip_serializing_if = "Tuning::is_built_in")]
+            pub tuning: Arc<Tuning>,
         }
 
         impl Default for Profile {
             fn default() -> Self {
-                Self { $($name: $default,)* }
+                Self { $($name: $default,)* tuning: Arc::clone(Tuning::built_in()) }
             }
         }
     };

@@ -56,7 +56,7 @@ impl Questions {
 }
 
 /// Each list matches the questions', or is empty if geometry could not answer those.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Answers {
     /// How much of each trace is clear, from 0 to 1.
     pub traces: Vec<f32>,
@@ -105,7 +105,7 @@ pub struct Survey {
     pub avoid_links: Vec<LinkId>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Distances {
     /// [`Self::UNREACHABLE`] where there is no way, or no way back.
     pub metres: Vec<f32>,
@@ -167,7 +167,7 @@ coded_enum! {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Route {
     pub outcome: RouteOutcome,
     /// From the start on the mesh to the end.

@@ -364,6 +364,8 @@ enum {
     HB_NOTICE_KIND_WRONG_PROJECTILE_SPEED = 14,
     // Ticks are so far apart in game time that intents expire between them.
     HB_NOTICE_KIND_WRONG_CLOCK = 15,
+    // An embedded match's recording has ended early, for want of disk or of time.
+    HB_NOTICE_KIND_RECORDING_CUT = 16,
 };
 
 // How a call went. Every error is negative, and hb_last_error gives its cause.
@@ -659,6 +661,196 @@ typedef struct hb_team_relation {
     hb_relation relation;
 } hb_team_relation;
 
+// The weights and thresholds that shape how a bot plays, as opposed to how able it is. Every built-
+// in profile has the same ones. A weight has no unit, and multiplies what something is worth.
+typedef struct hb_tuning {
+    // How long a new target is kept while it is in sight, in seconds. From 0 to 60; built in: 1.
+    hb_optional_float target_dwell_s;
+    // The weight of the present target. Keeps the bot from flicking between two. From 1 to 100;
+    // built in: 1.7.
+    hb_optional_float target_loyalty;
+    // The weight of the entity that it is ordered to attack. From 1 to 1000; built in: 60.
+    hb_optional_float target_ordered;
+    // The weight of an enemy that is firing at it. From 0 to 100; built in: 2.
+    hb_optional_float target_attacking;
+    // The weight of an enemy that has attacked it, when it may only return fire. From 0 to 1000;
+    // built in: 20.
+    hb_optional_float target_provoking;
+    // What being straight ahead adds to a weight of 1.5, and being behind takes off. From 0 to 1.4;
+    // built in: 0.5.
+    hb_optional_float target_ahead;
+    // What having lost all of its health to the bot would add to a weight of 1. From 0 to 100;
+    // built in: 0.5.
+    hb_optional_float target_wounded;
+    // The weight of an enemy that is perceived but not in sight. From 0 to 1; built in: 0.01.
+    hb_optional_float target_hidden;
+    // The weight of an enemy that it has lately been unable to shoot. From 0 to 1; built in: 0.15.
+    hb_optional_float target_blocked;
+    // How long it must have been unable to, in seconds. From 0 to 60; built in: 0.7.
+    hb_optional_float target_blocked_after_s;
+    // How long that weight then lasts, in seconds. From 0 to 60; built in: 3.
+    hb_optional_float target_blocked_for_s;
+    // Added to each enemy's distance, in metres. The more, the less that nearness matters. From 0.1
+    // to 1000; built in: 6.
+    hb_optional_float target_distance_m;
+    // How long being hit or shot at counts as being under fire, in seconds. From 0 to 60; built in:
+    // 4.
+    hb_optional_float under_fire_s;
+    // How long it may return fire after being attacked, in seconds. From 0 to 600; built in: 10.
+    hb_optional_float return_fire_s;
+    // How long a roaming bot keeps its gun on a place where it heard an enemy, in seconds. From 0
+    // to 60; built in: 1.2.
+    hb_optional_float wary_s;
+    // The furthest such place, in metres. From 0 to 1000; built in: 18.
+    hb_optional_float wary_m;
+    // The oldest news of an enemy that a roaming bot heads for, in seconds. From 0 to 600; built
+    // in: 8.
+    hb_optional_float rumour_s;
+    // It watches where a lost target would be after running on for this long, in seconds. From 0 to
+    // 10; built in: 0.6.
+    hb_optional_float search_lead_s;
+    // The least rate that is worth a trip while roaming. From 0 to 1000; built in: 3.5.
+    hb_optional_float item_rate_roaming;
+    // The least rate that is worth leaving another order, or a search, for. From 0 to 1000; built
+    // in: 6.
+    hb_optional_float item_rate_hunting;
+    // The least rate that is worth leaving a fight for. From 0 to 1000; built in: 30.
+    hb_optional_float item_rate_fighting;
+    // The share of that rate below which an enemy draws it off an item that it has chosen. From 0
+    // to 1; built in: 0.6.
+    hb_optional_float item_rate_kept;
+    // The weight of health. From 0 to 100; built in: 1.
+    hb_optional_float item_health;
+    // The weight of armour. From 0 to 100; built in: 1.
+    hb_optional_float item_armour;
+    // The weight of a weapon that it lacks. At 1, doubling its firepower is worth its full health.
+    // From 0 to 100; built in: 1.
+    hb_optional_float item_weapon;
+    // The share of its full health that ammunition for its best weapon is worth, when that is
+    // empty. From 0 to 100; built in: 0.5.
+    hb_optional_float item_ammo;
+    // How much fire counts as enough ammunition, in seconds. From 0.1 to 600; built in: 8.
+    hb_optional_float item_ammo_enough_s;
+    // The weight of an item's declared bonus. From 0 to 100; built in: 1.
+    hb_optional_float item_bonus;
+    // The weight of the item that it is already heading for. From 1 to 100; built in: 1.4.
+    hb_optional_float item_loyalty;
+    // The weight of an item that a nearer ally is heading for. From 0 to 1; built in: 0.4.
+    hb_optional_float item_contested;
+    // The chance that an item is there, with no news of it. From 0 to 1; built in: 0.7.
+    hb_optional_float item_unknown;
+    // How long having seen an item stays good news, in seconds. From 0.1 to 600; built in: 8.
+    hb_optional_float item_news_s;
+    // Added to every trip, in seconds. The more, the less it stoops for small things nearby. From
+    // 0.1 to 60; built in: 1.5.
+    hb_optional_float item_overhead_s;
+    // The longest that it waits beside an empty spot, in seconds. From 0 to 60; built in: 1.5.
+    hb_optional_float item_wait_s;
+    // The longest trip for a bot that is not roaming, in seconds. From 0 to 600; built in: 2.5.
+    hb_optional_float item_detour_s;
+    // How long it leaves alone an item that it could not get, in seconds. Each failure doubles it.
+    // From 0 to 600; built in: 20.
+    hb_optional_float item_shun_s;
+    // It retreats only if it was hit this lately, in seconds. From 0 to 60; built in: 1.
+    hb_optional_float retreat_hurt_s;
+    // The most enemies in sight that it counts. Each multiplies retreat_health. From 1 to 16; built
+    // in: 2.
+    hb_optional_float retreat_odds;
+    // An enemy this near cannot be outrun, in metres. From 0 to 1000; built in: 5.
+    hb_optional_float retreat_too_near_m;
+    // The longest that it runs before it turns to fight, in seconds. From 0 to 60; built in: 5.
+    hb_optional_float retreat_run_s;
+    // How long it lies low, in seconds. From 0 to 600; built in: 2.
+    hb_optional_float retreat_hide_s;
+    // How long it fights it out after one retreat began, in seconds. From 0 to 600; built in: 12.
+    hb_optional_float retreat_resolve_s;
+    // How often it looks for low cover while under fire, in seconds. From 0.5 to 60; built in: 2.
+    hb_optional_float cover_look_s;
+    // The longest walk to low cover, in metres. From 0 to 100; built in: 9.
+    hb_optional_float cover_max_m;
+    // The longest that it spends getting there, in seconds. From 0 to 60; built in: 3.
+    hb_optional_float cover_run_s;
+    // An enemy this near would simply walk round the cover, in metres. From 0 to 1000; built in: 6.
+    hb_optional_float cover_too_near_m;
+    // The shortest that it stays down, in seconds. From 0 to 60; built in: 0.5.
+    hb_optional_float cover_duck_min_s;
+    // The longest that it stays down with nothing to do there, in seconds. From 0 to 60; built in:
+    // 1.2.
+    hb_optional_float cover_duck_max_s;
+    // How long it fires before a hit makes it duck, in seconds. From 0 to 60; built in: 0.8.
+    hb_optional_float cover_stand_min_s;
+    // How long it fires before being shot at makes it duck, in seconds. From 0 to 60; built in:
+    // 2.5.
+    hb_optional_float cover_stand_max_s;
+    // The shortest side-step, in seconds. From 0.05 to 10; built in: 0.35.
+    hb_optional_float step_min_s;
+    // The longest side-step, in seconds. From 0.05 to 10; built in: 1.
+    hb_optional_float step_max_s;
+    // The chance that a side-step goes the other way from the last. From 0 to 1; built in: 0.75.
+    hb_optional_float step_reverse;
+    // The share of its stand-off distance at which it circles a target. From 0.05 to 1; built in:
+    // 0.6.
+    hb_optional_float duel_range;
+    // The share of its top speed at which it zigzags on a route, under fire. From 0 to 2; built in:
+    // 0.7.
+    hb_optional_float weave;
+    // It stops zigzagging this near to its target or its item, in metres. From 0 to 1000; built in:
+    // 4.
+    hb_optional_float weave_beyond_m;
+    // A projectile further off than this is not yet a worry, in seconds. From 0 to 10; built in:
+    // 1.5.
+    hb_optional_float dodge_foresight_s;
+    // It chases again once the target is this many stand-off distances away, and a metre. From 1 to
+    // 10; built in: 1.25.
+    hb_optional_float pursue_slack;
+    // It fires from where it is if the route is this many times the straight line. From 1 to 100;
+    // built in: 2.
+    hb_optional_float pursue_detour;
+    // And this much more, in metres. From 0 to 1000; built in: 10.
+    hb_optional_float pursue_detour_m;
+    // The longest that it walks to find a clear line, in seconds. From 0 to 60; built in: 2.5.
+    hb_optional_float reposition_s;
+    // How long a bot with somewhere to be stays on a target that it cannot hit, in seconds. From 0
+    // to 600; built in: 4.
+    hb_optional_float futile_s;
+    // How far beyond its reach a rusher waits for its turn, in metres. From 0 to 100; built in: 2.
+    hb_optional_float surround_berth_m;
+    // The distance at which a pack starts to fan out, in metres. From 0 to 1000; built in: 14.
+    hb_optional_float surround_fan_m;
+    // The length of fight over which weapons are compared, in seconds. From 0.1 to 60; built in: 2.
+    hb_optional_float weapon_exchange_s;
+    // With no target, it readies itself for one at this distance, in metres. From 0.5 to 1000;
+    // built in: 14.
+    hb_optional_float weapon_usual_m;
+    // The weight of the weapon in hand, out of a fight. From 1 to 100; built in: 1.1.
+    hb_optional_float weapon_loyalty;
+    // The weight of the weapon in hand, in a fight. From 1 to 100; built in: 1.5.
+    hb_optional_float weapon_loyalty_fighting;
+    // The share of a splash radius that counts as a hit. From 0 to 2; built in: 0.35.
+    hb_optional_float weapon_splash;
+    // The share of its run speed at which a target is expected to slip a shot. From 0 to 2; built
+    // in: 0.25.
+    hb_optional_float weapon_evasion;
+    // The weight of a weapon whose shots fall. From 0 to 2; built in: 0.6.
+    hb_optional_float weapon_arcing;
+    // The share of a weapon's reach that it closes to, unless the weapon declares a distance. From
+    // 0 to 0.6; built in: 0.5.
+    hb_optional_float stand_off;
+    // The most that this comes to, in metres. From 0 to 1000; built in: 20.
+    hb_optional_float stand_off_max_m;
+    // It raises its sights for a target beyond this, in metres. From 0 to 1000; built in: 10.
+    hb_optional_float sights_raise_m;
+    // It lowers them inside this, in metres. From 0 to 1000; built in: 7.
+    hb_optional_float sights_lower_m;
+    // The lull that it waits for to reload with under 30% left, in seconds. From 0 to 600; built
+    // in: 0.4.
+    hb_optional_float reload_low_lull_s;
+    // The same with under 70% left, in seconds. From 0 to 600; built in: 1.5.
+    hb_optional_float reload_half_lull_s;
+    // The same with any more left, in seconds. From 0 to 600; built in: 4.
+    hb_optional_float reload_top_up_lull_s;
+} hb_tuning;
+
 // A named set of abilities. Unlike the rest of the protocol it is in metres and degrees whatever
 // the game's Space, so that one profile suits any game. A setting that is left out is the base's;
 // each comment ends with its range and its value in "regular".
@@ -753,6 +945,8 @@ typedef struct hb_profile {
     hb_optional_bool dodges;
     // Whether it ever fights from behind low cover, if its body can crouch. Regular: true.
     hb_optional_bool takes_cover;
+    // How it weighs its choices. A setting that is left out is the base's.
+    const hb_tuning *tuning;
 } hb_profile;
 
 // Where an item appears. Every bot knows the place, and must look to learn whether it is there.
@@ -1591,7 +1785,8 @@ static inline const hb_layout *hb_header_layout(void) {
         HB_EXTENT(hb_weapon, heat),
         HB_EXTENT(hb_sound_kind, range),
         HB_EXTENT(hb_team_relation, relation),
-        HB_EXTENT(hb_profile, takes_cover),
+        HB_EXTENT(hb_tuning, reload_top_up_lull_s),
+        HB_EXTENT(hb_profile, tuning),
         HB_EXTENT(hb_item_spot, position),
         HB_EXTENT(hb_bot, mind),
         {"hb_idle", sizeof(hb_idle), 0},

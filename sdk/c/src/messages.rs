@@ -136,7 +136,87 @@ structs! {
         other_team: u32,
         relation: Enum<pb::Relation>,
     }
-    13 "hb_profile" Profile {
+    13 "hb_tuning" Tuning {
+        target_dwell_s: Optional<f32>,
+        target_loyalty: Optional<f32>,
+        target_ordered: Optional<f32>,
+        target_attacking: Optional<f32>,
+        target_provoking: Optional<f32>,
+        target_ahead: Optional<f32>,
+        target_wounded: Optional<f32>,
+        target_hidden: Optional<f32>,
+        target_blocked: Optional<f32>,
+        target_blocked_after_s: Optional<f32>,
+        target_blocked_for_s: Optional<f32>,
+        target_distance_m: Optional<f32>,
+        under_fire_s: Optional<f32>,
+        return_fire_s: Optional<f32>,
+        wary_s: Optional<f32>,
+        wary_m: Optional<f32>,
+        rumour_s: Optional<f32>,
+        search_lead_s: Optional<f32>,
+        item_rate_roaming: Optional<f32>,
+        item_rate_hunting: Optional<f32>,
+        item_rate_fighting: Optional<f32>,
+        item_rate_kept: Optional<f32>,
+        item_health: Optional<f32>,
+        item_armour: Optional<f32>,
+        item_weapon: Optional<f32>,
+        item_ammo: Optional<f32>,
+        item_ammo_enough_s: Optional<f32>,
+        item_bonus: Optional<f32>,
+        item_loyalty: Optional<f32>,
+        item_contested: Optional<f32>,
+        item_unknown: Optional<f32>,
+        item_news_s: Optional<f32>,
+        item_overhead_s: Optional<f32>,
+        item_wait_s: Optional<f32>,
+        item_detour_s: Optional<f32>,
+        item_shun_s: Optional<f32>,
+        retreat_hurt_s: Optional<f32>,
+        retreat_odds: Optional<f32>,
+        retreat_too_near_m: Optional<f32>,
+        retreat_run_s: Optional<f32>,
+        retreat_hide_s: Optional<f32>,
+        retreat_resolve_s: Optional<f32>,
+        cover_look_s: Optional<f32>,
+        cover_max_m: Optional<f32>,
+        cover_run_s: Optional<f32>,
+        cover_too_near_m: Optional<f32>,
+        cover_duck_min_s: Optional<f32>,
+        cover_duck_max_s: Optional<f32>,
+        cover_stand_min_s: Optional<f32>,
+        cover_stand_max_s: Optional<f32>,
+        step_min_s: Optional<f32>,
+        step_max_s: Optional<f32>,
+        step_reverse: Optional<f32>,
+        duel_range: Optional<f32>,
+        weave: Optional<f32>,
+        weave_beyond_m: Optional<f32>,
+        dodge_foresight_s: Optional<f32>,
+        pursue_slack: Optional<f32>,
+        pursue_detour: Optional<f32>,
+        pursue_detour_m: Optional<f32>,
+        reposition_s: Optional<f32>,
+        futile_s: Optional<f32>,
+        surround_berth_m: Optional<f32>,
+        surround_fan_m: Optional<f32>,
+        weapon_exchange_s: Optional<f32>,
+        weapon_usual_m: Optional<f32>,
+        weapon_loyalty: Optional<f32>,
+        weapon_loyalty_fighting: Optional<f32>,
+        weapon_splash: Optional<f32>,
+        weapon_evasion: Optional<f32>,
+        weapon_arcing: Optional<f32>,
+        stand_off: Optional<f32>,
+        stand_off_max_m: Optional<f32>,
+        sights_raise_m: Optional<f32>,
+        sights_lower_m: Optional<f32>,
+        reload_low_lull_s: Optional<f32>,
+        reload_half_lull_s: Optional<f32>,
+        reload_top_up_lull_s: Optional<f32>,
+    }
+    14 "hb_profile" Profile {
         name: Text,
         base: Text,
         sight_range_m: Optional<f32>,
@@ -174,39 +254,40 @@ structs! {
         investigates: Optional<Flag>,
         dodges: Optional<Flag>,
         takes_cover: Optional<Flag>,
+        tuning: Pointer<Tuning>,
     }
-    14 "hb_item_spot" ItemSpot {
+    15 "hb_item_spot" ItemSpot {
         id: u32,
         kind: u32,
         position: Always<Vec3>,
     }
-    15 "hb_bot" Bot {
+    16 "hb_bot" Bot {
         id: u64,
         name: Text,
         profile: Text,
         mind: Text,
     }
-    16 "hb_idle" Idle {
+    17 "hb_idle" Idle {
     }
-    17 "hb_hold" Hold {
+    18 "hb_hold" Hold {
     }
-    18 "hb_patrol" Patrol {
+    19 "hb_patrol" Patrol {
         points: Array<Vec3>,
     }
-    19 "hb_roam" Roam {
+    20 "hb_roam" Roam {
     }
-    20 "hb_go_to" GoTo {
+    21 "hb_go_to" GoTo {
         point: Always<Vec3>,
     }
-    21 "hb_follow" Follow {
+    22 "hb_follow" Follow {
         leader: u64,
     }
-    22 "hb_defend" Defend {
+    23 "hb_defend" Defend {
         centre: Always<Vec3>,
         radius: f32,
         height: Optional<f32>,
     }
-    23 "hb_interact" Interact {
+    24 "hb_interact" Interact {
         point: Always<Vec3>,
         seconds: f32,
         action: Optional<u32>,
@@ -214,14 +295,14 @@ structs! {
         reach: Optional<f32>,
         entity: Optional<u64>,
     }
-    24 "hb_attack" Attack {
+    25 "hb_attack" Attack {
         entity: u64,
         last_known: Optional<Vec3>,
     }
-    25 "hb_dormancy" Dormancy {
+    26 "hb_dormancy" Dormancy {
         wake_radius: Optional<f32>,
     }
-    26 "hb_order" Order {
+    27 "hb_order" Order {
         bot: u64,
         revision: u32,
         idle: Pointer<Idle>,
@@ -240,17 +321,17 @@ structs! {
         attack: Pointer<Attack>,
         dormant: Pointer<Dormancy>,
     }
-    27 "hb_entity_name" EntityName {
+    28 "hb_entity_name" EntityName {
         id: u64,
         name: Text,
     }
-    28 "hb_game_action" GameAction {
+    29 "hb_game_action" GameAction {
         id: u32,
         name: Text,
         range: Optional<f32>,
         cooldown_s: Optional<f32>,
     }
-    29 "hb_declarations" Declarations {
+    30 "hb_declarations" Declarations {
         kinds: Array<EntityKind>,
         weapons: Array<Weapon>,
         sounds: Array<SoundKind>,
@@ -263,7 +344,7 @@ structs! {
         names: Array<EntityName>,
         actions: Array<GameAction>,
     }
-    30 "hb_setup" Setup {
+    31 "hb_setup" Setup {
         settings: Pointer<MatchSettings>,
         declarations: Pointer<Declarations>,
         in_background: Flag,
@@ -274,12 +355,12 @@ structs! {
         key_pem: Text,
         server_name: Text,
     }
-    31 "hb_host_options" HostOptions {
+    32 "hb_host_options" HostOptions {
         threads: u32,
         port: u32,
         cache_folder: Text,
     }
-    32 "hb_mesh" Mesh {
+    33 "hb_mesh" Mesh {
         vertices: Array<f32>,
         indices: Array<u32>,
         blocks_sight: Optional<Flag>,
@@ -288,12 +369,12 @@ structs! {
         cost: Optional<f32>,
         hazard: Flag,
     }
-    33 "hb_area" Area {
+    34 "hb_area" Area {
         bounds: Always<Aabb>,
         cost: Optional<f32>,
         hazard: Flag,
     }
-    34 "hb_link" Link {
+    35 "hb_link" Link {
         id: u32,
         kind: Enum<pb::LinkKind>,
         from: Optional<Vec3>,
@@ -301,17 +382,17 @@ structs! {
         trigger: Optional<Aabb>,
         velocity: Optional<Vec3>,
     }
-    35 "hb_door" Door {
+    36 "hb_door" Door {
         id: u32,
         bounds: Always<Aabb>,
         automatic: Flag,
     }
-    36 "hb_navmesh" Navmesh {
+    37 "hb_navmesh" Navmesh {
         vertices: Array<f32>,
         indices: Array<u32>,
         sizes: Array<u32>,
     }
-    37 "hb_level_chunk" LevelChunk {
+    38 "hb_level_chunk" LevelChunk {
         space: Pointer<Space>,
         meshes: Array<Mesh>,
         areas: Array<Area>,
@@ -320,19 +401,19 @@ structs! {
         spawns: Array<Vec3>,
         navmesh: Pointer<Navmesh>,
     }
-    38 "hb_carried_weapon" CarriedWeapon {
+    39 "hb_carried_weapon" CarriedWeapon {
         weapon: u32,
         ammo: Optional<u32>,
         magazine: Optional<u32>,
     }
-    39 "hb_outcome" Outcome {
+    40 "hb_outcome" Outcome {
         reload: Choice,
         r#use: Choice,
         game_action: Optional<u32>,
         attempt: u32,
         refused: Flag,
     }
-    40 "hb_own_state" OwnState {
+    41 "hb_own_state" OwnState {
         health: Optional<f32>,
         armour: f32,
         airborne: Flag,
@@ -353,7 +434,7 @@ structs! {
         recoil_right: f32,
         outcomes: Array<Outcome>,
     }
-    41 "hb_entity" Entity {
+    42 "hb_entity" Entity {
         id: u64,
         life: u32,
         teleports: u32,
@@ -372,7 +453,7 @@ structs! {
         max_attackers: Optional<u32>,
         aim_point: Optional<Vec3>,
     }
-    42 "hb_sound" Sound {
+    43 "hb_sound" Sound {
         id: u64,
         time_s: Optional<f64>,
         kind: u32,
@@ -380,7 +461,7 @@ structs! {
         cause: Optional<u64>,
         direction: Optional<Vec3>,
     }
-    43 "hb_damage" Damage {
+    44 "hb_damage" Damage {
         id: u64,
         time_s: Optional<f64>,
         victim: u64,
@@ -388,27 +469,27 @@ structs! {
         attacker: Optional<u64>,
         direction: Optional<Vec3>,
     }
-    44 "hb_blocked_area" BlockedArea {
+    45 "hb_blocked_area" BlockedArea {
         bounds: Always<Aabb>,
         solid: Flag,
     }
-    45 "hb_smoke" Smoke {
+    46 "hb_smoke" Smoke {
         centre: Always<Vec3>,
         radius: f32,
     }
-    46 "hb_overlay" Overlay {
+    47 "hb_overlay" Overlay {
         open_doors: Array<u32>,
         blocked: Array<BlockedArea>,
         disabled_links: Array<u32>,
         busy_links: Array<u32>,
         smoke: Array<Smoke>,
     }
-    47 "hb_reveal" Reveal {
+    48 "hb_reveal" Reveal {
         entity: u64,
         bot: Optional<u64>,
         team: Optional<u32>,
     }
-    48 "hb_tick" Tick {
+    49 "hb_tick" Tick {
         number: u64,
         time_s: f64,
         round: u32,
@@ -421,36 +502,36 @@ structs! {
         traceparent: Text,
         reveals: Array<Reveal>,
     }
-    49 "hb_link_taken" LinkTaken {
+    50 "hb_link_taken" LinkTaken {
         id: u32,
         kind: Enum<pb::LinkKind>,
         to: Always<Vec3>,
     }
-    50 "hb_move" Move {
+    51 "hb_move" Move {
         direction: Always<Vec3>,
         speed: f32,
         corners: Array<Vec3>,
         link: Pointer<LinkTaken>,
         stance: Enum<pb::Stance>,
     }
-    51 "hb_look" Look {
+    52 "hb_look" Look {
         yaw: f32,
         elevation: f32,
         point: Optional<Vec3>,
     }
-    52 "hb_fire" Fire {
+    53 "hb_fire" Fire {
         trigger: Flag,
         weapon: Optional<u32>,
         target: Optional<u64>,
         sights: Flag,
     }
-    53 "hb_actions" Actions {
+    54 "hb_actions" Actions {
         presses: u32,
         jumps: u32,
         reloads: u32,
         uses: u32,
     }
-    54 "hb_status" Status {
+    55 "hb_status" Status {
         state: Enum<pb::State>,
         reason: Enum<pb::Reason>,
         withheld_shot: Enum<pb::Reason>,
@@ -460,12 +541,12 @@ structs! {
         order_progress: f32,
         suspicion: f32,
     }
-    55 "hb_game_action_count" GameActionCount {
+    56 "hb_game_action_count" GameActionCount {
         action: u32,
         count: u32,
         target: Optional<u64>,
     }
-    56 "hb_intent" Intent {
+    57 "hb_intent" Intent {
         bot: u64,
         life: u32,
         r#move: Always<Pointer<Move>>,
@@ -476,13 +557,13 @@ structs! {
         using: Flag,
         game_actions: Array<GameActionCount>,
     }
-    57 "hb_notice" Notice {
+    58 "hb_notice" Notice {
         kind: Enum<pb::NoticeKind>,
         bot: Optional<u64>,
         text: Text,
         place: Optional<Vec3>,
     }
-    58 "hb_intents" Intents {
+    59 "hb_intents" Intents {
         tick: u64,
         expires_s: f64,
         intents: Array<Intent>,
@@ -490,7 +571,7 @@ structs! {
         degraded: Flag,
         dormant: Array<u64>,
     }
-    59 "hb_limits" Limits {
+    60 "hb_limits" Limits {
         message_bytes: u32,
         entities: u32,
         bots: u32,
@@ -499,7 +580,7 @@ structs! {
         tick_hz: f32,
         idle_s: f32,
     }
-    60 "hb_opened" Opened {
+    61 "hb_opened" Opened {
         version: Text,
         minds: Array<Text>,
         profiles: Array<Text>,
@@ -507,7 +588,7 @@ structs! {
         notices: Array<Notice>,
         resumed: Flag,
     }
-    61 "hb_control" Control {
+    62 "hb_control" Control {
         velocity: Always<Vec3>,
         yaw: f32,
         elevation: f32,
@@ -523,7 +604,7 @@ structs! {
         game_action: Optional<u32>,
         game_action_target: Optional<u64>,
     }
-    62 "hb_event" Event {
+    63 "hb_event" Event {
         kind: EventKind,
         cause: Text,
     }
@@ -542,7 +623,8 @@ import!(Heat { per_shot, cooling });
 import!(Weapon { id, name, trigger, damage, interval_s, range, stand_off, spread, projectile_speed, projectile_gravity, projectile_radius, loft, splash_radius, charge_s, overload_s, switch_s, own_splash, magazine, kick, sights, heat });
 import!(SoundKind { id, name, class, range });
 import!(TeamRelation { team, other_team, relation });
-import!(Profile { name, base, sight_range_m, field_of_view_deg, memory_s, near_radius_m, shot_towards_deg, investigate_radius_m, max_path_m, hearing_blur, turn_grace_s, radar_radius_m, radar_period_s, leader_radar_radius_m, radar_through_walls, follow_distance_m, reaction_s, turn_rate_deg_s, turn_settle_s, aim_noise_deg, aim_noise_period_s, aim_focus_s, search_s, look_round_s, strafe, dodge, retreat_health, item_sense, calls_out, callout_delay_s, recoil_control, fires_in_bursts, notice_s, retreats, investigates, dodges, takes_cover });
+import!(Tuning { target_dwell_s, target_loyalty, target_ordered, target_attacking, target_provoking, target_ahead, target_wounded, target_hidden, target_blocked, target_blocked_after_s, target_blocked_for_s, target_distance_m, under_fire_s, return_fire_s, wary_s, wary_m, rumour_s, search_lead_s, item_rate_roaming, item_rate_hunting, item_rate_fighting, item_rate_kept, item_health, item_armour, item_weapon, item_ammo, item_ammo_enough_s, item_bonus, item_loyalty, item_contested, item_unknown, item_news_s, item_overhead_s, item_wait_s, item_detour_s, item_shun_s, retreat_hurt_s, retreat_odds, retreat_too_near_m, retreat_run_s, retreat_hide_s, retreat_resolve_s, cover_look_s, cover_max_m, cover_run_s, cover_too_near_m, cover_duck_min_s, cover_duck_max_s, cover_stand_min_s, cover_stand_max_s, step_min_s, step_max_s, step_reverse, duel_range, weave, weave_beyond_m, dodge_foresight_s, pursue_slack, pursue_detour, pursue_detour_m, reposition_s, futile_s, surround_berth_m, surround_fan_m, weapon_exchange_s, weapon_usual_m, weapon_loyalty, weapon_loyalty_fighting, weapon_splash, weapon_evasion, weapon_arcing, stand_off, stand_off_max_m, sights_raise_m, sights_lower_m, reload_low_lull_s, reload_half_lull_s, reload_top_up_lull_s });
+import!(Profile { name, base, sight_range_m, field_of_view_deg, memory_s, near_radius_m, shot_towards_deg, investigate_radius_m, max_path_m, hearing_blur, turn_grace_s, radar_radius_m, radar_period_s, leader_radar_radius_m, radar_through_walls, follow_distance_m, reaction_s, turn_rate_deg_s, turn_settle_s, aim_noise_deg, aim_noise_period_s, aim_focus_s, search_s, look_round_s, strafe, dodge, retreat_health, item_sense, calls_out, callout_delay_s, recoil_control, fires_in_bursts, notice_s, retreats, investigates, dodges, takes_cover, tuning });
 import!(ItemSpot { id, kind, position });
 import!(Bot { id, name, profile, mind });
 import!(Idle {  });

@@ -347,6 +347,9 @@ namespace Hindbrain
         WrongProjectileSpeed = 14,
         /// <summary>Ticks are so far apart in game time that intents expire between them.</summary>
         WrongClock = 15,
+        /// <summary>An embedded match's recording has ended early, for want of disk or of
+        /// time.</summary>
+        RecordingCut = 16,
     }
 
     /// <summary>How a call went. Every error is negative, and hb_last_error gives its
@@ -661,6 +664,235 @@ namespace Hindbrain
         public Relation Relation;
     }
 
+    /// <summary>The weights and thresholds that shape how a bot plays, as opposed to how able
+    /// it is. Every built-in profile has the same ones. A weight has no unit, and multiplies
+    /// what something is worth.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Tuning
+    {
+        /// <summary>How long a new target is kept while it is in sight, in seconds. From 0 to 60;
+        /// built in: 1.</summary>
+        public Optional<float> TargetDwellS;
+        /// <summary>The weight of the present target. Keeps the bot from flicking between two. From
+        /// 1 to 100; built in: 1.7.</summary>
+        public Optional<float> TargetLoyalty;
+        /// <summary>The weight of the entity that it is ordered to attack. From 1 to 1000; built
+        /// in: 60.</summary>
+        public Optional<float> TargetOrdered;
+        /// <summary>The weight of an enemy that is firing at it. From 0 to 100; built in:
+        /// 2.</summary>
+        public Optional<float> TargetAttacking;
+        /// <summary>The weight of an enemy that has attacked it, when it may only return fire. From
+        /// 0 to 1000; built in: 20.</summary>
+        public Optional<float> TargetProvoking;
+        /// <summary>What being straight ahead adds to a weight of 1.5, and being behind takes off.
+        /// From 0 to 1.4; built in: 0.5.</summary>
+        public Optional<float> TargetAhead;
+        /// <summary>What having lost all of its health to the bot would add to a weight of 1. From
+        /// 0 to 100; built in: 0.5.</summary>
+        public Optional<float> TargetWounded;
+        /// <summary>The weight of an enemy that is perceived but not in sight. From 0 to 1; built
+        /// in: 0.01.</summary>
+        public Optional<float> TargetHidden;
+        /// <summary>The weight of an enemy that it has lately been unable to shoot. From 0 to 1;
+        /// built in: 0.15.</summary>
+        public Optional<float> TargetBlocked;
+        /// <summary>How long it must have been unable to, in seconds. From 0 to 60; built in:
+        /// 0.7.</summary>
+        public Optional<float> TargetBlockedAfterS;
+        /// <summary>How long that weight then lasts, in seconds. From 0 to 60; built in:
+        /// 3.</summary>
+        public Optional<float> TargetBlockedForS;
+        /// <summary>Added to each enemy's distance, in metres. The more, the less that nearness
+        /// matters. From 0.1 to 1000; built in: 6.</summary>
+        public Optional<float> TargetDistanceM;
+        /// <summary>How long being hit or shot at counts as being under fire, in seconds. From 0 to
+        /// 60; built in: 4.</summary>
+        public Optional<float> UnderFireS;
+        /// <summary>How long it may return fire after being attacked, in seconds. From 0 to 600;
+        /// built in: 10.</summary>
+        public Optional<float> ReturnFireS;
+        /// <summary>How long a roaming bot keeps its gun on a place where it heard an enemy, in
+        /// seconds. From 0 to 60; built in: 1.2.</summary>
+        public Optional<float> WaryS;
+        /// <summary>The furthest such place, in metres. From 0 to 1000; built in: 18.</summary>
+        public Optional<float> WaryM;
+        /// <summary>The oldest news of an enemy that a roaming bot heads for, in seconds. From 0 to
+        /// 600; built in: 8.</summary>
+        public Optional<float> RumourS;
+        /// <summary>It watches where a lost target would be after running on for this long, in
+        /// seconds. From 0 to 10; built in: 0.6.</summary>
+        public Optional<float> SearchLeadS;
+        /// <summary>The least rate that is worth a trip while roaming. From 0 to 1000; built in:
+        /// 3.5.</summary>
+        public Optional<float> ItemRateRoaming;
+        /// <summary>The least rate that is worth leaving another order, or a search, for. From 0 to
+        /// 1000; built in: 6.</summary>
+        public Optional<float> ItemRateHunting;
+        /// <summary>The least rate that is worth leaving a fight for. From 0 to 1000; built in:
+        /// 30.</summary>
+        public Optional<float> ItemRateFighting;
+        /// <summary>The share of that rate below which an enemy draws it off an item that it has
+        /// chosen. From 0 to 1; built in: 0.6.</summary>
+        public Optional<float> ItemRateKept;
+        /// <summary>The weight of health. From 0 to 100; built in: 1.</summary>
+        public Optional<float> ItemHealth;
+        /// <summary>The weight of armour. From 0 to 100; built in: 1.</summary>
+        public Optional<float> ItemArmour;
+        /// <summary>The weight of a weapon that it lacks. At 1, doubling its firepower is worth its
+        /// full health. From 0 to 100; built in: 1.</summary>
+        public Optional<float> ItemWeapon;
+        /// <summary>The share of its full health that ammunition for its best weapon is worth, when
+        /// that is empty. From 0 to 100; built in: 0.5.</summary>
+        public Optional<float> ItemAmmo;
+        /// <summary>How much fire counts as enough ammunition, in seconds. From 0.1 to 600; built
+        /// in: 8.</summary>
+        public Optional<float> ItemAmmoEnoughS;
+        /// <summary>The weight of an item's declared bonus. From 0 to 100; built in: 1.</summary>
+        public Optional<float> ItemBonus;
+        /// <summary>The weight of the item that it is already heading for. From 1 to 100; built in:
+        /// 1.4.</summary>
+        public Optional<float> ItemLoyalty;
+        /// <summary>The weight of an item that a nearer ally is heading for. From 0 to 1; built in:
+        /// 0.4.</summary>
+        public Optional<float> ItemContested;
+        /// <summary>The chance that an item is there, with no news of it. From 0 to 1; built in:
+        /// 0.7.</summary>
+        public Optional<float> ItemUnknown;
+        /// <summary>How long having seen an item stays good news, in seconds. From 0.1 to 600;
+        /// built in: 8.</summary>
+        public Optional<float> ItemNewsS;
+        /// <summary>Added to every trip, in seconds. The more, the less it stoops for small things
+        /// nearby. From 0.1 to 60; built in: 1.5.</summary>
+        public Optional<float> ItemOverheadS;
+        /// <summary>The longest that it waits beside an empty spot, in seconds. From 0 to 60; built
+        /// in: 1.5.</summary>
+        public Optional<float> ItemWaitS;
+        /// <summary>The longest trip for a bot that is not roaming, in seconds. From 0 to 600;
+        /// built in: 2.5.</summary>
+        public Optional<float> ItemDetourS;
+        /// <summary>How long it leaves alone an item that it could not get, in seconds. Each
+        /// failure doubles it. From 0 to 600; built in: 20.</summary>
+        public Optional<float> ItemShunS;
+        /// <summary>It retreats only if it was hit this lately, in seconds. From 0 to 60; built in:
+        /// 1.</summary>
+        public Optional<float> RetreatHurtS;
+        /// <summary>The most enemies in sight that it counts. Each multiplies retreat_health. From
+        /// 1 to 16; built in: 2.</summary>
+        public Optional<float> RetreatOdds;
+        /// <summary>An enemy this near cannot be outrun, in metres. From 0 to 1000; built in:
+        /// 5.</summary>
+        public Optional<float> RetreatTooNearM;
+        /// <summary>The longest that it runs before it turns to fight, in seconds. From 0 to 60;
+        /// built in: 5.</summary>
+        public Optional<float> RetreatRunS;
+        /// <summary>How long it lies low, in seconds. From 0 to 600; built in: 2.</summary>
+        public Optional<float> RetreatHideS;
+        /// <summary>How long it fights it out after one retreat began, in seconds. From 0 to 600;
+        /// built in: 12.</summary>
+        public Optional<float> RetreatResolveS;
+        /// <summary>How often it looks for low cover while under fire, in seconds. From 0.5 to 60;
+        /// built in: 2.</summary>
+        public Optional<float> CoverLookS;
+        /// <summary>The longest walk to low cover, in metres. From 0 to 100; built in: 9.</summary>
+        public Optional<float> CoverMaxM;
+        /// <summary>The longest that it spends getting there, in seconds. From 0 to 60; built in:
+        /// 3.</summary>
+        public Optional<float> CoverRunS;
+        /// <summary>An enemy this near would simply walk round the cover, in metres. From 0 to
+        /// 1000; built in: 6.</summary>
+        public Optional<float> CoverTooNearM;
+        /// <summary>The shortest that it stays down, in seconds. From 0 to 60; built in:
+        /// 0.5.</summary>
+        public Optional<float> CoverDuckMinS;
+        /// <summary>The longest that it stays down with nothing to do there, in seconds. From 0 to
+        /// 60; built in: 1.2.</summary>
+        public Optional<float> CoverDuckMaxS;
+        /// <summary>How long it fires before a hit makes it duck, in seconds. From 0 to 60; built
+        /// in: 0.8.</summary>
+        public Optional<float> CoverStandMinS;
+        /// <summary>How long it fires before being shot at makes it duck, in seconds. From 0 to 60;
+        /// built in: 2.5.</summary>
+        public Optional<float> CoverStandMaxS;
+        /// <summary>The shortest side-step, in seconds. From 0.05 to 10; built in: 0.35.</summary>
+        public Optional<float> StepMinS;
+        /// <summary>The longest side-step, in seconds. From 0.05 to 10; built in: 1.</summary>
+        public Optional<float> StepMaxS;
+        /// <summary>The chance that a side-step goes the other way from the last. From 0 to 1;
+        /// built in: 0.75.</summary>
+        public Optional<float> StepReverse;
+        /// <summary>The share of its stand-off distance at which it circles a target. From 0.05 to
+        /// 1; built in: 0.6.</summary>
+        public Optional<float> DuelRange;
+        /// <summary>The share of its top speed at which it zigzags on a route, under fire. From 0
+        /// to 2; built in: 0.7.</summary>
+        public Optional<float> Weave;
+        /// <summary>It stops zigzagging this near to its target or its item, in metres. From 0 to
+        /// 1000; built in: 4.</summary>
+        public Optional<float> WeaveBeyondM;
+        /// <summary>A projectile further off than this is not yet a worry, in seconds. From 0 to
+        /// 10; built in: 1.5.</summary>
+        public Optional<float> DodgeForesightS;
+        /// <summary>It chases again once the target is this many stand-off distances away, and a
+        /// metre. From 1 to 10; built in: 1.25.</summary>
+        public Optional<float> PursueSlack;
+        /// <summary>It fires from where it is if the route is this many times the straight line.
+        /// From 1 to 100; built in: 2.</summary>
+        public Optional<float> PursueDetour;
+        /// <summary>And this much more, in metres. From 0 to 1000; built in: 10.</summary>
+        public Optional<float> PursueDetourM;
+        /// <summary>The longest that it walks to find a clear line, in seconds. From 0 to 60; built
+        /// in: 2.5.</summary>
+        public Optional<float> RepositionS;
+        /// <summary>How long a bot with somewhere to be stays on a target that it cannot hit, in
+        /// seconds. From 0 to 600; built in: 4.</summary>
+        public Optional<float> FutileS;
+        /// <summary>How far beyond its reach a rusher waits for its turn, in metres. From 0 to 100;
+        /// built in: 2.</summary>
+        public Optional<float> SurroundBerthM;
+        /// <summary>The distance at which a pack starts to fan out, in metres. From 0 to 1000;
+        /// built in: 14.</summary>
+        public Optional<float> SurroundFanM;
+        /// <summary>The length of fight over which weapons are compared, in seconds. From 0.1 to
+        /// 60; built in: 2.</summary>
+        public Optional<float> WeaponExchangeS;
+        /// <summary>With no target, it readies itself for one at this distance, in metres. From 0.5
+        /// to 1000; built in: 14.</summary>
+        public Optional<float> WeaponUsualM;
+        /// <summary>The weight of the weapon in hand, out of a fight. From 1 to 100; built in:
+        /// 1.1.</summary>
+        public Optional<float> WeaponLoyalty;
+        /// <summary>The weight of the weapon in hand, in a fight. From 1 to 100; built in:
+        /// 1.5.</summary>
+        public Optional<float> WeaponLoyaltyFighting;
+        /// <summary>The share of a splash radius that counts as a hit. From 0 to 2; built in:
+        /// 0.35.</summary>
+        public Optional<float> WeaponSplash;
+        /// <summary>The share of its run speed at which a target is expected to slip a shot. From 0
+        /// to 2; built in: 0.25.</summary>
+        public Optional<float> WeaponEvasion;
+        /// <summary>The weight of a weapon whose shots fall. From 0 to 2; built in: 0.6.</summary>
+        public Optional<float> WeaponArcing;
+        /// <summary>The share of a weapon's reach that it closes to, unless the weapon declares a
+        /// distance. From 0 to 0.6; built in: 0.5.</summary>
+        public Optional<float> StandOff;
+        /// <summary>The most that this comes to, in metres. From 0 to 1000; built in: 20.</summary>
+        public Optional<float> StandOffMaxM;
+        /// <summary>It raises its sights for a target beyond this, in metres. From 0 to 1000; built
+        /// in: 10.</summary>
+        public Optional<float> SightsRaiseM;
+        /// <summary>It lowers them inside this, in metres. From 0 to 1000; built in: 7.</summary>
+        public Optional<float> SightsLowerM;
+        /// <summary>The lull that it waits for to reload with under 30% left, in seconds. From 0 to
+        /// 600; built in: 0.4.</summary>
+        public Optional<float> ReloadLowLullS;
+        /// <summary>The same with under 70% left, in seconds. From 0 to 600; built in:
+        /// 1.5.</summary>
+        public Optional<float> ReloadHalfLullS;
+        /// <summary>The same with any more left, in seconds. From 0 to 600; built in: 4.</summary>
+        public Optional<float> ReloadTopUpLullS;
+    }
+
     /// <summary>A named set of abilities. Unlike the rest of the protocol it is in metres and
     /// degrees whatever the game's Space, so that one profile suits any game. A setting that is
     /// left out is the base's; each comment ends with its range and its value in
@@ -774,6 +1006,8 @@ namespace Hindbrain
         /// <summary>Whether it ever fights from behind low cover, if its body can crouch. Regular:
         /// true.</summary>
         public OptionalFlag TakesCover;
+        /// <summary>How it weighs its choices. A setting that is left out is the base's.</summary>
+        public Ref<Tuning> Tuning;
     }
 
     /// <summary>A point, a velocity or a direction, on the game's axes.</summary>

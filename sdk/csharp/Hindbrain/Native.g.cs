@@ -100,7 +100,8 @@ namespace Hindbrain
             { Weapon s = default; extents.Add(Measure("hb_weapon", &s, &s.Heat + 1)); }
             { SoundKind s = default; extents.Add(Measure("hb_sound_kind", &s, &s.Range + 1)); }
             { TeamRelation s = default; extents.Add(Measure("hb_team_relation", &s, &s.Relation + 1)); }
-            { Profile s = default; extents.Add(Measure("hb_profile", &s, &s.TakesCover + 1)); }
+            { Tuning s = default; extents.Add(Measure("hb_tuning", &s, &s.ReloadTopUpLullS + 1)); }
+            { Profile s = default; extents.Add(Measure("hb_profile", &s, &s.Tuning + 1)); }
             { ItemSpot s = default; extents.Add(Measure("hb_item_spot", &s, &s.Position + 1)); }
             { Bot s = default; extents.Add(Measure("hb_bot", &s, &s.Mind + 1)); }
             { Idle s = default; extents.Add(Measure("hb_idle", &s, &s)); }

@@ -1,8 +1,12 @@
 //! The built-in profiles, and a game's own on top of them.
 
-use std::{collections::BTreeMap, ops::RangeInclusive, sync::LazyLock};
+use std::{
+    collections::BTreeMap,
+    ops::RangeInclusive,
+    sync::{Arc, LazyLock},
+};
 
-use hindbrain_model::{Profile, limits, with_profile_settings};
+use hindbrain_model::{Profile, Tuning, limits, with_profile_settings, with_tuning_settings};
 use hindbrain_proto::v1 as pb;
 
 use crate::invalid::{Checked, Within, at_most, in_range, invalid, name};
@@ -83,16 +87,33 @@ macro_rules! define_adjust {
     ($($(#[$doc:meta])* $name:ident: $kind:ty = $default:expr, $range:expr;)*) => {
         fn adjust(mut profile: Profile, changes: &pb::Profile) -> Checked<Profile> {
             // No `..`, so that a setting added to the protocol cannot be left unread.
-            let pb::Profile { name: _, base: _, $($name,)* } = changes;
+            let pb::Profile { name: _, base: _, tuning, $($name,)* } = changes;
             $(if let Some(value) = *$name {
                 profile.$name = value.checked(stringify!($name), $range)?;
             })*
+            if let Some(changes) = tuning {
+                retune(Arc::make_mut(&mut profile.tuning), changes).within(|| "tuning")?;
+            }
             Ok(profile)
         }
     };
 }
 
 with_profile_settings!(define_adjust);
+
+macro_rules! define_retune {
+    ($($(#[$doc:meta])* $name:ident: $kind:ty = $default:expr, $range:expr;)*) => {
+        fn retune(tuning: &mut Tuning, changes: &pb::Tuning) -> Checked<()> {
+            let pb::Tuning { $($name,)* } = *changes;
+            $(if let Some(value) = $name {
+                tuning.$name = value.checked(stringify!($name), $range)?;
+            })*
+            Ok(())
+        }
+    };
+}
+
+with_tuning_settings!(define_retune);
 
 #[cfg(test)]
 mod tests {

@@ -4,11 +4,7 @@ use hindbrain_model::{Flat, Goal, Reason, Task, Time};
 use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, Faculties, Transition};
-use crate::{
-    locomotion::Progress,
-    situation::Situation,
-    supplies::{Bargain, WAIT_S},
-};
+use crate::{locomotion::Progress, situation::Situation, supplies::Bargain};
 
 /// The rate of gain, in points of health a second, that is worth leaving off for.
 const WHILE_ROAMING: f32 = 3.5;
@@ -36,7 +32,7 @@ impl Collect {
             began: situation.now,
             arrived_at: None,
             was_awaited: false,
-            allowed_s: 2.0 * bargain.seconds + 4.0 * WAIT_S,
+            allowed_s: 2.0 * bargain.seconds + 4.0 * situation.tuning.item_wait_s,
         }
     }
 
@@ -77,8 +73,11 @@ impl Collect {
 
         let progress = bot.stray_to(situation, Goal::Point(self.bargain.position));
         // One that is there and is not picked up never will be.
-        let timeout_s =
-            if bot.supplies.is_awaited(spot) { 3.0 * WAIT_S } else { 0.4 + situation.moment.delay };
+        let timeout_s = if bot.supplies.is_awaited(spot) {
+            3.0 * situation.tuning.item_wait_s
+        } else {
+            0.4 + situation.moment.delay
+        };
         if bot.supplies.is_awaited(spot)
             != std::mem::replace(&mut self.was_awaited, bot.supplies.is_awaited(spot))
         {

@@ -88,7 +88,7 @@ impl Cover {
             Phase::Up => {
                 is_useless |= spent_s > 2.0 * MOVE_S
                     && (bot.weapons.has_no_line(situation)
-                        || bot.weapons.withheld() == Some(Reason::OutOfRange));
+                        || bot.weapons.withheld() == Some(crate::weapons::Objection::OutOfRange));
                 let fired_s = spent_s - situation.profile.reaction_s;
                 let is_too_hot = fired_s > STAND_S.0 && bot.memory.was_hurt_within(0.3, situation)
                     || fired_s > STAND_S.1 && target.is_attacking(situation);

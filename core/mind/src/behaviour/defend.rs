@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Flat, Goal, Ground, OrderStatus, Questions, Relation, SurfaceMove, Time, View,
+    Answers, Flat, Goal, Ground, Handle, OrderStatus, Questions, Relation, SurfaceMove, Time, View,
 };
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +29,7 @@ pub(super) struct Defend {
     sectors: Vec<Sector>,
     /// What was closed when they were surveyed.
     closures: u64,
-    first_surface_move: Option<usize>,
+    survey: Option<Handle<SurfaceMove>>,
     own: Option<usize>,
     reviewed_at: Option<Time>,
     /// It has got well inside, and has not been out since.
@@ -134,30 +134,18 @@ impl Defend {
     }
 
     pub fn ask(&mut self, situation: &Situation, ground: Ground, questions: &mut Questions) {
-        self.first_surface_move = (self.sectors.is_empty()
-            || self.closures != situation.closures())
-        .then_some(questions.surface_moves.len());
-        if self.first_surface_move.is_some() {
-            let surface_move = |sector, length: f32| SurfaceMove {
-                from: ground.centre,
-                to: ground.centre + outwards(sector) * length,
-            };
-            questions.surface_moves.extend((0..SECTORS).flat_map(|sector| {
-                [
-                    surface_move(sector, POST_AT * ground.radius),
-                    surface_move(sector, ground.radius + APPROACH_M),
-                ]
-            }));
-        }
+        let is_due = self.sectors.is_empty() || self.closures != situation.closures();
+        let outward = |sector, length: f32| SurfaceMove {
+            from: ground.centre,
+            to: ground.centre + outwards(sector) * length,
+        };
+        let lengths = [POST_AT * ground.radius, ground.radius + APPROACH_M];
+        let moves = (0..SECTORS).flat_map(|sector| lengths.map(|length| outward(sector, length)));
+        self.survey = is_due.then(|| questions.ask_all(moves));
     }
 
     pub fn accept(&mut self, situation: &Situation, ground: Ground, answers: &Answers) {
-        let Some(ends) = self
-            .first_surface_move
-            .and_then(|first| answers.surface_moves.get(first..first + 2 * SECTORS))
-        else {
-            return;
-        };
+        let Some(ends) = self.survey.and_then(|survey| answers.get_all(survey)) else { return };
         // With something standing on the centre, the ground cannot be followed from there.
         let is_known = ends.iter().any(|&end| end != ground.centre);
         let sector = |(index, &[post, approach]): (usize, &[Vec3; 2])| match is_known {

@@ -57,13 +57,18 @@ impl Engage {
         };
         let has_no_shot = matches!(
             bot.weapons.withheld(),
-            Some(Reason::OutOfRange | Reason::LineBlocked | Reason::Unarmed | Reason::NoAmmo)
+            Some(
+                crate::weapons::Objection::OutOfRange
+                    | crate::weapons::Objection::LineBlocked
+                    | crate::weapons::Objection::Unarmed
+                    | crate::weapons::Objection::NoAmmo
+            )
         );
         let gap = situation.gap_to(&target.shape);
         let reach = bot.weapons.weapon(situation).map_or(f32::MAX, weapons::reach);
         let is_safe_from_it = gap > reach || bot.weapons.has_no_line(situation);
         let has_work = matches!(situation.order.task, Task::Interact(_));
-        let is_open_again = bot.weapons.withheld() == Some(Reason::Working)
+        let is_open_again = bot.weapons.withheld() == Some(crate::weapons::Objection::Working)
             && target.is_visible()
             && !is_safe_from_it;
         if bot.weapons.withheld().is_none() || is_open_again {
@@ -128,7 +133,7 @@ impl Engage {
         }
         if self.moving_to.is_none()
             && bot.footwork.is_cramped(situation)
-            && bot.weapons.withheld() == Some(Reason::AllyInLine)
+            && bot.weapons.withheld() == Some(crate::weapons::Objection::AllyInLine)
         {
             // There is no room to shoot round the ally, so go past it.
             self.moving_to = Some((Goal::Point(target.shape.feet), situation.now));
@@ -140,7 +145,9 @@ impl Engage {
         }
         let range = match may_close {
             // Coming abreast of a fellow defender clears the line for good.
-            false if bot.weapons.withheld() == Some(Reason::AllyInLine) => 0.5 * gap,
+            false if bot.weapons.withheld() == Some(crate::weapons::Objection::AllyInLine) => {
+                0.5 * gap
+            }
             false => gap / 0.6,
             true if self.kept_from.is_some() => gap.min(stand_off),
             true => stand_off,
@@ -155,7 +162,7 @@ impl Engage {
         let has_line = !self.is_backtracking
             && target.is_visible()
             && !bot.weapons.has_no_line(situation)
-            && bot.weapons.withheld() != Some(Reason::AllyInLine);
+            && bot.weapons.withheld() != Some(crate::weapons::Objection::AllyInLine);
         let progress = bot.stray_to(situation, goal);
         if progress == Progress::Impossible
             && matches!(goal, Goal::Vantage { .. })

@@ -1,20 +1,16 @@
 //! Being hard to hit: irregular side-steps, holding the range, and dodging what it sees coming.
 
 use glam::Vec3;
-use hindbrain_model::{Contact, EntityId, Flat, Reason, Relation, Sort, Task, Time};
+use hindbrain_model::{Contact, EntityId, Flat, Relation, Sort, Task, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     locomotion::Locomotion,
     memory::{Memory, Track},
     situation::Situation,
-    weapons::WeaponHandling,
+    weapons::{Objection, WeaponHandling},
 };
 
-/// The shortest and longest side-step, in seconds.
-const STEP_S: (f32, f32) = (0.35, 1.0);
-/// A projectile further off than this in time is not yet a worry.
-const DODGE_FORESIGHT_S: f32 = 1.5;
 /// How long it gives up side-stepping where there is no room for it.
 const CRAMPED_S: f32 = 1.5;
 const MAX_PROJECTILES: usize = 8;
@@ -50,18 +46,18 @@ impl Footwork {
         let towards = (target.shape.feet - situation.feet()).flat().normalize_or_zero();
         let gap = situation.gap_to(&target.shape);
         let must_shift =
-            matches!(weapons.withheld(), Some(Reason::AllyInLine | Reason::SelfInSplash));
+            matches!(weapons.withheld(), Some(Objection::AllyInLine | Objection::SelfInSplash));
         let splash = weapons.weapon(situation).map_or(0.0, |weapon| weapon.safe_distance());
         let sideways = self.sideways(situation, memory, locomotion, must_shift);
         let forwards = if splash > 0.0 && gap < splash + 1.5
-            || weapons.withheld() == Some(Reason::SelfInSplash)
+            || weapons.withheld() == Some(Objection::SelfInSplash)
         {
             -1.0
         } else if sideways == 0.0 {
             0.0
         } else {
             // Circling alone would drift outwards.
-            ((gap - 0.6 * range) / (0.5 * range).max(1.0)).clamp(-0.6, 0.5)
+            ((gap - situation.tuning.duel_range * range) / (0.5 * range).max(1.0)).clamp(-0.6, 0.5)
         };
         locomotion.step(
             (towards.rightward() * sideways + towards * forwards).normalize_or_zero()
@@ -81,7 +77,7 @@ impl Footwork {
             let across = (enemy.shape.feet - situation.feet()).rightward().normalize_or_zero();
             locomotion.step(
                 across
-                    * (0.7
+                    * (situation.tuning.weave
                         * self.sideways(situation, memory, locomotion, false)
                         * situation.me.top_speed),
             );
@@ -110,7 +106,7 @@ impl Footwork {
             }
             let mut random = situation.roll("strafe");
             // Always reversing would be as easy to read as never doing so.
-            let reverses = is_blocked || random.roll().unit() < 0.75;
+            let reverses = is_blocked || random.roll().unit() < situation.tuning.step_reverse;
             self.side = match self.began {
                 None => 1.0_f32.copysign(random.roll().unit() - 0.5),
                 Some(_) if reverses => -self.side,
@@ -118,8 +114,12 @@ impl Footwork {
             };
             self.is_resting =
                 random.roll().unit() >= situation.profile.strafe || !situation.profile.dodges;
-            (self.began, self.until) =
-                (Some(situation.now), situation.after(random.roll().between(STEP_S.0, STEP_S.1)));
+            (self.began, self.until) = (
+                Some(situation.now),
+                situation.after(
+                    random.roll().between(situation.tuning.step_min_s, situation.tuning.step_max_s),
+                ),
+            );
         }
         // A guard facing someone who has not fired stands its ground. A roaming bot expects trouble.
         let expects_fire = memory.is_under_fire(situation) || situation.order.task == Task::Roam;
@@ -184,10 +184,13 @@ fn escape(situation: &Situation, shot: &Contact) -> Option<(f32, Vec3)> {
         && me.distance_to(position) < splash + 0.5
     {
         // A grenade that has nearly stopped is simply to be kept away from.
-        return Some((DODGE_FORESIGHT_S, (me.feet - position).flat().normalize_or_zero()));
+        return Some((
+            situation.tuning.dodge_foresight_s,
+            (me.feet - position).flat().normalize_or_zero(),
+        ));
     }
     let mut time = (me.feet - position).dot(level) / level.length_squared().max(1e-3);
-    if time <= 0.0 || time > DODGE_FORESIGHT_S {
+    if time <= 0.0 || time > situation.tuning.dodge_foresight_s {
         return None;
     }
     let at = |time: f32| position + shot.velocity * time - Vec3::Y * (gravity * time * time / 2.0);

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
-use hindbrain_model::{Flat, Goal, Reason, Time, View};
+use hindbrain_model::{Flat, Goal, Time, View};
 use serde::{Deserialize, Serialize};
 
 use super::Faculties;
@@ -46,8 +46,10 @@ impl Visit {
             -1.0
         };
         let to_watched = View::towards(self.watched - situation.eye());
-        let is_told =
-            bot.memory.target().is_some_and(|target| target.noticed_by == Reason::Revealed);
+        let is_told = bot
+            .memory
+            .target()
+            .is_some_and(|target| target.noticed_by == crate::memory::Detection::Reveal);
         let may_walk =
             bot.may_go_after(situation, self.place) && (situation.profile.investigates || is_told);
         if self.stopped.is_none() && may_walk {

@@ -166,7 +166,7 @@ impl Faculties<'_> {
             (true, false) => Behaviour::Engage(Engage::new()),
             (false, _) => Behaviour::Search(Search::new(situation, target)),
         };
-        Some(Transition::To(behaviour, reason.unwrap_or(target.noticed_by)))
+        Some(Transition::To(behaviour, reason.unwrap_or(target.noticed_by.reason())))
     }
 
     fn on_lead(&mut self, situation: &Situation) -> Option<Transition> {
@@ -218,7 +218,7 @@ impl Faculties<'_> {
     }
 
     fn stand_off(&self, situation: &Situation) -> f32 {
-        weapons::stand_off(self.weapons.weapon(situation))
+        weapons::stand_off(situation, self.weapons.weapon(situation))
     }
 
     /// Goes somewhere that is no part of the order, and so within the leash.

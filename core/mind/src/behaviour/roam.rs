@@ -11,8 +11,6 @@ use crate::{
     situation::Situation,
 };
 
-/// A rumour older than this is not worth the walk.
-const RUMOUR_S: f32 = 8.0;
 /// The least time for which a goal is kept when a rumour comes.
 const COMMITMENT_S: f32 = 3.0;
 /// How long a bot with no route at all walks in one direction.
@@ -35,7 +33,8 @@ impl Roam {
         let is_committed =
             self.goal.is_some_and(|(_, since)| situation.since(since) < COMMITMENT_S);
         let is_news = |&mut (place, when): &mut (glam::Vec3, Time)| {
-            situation.since(when) < RUMOUR_S && place.distance(situation.feet()) > 6.0
+            situation.since(when) < situation.tuning.rumour_s
+                && place.distance(situation.feet()) > 6.0
         };
         if !is_committed && let Some((place, _)) = memory.rumour.take_if(is_news) {
             self.goal = Some((Goal::Point(place), situation.now));

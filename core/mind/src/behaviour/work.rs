@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Attempt, Deed, Goal, Intent, Job, OrderStatus, Questions, Time, Trace,
+    Answers, Attempt, Deed, Goal, Handle, Intent, Job, OrderStatus, Questions, Time, Trace,
 };
 use serde::{Deserialize, Serialize};
 
@@ -29,8 +29,8 @@ pub(super) struct Work {
     was_refused: bool,
     /// Where it last perceived the entity that the work is on.
     seen_at: Option<Vec3>,
-    /// The first of this tick's two traces, and their length.
-    question: Option<(usize, f32)>,
+    /// This tick's two traces, and their length.
+    question: Option<(Handle<Trace>, f32)>,
     /// It is near, with no wall between.
     has_line: bool,
     pub is_in_reach: bool,
@@ -66,16 +66,13 @@ impl Work {
         let (eye, place) = (situation.eye(), self.place(job));
         let is_near = situation.shape().distance_to(place) <= reach(situation, job) + 1.0;
         self.has_line &= is_near;
-        self.question = is_near.then_some((questions.traces.len(), eye.distance(place)));
-        if is_near {
-            let trace = |(from, to)| Trace { from, to, radius: 0.0 };
-            questions.traces.extend([(eye, place), (place, eye)].map(trace));
-        }
+        let traces = [(eye, place), (place, eye)].map(|(from, to)| Trace { from, to, radius: 0.0 });
+        self.question = is_near.then(|| (questions.ask_all(traces), eye.distance(place)));
     }
 
     pub fn accept(&mut self, answers: &Answers) {
-        if let Some((first, length)) = self.question.take()
-            && let Some(&[there, back]) = answers.traces.get(first..first + 2)
+        if let Some((traces, length)) = self.question.take()
+            && let Some(&[there, back]) = answers.get_all(traces)
         {
             let (depth, thickness) = ((1.0 - there) * length, (1.0 - there - back) * length);
             self.has_line = depth < 0.1 || depth < EMBEDDED_M && thickness < SKIN_M;

@@ -34,8 +34,9 @@ impl<M> Embodied<M> {
 
 impl<M: CustomMind> Mind for Embodied<M> {
     fn decide(&mut self, &briefing: &Briefing, questions: &mut Questions) {
-        let senses = Senses { briefing, traces: &[], earlier: &self.hands.outcomes };
-        self.mind.probe(&senses, &mut Probes { briefing, traces: &mut questions.traces });
+        let senses =
+            Senses { briefing, answers: &Answers::default(), earlier: &self.hands.outcomes };
+        self.mind.probe(&senses, &mut Probes { briefing, questions });
     }
 
     fn act(&mut self, &briefing: &Briefing, answers: &Answers, decision: &mut Decision) {
@@ -44,7 +45,7 @@ impl<M: CustomMind> Mind for Embodied<M> {
             hands.selected.filter(|&id| percept.me.carried(id).is_some()).or(percept.me.in_hand);
         (decision.intent.view, decision.intent.weapon, decision.intent.state) =
             (percept.me.view, weapon, State::Custom);
-        let senses = Senses { briefing, traces: &answers.traces, earlier: &hands.outcomes };
+        let senses = Senses { briefing, answers, earlier: &hands.outcomes };
         self.mind
             .think(&senses, &mut Controls { briefing, decision, attempts: &mut hands.attempts });
 

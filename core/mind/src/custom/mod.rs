@@ -7,7 +7,9 @@
 mod controls;
 mod embodied;
 
-use hindbrain_model::{Contact, Deed, Outcome, Trace, View, wrap_angle};
+use hindbrain_model::{
+    Answers, Contact, Deed, Handle, Outcome, Questions, Trace, View, wrap_angle,
+};
 
 use crate::Briefing;
 pub use controls::Controls;
@@ -40,7 +42,7 @@ pub trait CustomMind {
 /// What the bot knows this tick.
 pub struct Senses<'a> {
     briefing: Briefing<'a>,
-    traces: &'a [f32],
+    answers: &'a Answers,
     /// The outcomes as they were last tick.
     earlier: &'a [Outcome],
 }
@@ -137,7 +139,7 @@ impl<'a> Senses<'a> {
     /// How far a traced shot went before it met the level, in metres. Bodies do not stop it.
     /// `None` if geometry did not answer.
     pub fn distance(&self, probe: Probe) -> Option<f32> {
-        self.traces.get(probe.0).map(|reach| reach * TRACE_RANGE_M)
+        self.answers.get(probe.0?).map(|reach| reach * TRACE_RANGE_M)
     }
 
     fn body(&self) -> View {
@@ -167,26 +169,29 @@ impl<'a> Senses<'a> {
 
 /// Names one traced shot of this tick.
 #[derive(Clone, Copy, Debug)]
-pub struct Probe(usize);
+pub struct Probe(Option<Handle<Trace>>);
 
 /// The questions that a mind may ask about the level.
 pub struct Probes<'a> {
     briefing: Briefing<'a>,
-    traces: &'a mut Vec<Trace>,
+    questions: &'a mut Questions,
 }
 
 impl Probes<'_> {
     /// Traces a shot from the muzzle, as if the view had turned this far right and up, in radians.
     /// Past [`MAX_TRACES`] there will be no answer.
     pub fn trace_shot(&mut self, right: f32, up: f32) -> Probe {
-        if self.traces.len() == MAX_TRACES {
-            return Probe(usize::MAX);
+        if self.questions.traces.len() == MAX_TRACES {
+            return Probe(None);
         }
         let me = &self.briefing.percept.me;
         let view = turned(me.view, right, up);
         let from = me.eye + view.to_world(me.muzzle);
-        self.traces.push(Trace { from, to: from + view.direction() * TRACE_RANGE_M, radius: 0.0 });
-        Probe(self.traces.len() - 1)
+        Probe(Some(self.questions.ask(Trace {
+            from,
+            to: from + view.direction() * TRACE_RANGE_M,
+            radius: 0.0,
+        })))
     }
 }
 

@@ -8,7 +8,7 @@ mod route;
 mod unstick;
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, Answers, Decision, Flat, Goal, Questions, SurfaceMove};
+use hindbrain_model::{Aabb, Answers, Decision, Flat, Goal, Handle, Questions, SurfaceMove};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -78,9 +78,9 @@ pub(crate) struct Locomotion {
     unstick: Unstick,
     /// What was wished this tick.
     wish: Wish,
-    /// The velocities to choose from once geometry has checked them, and their first surface move.
+    /// The velocities to choose from once geometry has checked them.
     options: SmallVec<[Choice; 2]>,
-    first_surface_move: Option<usize>,
+    checks: Option<Handle<SurfaceMove>>,
     jump: bool,
     /// Whether the last sideways step ran out of ground.
     was_hemmed_in: bool,
@@ -200,7 +200,7 @@ impl Locomotion {
     /// Works out the velocity wanted, and asks geometry whatever must be checked.
     pub fn ask(&mut self, situation: &Situation, questions: &mut Questions) {
         self.options.clear();
-        (self.first_surface_move, self.jump) = (None, false);
+        (self.checks, self.jump) = (None, false);
         let wish = self.wish;
         self.navigator.ask(situation, wish.travels || wish.keeps_route, questions);
         let top_speed = situation.me.top_speed;
@@ -240,15 +240,13 @@ impl Locomotion {
             self.options.push(Choice { velocity: wanted, penalty: 0.0 });
         }
         if is_checked && top_speed > 0.0 {
-            self.first_surface_move = Some(questions.surface_moves.len());
             let (from, horizon) = (situation.feet(), stopping_time(situation));
             let fence = |point: Vec3| self.fence(situation, point);
-            questions.surface_moves.extend(
-                self.options.iter().map(|choice| SurfaceMove {
+            self.checks =
+                Some(questions.ask_all(self.options.iter().map(|choice| SurfaceMove {
                     from,
                     to: fence(from + choice.velocity * horizon),
-                }),
-            );
+                })));
         }
     }
 
@@ -278,19 +276,17 @@ impl Locomotion {
                 .map_or(Vec3::ZERO, |heading| heading.velocity)
         };
         self.was_hemmed_in = false;
-        if let Some(first) = self.first_surface_move {
+        if let Some(checks) = self.checks {
             let horizon = stopping_time(situation);
-            let checked = self
-                .options
-                .iter()
-                .zip(answers.surface_moves.get(first..).unwrap_or_default())
-                .map(|(choice, &end)| {
+            let checked = self.options.iter().zip(answers.get_all(checks).unwrap_or_default()).map(
+                |(choice, &end)| {
                     let safe = ((end - situation.feet()).flat() / horizon)
                         .clamp_length_max(situation.me.top_speed);
                     let lost = 1.0
                         - safe.dot(choice.velocity) / choice.velocity.length_squared().max(1e-6);
                     (choice.penalty + 2.0 * lost, safe, lost)
-                });
+                },
+            );
             // With no word from geometry, only the route is known to be safe.
             (velocity, self.was_hemmed_in) = match checked.min_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((_, safe, lost))
@@ -303,7 +299,7 @@ impl Locomotion {
         }
         // A new route is followed from the tick in which it arrives.
         if self.navigator.accept(situation, answers, &mut decision.notices)
-            && self.first_surface_move.is_none()
+            && self.checks.is_none()
             && !self.unstick.is_recovering(situation)
         {
             velocity = by_route(self);

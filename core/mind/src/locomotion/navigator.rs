@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Flat, Goal, LinkTaken, Notice, NoticeKind, Passage, Questions, RouteOutcome,
+    Answers, Flat, Goal, Handle, LinkTaken, Notice, NoticeKind, Passage, Questions, RouteOutcome,
     RouteQuery, Time,
 };
 use hindbrain_steering::{Crossing, Steer};
@@ -38,7 +38,7 @@ pub(super) struct Navigator {
     is_answered: bool,
     wants_route: bool,
     has_arrived: bool,
-    question: Option<usize>,
+    question: Option<Handle<RouteQuery>>,
     crossing: Option<(Passage, Crossing)>,
     /// A failed crossing is not the link's fault if the bot was hit on the way.
     was_knocked: bool,
@@ -164,8 +164,7 @@ impl Navigator {
             (Goal::Point(point), Some(leash)) => Goal::Point(leash.clamp(point)),
             (goal, _) => goal,
         };
-        self.question = Some(questions.routes.len());
-        questions.routes.push(RouteQuery {
+        self.question = Some(questions.ask(RouteQuery {
             from: feet,
             goal,
             bounds: situation.order.bounds,
@@ -173,7 +172,7 @@ impl Navigator {
             may_strand: destination.may_strand,
             avoid_links: self.links.avoided(situation),
             avoid_places: self.stuck_places.iter().map(|&(place, _)| place).collect(),
-        });
+        }));
     }
 
     /// Takes the answer to this tick's question. True if there is a new route.
@@ -185,7 +184,7 @@ impl Navigator {
     ) -> bool {
         notices.extend(self.links.take_notice());
         let Some((answer, destination)) =
-            self.question.and_then(|question| answers.routes.get(question)).zip(self.destination)
+            self.question.and_then(|question| answers.get(question)).zip(self.destination)
         else {
             return false;
         };

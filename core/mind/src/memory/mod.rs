@@ -5,21 +5,15 @@ mod track;
 
 use glam::Vec3;
 use hindbrain_model::{
-    Attention, Contact, Engagement, EntityId, Parts, Reason, Relation, Sense, Sort, SoundClass,
-    Task, Time,
+    Attention, Contact, Engagement, EntityId, Parts, Relation, Sense, Sort, SoundClass, Task, Time,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::situation::Situation;
 use track::BLINK_S;
-pub(crate) use track::{HESITATION, Track};
+pub(crate) use track::{Detection, HESITATION, Track};
 
 const MAX_TRACKS: usize = 16;
-/// How long being hit or shot at counts as being under fire.
-const UNDER_FIRE_S: f32 = 4.0;
-const RETURN_FIRE_S: f32 = 10.0;
-const WARY_S: f32 = 1.2;
-const WARY_M: f32 = 18.0;
 const CALLOUT_PERIOD_S: f32 = 2.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -66,12 +60,13 @@ impl Memory {
     pub fn wary_of(&self, situation: &Situation) -> Option<Vec3> {
         let (place, when) =
             self.rumour.filter(|_| self.target.is_none() && situation.order.task == Task::Roam)?;
-        (situation.since(when) < WARY_S && place.distance(situation.feet()) < WARY_M)
+        (situation.since(when) < situation.tuning.wary_s
+            && place.distance(situation.feet()) < situation.tuning.wary_m)
             .then_some(place)
     }
 
     pub fn is_under_fire(&self, situation: &Situation) -> bool {
-        situation.is_within(UNDER_FIRE_S, self.attacked_at)
+        situation.is_within(situation.tuning.under_fire_s, self.attacked_at)
     }
 
     pub fn saw_enemy_within(&self, seconds: f32, situation: &Situation) -> bool {
@@ -85,7 +80,9 @@ impl Memory {
     pub fn may_fire(&self, situation: &Situation) -> bool {
         match situation.order.engagement {
             Engagement::HoldFire => false,
-            Engagement::ReturnFire => situation.is_within(RETURN_FIRE_S, self.attacked_at),
+            Engagement::ReturnFire => {
+                situation.is_within(situation.tuning.return_fire_s, self.attacked_at)
+            }
             Engagement::FireOnTheMove | Engagement::Chase => true,
         }
     }
@@ -116,13 +113,13 @@ impl Memory {
         for contact in percept.contacts.iter().filter(|contact| contact.sort == Sort::Body) {
             match (contact.relation, contact.sense) {
                 (Relation::Enemy, Sense::Radar) => {
-                    self.note(situation, contact, Reason::RadarContact).turn_to(situation)
+                    self.note(situation, contact, Detection::Radar).turn_to(situation)
                 }
                 (Relation::Enemy, Sense::Reveal) => {
                     self.searched = None;
-                    self.note(situation, contact, Reason::Revealed).turn_to(situation);
+                    self.note(situation, contact, Detection::Reveal).turn_to(situation);
                 }
-                (Relation::Enemy, _) => drop(self.note(situation, contact, Reason::SawEnemy)),
+                (Relation::Enemy, _) => drop(self.note(situation, contact, Detection::Sight)),
                 // It may have changed sides.
                 _ => self.tracks.retain(|track| track.id != contact.id),
             }
@@ -140,7 +137,7 @@ impl Memory {
                 self.attacked_at = Some(now);
             }
             if let Some(shooter) = sound.source.filter(|_| gives_shooter_away(situation, sound)) {
-                let track = self.note(situation, &shooter, Reason::HeardShot);
+                let track = self.note(situation, &shooter, Detection::Shot);
                 track.turn_to(situation);
                 track.attacked_at = sound.towards_me.then_some(now).or(track.attacked_at);
             }
@@ -164,7 +161,7 @@ impl Memory {
         self.choose_target(situation);
     }
 
-    fn note(&mut self, situation: &Situation, contact: &Contact, how: Reason) -> &mut Track {
+    fn note(&mut self, situation: &Situation, contact: &Contact, how: Detection) -> &mut Track {
         let &Contact { id, life, teleports, team, shape, velocity, exposed, .. } = contact;
         let now = situation.now;
         let fresh = Track {

@@ -1,45 +1,37 @@
 //! Choosing which enemy to fight.
 
-use hindbrain_model::{Engagement, Reason};
+use hindbrain_model::Engagement;
 
-use super::{Memory, RETURN_FIRE_S, Track};
-use crate::situation::Situation;
-
-/// A new target is kept at least this long, and then another must be this much better.
-const TARGET_DWELL_S: f32 = 1.0;
-const TARGET_LOYALTY: f32 = 1.7;
-/// The entity that it is ordered to attack outweighs any other that is in sight.
-const QUARRY_WORTH: f32 = 60.0;
-/// A target that cannot be shot for this long gives way to one that can, for this long.
-const HINDERED_S: f32 = 0.7;
-const SHELVED_S: f32 = 3.0;
+use super::{Memory, Track};
+use crate::{situation::Situation, weapons::Objection};
 
 impl Memory {
     /// Takes note of why the bot did not fire at its target, if it did not.
-    pub fn note_shot(&mut self, situation: &Situation, withheld: Option<Reason>) {
+    pub fn note_shot(&mut self, situation: &Situation, withheld: Option<Objection>) {
         let Some(track) = self.tracks.iter_mut().find(|track| Some(track.id) == self.target) else {
             return;
         };
         match withheld {
             Some(
-                Reason::LineBlocked
-                | Reason::AllyInLine
-                | Reason::AllyInSplash
-                | Reason::SelfInSplash
-                | Reason::OutOfRange
-                | Reason::WaitingTurn,
+                Objection::LineBlocked
+                | Objection::AllyInLine
+                | Objection::AllyInSplash
+                | Objection::SelfInSplash
+                | Objection::OutOfRange
+                | Objection::WaitingTurn,
             ) => track.hindered_s += situation.elapsed,
             None => (track.hindered_s, track.shelved_until) = (0.0, None),
             Some(_) => {}
         }
-        if track.hindered_s > HINDERED_S {
-            track.shelved_until = Some(situation.after(SHELVED_S));
+        if track.hindered_s > situation.tuning.target_blocked_after_s {
+            track.shelved_until = Some(situation.after(situation.tuning.target_blocked_for_s));
         }
     }
 
     pub(super) fn choose_target(&mut self, situation: &Situation) {
+        let tuning = situation.tuning;
         let current = self.target();
-        let is_new = situation.is_within(TARGET_DWELL_S, self.chosen_at);
+        let is_new = situation.is_within(tuning.target_dwell_s, self.chosen_at);
         if current.is_some_and(|track| {
             !track.is_lost(situation) && (is_new && track.is_visible() || self.tracks.len() == 1)
         }) {
@@ -49,28 +41,35 @@ impl Memory {
         let worth = |track: &Track| {
             let (direction, distance) =
                 (track.shape.centre() - situation.eye()).normalize_and_length();
-            let ahead = 1.5 + 0.5 * direction.dot(facing);
+            let ahead = 1.5 + tuning.target_ahead * direction.dot(facing);
             let attacking = match situation.order.engagement {
-                Engagement::ReturnFire if situation.is_within(RETURN_FIRE_S, track.attacked_at) => {
-                    20.0
+                Engagement::ReturnFire
+                    if situation.is_within(situation.tuning.return_fire_s, track.attacked_at) =>
+                {
+                    tuning.target_provoking
                 }
-                _ if track.is_attacking(situation) => 2.0,
+                _ if track.is_attacking(situation) => tuning.target_attacking,
                 _ => 1.0,
             };
             let shootable = if track.shelved_until.is_some_and(|until| situation.now < until) {
-                0.15
+                tuning.target_blocked
             } else {
                 1.0
             };
-            let wounded = 1.0 + (track.damage_taken / situation.body.full_health).min(1.0) * 0.5;
-            let loyalty = if Some(track.id) == self.target { TARGET_LOYALTY } else { 1.0 };
-            let hidden = if track.is_visible() { 1.0 } else { 0.01 };
+            let wounded = 1.0
+                + (track.damage_taken / situation.body.full_health).min(1.0)
+                    * tuning.target_wounded;
+            let loyalty = if Some(track.id) == self.target { tuning.target_loyalty } else { 1.0 };
+            let hidden = if track.is_visible() { 1.0 } else { tuning.target_hidden };
             let threat =
                 situation.percept.traits_of(track.id).map_or(1.0, |traits| traits.threat.max(1e-4));
-            let ordered =
-                if situation.order.quarry() == Some(track.id) { QUARRY_WORTH } else { 1.0 };
+            let ordered = if situation.order.quarry() == Some(track.id) {
+                tuning.target_ordered
+            } else {
+                1.0
+            };
             threat * ordered * ahead * attacking * wounded * loyalty * hidden * shootable
-                / (distance + 6.0)
+                / (distance + tuning.target_distance_m)
         };
         let is_news = |track: &Track| {
             track.is_visible()

@@ -14,6 +14,30 @@ pub(super) const BLINK_S: f32 = 0.3;
 /// An enemy within the angle that has this cosine of where a hit came from is taken to have done it.
 const BLAME: f32 = 0.85;
 
+/// How a bot came to perceive an enemy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Detection {
+    Sight,
+    /// It gave itself away by firing.
+    Shot,
+    Radar,
+    /// The game told the bot.
+    Reveal,
+}
+
+impl Detection {
+    /// For saying why a fight began.
+    pub fn reason(self) -> Reason {
+        match self {
+            Self::Sight => Reason::SawEnemy,
+            Self::Shot => Reason::HeardShot,
+            Self::Radar => Reason::RadarContact,
+            Self::Reveal => Reason::Revealed,
+        }
+    }
+}
+
 /// One enemy, as last perceived.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Track {
@@ -28,7 +52,7 @@ pub(crate) struct Track {
     pub perceived_at: Time,
     /// When the present spell of perceiving it began, and what began it.
     pub noticed_at: Time,
-    pub noticed_by: Reason,
+    pub noticed_by: Detection,
     /// Until then it is tracked whichever way the bot faces.
     pub(super) turning_until: Option<Time>,
     pub(super) attacked_at: Option<Time>,

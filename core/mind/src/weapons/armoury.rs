@@ -5,18 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{memory::Track, situation::Situation};
 
-/// The length of fight over which weapons are compared.
-const EXCHANGE_S: f32 = 2.0;
-/// With no target, the bot readies itself for one at this distance.
-pub(crate) const USUAL_GAP_M: f32 = 14.0;
 const RECONSIDER_S: f32 = 0.25;
-/// Another weapon must be this much better, after allowing for the time that changing takes.
-const LOYALTY: f32 = 1.1;
-const LOYALTY_IN_A_FIGHT: f32 = 1.5;
 /// How long past its switching time the game has to hand a weapon over.
 const TIMEOUT_S: f32 = 1.5;
 const MELEE_M: f32 = 4.0;
-const LONGEST_STAND_OFF_M: f32 = 20.0;
 const UNARMED_STAND_OFF_M: f32 = 8.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -76,7 +68,8 @@ impl Armoury {
             return;
         }
         self.considered_at = Some(situation.now);
-        let gap = target.map_or(USUAL_GAP_M, |target| situation.gap_to(&target.shape));
+        let gap = target
+            .map_or(situation.tuning.weapon_usual_m, |target| situation.gap_to(&target.shape));
         let value = |carried: &Carried| {
             let Some(weapon) = weapons.get(&carried.weapon) else { return 0.0 };
             let is_in_hand = Some(carried.weapon) == me.in_hand;
@@ -95,7 +88,11 @@ impl Armoury {
             let wait = if is_in_hand && me.reloading { wait } else { wait + reload_s };
             worth(situation, weapon, ammo, gap, wait)
                 * if is_in_hand {
-                    if target.is_some() { LOYALTY_IN_A_FIGHT } else { LOYALTY }
+                    if target.is_some() {
+                        situation.tuning.weapon_loyalty_fighting
+                    } else {
+                        situation.tuning.weapon_loyalty
+                    }
                 } else {
                     1.0
                 }
@@ -124,15 +121,16 @@ pub(crate) fn worth(
     let charge_s = if weapon.trigger == TriggerKind::Charge { weapon.charge_s } else { 0.0 };
     let cycle_s = (weapon.interval_s + charge_s).max(0.01);
     // The first shot comes at once, but a fight seldom ends just as the next is due.
-    let shots = ((EXCHANGE_S - wait_s - charge_s).max(0.0) / cycle_s + 0.5)
+    let shots = ((situation.tuning.weapon_exchange_s - wait_s - charge_s).max(0.0) / cycle_s + 0.5)
         .min(ammo.map_or(f32::MAX, |ammo| ammo as f32));
 
     let flight_s =
         if weapon.projectile_speed > 0.0 { gap.max(0.0) / weapon.projectile_speed } else { 0.0 };
     // Splash does less than a direct hit, so only part of its radius counts.
-    let size = 1.4 * walker.radius + 0.35 * weapon.splash_radius;
+    let size = 1.4 * walker.radius + situation.tuning.weapon_splash * weapon.splash_radius;
     let scatter = gap * libm::hypotf(profile.aim_noise_deg.to_radians(), weapon.spread * 0.6);
-    let evasion = 0.25 * walker.run_speed * (profile.reaction_s + flight_s);
+    let evasion =
+        situation.tuning.weapon_evasion * walker.run_speed * (profile.reaction_s + flight_s);
     let chance = 1.0 / (1.0 + (scatter * scatter + evasion * evasion) / (size * size));
 
     let usable = if gap > reach(weapon) {
@@ -145,7 +143,7 @@ pub(crate) fn worth(
         ((reach(weapon) - gap) / (0.6 * walker.run_speed)).clamp(0.05, 1.0)
     };
     // A bouncing or looping shot is harder to place than these sums allow for.
-    let arcing = if weapon.projectile_gravity > 0.0 { 0.6 } else { 1.0 };
+    let arcing = if weapon.projectile_gravity > 0.0 { situation.tuning.weapon_arcing } else { 1.0 };
     weapon.damage * shots * chance * usable * arcing
 }
 
@@ -163,14 +161,16 @@ pub(crate) fn is_melee(weapon: &Weapon) -> bool {
 }
 
 /// How near a bot comes before it stops chasing.
-pub(crate) fn stand_off(weapon: Option<&Weapon>) -> f32 {
+pub(crate) fn stand_off(situation: &Situation, weapon: Option<&Weapon>) -> f32 {
     let Some(weapon) = weapon else { return UNARMED_STAND_OFF_M };
     weapon.stand_off.unwrap_or_else(|| {
         let within_spread = 0.6 / weapon.spread.max(1e-3);
         let hard_to_dodge =
             if weapon.projectile_speed > 0.0 { 0.45 * weapon.projectile_speed } else { f32::MAX };
-        let near =
-            (0.5 * reach(weapon)).min(LONGEST_STAND_OFF_M).min(within_spread).min(hard_to_dodge);
+        let near = (situation.tuning.stand_off * reach(weapon))
+            .min(situation.tuning.stand_off_max_m)
+            .min(within_spread)
+            .min(hard_to_dodge);
         near.max(2.0 * weapon.splash_radius + 1.0).min(0.6 * reach(weapon))
     })
 }

@@ -1,9 +1,10 @@
 //! Resting a weapon that kicks or heats, and pulling it down while it fires.
 
 use glam::Vec2;
-use hindbrain_model::{Kick, Reason, Time, Weapon, squared};
+use hindbrain_model::{Kick, Time, Weapon, squared};
 use serde::{Deserialize, Serialize};
 
+use super::Objection;
 use crate::situation::Situation;
 
 const LONGEST_BURST: u32 = 16;
@@ -27,10 +28,10 @@ impl Discipline {
         weapon: &Weapon,
         (gap, radius): (f32, f32),
         uses_sights: bool,
-    ) -> Result<(), Reason> {
+    ) -> Result<(), Objection> {
         self.watch_heat(situation, weapon);
         if self.is_cooling {
-            return Err(Reason::Cooling);
+            return Err(Objection::Cooling);
         }
         if let Some((kick, (began, last))) =
             weapon.kick.filter(|_| situation.profile.fires_in_bursts).zip(self.burst)
@@ -49,7 +50,7 @@ impl Discipline {
             }
         }
         if self.rests_until.is_some_and(|until| situation.now < until) {
-            Err(Reason::BetweenBursts)
+            Err(Objection::BetweenBursts)
         } else {
             Ok(())
         }

@@ -2,13 +2,12 @@
 //!
 //! The eye may see what the muzzle cannot. When the chosen mark is blocked, every other is tried.
 
-use std::ops::Range;
-
 use glam::Vec3;
-use hindbrain_model::{Answers, Part, Questions, Reason, Time, Trace, View, Weapon};
+use hindbrain_model::{Answers, Handle, Part, Questions, Time, Trace, View, Weapon};
 use serde::{Deserialize, Serialize};
 
 use super::{
+    Objection,
     ballistics::{Mark, Solution},
     prediction::Belief,
 };
@@ -33,11 +32,11 @@ pub(super) struct LineOfFire {
 /// Which of this tick's traces are about what.
 #[derive(Clone, Serialize, Deserialize)]
 struct Asked {
-    aim: Range<usize>,
+    aim: Handle<Trace>,
     /// The trace of the first few metres of the real shot, and where those run.
-    backblast: Option<(usize, Vec3, Vec3)>,
+    backblast: Option<(Handle<Trace>, Vec3, Vec3)>,
     point: Vec3,
-    others: Vec<(Mark, Range<usize>)>,
+    others: Vec<(Mark, Handle<Trace>)>,
 }
 
 /// From the best to the worst.
@@ -101,8 +100,11 @@ impl LineOfFire {
                 let launch = View { elevation: view.elevation + weapon.loft, ..view }.direction();
                 let to = from
                     + launch * (weapon.safe_distance() + 1.0).min(from.distance(solution.point));
-                questions.traces.push(Trace { from, to, radius: weapon.projectile_radius + 0.1 });
-                (questions.traces.len() - 1, from, to)
+                (
+                    questions.ask(Trace { from, to, radius: weapon.projectile_radius + 0.1 }),
+                    from,
+                    to,
+                )
             });
         let mut others = Vec::new();
         if (self.was_blocked || self.fallback.is_some())
@@ -125,14 +127,18 @@ impl LineOfFire {
     }
 
     /// Where the shot would land, or why it should not be fired.
-    pub fn conclude(&mut self, situation: &Situation, answers: &Answers) -> Result<Vec3, Reason> {
-        let asked =
-            self.asked.take().filter(|_| !answers.traces.is_empty()).ok_or(Reason::NoGeometry)?;
-        let is_clear = |traces: &Range<usize>| {
-            answers
-                .traces
-                .get(traces.clone())
-                .is_some_and(|reaches| reaches.iter().all(|&reach| reach >= 1.0))
+    pub fn conclude(
+        &mut self,
+        situation: &Situation,
+        answers: &Answers,
+    ) -> Result<Vec3, Objection> {
+        let asked = self
+            .asked
+            .take()
+            .filter(|asked| answers.get_all(asked.aim).is_some())
+            .ok_or(Objection::NoGeometry)?;
+        let is_clear = |&traces: &Handle<Trace>| {
+            answers.get_all(traces).is_some_and(|reaches| reaches.iter().all(|&reach| reach >= 1.0))
         };
         self.was_blocked = !is_clear(&asked.aim);
         if !self.was_blocked {
@@ -146,10 +152,10 @@ impl LineOfFire {
                 self.blocked_since.or(Some(situation.now)).filter(|_| first_clear.is_none());
         }
         if self.was_blocked {
-            return Err(Reason::LineBlocked);
+            return Err(Objection::LineBlocked);
         }
-        let early = asked.backblast.and_then(|(index, from, to)| {
-            Some(from.lerp(to, *answers.traces.get(index).filter(|&&reach| reach < 1.0)?))
+        let early = asked.backblast.and_then(|(trace, from, to)| {
+            Some(from.lerp(to, *answers.get(trace).filter(|&&reach| reach < 1.0)?))
         });
         Ok(early.unwrap_or(asked.point))
     }
@@ -161,12 +167,13 @@ fn trace(
     weapon: &Weapon,
     solution: &Solution,
     questions: &mut Questions,
-) -> Range<usize> {
-    let start = questions.traces.len();
-    if situation.me.muzzle != Vec3::ZERO {
-        // The muzzle may be poking through a wall.
-        questions.traces.push(Trace { from: situation.eye(), to: solution.muzzle, radius: 0.0 });
-    }
+) -> Handle<Trace> {
+    // The muzzle may be poking through a wall.
+    let to_muzzle = (situation.me.muzzle != Vec3::ZERO).then(|| Trace {
+        from: situation.eye(),
+        to: solution.muzzle,
+        radius: 0.0,
+    });
     // Hitting the floor a little short is as good as arriving, with splash.
     let length = solution.muzzle.distance(solution.point).max(0.01);
     let needed = (1.0 - 0.45 * weapon.splash_radius / length).max(0.5);
@@ -175,10 +182,7 @@ fn trace(
     let radius = if is_imminent { weapon.projectile_radius } else { 0.0 };
     let segments = if weapon.projectile_gravity > 0.0 { ARC_SEGMENTS } else { 1 };
     let at = |segment: usize| solution.along(weapon, needed * segment as f32 / segments as f32);
-    questions.traces.extend((0..segments).map(|segment| Trace {
-        from: at(segment),
-        to: at(segment + 1),
-        radius,
-    }));
-    start..questions.traces.len()
+    let flight =
+        (0..segments).map(|segment| Trace { from: at(segment), to: at(segment + 1), radius });
+    questions.ask_all(to_muzzle.into_iter().chain(flight))
 }

@@ -4,6 +4,7 @@ mod armoury;
 mod ballistics;
 mod discipline;
 mod line;
+mod objection;
 mod prediction;
 mod reload;
 mod safety;
@@ -11,7 +12,7 @@ mod token;
 mod trigger;
 
 use glam::Vec3;
-use hindbrain_model::{Answers, Decision, Questions, Reason, View, Weapon};
+use hindbrain_model::{Answers, Decision, Questions, View, Weapon};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -24,13 +25,11 @@ pub(crate) use armoury::{is_melee, reach, stand_off, worth};
 use ballistics::Solution;
 use discipline::Discipline;
 use line::LineOfFire;
+pub use objection::Objection;
 use prediction::Prediction;
 use reload::Reload;
 use token::TokenRequest;
 use trigger::Trigger;
-
-/// Sights are raised for a target beyond the first of these, and lowered inside the second.
-const SIGHTS_M: (f32, f32) = (10.0, 7.0);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct WeaponHandling {
@@ -44,7 +43,7 @@ pub(crate) struct WeaponHandling {
     uses_sights: bool,
     /// This tick's aim, if there is a target to aim at.
     solution: Option<Solution>,
-    withheld: Option<Reason>,
+    withheld: Option<Objection>,
 }
 
 impl WeaponHandling {
@@ -54,7 +53,7 @@ impl WeaponHandling {
     }
 
     /// Why it did not fire last tick.
-    pub fn withheld(&self) -> Option<Reason> {
+    pub fn withheld(&self) -> Option<Objection> {
         self.withheld
     }
 
@@ -142,7 +141,7 @@ impl WeaponHandling {
         situation: &Situation,
         memory: &Memory,
         gaze: &Gaze,
-        busy: Option<Reason>,
+        busy: Option<Objection>,
         answers: &Answers,
         decision: &mut Decision,
     ) {
@@ -167,14 +166,16 @@ impl WeaponHandling {
 
         decision.notices.extend(self.armoury.take_notice());
         let intent = &mut decision.intent;
-        (intent.trigger, intent.press, intent.withheld_shot) =
-            (pull.down, pull.press, self.withheld);
-        (intent.weapon, intent.target) = (self.armoury.wanted(), target.map(|target| target.id));
+        intent.trigger = pull.down;
+        intent.press = pull.press;
+        intent.withheld_shot = self.withheld.map(Objection::reason);
+        intent.weapon = self.armoury.wanted();
+        intent.target = target.map(|target| target.id);
         intent.aim_point = self.solution.map(|solution| solution.point);
         intent.sights = self.uses_sights;
         intent.reload = situation.me.in_hand == self.armoury.wanted()
-            && busy != Some(Reason::Working)
-            && self.reload.tend(situation, memory, busy == Some(Reason::Ducking));
+            && busy != Some(Objection::Working)
+            && self.reload.tend(situation, memory, busy == Some(Objection::Ducking));
         if let Some((target, weapon)) =
             target.filter(|target| !target.is_lost(situation)).zip(self.weapon(situation))
         {
@@ -195,7 +196,12 @@ impl WeaponHandling {
         gap: Option<f32>,
     ) -> bool {
         in_hand.is_some_and(|weapon| weapon.sights.is_some())
-            && gap > Some(if self.uses_sights { SIGHTS_M.1 } else { SIGHTS_M.0 })
+            && gap
+                > Some(if self.uses_sights {
+                    situation.tuning.sights_lower_m
+                } else {
+                    situation.tuning.sights_raise_m
+                })
             && self.solution.is_some_and(|solution| solution.reaches)
             && !self.reload.is_under_way(situation)
     }
@@ -207,32 +213,33 @@ impl WeaponHandling {
         memory: &Memory,
         target: &Track,
         gaze: &Gaze,
-        line: Result<Vec3, Reason>,
-    ) -> Result<(), Reason> {
+        line: Result<Vec3, Objection>,
+    ) -> Result<(), Objection> {
         let require =
-            |condition: bool, reason: Reason| if condition { Ok(()) } else { Err(reason) };
+            |condition: bool, reason: Objection| if condition { Ok(()) } else { Err(reason) };
         let me = situation.me;
-        require(memory.may_fire(situation), Reason::HoldingFire)?;
-        let weapon = self.weapon(situation).ok_or(Reason::Unarmed)?;
-        require(me.in_hand == self.armoury.wanted(), Reason::SwitchingWeapon)?;
+        require(memory.may_fire(situation), Objection::HoldingFire)?;
+        let weapon = self.weapon(situation).ok_or(Objection::Unarmed)?;
+        require(me.in_hand == self.armoury.wanted(), Objection::SwitchingWeapon)?;
         require(
             me.in_hand.and_then(|id| me.carried(id)).is_some_and(|carried| carried.is_loaded()),
-            Reason::NoAmmo,
+            Objection::NoAmmo,
         )?;
         require(
             !me.reloading
                 && situation
                     .weapon_in_hand()
                     .is_none_or(|(carried, _)| carried.magazine != Some(0)),
-            Reason::Reloading,
+            Objection::Reloading,
         )?;
-        require(me.can_fire, Reason::CannotFire)?;
-        require(!situation.must_wait_for_token(target.id), Reason::WaitingTurn)?;
-        let solution = self.solution.filter(|_| target.is_visible()).ok_or(Reason::TargetHidden)?;
-        require(target.is_reacted_to(situation), Reason::Reacting)?;
-        require(!situation.percept.blind, Reason::NoGeometry)?;
-        require(solution.reaches, Reason::OutOfRange)?;
-        require(solution.is_met_by(situation, weapon, gaze.steady(), target), Reason::Aiming)?;
+        require(me.can_fire, Objection::CannotFire)?;
+        require(!situation.must_wait_for_token(target.id), Objection::WaitingTurn)?;
+        let solution =
+            self.solution.filter(|_| target.is_visible()).ok_or(Objection::TargetHidden)?;
+        require(target.is_reacted_to(situation), Objection::Reacting)?;
+        require(!situation.percept.blind, Objection::NoGeometry)?;
+        require(solution.reaches, Objection::OutOfRange)?;
+        require(solution.is_met_by(situation, weapon, gaze.steady(), target), Objection::Aiming)?;
         safety::check(situation, weapon, &solution, gaze.view(), line?)
     }
 }

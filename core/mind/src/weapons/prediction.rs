@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use glam::Vec3;
-use hindbrain_model::{Answers, Capsule, EntityId, Flat, Questions, Time, Trace};
+use hindbrain_model::{Answers, Capsule, EntityId, Flat, Handle, Questions, Time, Trace};
 use serde::{Deserialize, Serialize};
 
 use crate::{memory::Track, situation::Situation};
@@ -27,8 +27,8 @@ pub(super) struct Prediction {
     samples: VecDeque<Sample>,
     /// Where a wall will stop the target, and the heading on which it does.
     wall: Option<(Vec3, Vec3)>,
-    /// Which of this tick's traces looks for that wall, and the trace.
-    question: Option<(usize, Vec3, Vec3)>,
+    /// The trace that looks for that wall in this tick, and its ends.
+    question: Option<(Handle<Trace>, Vec3, Vec3)>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -142,15 +142,14 @@ impl Prediction {
         if travel.length() > belief.size.radius {
             let from = belief.sample.feet + Vec3::Y * (0.8 * belief.size.height);
             let to = from + travel + travel.normalize() * (2.0 * belief.size.radius);
-            self.question = Some((questions.traces.len(), from, to));
-            questions.traces.push(Trace { from, to, radius: 0.0 });
+            self.question = Some((questions.ask(Trace { from, to, radius: 0.0 }), from, to));
         }
     }
 
     pub fn accept(&mut self, answers: &Answers, radius: f32) {
-        self.wall = self.question.take().and_then(|(index, from, to)| {
+        self.wall = self.question.take().and_then(|(trace, from, to)| {
             let (reach, heading) =
-                (answers.traces.get(index).filter(|&&reach| reach < 1.0)?, (to - from).normalize());
+                (answers.get(trace).filter(|&&reach| reach < 1.0)?, (to - from).normalize());
             Some((from.lerp(to, *reach) - heading * radius, heading))
         });
     }

@@ -9,8 +9,6 @@ use crate::{
     situation::Situation,
 };
 
-/// With no more than this share left, a lull of this many seconds is enough.
-const LULLS: [(f32, f32); 3] = [(0.3, 0.4), (0.7, 1.5), (1.0, 4.0)];
 /// A bot that has ducked makes its own lull, if it has less than this left.
 const WHILE_DUCKING: f32 = 0.5;
 /// The wait after a refusal doubles from the first of these to the second.
@@ -63,11 +61,18 @@ impl Reload {
             return false;
         }
         let share = left as f32 / full as f32;
+        let tuning = situation.tuning;
+        // With no more than this share left, a lull of this many seconds is enough.
+        let lulls = [
+            (0.3, tuning.reload_low_lull_s),
+            (0.7, tuning.reload_half_lull_s),
+            (1.0, tuning.reload_top_up_lull_s),
+        ];
         let is_lull = |&(most, seconds): &(f32, f32)| {
             share <= most && !memory.saw_enemy_within(seconds, situation)
         };
         let is_hidden = is_ducking && share < WHILE_DUCKING && memory.visible_enemies() == 0;
-        self.request = (left == 0 || is_hidden || LULLS.iter().any(is_lull))
+        self.request = (left == 0 || is_hidden || lulls.iter().any(is_lull))
             .then(|| Request::new(situation, Deed::Reload));
         self.request.is_some()
     }

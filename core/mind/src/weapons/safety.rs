@@ -1,9 +1,9 @@
 //! Never hurting a friend, or itself.
 
 use glam::Vec3;
-use hindbrain_model::{Contact, Reason, Relation, View, Weapon};
+use hindbrain_model::{Contact, Relation, View, Weapon};
 
-use super::ballistics::Solution;
+use super::{Objection, ballistics::Solution};
 use crate::situation::Situation;
 
 /// The least by which a shot must miss a friend.
@@ -16,9 +16,9 @@ pub(super) fn check(
     solution: &Solution,
     view: View,
     impact: Vec3,
-) -> Result<(), Reason> {
+) -> Result<(), Objection> {
     if is_friend_in_line(situation, weapon, view, solution.muzzle.distance(solution.point)) {
-        return Err(Reason::AllyInLine);
+        return Err(Objection::AllyInLine);
     }
     if weapon.splash_radius == 0.0 {
         return Ok(());
@@ -45,7 +45,7 @@ pub(super) fn check(
         if situation.shape().missed_by(burst, burst - situation.ahead.velocity * flight_s.min(0.5))
             < weapon.safe_distance() + margin
         {
-            return Err(Reason::SelfInSplash);
+            return Err(Objection::SelfInSplash);
         }
         let is_caught = |friend: &Contact| {
             friend
@@ -54,7 +54,7 @@ pub(super) fn check(
                 < blast
         };
         if situation.rules.friendly_fire && friends(situation).any(is_caught) {
-            return Err(Reason::AllyInSplash);
+            return Err(Objection::AllyInSplash);
         }
     }
     Ok(())

@@ -1,9 +1,9 @@
 //! The trigger finger: one small state machine for each kind of trigger.
 
-use hindbrain_model::{Reason, Time, TriggerKind, View, Weapon};
+use hindbrain_model::{Time, TriggerKind, View, Weapon};
 use serde::{Deserialize, Serialize};
 
-use super::safety::is_friend_in_line;
+use super::{Objection, safety::is_friend_in_line};
 use crate::{memory::HESITATION, situation::Situation};
 
 /// A charge is let go at least this long before it would overload.
@@ -24,7 +24,7 @@ pub(super) struct Trigger {
 pub(super) struct Pull {
     pub down: bool,
     pub press: bool,
-    pub withheld: Option<Reason>,
+    pub withheld: Option<Objection>,
 }
 
 impl Trigger {
@@ -42,16 +42,16 @@ impl Trigger {
         &mut self,
         situation: &Situation,
         weapon: Option<&Weapon>,
-        shot: Option<Result<(), Reason>>,
+        shot: Option<Result<(), Objection>>,
         gap: Option<f32>,
         view: View,
     ) -> Pull {
-        let shot = shot.unwrap_or(Err(Reason::TargetGone));
+        let shot = shot.unwrap_or(Err(Objection::TargetGone));
         self.venting = false;
         let Some(weapon) = weapon else { return Pull { withheld: shot.err(), ..Pull::default() } };
         let is_ready = situation.me.ready_in <= situation.moment.delay + 1e-3
             && !situation.is_within(weapon.interval_s, self.fired_at);
-        let when_ready = if is_ready { shot } else { shot.and(Err(Reason::WeaponNotReady)) };
+        let when_ready = if is_ready { shot } else { shot.and(Err(Objection::WeaponNotReady)) };
         if weapon.trigger != TriggerKind::Charge {
             self.charging_since = None;
         }
@@ -84,18 +84,18 @@ impl Trigger {
         &mut self,
         situation: &Situation,
         weapon: &Weapon,
-        shot: Result<(), Reason>,
+        shot: Result<(), Objection>,
         gap: Option<f32>,
     ) -> Pull {
         let arrives_in_time = |gap: f32| {
             gap - weapon.range <= situation.ahead.velocity.length() * weapon.charge_s * 0.9
         };
-        let is_promising = matches!(shot, Ok(()) | Err(Reason::Aiming | Reason::OutOfRange));
+        let is_promising = matches!(shot, Ok(()) | Err(Objection::Aiming | Objection::OutOfRange));
         if is_promising && gap.is_some_and(arrives_in_time) {
             self.charging_since = Some(situation.now);
-            return Pull { down: true, press: false, withheld: Some(Reason::Charging) };
+            return Pull { down: true, press: false, withheld: Some(Objection::Charging) };
         }
-        Pull { withheld: shot.err().or(Some(Reason::WeaponNotReady)), ..Pull::default() }
+        Pull { withheld: shot.err().or(Some(Objection::WeaponNotReady)), ..Pull::default() }
     }
 
     fn hold_charge(
@@ -103,7 +103,7 @@ impl Trigger {
         situation: &Situation,
         weapon: &Weapon,
         since: Time,
-        shot: Result<(), Reason>,
+        shot: Result<(), Objection>,
         view: View,
     ) -> Pull {
         let counted = situation.since(since);
@@ -117,11 +117,11 @@ impl Trigger {
 
         let is_pointless = matches!(
             shot,
-            Err(Reason::TargetGone
-                | Reason::WaitingTurn
-                | Reason::HoldingFire
-                | Reason::SwitchingWeapon
-                | Reason::NoAmmo)
+            Err(Objection::TargetGone
+                | Objection::WaitingTurn
+                | Objection::HoldingFire
+                | Objection::SwitchingWeapon
+                | Objection::NoAmmo)
         );
         let must_abandon = shot.is_err() && (is_pointless || time_left <= VENT_S);
         let is_unsafe = must_abandon && is_friend_in_line(situation, weapon, view, weapon.range);
@@ -133,7 +133,7 @@ impl Trigger {
         Pull {
             down: true,
             press: false,
-            withheld: if is_full { shot.err() } else { Some(Reason::Charging) },
+            withheld: if is_full { shot.err() } else { Some(Objection::Charging) },
         }
     }
 }

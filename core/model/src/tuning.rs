@@ -1,0 +1,233 @@
+//! The weights and thresholds that shape how a bot plays, as opposed to how able it is.
+
+use std::sync::{Arc, LazyLock};
+
+use serde::{Deserialize, Serialize};
+
+/// Hands the table of settings to another macro: name, type, built-in value and range. The struct,
+/// its defaults and the checks at the wire all come from it.
+#[macro_export]
+macro_rules! with_tuning_settings {
+    ($receiver:ident) => {
+        $receiver! {
+            // Target choice. An enemy's worth is the product of these weights, over its distance.
+
+            /// How long a new target is kept while it is in sight, in seconds.
+            target_dwell_s: f32 = 1.0, 0.0..=60.0;
+            /// The weight of the present target. Keeps the bot from flicking between two.
+            target_loyalty: f32 = 1.7, 1.0..=100.0;
+            /// The weight of the entity that it is ordered to attack.
+            target_ordered: f32 = 60.0, 1.0..=1000.0;
+            /// The weight of an enemy that is firing at it.
+            target_attacking: f32 = 2.0, 0.0..=100.0;
+            /// The weight of an enemy that has attacked it, when it may only return fire.
+            target_provoking: f32 = 20.0, 0.0..=1000.0;
+            /// What being straight ahead adds to a weight of 1.5, and being behind takes off.
+            target_ahead: f32 = 0.5, 0.0..=1.4;
+            /// What having lost all of its health to the bot would add to a weight of 1.
+            target_wounded: f32 = 0.5, 0.0..=100.0;
+            /// The weight of an enemy that is perceived but not in sight.
+            target_hidden: f32 = 0.01, 0.0..=1.0;
+            /// The weight of an enemy that it has lately been unable to shoot.
+            target_blocked: f32 = 0.15, 0.0..=1.0;
+            /// How long it must have been unable to, in seconds.
+            target_blocked_after_s: f32 = 0.7, 0.0..=60.0;
+            /// How long that weight then lasts, in seconds.
+            target_blocked_for_s: f32 = 3.0, 0.0..=60.0;
+            /// Added to each enemy's distance, in metres. The more, the less that nearness matters.
+            target_distance_m: f32 = 6.0, 0.1..=1000.0;
+
+            // Alertness.
+
+            /// How long being hit or shot at counts as being under fire, in seconds.
+            under_fire_s: f32 = 4.0, 0.0..=60.0;
+            /// How long it may return fire after being attacked, in seconds.
+            return_fire_s: f32 = 10.0, 0.0..=600.0;
+            /// How long a roaming bot keeps its gun on a place where it heard an enemy, in seconds.
+            wary_s: f32 = 1.2, 0.0..=60.0;
+            /// The furthest such place, in metres.
+            wary_m: f32 = 18.0, 0.0..=1000.0;
+            /// The oldest news of an enemy that a roaming bot heads for, in seconds.
+            rumour_s: f32 = 8.0, 0.0..=600.0;
+            /// It watches where a lost target would be after running on for this long, in seconds.
+            search_lead_s: f32 = 0.6, 0.0..=10.0;
+
+            // Item worth. A rate is in points of health, or their like, for each second of the
+            // trip.
+
+            /// The least rate that is worth a trip while roaming.
+            item_rate_roaming: f32 = 3.5, 0.0..=1000.0;
+            /// The least rate that is worth leaving another order, or a search, for.
+            item_rate_hunting: f32 = 6.0, 0.0..=1000.0;
+            /// The least rate that is worth leaving a fight for.
+            item_rate_fighting: f32 = 30.0, 0.0..=1000.0;
+            /// The share of that rate below which an enemy draws it off an item that it has chosen.
+            item_rate_kept: f32 = 0.6, 0.0..=1.0;
+            /// The weight of health.
+            item_health: f32 = 1.0, 0.0..=100.0;
+            /// The weight of armour.
+            item_armour: f32 = 1.0, 0.0..=100.0;
+            /// The weight of a weapon that it lacks. At 1, doubling its firepower is worth its full
+            /// health.
+            item_weapon: f32 = 1.0, 0.0..=100.0;
+            /// The share of its full health that ammunition for its best weapon is worth, when that
+            /// is empty.
+            item_ammo: f32 = 0.5, 0.0..=100.0;
+            /// How much fire counts as enough ammunition, in seconds.
+            item_ammo_enough_s: f32 = 8.0, 0.1..=600.0;
+            /// The weight of an item's declared bonus.
+            item_bonus: f32 = 1.0, 0.0..=100.0;
+            /// The weight of the item that it is already heading for.
+            item_loyalty: f32 = 1.4, 1.0..=100.0;
+            /// The weight of an item that a nearer ally is heading for.
+            item_contested: f32 = 0.4, 0.0..=1.0;
+            /// The chance that an item is there, with no news of it.
+            item_unknown: f32 = 0.7, 0.0..=1.0;
+            /// How long having seen an item stays good news, in seconds.
+            item_news_s: f32 = 8.0, 0.1..=600.0;
+            /// Added to every trip, in seconds. The more, the less it stoops for small things
+            /// nearby.
+            item_overhead_s: f32 = 1.5, 0.1..=60.0;
+            /// The longest that it waits beside an empty spot, in seconds.
+            item_wait_s: f32 = 1.5, 0.0..=60.0;
+            /// The longest trip for a bot that is not roaming, in seconds.
+            item_detour_s: f32 = 2.5, 0.0..=600.0;
+            /// How long it leaves alone an item that it could not get, in seconds. Each failure
+            /// doubles it.
+            item_shun_s: f32 = 20.0, 0.0..=600.0;
+
+            // Retreat and cover.
+
+            /// It retreats only if it was hit this lately, in seconds.
+            retreat_hurt_s: f32 = 1.0, 0.0..=60.0;
+            /// The most enemies in sight that it counts. Each multiplies retreat_health.
+            retreat_odds: f32 = 2.0, 1.0..=16.0;
+            /// An enemy this near cannot be outrun, in metres.
+            retreat_too_near_m: f32 = 5.0, 0.0..=1000.0;
+            /// The longest that it runs before it turns to fight, in seconds.
+            retreat_run_s: f32 = 5.0, 0.0..=60.0;
+            /// How long it lies low, in seconds.
+            retreat_hide_s: f32 = 2.0, 0.0..=600.0;
+            /// How long it fights it out after one retreat began, in seconds.
+            retreat_resolve_s: f32 = 12.0, 0.0..=600.0;
+            /// How often it looks for low cover while under fire, in seconds.
+            cover_look_s: f32 = 2.0, 0.5..=60.0;
+            /// The longest walk to low cover, in metres.
+            cover_max_m: f32 = 9.0, 0.0..=100.0;
+            /// The longest that it spends getting there, in seconds.
+            cover_run_s: f32 = 3.0, 0.0..=60.0;
+            /// An enemy this near would simply walk round the cover, in metres.
+            cover_too_near_m: f32 = 6.0, 0.0..=1000.0;
+            /// The shortest that it stays down, in seconds.
+            cover_duck_min_s: f32 = 0.5, 0.0..=60.0;
+            /// The longest that it stays down with nothing to do there, in seconds.
+            cover_duck_max_s: f32 = 1.2, 0.0..=60.0;
+            /// How long it fires before a hit makes it duck, in seconds.
+            cover_stand_min_s: f32 = 0.8, 0.0..=60.0;
+            /// How long it fires before being shot at makes it duck, in seconds.
+            cover_stand_max_s: f32 = 2.5, 0.0..=60.0;
+
+            // Footwork.
+
+            /// The shortest side-step, in seconds.
+            step_min_s: f32 = 0.35, 0.05..=10.0;
+            /// The longest side-step, in seconds.
+            step_max_s: f32 = 1.0, 0.05..=10.0;
+            /// The chance that a side-step goes the other way from the last.
+            step_reverse: f32 = 0.75, 0.0..=1.0;
+            /// The share of its stand-off distance at which it circles a target.
+            duel_range: f32 = 0.6, 0.05..=1.0;
+            /// The share of its top speed at which it zigzags on a route, under fire.
+            weave: f32 = 0.7, 0.0..=2.0;
+            /// It stops zigzagging this near to its target or its item, in metres.
+            weave_beyond_m: f32 = 4.0, 0.0..=1000.0;
+            /// A projectile further off than this is not yet a worry, in seconds.
+            dodge_foresight_s: f32 = 1.5, 0.0..=10.0;
+            /// It chases again once the target is this many stand-off distances away, and a metre.
+            pursue_slack: f32 = 1.25, 1.0..=10.0;
+            /// It fires from where it is if the route is this many times the straight line.
+            pursue_detour: f32 = 2.0, 1.0..=100.0;
+            /// And this much more, in metres.
+            pursue_detour_m: f32 = 10.0, 0.0..=1000.0;
+            /// The longest that it walks to find a clear line, in seconds.
+            reposition_s: f32 = 2.5, 0.0..=60.0;
+            /// How long a bot with somewhere to be stays on a target that it cannot hit, in
+            /// seconds.
+            futile_s: f32 = 4.0, 0.0..=600.0;
+            /// How far beyond its reach a rusher waits for its turn, in metres.
+            surround_berth_m: f32 = 2.0, 0.0..=100.0;
+            /// The distance at which a pack starts to fan out, in metres.
+            surround_fan_m: f32 = 14.0, 0.0..=1000.0;
+
+            // Weapon choice and handling.
+
+            /// The length of fight over which weapons are compared, in seconds.
+            weapon_exchange_s: f32 = 2.0, 0.1..=60.0;
+            /// With no target, it readies itself for one at this distance, in metres.
+            weapon_usual_m: f32 = 14.0, 0.5..=1000.0;
+            /// The weight of the weapon in hand, out of a fight.
+            weapon_loyalty: f32 = 1.1, 1.0..=100.0;
+            /// The weight of the weapon in hand, in a fight.
+            weapon_loyalty_fighting: f32 = 1.5, 1.0..=100.0;
+            /// The share of a splash radius that counts as a hit.
+            weapon_splash: f32 = 0.35, 0.0..=2.0;
+            /// The share of its run speed at which a target is expected to slip a shot.
+            weapon_evasion: f32 = 0.25, 0.0..=2.0;
+            /// The weight of a weapon whose shots fall.
+            weapon_arcing: f32 = 0.6, 0.0..=2.0;
+            /// The share of a weapon's reach that it closes to, unless the weapon declares a
+            /// distance.
+            stand_off: f32 = 0.5, 0.0..=0.6;
+            /// The most that this comes to, in metres.
+            stand_off_max_m: f32 = 20.0, 0.0..=1000.0;
+            /// It raises its sights for a target beyond this, in metres.
+            sights_raise_m: f32 = 10.0, 0.0..=1000.0;
+            /// It lowers them inside this, in metres.
+            sights_lower_m: f32 = 7.0, 0.0..=1000.0;
+            /// The lull that it waits for to reload with under 30% left, in seconds.
+            reload_low_lull_s: f32 = 0.4, 0.0..=600.0;
+            /// The same with under 70% left, in seconds.
+            reload_half_lull_s: f32 = 1.5, 0.0..=600.0;
+            /// The same with any more left, in seconds.
+            reload_top_up_lull_s: f32 = 4.0, 0.0..=600.0;
+        }
+    };
+}
+
+macro_rules! define_tuning {
+    ($($(#[$doc:meta])* $name:ident: $kind:ty = $default:expr, $range:expr;)*) => {
+        /// How a bot weighs its choices. A profile may override any of it.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(default)]
+        #[non_exhaustive]
+        pub struct Tuning {
+            $($(#[$doc])* pub $name: $kind,)*
+        }
+
+        impl Default for Tuning {
+            fn default() -> Self {
+                Self { $($name: $default,)* }
+            }
+        }
+
+        impl Tuning {
+            /// Each setting's name, built-in value and range.
+            pub const SETTINGS: &[(&str, f32, std::ops::RangeInclusive<f32>)] =
+                &[$((stringify!($name), $default, $range),)*];
+        }
+    };
+}
+
+with_tuning_settings!(define_tuning);
+
+impl Tuning {
+    /// One copy for every bot that has no other, so that it stays in the cache.
+    pub fn built_in() -> &'static Arc<Self> {
+        static BUILT_IN: LazyLock<Arc<Tuning>> = LazyLock::new(Arc::default);
+        &BUILT_IN
+    }
+
+    pub(crate) fn is_built_in(self: &Arc<Self>) -> bool {
+        self == Self::built_in()
+    }
+}
