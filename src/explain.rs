@@ -8,7 +8,9 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use hindbrain_recording::{Playback, RECONSTRUCTED, ReplayOptions, frame::Frame, meaning_of};
+use hindbrain_recording::{
+    Playback, RECONSTRUCTED, ReplayOptions, code_of, frame::Frame, meaning_of,
+};
 
 use crate::{
     arguments::CacheFlags,
@@ -184,7 +186,7 @@ impl Story {
             }
         );
         for (reason, seconds) in withheld {
-            say!("{seconds:>8.2} s  {} ({reason})", meaning_of(&reason));
+            say!("{seconds:>8.2} s  {}{}", meaning_of(&reason), code_of(&reason));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! A user's own mind, served beside the stock one.
 
-use hindbrain_host::{Controls, CustomMind, Host, Senses};
+use hindbrain_host::{Controls, CustomMind, Host, Noise, Senses};
 use hindbrain_scenario::{Overrides, Scenario};
 use hindbrain_sdk::{Match, pb};
 
@@ -121,4 +121,104 @@ fn a_panic_resets_one_bot_and_one_that_always_panics_is_parked() {
         [(Some(1), pb::NoticeKind::MindReset); 3]
     );
     assert!(notices[2].text.contains("will stand still"));
+}
+
+/// Fires straight ahead, and never says at whom.
+struct Sprayer;
+
+impl CustomMind for Sprayer {
+    fn think(&mut self, _: &Senses, controls: &mut Controls) {
+        controls.fire();
+    }
+}
+
+#[test]
+fn a_custom_mind_waits_for_an_attack_token_even_if_it_names_no_target() {
+    let server = Host::default().with_mind("sprayer", || Sprayer).serve(LOCAL).unwrap();
+    let mut setup = smallest_game();
+    setup.declarations.bots =
+        (1..=4).map(|id| pb::Bot { mind: "sprayer".into(), ..bot(id) }).collect();
+    let mut game = Match::open_blocking(&server.address().to_string(), setup).unwrap();
+    let mut have_fired = [false; 3];
+    for number in 1..300 {
+        // Three in line with the player, and one far to the side.
+        let places = [[0.0, 0.0, 0.0], [0.5, 0.0, 2.0], [-0.5, 0.0, 4.0], [15.0, 0.0, 0.0]];
+        let bots = (1..).zip(places).map(|(id, place)| pb::Entity { team: 1, ..entity(id, place) });
+        let player = pb::Entity { max_attackers: Some(1), ..entity(9, [0.0, 0.0, -10.0]) };
+        let tick = pb::Tick { entities: bots.chain([player]).collect(), ..face_off(number) };
+        let intents = game.step_blocking(tick).unwrap().intents;
+        let firing: Vec<_> = intents.iter().map(|intent| intent.fire.unwrap().trigger).collect();
+        assert!(firing[..3].iter().filter(|&&fires| fires).count() <= 1 && firing[3], "{firing:?}");
+        have_fired.iter_mut().zip(firing).for_each(|(has, fires)| *has |= fires);
+    }
+    assert_eq!(have_fired, [true; 3]);
+}
+
+/// Says all that it hears, feels and sees of items.
+struct Reporter(std::sync::mpsc::Sender<String>);
+
+impl CustomMind for Reporter {
+    fn think(&mut self, senses: &Senses, _: &mut Controls) {
+        let whole = |point: [f32; 3]| point.map(|part| part.round() as i32);
+        let shots = senses.sounds().filter(|sound| sound.noise == Noise::Shot);
+        let words = (shots.map(|sound| format!("shot by {:?}", sound.source.map(|it| it.id))))
+            .chain(
+                senses
+                    .hits_taken()
+                    .map(|hit| format!("took {} {:?}", hit.amount, hit.direction.map(whole))),
+            )
+            .chain(senses.hits_dealt().map(|hit| format!("dealt {} to {}", hit.amount, hit.victim)))
+            .chain(senses.item_spots().filter_map(|spot| {
+                Some(format!("{} {:?} {}", spot.kind, whole(spot.position), spot.present?))
+            }));
+        words.for_each(|line| self.0.send(line).unwrap());
+    }
+}
+
+#[test]
+fn a_custom_mind_hears_feels_hits_and_sees_items() {
+    let (sender, reports) = std::sync::mpsc::channel();
+    let server = Host::default()
+        .with_mind("reporter", move || Reporter(sender.clone()))
+        .serve(LOCAL)
+        .unwrap();
+    let mut setup = smallest_game();
+    setup.declarations.bots = vec![pb::Bot { mind: "reporter".into(), ..bot(1) }];
+    let item = pb::entity_kind::Nature::Item(pb::Item { health: 25.0, ..Default::default() });
+    setup.declarations.kinds.push(pb::EntityKind {
+        id: 1,
+        name: "medkit".into(),
+        nature: Some(item),
+    });
+    setup.declarations.item_spots.push(pb::ItemSpot {
+        id: 5,
+        kind: 1,
+        position: Some([2.0, 0.0, -6.0].into()),
+    });
+    let mut game = Match::open_blocking(&server.address().to_string(), setup).unwrap();
+    game.step_blocking(face_off(1)).unwrap();
+    let hit = |victim, attacker, amount| pb::Damage {
+        victim,
+        attacker: Some(attacker),
+        amount,
+        ..Default::default()
+    };
+    let shot = pb::Sound {
+        position: Some([0.0, 1.5, -10.0].into()),
+        cause: Some(2),
+        ..Default::default()
+    };
+    game.step_blocking(pb::Tick {
+        sounds: vec![shot],
+        damage: vec![hit(1, 2, 7.0), hit(2, 1, 9.0)],
+        ..face_off(2)
+    })
+    .unwrap();
+
+    let reports: Vec<_> = reports.try_iter().collect();
+    for report in
+        ["medkit [2, 0, 6] true", "shot by Some(2)", "took 7 Some([0, 0, 1])", "dealt 9 to 2"]
+    {
+        assert!(reports.iter().any(|line| line == report), "{report:?} in {reports:?}");
+    }
 }

@@ -1,6 +1,7 @@
 //! The product as its users meet it: through gRPC and the command line.
 #![allow(clippy::unwrap_used, clippy::disallowed_methods, reason = "tests")]
 
+mod actions;
 mod bad_input;
 mod behaviour;
 mod command_line;
@@ -26,3 +27,10 @@ mod settings;
 mod simulation;
 mod stored;
 mod support;
+mod tuning;
+
+/// The stock actions' source is compiled here too, where `crate::toolkit` is only what users get.
+#[allow(dead_code, unused_imports, reason = "it is enough that it compiles")]
+#[path = "../../core/mind/src/actions/mod.rs"]
+mod stock_actions_from_outside;
+use hindbrain_host::actions as toolkit;

@@ -1,31 +1,23 @@
-//! One bot's decisions.
+//! One bot's choice of what to do.
 //!
 //! A [`Mind`] thinks in two steps each tick. It *decides*, which updates its memory and state and
-//! leaves spatial questions; then it *acts* on the answers. [`StockMind`] is the one that ships.
-//! [`custom`] is the small interface for writing another.
+//! leaves spatial questions; then it *acts* on the answers. [`StockMind`] runs a stack of actions,
+//! which are written with the [`toolkit`]. [`custom`] is the interface for a mind made from nothing.
 
-mod behaviour;
+mod action;
+mod actions;
 pub mod custom;
-mod gaze;
-mod hearing;
-mod locomotion;
-mod memory;
-mod proprioception;
-mod request;
-mod saved;
-mod shelter;
-mod situation;
-mod stance;
+mod stack;
 mod stock;
-mod supplies;
-mod weapons;
+mod table;
+pub mod toolkit;
 
 use hindbrain_model::{Answers, Decision, Questions, Time};
 
-pub use situation::Briefing;
+pub use hindbrain_agent::Briefing;
 pub use stock::StockMind;
 
-/// What the brain service runs. It is not a stable interface; [`custom::CustomMind`] is.
+/// What a bot runs. It is not a stable interface; actions and [`custom::CustomMind`] are.
 pub trait Mind {
     fn decide(&mut self, briefing: &Briefing, questions: &mut Questions);
 

@@ -1,6 +1,6 @@
 //! What one bot decides in one tick.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -54,6 +54,10 @@ pub struct Intent {
     pub ignored_sound: Option<Reason>,
     pub order_status: Option<OrderStatus>,
     pub order_progress: f32,
+    /// A user's own words, where the codes above say that there are any.
+    pub state_name: Cow<'static, str>,
+    pub reason_name: Cow<'static, str>,
+    pub withheld_shot_name: Cow<'static, str>,
 }
 
 coded_enum! {

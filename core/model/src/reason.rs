@@ -60,6 +60,7 @@ coded_enum! {
         CoverLost = 28,
         InCompany = 29,
         ItsTurn = 30,
+        Custom = 31,
 
         Reacting = 100,
         Aiming = 101,
@@ -83,6 +84,7 @@ coded_enum! {
         Ducking = 119,
         WaitingTurn = 120,
         Working = 121,
+        CustomHold = 122,
 
         TooFar = 200,
         NoShortPath = 201,

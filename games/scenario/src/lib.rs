@@ -32,7 +32,7 @@ mod values;
 
 pub use error::Error;
 pub use expect::Failure;
-pub use named::Named;
+pub use named::{Named, Open};
 pub use profile::{is_profile_file, read_profile};
 pub use references::files_named_by;
 pub use run::{Outcome, Overrides};

@@ -1,6 +1,6 @@
 //! The protocol's enums as files and traces spell them: in lower case, without their prefix.
 
-use std::fmt;
+use std::{fmt, str::FromStr, sync::Arc};
 
 use hindbrain_sdk::pb;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -61,11 +61,66 @@ impl<E: ProtocolEnum> Serialize for Named<E> {
 
 impl<'de, E: ProtocolEnum> Deserialize<'de> for Named<E> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let name = String::deserialize(deserializer)?;
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+impl<E: ProtocolEnum> FromStr for Named<E> {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
         let all = || (0..NUMBERS).filter_map(Self::from_number);
         all().find(|value| value.to_string() == name).ok_or_else(|| {
             let known: Vec<_> = all().map(|value| value.to_string()).collect();
-            de::Error::custom(format!("unknown {} {name:?}; use {}", E::WHAT, known.join(", ")))
+            format!("unknown {} {name:?}; use {}", E::WHAT, known.join(", "))
         })
+    }
+}
+
+/// A state or a reason: one of the protocol's, or a custom action's own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Open<E> {
+    Stock(E),
+    Own(Arc<str>),
+}
+
+impl<E: ProtocolEnum> Open<E> {
+    pub(crate) fn new(number: i32, own: &str) -> Option<Self> {
+        if own.is_empty() {
+            Named::from_number(number).map(|Named(code)| Self::Stock(code))
+        } else {
+            Some(Self::spelt(own))
+        }
+    }
+
+    fn spelt(name: &str) -> Self {
+        name.parse().map_or_else(|_| Self::Own(name.into()), |Named(code)| Self::Stock(code))
+    }
+
+    /// For a bot with the stock mind, any other name is a slip.
+    pub(crate) fn check_is_stock(&self) -> Result<(), String> {
+        let advice = |fault| format!("{fault}; only an actor with a `mind` can have others");
+        self.to_string().parse::<Named<E>>().map(drop).map_err(advice)
+    }
+}
+
+impl<E: ProtocolEnum> fmt::Display for Open<E> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stock(code) => Named(*code).fmt(formatter),
+            Self::Own(words) => formatter.pad(&words.replace(char::is_control, " ")),
+        }
+    }
+}
+
+impl<E: ProtocolEnum> Serialize for Open<E> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de, E: ProtocolEnum> Deserialize<'de> for Open<E> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self::spelt(&String::deserialize(deserializer)?))
     }
 }

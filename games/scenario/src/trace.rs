@@ -7,7 +7,7 @@ use hindbrain_arena::{Actor, Arena, Attempt, EventKind, Stance, Weapon};
 use hindbrain_sdk::pb;
 use serde::Serialize;
 
-use crate::{Named, cast::Cast};
+use crate::{Named, Open, cast::Cast};
 
 /// Serialises as one flat object.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -54,13 +54,13 @@ pub struct ActorLine {
 /// The intent that answers the tick at `t`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct BotLine {
-    pub state: Option<Named<pb::State>>,
+    pub state: Option<Open<pb::State>>,
     pub target: Option<Arc<str>>,
-    pub reason: Option<Named<pb::Reason>>,
+    pub reason: Option<Open<pb::Reason>>,
     /// The velocity wanted.
     pub r#move: Vec3,
     pub trigger: bool,
-    pub withheld: Option<Named<pb::Reason>>,
+    pub withheld: Option<Open<pb::Reason>>,
     pub ignored_sound: Option<Named<pb::Reason>>,
     pub order_status: Option<Named<pb::OrderStatus>>,
     pub link: Option<Named<pb::LinkKind>>,
@@ -150,7 +150,8 @@ pub(crate) fn record_tick(
     let t = arena.time_s();
     let line = |actor: &Actor| {
         let intent = intents.intents.iter().find(|intent| intent.bot == actor.id());
-        let asleep = || BotLine { state: Some(Named(pb::State::Dormant)), ..Default::default() };
+        let asleep =
+            || BotLine { state: Some(Open::Stock(pb::State::Dormant)), ..Default::default() };
         let asleep = intents.dormant.contains(&actor.id()).then(asleep);
         Some(Line::Actor(ActorLine {
             t,
@@ -187,12 +188,12 @@ fn bot_line(intent: &pb::Intent, arena: &Arena, cast: &Cast) -> BotLine {
     let (status, fire) = (intent.status.unwrap_or_default(), intent.fire.unwrap_or_default());
     let link = intent.r#move.as_ref().and_then(|movement| movement.link);
     BotLine {
-        state: Named::from_number(status.state),
+        state: Open::new(status.state, &intent.state_name),
         target: fire.target.and_then(|id| cast.name_of(id)),
-        reason: Named::from_number(status.reason),
+        reason: Open::new(status.reason, &intent.reason_name),
         r#move: tidy(arena.wanted_velocity(intent)),
         trigger: fire.trigger,
-        withheld: Named::from_number(status.withheld_shot),
+        withheld: Open::new(status.withheld_shot, &intent.withheld_shot_name),
         ignored_sound: Named::from_number(status.ignored_sound),
         order_status: Named::from_number(status.order_status),
         link: link.and_then(|link| Named::from_number(link.kind)),

@@ -151,7 +151,7 @@ enum {
     HB_STATE_RETREAT = 11,
     // Fetching an item.
     HB_STATE_COLLECT = 12,
-    // Run by a custom mind.
+    // Run by a custom mind, or by the custom action in Intent.state_name.
     HB_STATE_CUSTOM = 13,
     // Going to an area, or keeping watch in it.
     HB_STATE_DEFEND = 14,
@@ -233,6 +233,8 @@ enum {
     HB_REASON_IN_COMPANY = 29,
     // Its turn to attack has come.
     HB_REASON_ITS_TURN = 30,
+    // A custom action gave a reason of its own, which is in Intent.reason_name.
+    HB_REASON_CUSTOM = 31,
     // Its reaction time has not passed.
     HB_REASON_REACTING = 100,
     // Its aim is not on the target yet.
@@ -277,6 +279,8 @@ enum {
     HB_REASON_WAITING_TURN = 120,
     // Its hands are busy with its order's work.
     HB_REASON_WORKING = 121,
+    // A custom action is holding its fire, for the reason in Intent.withheld_shot_name.
+    HB_REASON_CUSTOM_HOLD = 122,
     // The sound was beyond its investigation radius.
     HB_REASON_TOO_FAR = 200,
     // No complete path to the sound is within its limit.
@@ -1641,6 +1645,12 @@ typedef struct hb_intent {
     // The game's own actions that it has asked for in this life, in order of id.
     const hb_game_action_count *game_actions;
     size_t game_actions_count;
+    // The name of the custom action that it is running. Empty unless its state is STATE_CUSTOM.
+    const char *state_name;
+    // A custom action's own words. Empty unless its reason is REASON_CUSTOM.
+    const char *reason_name;
+    // The same, if its shot is withheld for REASON_CUSTOM_HOLD.
+    const char *withheld_shot_name;
 } hb_intent;
 
 // Something that the game's makers should know.
@@ -1829,7 +1839,7 @@ static inline const hb_layout *hb_header_layout(void) {
         HB_EXTENT(hb_actions, uses),
         HB_EXTENT(hb_status, suspicion),
         HB_EXTENT(hb_game_action_count, target),
-        HB_EXTENT(hb_intent, game_actions_count),
+        HB_EXTENT(hb_intent, withheld_shot_name),
         HB_EXTENT(hb_notice, place),
         HB_EXTENT(hb_intents, dormant_count),
         HB_EXTENT(hb_limits, idle_s),

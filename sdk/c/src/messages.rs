@@ -556,6 +556,9 @@ structs! {
         status: Always<Pointer<Status>>,
         using: Flag,
         game_actions: Array<GameActionCount>,
+        state_name: Text,
+        reason_name: Text,
+        withheld_shot_name: Text,
     }
     58 "hb_notice" Notice {
         kind: Enum<pb::NoticeKind>,
@@ -666,7 +669,7 @@ export!(Fire { trigger, weapon, target, sights });
 export!(Actions { presses, jumps, reloads, uses });
 export!(Status { state, reason, withheld_shot, ignored_sound, order_revision, order_status, order_progress, suspicion });
 export!(GameActionCount { action, count, target });
-export!(Intent { bot, life, r#move, look, fire, actions, status, using, game_actions });
+export!(Intent { bot, life, r#move, look, fire, actions, status, using, game_actions, state_name, reason_name, withheld_shot_name });
 export!(Notice { kind, bot, text, place });
 export!(Intents { tick, expires_s, intents, notices, degraded, dormant });
 export!(Limits { message_bytes, entities, bots, events, triangles, tick_hz, idle_s });

@@ -129,7 +129,7 @@ namespace Hindbrain
         Retreat = 11,
         /// <summary>Fetching an item.</summary>
         Collect = 12,
-        /// <summary>Run by a custom mind.</summary>
+        /// <summary>Run by a custom mind, or by the custom action in Intent.state_name.</summary>
         Custom = 13,
         /// <summary>Going to an area, or keeping watch in it.</summary>
         Defend = 14,
@@ -211,6 +211,9 @@ namespace Hindbrain
         InCompany = 29,
         /// <summary>Its turn to attack has come.</summary>
         ItsTurn = 30,
+        /// <summary>A custom action gave a reason of its own, which is in
+        /// Intent.reason_name.</summary>
+        Custom = 31,
         /// <summary>Its reaction time has not passed.</summary>
         Reacting = 100,
         /// <summary>Its aim is not on the target yet.</summary>
@@ -255,6 +258,9 @@ namespace Hindbrain
         WaitingTurn = 120,
         /// <summary>Its hands are busy with its order's work.</summary>
         Working = 121,
+        /// <summary>A custom action is holding its fire, for the reason in
+        /// Intent.withheld_shot_name.</summary>
+        CustomHold = 122,
         /// <summary>The sound was beyond its investigation radius.</summary>
         TooFar = 200,
         /// <summary>No complete path to the sound is within its limit.</summary>
@@ -1837,6 +1843,14 @@ namespace Hindbrain
         /// <summary>The game's own actions that it has asked for in this life, in order of
         /// id.</summary>
         public Slice<GameActionCount> GameActions;
+        /// <summary>The name of the custom action that it is running. Empty unless its state is
+        /// STATE_CUSTOM.</summary>
+        public Text StateName;
+        /// <summary>A custom action's own words. Empty unless its reason is
+        /// REASON_CUSTOM.</summary>
+        public Text ReasonName;
+        /// <summary>The same, if its shot is withheld for REASON_CUSTOM_HOLD.</summary>
+        public Text WithheldShotName;
     }
 
     /// <summary>Something that the game's makers should know.</summary>

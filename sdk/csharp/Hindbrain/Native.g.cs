@@ -144,7 +144,7 @@ namespace Hindbrain
             { Actions s = default; extents.Add(Measure("hb_actions", &s, &s.Uses + 1)); }
             { Status s = default; extents.Add(Measure("hb_status", &s, &s.Suspicion + 1)); }
             { GameActionCount s = default; extents.Add(Measure("hb_game_action_count", &s, &s.Target + 1)); }
-            { Intent s = default; extents.Add(Measure("hb_intent", &s, &s.GameActions + 1)); }
+            { Intent s = default; extents.Add(Measure("hb_intent", &s, &s.WithheldShotName + 1)); }
             { Notice s = default; extents.Add(Measure("hb_notice", &s, &s.Place + 1)); }
             { Intents s = default; extents.Add(Measure("hb_intents", &s, &s.Dormant + 1)); }
             { Limits s = default; extents.Add(Measure("hb_limits", &s, &s.IdleS + 1)); }

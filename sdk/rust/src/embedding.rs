@@ -4,7 +4,11 @@ use std::{path::PathBuf, sync::Arc};
 
 use hindbrain_embedded::Resources;
 use hindbrain_library::{Cache, Library};
-use hindbrain_mind::custom::{CustomMind, Embodied};
+use hindbrain_mind::{
+    StockMind,
+    custom::{CustomMind, Embodied},
+    toolkit::ActionTable,
+};
 use hindbrain_recorder::{DEFAULT_BUDGET_MB, FileRecorder};
 
 use crate::Error;
@@ -59,6 +63,15 @@ impl Embedding {
     ) -> Self {
         let make = Arc::new(make);
         self.resources.minds.add(name, move || Box::new(Embodied::new(Arc::clone(&make) as _)));
+        self
+    }
+
+    /// Adds the stock mind with these actions, under a name for `Bot.mind`. With the empty name,
+    /// it is the mind of every bot that names none.
+    #[must_use]
+    pub fn with_actions(mut self, name: &str, table: ActionTable) -> Self {
+        let table = Arc::new(table);
+        self.resources.minds.add(name, move || Box::new(StockMind::new(Arc::clone(&table))));
         self
     }
 

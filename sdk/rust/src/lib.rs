@@ -58,5 +58,8 @@ pub use setup::{Security, Setup};
 /// What a mind of your own is written with, for [`Embedding::with_mind`].
 #[cfg(feature = "embedded")]
 pub use hindbrain_mind::custom;
+/// What an action is written with, for [`Embedding::with_actions`].
+#[cfg(feature = "embedded")]
+pub use hindbrain_mind::toolkit as actions;
 
 const CLIENT: &str = concat!("hindbrain-sdk ", env!("CARGO_PKG_VERSION"));

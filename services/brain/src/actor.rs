@@ -161,9 +161,14 @@ impl BotActor {
     /// Tells the trace, the log and the metrics of a finished decision.
     fn report(&mut self, info: &TickInfo, Decision { intent, notices, .. }: &Decision) {
         if let Some(span) = self.span.take() {
-            span.record("state", intent.state.name())
-                .record("reason", intent.reason.as_ref().map(|reason| reason.name()))
-                .record("withheld", intent.withheld_shot.as_ref().map(|reason| reason.name()))
+            let named =
+                |stock: String, own: &str| if own.is_empty() { stock } else { own.to_owned() };
+            span.record("state", named(intent.state.name(), &intent.state_name))
+                .record("reason", intent.reason.map(|code| named(code.name(), &intent.reason_name)))
+                .record(
+                    "withheld",
+                    intent.withheld_shot.map(|code| named(code.name(), &intent.withheld_shot_name)),
+                )
                 .record("target", intent.target.map(number));
         }
         if let Some(failure) = notices.iter().find(|notice| notice.kind == NoticeKind::MindReset) {

@@ -13,7 +13,7 @@ use std::{io, net::SocketAddr, num::NonZero, path::PathBuf, sync::Arc, thread, t
 use hindbrain_brain::{self as brain, Brain};
 use hindbrain_geometry::{self as geometry, Geometry};
 use hindbrain_library::{Cache, Library};
-use hindbrain_mind::custom::Embodied;
+use hindbrain_mind::{StockMind, custom::Embodied};
 use hindbrain_ops::{Capacity, Listener, Replicas, Workers, metrics::METRICS};
 use hindbrain_recorder::Recorder;
 use hindbrain_sim::Minds;
@@ -21,8 +21,11 @@ use hindbrain_world::{self as world, World};
 use tonic::service::Routes;
 
 pub use hindbrain_mind::custom::{
-    Controls, CustomMind, MAX_TRACES, Probe, Probes, Relation, Seen, Senses, TRACE_RANGE_M,
+    Controls, CustomMind, Heard, HitDealt, HitTaken, ItemSpot, MAX_TRACES, Noise, Probe, Probes,
+    Relation, Seen, Senses, TRACE_RANGE_M,
 };
+/// Adding an action to the stock mind, or replacing one. `docs/actions.md` is the guide.
+pub use hindbrain_mind::toolkit as actions;
 pub use hindbrain_ops::{HttpServer, Server};
 pub use security::Security;
 
@@ -49,6 +52,15 @@ impl Host {
     ) -> Self {
         let make = Arc::new(make);
         self.minds.add(name, move || Box::new(Embodied::new(Arc::clone(&make) as _)));
+        self
+    }
+
+    /// Adds the stock mind with these actions, under a name for `Bot.mind`. With the empty name,
+    /// it is the mind of every bot that names none.
+    #[must_use]
+    pub fn with_actions(mut self, name: &str, table: actions::ActionTable) -> Self {
+        let table = Arc::new(table);
+        self.minds.add(name, move || Box::new(StockMind::new(Arc::clone(&table))));
         self
     }
 

@@ -158,6 +158,9 @@ fn write_intent(
         life: counters.life,
         actions: Some(counters.actions),
         using: intent.using,
+        state_name: String::from(&*intent.state_name),
+        reason_name: String::from(&*intent.reason_name),
+        withheld_shot_name: String::from(&*intent.withheld_shot_name),
         game_actions: counters.game_actions.clone(),
     }
 }

@@ -21,9 +21,9 @@ struct Echo {
 }
 
 #[derive(Serialize)]
-struct Words {
-    reason: &'static str,
-    withheld: &'static str,
+struct Words<'a> {
+    reason: &'a str,
+    withheld: &'a str,
     explanation: Vec<(&'static str, Vec<String>)>,
 }
 
@@ -34,7 +34,7 @@ struct Snapshot<'a> {
     /// Where it is on the timeline.
     place: f64,
     /// One for each of the frame's bots.
-    words: Vec<Words>,
+    words: Vec<Words<'a>>,
     echoes: &'a VecDeque<Echo>,
 }
 
@@ -59,10 +59,9 @@ impl Camera {
     }
 
     pub fn snapshot(&self, frame: &Frame, place: f64) -> Bytes {
-        let meaning = |reason: &Option<String>| reason.as_deref().map_or("", meaning_of);
         let words = frame.bots.iter().map(|bot| Words {
-            reason: meaning(&bot.reason),
-            withheld: meaning(&bot.withheld),
+            reason: bot.reason.as_deref().map_or("", meaning_of),
+            withheld: bot.withheld.as_deref().map_or("", meaning_of),
             explanation: frame.explain(bot),
         });
         to_json(&Snapshot { frame, place, words: words.collect(), echoes: &self.echoes })

@@ -31,4 +31,4 @@ export const LAYERS = {
 /** @param {number} team */
 export const teamTint = (team) => TEAMS[team % TEAMS.length];
 /** @param {string} state */
-export const stateTint = (state) => STATES[state] ?? STATES.idle;
+export const stateTint = (state) => STATES[state] ?? STATES.custom;

@@ -4,6 +4,7 @@ use glam::Vec3;
 use hindbrain_model::{View, wrap_angle};
 
 use crate::{
+    code_of,
     frame::{Bot, Frame},
     meaning_of,
 };
@@ -175,8 +176,9 @@ impl Frame {
             .map_or("its weapon".to_owned(), |name| name.escape_debug().to_string());
         match (&bot.target, &bot.withheld) {
             (Some(target), Some(reason)) if bot.is_holding_fire() => format!(
-                "Holding fire on {} ({reason}). {}",
+                "Holding fire on {}{}. {}",
                 target.name.escape_debug(),
+                code_of(reason),
                 meaning_of(reason)
             ),
             (Some(target), _) => format!("Firing {weapon} at {}.", target.name.escape_debug()),

@@ -13,7 +13,7 @@ use hindbrain_wire::Declared;
 use crate::{
     Error,
     frame::{Bot, Contact, Entity, Frame, Heard, Hit, Sound, Target},
-    plain_name,
+    plain_name, printable,
 };
 
 /// Names of entities that are not bots are kept for this many.
@@ -51,8 +51,13 @@ fn point(point: pb::Vec3) -> Vec3 {
     <[f32; 3]>::from(point).into()
 }
 
-fn reason(reason: pb::Reason) -> Option<String> {
-    (reason != pb::Reason::Unspecified).then(|| plain_name(reason.as_str_name(), "REASON_"))
+/// A user's own words, if there are any, and otherwise the code's name.
+fn reason(code: pb::Reason, own: &str) -> Option<String> {
+    (code != pb::Reason::Unspecified).then(|| name(code.as_str_name(), "REASON_", own))
+}
+
+fn name(code: &str, prefix: &str, own: &str) -> String {
+    if own.is_empty() { plain_name(code, prefix) } else { printable(own) }
 }
 
 impl Framer {
@@ -192,8 +197,8 @@ impl Framer {
             since: history.since,
             order: spec.order.task.state().name(),
             order_status: model::OrderStatus::from_code(status.order_status).map(lower),
-            withheld: reason(status.withheld_shot()),
-            ignored_sound: reason(status.ignored_sound()),
+            withheld: reason(status.withheld_shot(), &intent.withheld_shot_name),
+            ignored_sound: reason(status.ignored_sound(), ""),
             target: fire.target.map(|id| Target {
                 name: self.name_of(scene, id),
                 last: history.sighting.map(|(_, last)| last),
@@ -222,8 +227,8 @@ impl History {
     fn new(tick: &Tick, intent: &pb::Intent, mind: &Mind, before: Option<Self>) -> Self {
         let now = tick.moment.time;
         let status = intent.status.unwrap_or_default();
-        let state = plain_name(status.state().as_str_name(), "STATE_");
-        let doing = (intent.life, state, reason(status.reason()));
+        let state = name(status.state().as_str_name(), "STATE_", &intent.state_name);
+        let doing = (intent.life, state, reason(status.reason(), &intent.reason_name));
         let sighting = intent.fire.and_then(|fire| fire.target).and_then(|id| {
             let is_perceived = mind.contacts.contains(&id)
                 || mind.sounds.iter().any(|sound| sound.source == Some(id));

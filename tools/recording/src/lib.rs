@@ -13,7 +13,7 @@ mod replay;
 
 pub use explain::RECONSTRUCTED;
 pub use hindbrain_recorder::{Reader, Record};
-pub use meaning::meaning_of;
+pub use meaning::{code_of, meaning_of};
 pub use playback::Playback;
 pub use replay::{Difference, Replay, ReplayOptions, Step};
 
@@ -47,4 +47,9 @@ impl From<hindbrain_wire::Invalid> for Error {
 /// A protocol enum's name in lower case and without its prefix, as traces and files spell it.
 fn plain_name(protocol_name: &str, prefix: &str) -> String {
     protocol_name.trim_start_matches(prefix).to_lowercase()
+}
+
+/// A user's words, with nothing left in them that could act on a terminal.
+fn printable(words: &str) -> String {
+    words.replace(char::is_control, " ")
 }

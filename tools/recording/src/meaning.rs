@@ -32,9 +32,14 @@ static MEANINGS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     comments.collect()
 });
 
-/// A sentence for a reason such as `heard_shot`. Empty if there is no such reason.
-pub fn meaning_of(reason: &str) -> &'static str {
-    MEANINGS.get(reason).map_or("", String::as_str)
+/// A sentence for a reason such as `heard_shot`. A user's own reason speaks for itself.
+pub fn meaning_of(reason: &str) -> &str {
+    MEANINGS.get(reason).map_or(reason, String::as_str)
+}
+
+/// Such as ` (heard_shot)`, to go beside the sentence. Empty for a user's own reason.
+pub fn code_of(reason: &str) -> String {
+    if MEANINGS.contains_key(reason) { format!(" ({reason})") } else { String::new() }
 }
 
 #[cfg(test)]

@@ -168,6 +168,10 @@ fn describe(intent: &pb::Intent) -> BTreeMap<&'static str, String> {
                 reason(status.reason())
             ),
         ),
+        (
+            "own words",
+            format!("{:?}", [&intent.state_name, &intent.reason_name, &intent.withheld_shot_name]),
+        ),
         ("withheld shot", reason(status.withheld_shot())),
         ("ignored sound", reason(status.ignored_sound())),
         (

@@ -38,6 +38,7 @@ impl Controls<'_> {
     }
 
     /// Holds the trigger down for this tick. A press-per-shot weapon is pressed when it is ready.
+    /// At an enemy with `max_attackers`, the shot is withheld until it is this bot's turn.
     pub fn fire(&mut self) {
         let me = &self.briefing.percept.me;
         let weapon = me.in_hand.and_then(|id| self.briefing.rules.weapons.get(&id));

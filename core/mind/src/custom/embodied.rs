@@ -2,7 +2,9 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use hindbrain_model::{Answers, Decision, Outcome, Questions, Reason, State, Time};
+use hindbrain_model::{
+    Answers, Contact, Decision, EntityId, Outcome, Percept, Questions, Reason, State, Time, View,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Controls, CustomMind, Probes, Senses};
@@ -53,14 +55,18 @@ impl<M: CustomMind> Mind for Embodied<M> {
         hands.selected = intent.weapon;
         hands.outcomes.clone_from(&percept.me.outcomes);
         intent.use_press = !std::mem::replace(&mut hands.is_using, intent.using) && intent.using;
-        let is_rationed = intent
-            .target
-            .and_then(|id| percept.traits_of(id))
-            .is_some_and(|traits| traits.max_attackers.is_some());
-        decision.attention.wants_token = is_rationed;
-        if is_rationed && percept.attack_token != intent.target {
-            (intent.trigger, intent.press, intent.withheld_shot) =
-                (false, false, Some(Reason::WaitingTurn));
+        let tracked = intent.target.filter(|&id| is_rationed(percept, id));
+        // Whatever it says its target is. With a token for one, it may fire though another is near.
+        let endangered = rationed_in_line(&briefing, intent.view)
+            .min_by_key(|&id| percept.attack_token != Some(id));
+        if let Some(enemy) = endangered.or(tracked) {
+            decision.attention.target = Some(enemy);
+            decision.attention.wants_token = true;
+            if percept.attack_token != Some(enemy) {
+                intent.trigger = false;
+                intent.press = false;
+                intent.withheld_shot = Some(Reason::WaitingTurn);
+            }
         }
     }
 
@@ -80,4 +86,32 @@ impl<M: CustomMind> Mind for Embodied<M> {
             }
         }
     }
+}
+
+fn is_rationed(percept: &Percept, enemy: EntityId) -> bool {
+    percept.traits_of(enemy).is_some_and(|traits| traits.max_attackers.is_some())
+}
+
+/// The enemies with `max_attackers` that a shot along `view` might hurt.
+fn rationed_in_line<'a>(
+    briefing: &Briefing<'a>,
+    view: View,
+) -> impl Iterator<Item = EntityId> + use<'a> {
+    /// Covers a target's dodging, and a swing that sweeps.
+    const MARGIN_M: f32 = 1.0;
+    let (percept, me) = (briefing.percept, &briefing.percept.me);
+    let weapon = me.in_hand.and_then(|id| briefing.rules.weapons.get(&id));
+    let is_endangered = move |enemy: &&Contact| {
+        let Some(weapon) = weapon else { return false };
+        let distance = me.eye.distance(enemy.shape.centre());
+        let flight_s =
+            if weapon.projectile_speed > 0.0 { distance / weapon.projectile_speed } else { 0.0 };
+        let drop = weapon.projectile_gravity * flight_s * flight_s / 2.0;
+        let scatter = (me.spread.unwrap_or(weapon.spread) + weapon.loft.abs()) * distance;
+        let slack =
+            MARGIN_M + weapon.splash_radius + scatter + drop + enemy.velocity.length() * flight_s;
+        enemy.shape.missed_by(me.eye, me.eye + view.direction() * weapon.range) < slack
+    };
+    let rationed = percept.contacts.iter().filter(move |contact| is_rationed(percept, contact.id));
+    rationed.filter(is_endangered).map(|enemy| enemy.id)
 }

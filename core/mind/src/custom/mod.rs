@@ -6,6 +6,7 @@
 
 mod controls;
 mod embodied;
+mod events;
 
 use hindbrain_model::{
     Answers, Contact, Deed, Handle, Outcome, Questions, Trace, View, wrap_angle,
@@ -15,6 +16,7 @@ use crate::Briefing;
 pub use controls::Controls;
 #[doc(hidden)]
 pub use embodied::Embodied;
+pub use events::{Heard, HitDealt, HitTaken, ItemSpot, Noise};
 
 /// The most shots that one bot may trace in one tick.
 pub const MAX_TRACES: usize = 32;
@@ -146,20 +148,25 @@ impl<'a> Senses<'a> {
         View::level(self.briefing.percept.me.view.yaw)
     }
 
+    fn relative(&self, point: glam::Vec3) -> [f32; 3] {
+        self.body().to_local(point - self.briefing.percept.me.shape.feet).into()
+    }
+
+    fn kind_name(&self, kind: u32) -> &'a str {
+        self.briefing.rules.kinds.get(&kind).map_or("", |kind| &kind.name)
+    }
+
     fn seen(&self, contact: &Contact) -> Seen<'a> {
         Seen {
             id: contact.id,
-            kind: self.briefing.rules.kinds.get(&contact.kind).map_or("", |kind| &kind.name),
+            kind: self.kind_name(contact.kind),
             team: contact.team,
             relation: match contact.relation {
                 hindbrain_model::Relation::Ally => Relation::Ally,
                 hindbrain_model::Relation::Neutral => Relation::Neutral,
                 hindbrain_model::Relation::Enemy => Relation::Enemy,
             },
-            position: self
-                .body()
-                .to_local(contact.shape.centre() - self.briefing.percept.me.shape.feet)
-                .into(),
+            position: self.relative(contact.shape.centre()),
             velocity: self.body().to_local(contact.velocity).into(),
             radius: contact.shape.radius,
             height: contact.shape.height,

@@ -15,7 +15,7 @@ use serde::{
 
 use super::{limits::Limits, record::Moment};
 use crate::{
-    ActorLine, BotLine, Named,
+    ActorLine, BotLine, Named, Open,
     cast::Role,
     values::{Block, Choice, Degrees, Place},
 };
@@ -28,10 +28,10 @@ const FACING_WITHIN_DEG: f32 = 15.0;
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table of conditions")]
 pub(crate) struct Condition {
-    state: Option<Choice<Named<pb::State>>>,
-    reason: Option<Choice<Named<pb::Reason>>>,
+    state: Option<Choice<Open<pb::State>>>,
+    reason: Option<Choice<Open<pb::Reason>>>,
     target: Option<Choice<Arc<str>>>,
-    withheld: Option<Choice<Named<pb::Reason>>>,
+    withheld: Option<Choice<Open<pb::Reason>>>,
     ignored_sound: Option<Choice<Named<pb::Reason>>>,
     order_status: Option<Choice<Named<pb::OrderStatus>>>,
     link: Option<Choice<Named<pb::LinkKind>>>,
@@ -85,6 +85,11 @@ impl Condition {
         }
         if self.asks_of_mind() && role.spec.bot.is_none() {
             return Err(format!("this is asked of a bot, and {:?} has no profile", role.name()));
+        }
+        if role.spec.bot.as_ref().is_some_and(|bot| bot.mind.is_empty()) {
+            self.state.iter().flat_map(Choice::names).try_for_each(Open::check_is_stock)?;
+            let mut reasons = self.reason.iter().chain(&self.withheld).flat_map(Choice::names);
+            reasons.try_for_each(Open::check_is_stock)?;
         }
         if let Some(distance) = &self.distance {
             Limits::new(distance.at_least, distance.at_most)?;

@@ -19,13 +19,13 @@ pub(super) fn tell(record: &Record, concerned: &[&str]) -> Vec<String> {
     for line in lines().filter(|line| !names_a_bot || concerned.contains(&&*line.actor)) {
         let Some(bot) = &line.bot else { continue };
         let (earlier, excuses) = last_said.entry(&line.actor).or_insert((None, Vec::new()));
-        let mind = Some((bot.state, bot.reason, &bot.target));
+        let mind = Some((&bot.state, &bot.reason, &bot.target));
         let changed = std::mem::replace(earlier, mind) != mind;
         if changed {
             excuses.clear();
         }
         // Reasons for not firing alternate many times a second, so each is told once in a state.
-        let excuse = (bot.withheld, bot.ignored_sound);
+        let excuse = (bot.withheld.as_ref(), bot.ignored_sound);
         if !excuses.contains(&excuse) && (changed || excuse != (None, None)) {
             excuses.push(excuse);
             story.push((line.t, format!("{} at {}: {}", line.actor, point(line.at), mind_of(bot))));
@@ -75,10 +75,11 @@ pub(super) fn point(at: Vec3) -> String {
 }
 
 fn mind_of(bot: &BotLine) -> String {
-    let mut text = bot.state.map_or_else(|| "no state".to_owned(), |state| state.to_string());
-    text.extend(bot.reason.map(|reason| format!(" ({reason})")));
+    let mut text =
+        bot.state.as_ref().map_or_else(|| "no state".to_owned(), |state| state.to_string());
+    text.extend(bot.reason.as_ref().map(|reason| format!(" ({reason})")));
     text.extend(bot.target.as_ref().map(|target| format!(", target {target}")));
-    text.extend(bot.withheld.map(|reason| format!(", shot withheld ({reason})")));
+    text.extend(bot.withheld.as_ref().map(|reason| format!(", shot withheld ({reason})")));
     text.extend(bot.ignored_sound.map(|reason| format!(", sound ignored ({reason})")));
     text
 }

@@ -30,7 +30,7 @@ mirror_structs! {
     Intent {
         velocity, corners, link, view, aim_point, trigger, weapon, target, press, jump, state, reason, withheld_shot,
         ignored_sound, order_status, stance, sights, reload, use_press, using,
-        game_action, order_progress,
+        game_action, order_progress, state_name, reason_name, withheld_shot_name,
     }
     LinkTaken { id, kind, to }
     Attention { target, turning_to, radar, item_spot, callout, wants_token, closes_in }

@@ -99,7 +99,19 @@ macro_rules! mirror_plain {
 }
 mirror_plain!(bool, u32, u64, String, Bytes);
 
-/// A code from a later version becomes the default.
+impl Mirror<String> for std::borrow::Cow<'static, str> {
+    #[inline]
+    fn write(&self) -> String {
+        String::from(&**self)
+    }
+
+    #[inline]
+    fn read(wire: &String) -> Checked<Self> {
+        Ok(wire.clone().into())
+    }
+}
+
+/// An unknown code becomes the default.
 macro_rules! mirror_codes {
     ($($name:ident),*) => {$(
         impl Mirror<i32> for model::$name {

@@ -1,0 +1,197 @@
+//! One bot's faculties, and the order in which they run in a tick.
+
+use glam::Vec3;
+use hindbrain_model::{Answers, Decision, Questions, Reason, State, View, Watermark};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Agent, Briefing, Interest, Named, Objection, Situation,
+    footwork::Footwork,
+    gaze::{Gaze, HIT_RANK, Look},
+    hearing::Hearing,
+    locomotion::Locomotion,
+    memory::Memory,
+    notes::Notes,
+    orders::OrderExecutor,
+    proprioception::Proprioception,
+    stance,
+    supplies::Supplies,
+    weapons::WeaponHandling,
+};
+
+/// Looking only half-way up or down at something keeps its own storey in view.
+const HALF_TILT: Vec3 = Vec3::new(1.0, 0.5, 1.0);
+
+/// All of a mind but its choice of what to do, as one value. It has no random state: every number
+/// is keyed by the seed, the bot, the purpose and the time.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Faculties {
+    pub(crate) memory: Memory,
+    pub(crate) orders: OrderExecutor,
+    pub(crate) supplies: Supplies,
+    pub(crate) proprioception: Proprioception,
+    pub(crate) hearing: Hearing,
+    pub(crate) gaze: Gaze,
+    pub(crate) locomotion: Locomotion,
+    pub(crate) footwork: Footwork,
+    pub(crate) weapons: WeaponHandling,
+    pub(crate) notes: Notes,
+    pub(crate) wishes: Wishes,
+    /// Why the bot is doing what it is.
+    pub(crate) reason: Named<Reason>,
+    /// The actions' queries come first in a tick, and end here.
+    pub(crate) asked: Watermark,
+    /// Their answers, kept for the next tick, and the number of the tick that asked.
+    pub(crate) answered: (u64, Answers),
+}
+
+/// What the running action wants in this tick, apart from where to go.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Wishes {
+    /// Where to look if there is nothing to aim at. By default, along the route.
+    pub look: Option<View>,
+    pub crouches: bool,
+    pub hold: Option<Hold>,
+    pub interest: Interest,
+    /// The item spot that it is heading for.
+    pub item_spot: Option<u32>,
+    pub is_on_task: bool,
+}
+
+/// Why the action keeps the bot from firing.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Hold {
+    Ducking,
+    For(Named<Reason>),
+}
+
+impl Faculties {
+    /// Takes in the percept, has `choose` make its wishes, and asks geometry what they need.
+    pub fn decide(
+        &mut self,
+        briefing: &Briefing,
+        questions: &mut Questions,
+        choose: impl FnOnce(&mut Agent),
+    ) {
+        self.proprioception.update(briefing);
+        let situation = &self.proprioception.situation(briefing);
+        if situation.ahead.teleported
+            || !situation.me.can_turn
+            || !self.proprioception.expected(situation.me.view)
+        {
+            self.gaze.reset(situation.me.view);
+        }
+        let has_new_order = self.orders.take_order(situation);
+        self.orders.take_stock(situation);
+        let leash = self.orders.leash(situation);
+        self.memory.update(situation);
+        self.supplies.update(situation, leash, self.wishes.item_spot);
+        self.weapons.choose_weapon(situation, &self.memory);
+        self.locomotion.take_stock(situation);
+
+        let lead = self.hearing.take_lead();
+        choose(&mut Agent { situation, faculties: self, questions, leash, lead, has_new_order });
+        self.asked = questions.watermark();
+
+        self.locomotion.coast(situation.momentum);
+        self.footwork.dodge(situation, &mut self.locomotion);
+        self.hearing.listen(situation, self.wishes.interest, leash, &mut self.gaze, questions);
+        self.look(situation);
+        self.weapons.check_line(situation, &self.memory, &self.gaze, questions);
+        self.locomotion.ask(situation, questions);
+        self.orders.ask(situation, questions);
+        self.supplies.ask(situation, self.locomotion.links(), questions);
+    }
+
+    /// Fills in the decision from geometry's answers. `state` is what the bot says it is doing.
+    pub fn act(
+        &mut self,
+        briefing: &Briefing,
+        answers: &Answers,
+        state: &Named<State>,
+        decision: &mut Decision,
+    ) {
+        let situation = &self.proprioception.situation(briefing);
+        self.answered.0 = situation.moment.number;
+        self.answered.1.copy_up_to(answers, self.asked);
+        self.supplies.accept(situation, answers);
+        self.locomotion.act(situation, answers, decision);
+        let busy = match self.wishes.hold {
+            Some(Hold::Ducking) => Some(Objection::Ducking),
+            _ if self.orders.is_working() => Some(Objection::Working),
+            Some(Hold::For(_)) => Some(Objection::Held),
+            None => None,
+        };
+        self.weapons.fire(situation, &self.memory, &self.gaze, busy, answers, decision);
+        self.memory.note_shot(situation, self.weapons.withheld());
+        self.memory.attend(situation, &mut decision.attention);
+        decision.attention.item_spot = self.wishes.item_spot;
+        // Others should not be kept waiting for a token that it would not use.
+        decision.attention.wants_token &= busy != Some(Objection::Held);
+
+        let intent = &mut decision.intent;
+        intent.view = self.gaze.view();
+        intent.ignored_sound = self.hearing.conclude(answers);
+        intent.state = state.write(State::Custom, &mut intent.state_name);
+        intent.reason = Some(self.reason.write(Reason::Custom, &mut intent.reason_name));
+        if let (Some(Hold::For(reason)), Some(Objection::Held)) =
+            (&self.wishes.hold, self.weapons.withheld())
+        {
+            intent.withheld_shot =
+                Some(reason.write(Reason::CustomHold, &mut intent.withheld_shot_name));
+        }
+        let is_on_task = self.wishes.is_on_task || !situation.order.lets_bot_leave();
+        self.orders.act(situation, answers, is_on_task, intent);
+        stance::carry(
+            situation,
+            self.wishes.crouches,
+            &self.memory,
+            &self.weapons,
+            &self.locomotion,
+            intent,
+        );
+        self.proprioception.record(situation, intent.velocity, intent.view);
+    }
+
+    /// Starts a new life. What it has learned of the level is no memory of its last one.
+    pub fn respawn(&mut self) {
+        *self = Self {
+            supplies: self.supplies.outliving(),
+            orders: self.orders.outliving(),
+            locomotion: Locomotion::new(self.locomotion.links().clone()),
+            ..Self::default()
+        };
+    }
+
+    /// The target comes first, unless someone else is doing the shooting. Then comes whatever has
+    /// startled the bot, and then the action's wish.
+    fn look(&mut self, situation: &Situation) {
+        let mut aim =
+            self.weapons.aim(situation, &self.memory).filter(|_| !self.orders.is_working());
+        let is_attacked_by_target =
+            self.memory.target().is_some_and(|target| target.is_attacking(situation));
+        if let Some(direction) = self.memory.unexplained_hit(situation) {
+            let at = situation.eye() + direction * 20.0;
+            if aim.is_none() {
+                self.gaze.glance_at(situation, at, HIT_RANK);
+                self.hearing.feel_hit(situation, direction);
+            } else if !is_attacked_by_target {
+                self.gaze.whirl(situation, at);
+            }
+        }
+        if self.gaze.is_whirling(situation) && !is_attacked_by_target {
+            aim = None;
+        } else if aim.is_some() {
+            self.gaze.end_glance();
+        }
+        let towards = |point: Vec3| View::towards((point - situation.eye()) * HALF_TILT);
+        let along_route = || {
+            Some(towards(self.locomotion.outlook(situation)? + Vec3::Y * situation.body.eye_height))
+        };
+        let wished = self.memory.wary_of(situation).map(towards).or(self.wishes.look);
+        let look = aim.or_else(|| self.gaze.glance(situation)).unwrap_or_else(|| {
+            Look::along(wished.or_else(along_route).unwrap_or(View::level(self.gaze.steady().yaw)))
+        });
+        self.gaze.turn(situation, look);
+    }
+}

@@ -1,0 +1,33 @@
+//! What an action drives: a bot's memory, hearing, orders, locomotion, aim and weapon handling.
+//!
+//! [`Faculties`] holds all of that between ticks. In each tick it lends an [`Agent`] to whatever
+//! chooses what to do, and then turns the wishes made of that into an intent.
+
+mod agent;
+mod faculties;
+mod footwork;
+mod gaze;
+mod hearing;
+mod locomotion;
+mod memory;
+mod named;
+mod notes;
+mod orders;
+mod proprioception;
+mod request;
+mod saved;
+mod situation;
+mod stance;
+mod supplies;
+mod weapons;
+
+pub use agent::{Agent, Pending};
+pub use faculties::Faculties;
+pub use hearing::{Interest, Lead};
+pub use locomotion::{Leash, Progress};
+pub use memory::{Detection, Track};
+pub use named::Named;
+pub use notes::Note;
+pub use situation::{Briefing, Situation};
+pub use supplies::Bargain;
+pub use weapons::Objection;

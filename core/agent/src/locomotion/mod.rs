@@ -1,0 +1,323 @@
+//! Getting about. An action says where; locomotion finds the way, follows it, steps round
+//! other bodies, and gets unstuck.
+
+mod crowd;
+mod link_record;
+mod navigator;
+mod route;
+mod unstick;
+
+use glam::Vec3;
+use hindbrain_model::{Aabb, Answers, Decision, Flat, Goal, Handle, Questions, SurfaceMove};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::situation::Situation;
+pub(crate) use link_record::LinkRecord;
+use navigator::Navigator;
+use unstick::Unstick;
+
+/// Where an action wants to go.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Destination {
+    pub goal: Goal,
+    /// Stop this far short of it, measured along the route.
+    pub stop_short: f32,
+    /// It is worth a one-way trip.
+    pub may_strand: bool,
+    pub leash: Option<Leash>,
+}
+
+impl Destination {
+    pub fn new(goal: Goal) -> Self {
+        Self { goal, stop_short: 0.0, may_strand: false, leash: None }
+    }
+}
+
+/// How far a bot may be drawn from its task.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Leash {
+    pub anchor: Vec3,
+    pub length: f32,
+}
+
+impl Leash {
+    pub fn allows(&self, point: Vec3) -> bool {
+        self.anchor.flat_distance(point) <= self.length
+    }
+
+    fn clamp(&self, point: Vec3) -> Vec3 {
+        (self.anchor + (point - self.anchor).flat().clamp_length_max(self.length)).with_y(point.y)
+    }
+}
+
+/// How the way to a destination stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    Planning,
+    /// `complete` is false if the route ends short of the goal.
+    Walking {
+        complete: bool,
+    },
+    Arrived,
+    /// At the best point that can be reached, which is not the goal.
+    Short,
+    /// There is no route, or the body cannot follow it.
+    Impossible,
+}
+
+impl Progress {
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::Arrived | Self::Short | Self::Impossible)
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Locomotion {
+    navigator: Navigator,
+    unstick: Unstick,
+    /// What was wished this tick.
+    wish: Wish,
+    /// The velocities to choose from once geometry has checked them.
+    options: SmallVec<[Choice; 2]>,
+    checks: Option<Handle<SurfaceMove>>,
+    jump: bool,
+    /// Whether the last sideways step ran out of ground.
+    was_hemmed_in: bool,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Wish {
+    travels: bool,
+    keeps_route: bool,
+    /// A velocity to add to the route's, or to take alone.
+    step: Vec3,
+    /// The step need not keep to known ground.
+    gropes: bool,
+    stays_put: bool,
+    leash: Option<Leash>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Choice {
+    velocity: Vec3,
+    /// From 0 for ideal.
+    penalty: f32,
+}
+
+impl Locomotion {
+    pub fn new(links: LinkRecord) -> Self {
+        Self { navigator: Navigator::new(links), ..Self::default() }
+    }
+
+    pub fn links(&self) -> &LinkRecord {
+        &self.navigator.links
+    }
+
+    pub fn take_stock(&mut self, situation: &Situation) {
+        self.navigator.take_stock(situation);
+    }
+
+    /// Takes back every wish made so far this tick.
+    pub fn stand(&mut self, situation: &Situation, leash: Option<Leash>) {
+        self.wish = Wish {
+            stays_put: situation.order.task == hindbrain_model::Task::Hold,
+            leash,
+            ..Wish::default()
+        };
+    }
+
+    pub fn go(&mut self, situation: &Situation, destination: Destination) -> Progress {
+        self.wish.travels = true;
+        if self.navigator.aim_for(situation, destination) {
+            self.unstick.start_journey();
+        }
+        if self.unstick.has_given_up(situation) {
+            Progress::Impossible
+        } else {
+            self.navigator.progress(situation)
+        }
+    }
+
+    /// Takes back this tick's `go`.
+    pub fn stop(&mut self) {
+        self.wish.travels = false;
+    }
+
+    /// Stands where it is, but keeps the route.
+    pub fn pause(&mut self) {
+        (self.wish.travels, self.wish.keeps_route) = (false, true);
+    }
+
+    /// Moves at this velocity as well as following any route, as far as the ground allows.
+    pub fn step(&mut self, velocity: Vec3) {
+        self.wish.step = velocity;
+    }
+
+    /// Moves at this velocity whatever the mesh says, for a body that is lost off it.
+    pub fn grope(&mut self, velocity: Vec3) {
+        (self.wish.step, self.wish.gropes) = (velocity, true);
+    }
+
+    pub fn was_hemmed_in(&self) -> bool {
+        self.was_hemmed_in
+    }
+
+    /// Carries on at this velocity, unless an action wants a step of its own.
+    pub fn coast(&mut self, velocity: Vec3) {
+        if self.wish.step == Vec3::ZERO {
+            self.wish.step = velocity;
+        }
+    }
+
+    /// Whether the bot is simply running along its route, with nothing to be careful of.
+    pub fn is_cruising(&self, situation: &Situation) -> bool {
+        self.wish.travels
+            && self.wish.step == Vec3::ZERO
+            && self.navigator.link().is_none()
+            && self
+                .navigator
+                .heading(situation)
+                .is_some_and(|heading| !heading.is_careful && !heading.is_astray)
+    }
+
+    /// The length of route left.
+    pub fn remaining(&self, situation: &Situation) -> f32 {
+        self.navigator.route.as_ref().map_or(0.0, |route| route.remaining(situation.feet()))
+    }
+
+    /// A point of the route some way ahead, to look at.
+    pub fn outlook(&self, situation: &Situation) -> Option<Vec3> {
+        let point = self
+            .navigator
+            .route
+            .as_ref()
+            .filter(|_| self.wish.travels)?
+            .ahead(situation.feet(), 7.0);
+        (point.flat_distance(situation.feet()) > 1.0).then_some(point)
+    }
+
+    /// Works out the velocity wanted, and asks geometry whatever must be checked.
+    pub fn ask(&mut self, situation: &Situation, questions: &mut Questions) {
+        self.options.clear();
+        (self.checks, self.jump) = (None, false);
+        let wish = self.wish;
+        self.navigator.ask(situation, wish.travels || wish.keeps_route, questions);
+        let top_speed = situation.me.top_speed;
+        if let Some((velocity, jump)) = self.navigator.cross(situation, wish.travels) {
+            self.jump = jump;
+            self.unstick.rest();
+            return self.options.push(Choice { velocity, penalty: 0.0 });
+        }
+
+        let heading = self.navigator.heading(situation).filter(|_| wish.travels);
+        let travel = heading.map_or(Vec3::ZERO, |heading| heading.velocity);
+        // Side-steps wait until the careful part of a route is over.
+        let step = if heading.is_some_and(|heading| heading.is_careful) || wish.stays_put {
+            Vec3::ZERO
+        } else {
+            wish.step
+        };
+        let mut wanted = (travel + step).clamp_length_max(top_speed);
+        let mut is_checked =
+            step != Vec3::ZERO && !wish.gropes || heading.is_some_and(|heading| heading.is_astray);
+        if let Some(recovery) =
+            self.unstick.watch(situation, if step == Vec3::ZERO { travel } else { Vec3::ZERO })
+        {
+            (wanted, self.jump, is_checked) =
+                (recovery.velocity, recovery.jump, recovery.keeps_to_mesh);
+            if recovery.replan {
+                self.navigator.replan(recovery.avoid);
+            }
+        }
+        if wanted == Vec3::ZERO && !wish.stays_put {
+            self.options = crowd::make_way(situation);
+        } else if !situation.ahead.airborne {
+            self.options = crowd::ways_round(situation, wanted);
+        }
+        is_checked |= !self.options.is_empty();
+        if self.options.is_empty() {
+            self.options.push(Choice { velocity: wanted, penalty: 0.0 });
+        }
+        if is_checked && top_speed > 0.0 {
+            let (from, horizon) = (situation.feet(), stopping_time(situation));
+            let fence = |point: Vec3| self.fence(situation, point);
+            self.checks =
+                Some(questions.ask_all(self.options.iter().map(|choice| SurfaceMove {
+                    from,
+                    to: fence(from + choice.velocity * horizon),
+                })));
+        }
+    }
+
+    /// Keeps a side-step inside the order's box and leash, if the bot is inside them now.
+    fn fence(&self, situation: &Situation, point: Vec3) -> Vec3 {
+        if self.wish.travels && self.wish.step == Vec3::ZERO {
+            return point;
+        }
+        let feet = situation.feet();
+        let point = self.wish.leash.map_or(point, |leash| {
+            Leash { length: leash.length.max(leash.anchor.flat_distance(feet)), ..leash }
+                .clamp(point)
+        });
+        let inside = |bounds: Aabb| {
+            bounds.grown(-(bounds.size() / 4.0).min(Vec3::splat(0.2))).union(Aabb::of([feet]))
+        };
+        situation.order.bounds.map_or(point, |bounds| inside(bounds).nearest(point).with_y(point.y))
+    }
+
+    pub fn act(&mut self, situation: &Situation, answers: &Answers, decision: &mut Decision) {
+        let mut velocity = self.options.first().map_or(Vec3::ZERO, |choice| choice.velocity);
+        let by_route = |locomotion: &Self| {
+            locomotion
+                .navigator
+                .heading(situation)
+                .filter(|_| locomotion.wish.travels)
+                .map_or(Vec3::ZERO, |heading| heading.velocity)
+        };
+        self.was_hemmed_in = false;
+        if let Some(checks) = self.checks {
+            let horizon = stopping_time(situation);
+            let checked = self.options.iter().zip(answers.get_all(checks).unwrap_or_default()).map(
+                |(choice, &end)| {
+                    let safe = ((end - situation.feet()).flat() / horizon)
+                        .clamp_length_max(situation.me.top_speed);
+                    let lost = 1.0
+                        - safe.dot(choice.velocity) / choice.velocity.length_squared().max(1e-6);
+                    (choice.penalty + 2.0 * lost, safe, lost)
+                },
+            );
+            // With no word from geometry, only the route is known to be safe.
+            (velocity, self.was_hemmed_in) = match checked.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((_, safe, lost))
+                    if safe.length() > 0.2 * situation.me.top_speed || !self.wish.travels =>
+                {
+                    (safe, lost > 0.6)
+                }
+                _ => (by_route(self), true),
+            };
+        }
+        // A new route is followed from the tick in which it arrives.
+        if self.navigator.accept(situation, answers, &mut decision.notices)
+            && self.checks.is_none()
+            && !self.unstick.is_recovering(situation)
+        {
+            velocity = by_route(self);
+        }
+
+        let intent = &mut decision.intent;
+        intent.velocity = if velocity.length() > 0.05 { velocity } else { Vec3::ZERO };
+        intent.jump = self.jump;
+        intent.link = self.navigator.link();
+        if let Some(route) = self.navigator.route.as_ref().filter(|_| self.wish.travels) {
+            intent
+                .corners
+                .extend(route.corners_left().take(situation.rules.route_corners as usize));
+        }
+    }
+}
+
+/// A step is checked this far ahead, so that there is always room to stop.
+fn stopping_time(situation: &Situation) -> f32 {
+    1.5 * situation.tick + situation.me.top_speed / situation.walker.acceleration
+}

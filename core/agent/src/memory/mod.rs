@@ -1,0 +1,268 @@
+//! What the bot knows of its enemies.
+
+mod target;
+mod track;
+
+use glam::Vec3;
+use hindbrain_model::{
+    Attention, Contact, Engagement, EntityId, Parts, Relation, Sense, Sort, SoundClass, Task, Time,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::situation::Situation;
+use track::BLINK_S;
+pub(crate) use track::HESITATION;
+pub use track::{Detection, Track};
+
+const MAX_TRACKS: usize = 16;
+const CALLOUT_PERIOD_S: f32 = 2.0;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Memory {
+    tracks: Vec<Track>,
+    target: Option<EntityId>,
+    chosen_at: Option<Time>,
+    hurt_at: Option<Time>,
+    saw_enemy_at: Option<Time>,
+    attacked_at: Option<Time>,
+    /// The latest hint of where an enemy is, however far off, and when it came.
+    pub rumour: Option<(Vec3, Time)>,
+    /// Where it last gave up a search. A radar contact that is still there is not worth another.
+    searched: Option<Vec3>,
+    called_out_at: Option<Time>,
+    next_radar_pulse: Option<Time>,
+}
+
+impl Memory {
+    pub fn target(&self) -> Option<&Track> {
+        self.tracks.iter().find(|track| Some(track.id) == self.target)
+    }
+
+    pub fn is_target_new(&self, situation: &Situation) -> bool {
+        self.chosen_at == Some(situation.now)
+    }
+
+    pub fn visible_enemies(&self) -> usize {
+        self.tracks.iter().filter(|track| track.is_visible()).count()
+    }
+
+    pub fn give_up_target(&mut self) {
+        self.searched = self.target().map(|target| target.shape.feet);
+        let target = self.target.take();
+        self.tracks.retain(|track| Some(track.id) != target);
+    }
+
+    /// The direction of a hit this tick that no enemy in sight accounts for.
+    pub fn unexplained_hit(&self, situation: &Situation) -> Option<Vec3> {
+        let mut directions = situation.percept.hurts.iter().filter_map(|hurt| hurt.direction);
+        directions.find(|&direction| {
+            !self.tracks.iter().any(|track| track.is_to_blame(situation, direction))
+        })
+    }
+
+    /// Where a roaming bot with no target should keep its gun: on an enemy just heard nearby.
+    pub fn wary_of(&self, situation: &Situation) -> Option<Vec3> {
+        let (place, when) =
+            self.rumour.filter(|_| self.target.is_none() && situation.order.task == Task::Roam)?;
+        (situation.since(when) < situation.tuning.wary_s
+            && place.distance(situation.feet()) < situation.tuning.wary_m)
+            .then_some(place)
+    }
+
+    pub fn is_under_fire(&self, situation: &Situation) -> bool {
+        situation.is_within(situation.tuning.under_fire_s, self.attacked_at)
+    }
+
+    pub fn saw_enemy_within(&self, seconds: f32, situation: &Situation) -> bool {
+        situation.is_within(seconds, self.saw_enemy_at)
+    }
+
+    pub fn was_hurt_within(&self, seconds: f32, situation: &Situation) -> bool {
+        situation.is_within(seconds, self.hurt_at)
+    }
+
+    pub fn may_fire(&self, situation: &Situation) -> bool {
+        match situation.order.engagement {
+            Engagement::HoldFire => false,
+            Engagement::ReturnFire => {
+                situation.is_within(situation.tuning.return_fire_s, self.attacked_at)
+            }
+            Engagement::FireOnTheMove | Engagement::Chase => true,
+        }
+    }
+
+    pub fn update(&mut self, situation: &Situation) {
+        let (percept, now) = (situation.percept, situation.now);
+        if percept.blind {
+            // Not being able to look is not losing sight.
+            self.tracks
+                .iter_mut()
+                .filter(|track| track.is_visible())
+                .for_each(|track| track.perceived_at = now);
+        } else {
+            self.tracks.iter_mut().for_each(|track| track.exposed = Parts::NONE);
+        }
+        let target = self.target;
+        self.tracks.retain(|track| {
+            let is_fresh = situation.since(track.perceived_at) <= situation.profile.memory_s
+                || Some(track.id) == target;
+            is_fresh
+                && !percept.gone.contains(&track.id)
+                && match situation.rules.relation(situation.me.team, track.team) {
+                    Relation::Neutral => situation.order.quarry() == Some(track.id),
+                    relation => relation == Relation::Enemy,
+                }
+        });
+
+        for contact in percept.contacts.iter().filter(|contact| contact.sort == Sort::Body) {
+            match (contact.relation, contact.sense) {
+                (Relation::Enemy, Sense::Radar) => {
+                    self.note(situation, contact, Detection::Radar).turn_to(situation)
+                }
+                (Relation::Enemy, Sense::Reveal) => {
+                    self.searched = None;
+                    self.note(situation, contact, Detection::Reveal).turn_to(situation);
+                }
+                (Relation::Enemy, _) => drop(self.note(situation, contact, Detection::Sight)),
+                // It may have changed sides.
+                _ => self.tracks.retain(|track| track.id != contact.id),
+            }
+        }
+        for sound in percept.sounds.iter().rev() {
+            let is_nearer = |(place, when): (Vec3, Time)| {
+                situation.since(when) < 0.7
+                    && place.distance(situation.feet()) + 3.0
+                        < sound.position.distance(situation.feet())
+            };
+            if sound.class != SoundClass::Impact && !self.rumour.is_some_and(is_nearer) {
+                self.rumour = Some((sound.position, now));
+            }
+            if sound.towards_me {
+                self.attacked_at = Some(now);
+            }
+            if let Some(shooter) = sound.source.filter(|_| gives_shooter_away(situation, sound)) {
+                let track = self.note(situation, &shooter, Detection::Shot);
+                track.turn_to(situation);
+                track.attacked_at = sound.towards_me.then_some(now).or(track.attacked_at);
+            }
+        }
+        for direction in percept.hurts.iter().filter_map(|hurt| hurt.direction) {
+            (self.hurt_at, self.attacked_at) = (Some(now), Some(now));
+            self.tracks
+                .iter_mut()
+                .filter(|track| track.is_to_blame(situation, direction))
+                .for_each(|track| track.attacked_at = Some(now));
+        }
+        for hit in &percept.hits {
+            self.tracks
+                .iter_mut()
+                .filter(|track| track.id == hit.victim)
+                .for_each(|track| track.damage_taken += hit.amount);
+        }
+        if self.tracks.iter().any(Track::is_visible) {
+            self.saw_enemy_at = Some(now);
+        }
+        self.choose_target(situation);
+    }
+
+    fn note(&mut self, situation: &Situation, contact: &Contact, how: Detection) -> &mut Track {
+        let &Contact { id, life, teleports, team, shape, velocity, exposed, .. } = contact;
+        let now = situation.now;
+        let fresh = Track {
+            id,
+            life,
+            teleports,
+            team,
+            shape,
+            velocity,
+            exposed,
+            perceived_at: now,
+            noticed_at: now,
+            noticed_by: how,
+            turning_until: None,
+            attacked_at: None,
+            hindered_s: 0.0,
+            shelved_until: None,
+            damage_taken: 0.0,
+        };
+        let Some(index) = self.tracks.iter().position(|track| track.id == id) else {
+            if self.tracks.len() == MAX_TRACKS {
+                self.forget_least_pressing(situation);
+            }
+            self.tracks.push(fresh);
+            let last = self.tracks.len() - 1;
+            return &mut self.tracks[last];
+        };
+        let track = &mut self.tracks[index];
+        // A radar contact behind a wall is no head start on the moment that it comes into sight.
+        let is_continuous = situation.since(track.perceived_at) <= BLINK_S + situation.tick
+            && track.teleports == teleports;
+        if track.life != life {
+            *track = fresh;
+        } else if is_continuous && exposed.any() {
+            (track.shape, track.velocity, track.exposed, track.perceived_at) =
+                (shape, velocity, exposed, now);
+        } else {
+            let Track { attacked_at, damage_taken, shelved_until, .. } = *track;
+            *track = Track { attacked_at, damage_taken, shelved_until, ..fresh };
+        }
+        track
+    }
+
+    fn forget_least_pressing(&mut self, situation: &Situation) {
+        let remoteness = |track: &Track| match Some(track.id) == self.target {
+            true => 0.0,
+            false => {
+                situation.since(track.perceived_at) * 100.0
+                    + track.shape.feet.distance(situation.feet())
+            }
+        };
+        let least = (0..self.tracks.len())
+            .max_by(|&a, &b| remoteness(&self.tracks[a]).total_cmp(&remoteness(&self.tracks[b])));
+        self.tracks.remove(least.unwrap_or(0));
+    }
+
+    /// Says what the senses should attend to next tick.
+    pub fn attend(&mut self, situation: &Situation, attention: &mut Attention) {
+        let profile = situation.profile;
+        attention.target = self.target;
+        let turning = self
+            .tracks
+            .iter()
+            .filter(|track| track.turning_until.is_some_and(|until| situation.now < until));
+        attention.turning_to.extend(turning.map(|track| track.id));
+
+        if profile.calls_out
+            && !situation.is_within(CALLOUT_PERIOD_S, self.called_out_at)
+            && let Some(target) = self
+                .target()
+                .filter(|target| target.is_visible() && target.is_reacted_to(situation))
+        {
+            attention.callout = Some(target.shape.centre());
+            self.called_out_at = Some(situation.now);
+        }
+
+        if situation.order.leader().is_some() {
+            let first = || {
+                situation.after(
+                    profile.radar_period_s * situation.random.named("radar").between(0.0, 0.5),
+                )
+            };
+            if situation.now >= *self.next_radar_pulse.get_or_insert_with(first) {
+                attention.radar = Some(profile.radar_radius_m);
+                self.next_radar_pulse = Some(situation.after(profile.radar_period_s));
+            }
+            if situation.percept.leader_fired {
+                attention.radar = Some(profile.leader_radar_radius_m.max(profile.radar_radius_m));
+            }
+        }
+    }
+}
+
+/// The first two rules of hearing: a shot with a clear line, either near or fired at the bot.
+pub(crate) fn gives_shooter_away(situation: &Situation, sound: &hindbrain_model::Heard) -> bool {
+    let is_near =
+        || sound.position.distance(situation.me.shape.centre()) <= situation.profile.near_radius_m;
+    sound.class == SoundClass::Shot && sound.source.is_some() && (sound.towards_me || is_near())
+}

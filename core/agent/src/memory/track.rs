@@ -1,0 +1,106 @@
+//! One remembered enemy.
+
+use glam::Vec3;
+use hindbrain_model::{Capsule, EntityId, Parts, Reason, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::situation::Situation;
+
+/// Each reaction and each pull of a trigger may be late by this share of the reaction time, so that
+/// bots with one profile do not act in step.
+pub(crate) const HESITATION: f32 = 0.2;
+/// An enemy that is hidden for less than this, as behind a pillar, has not been lost.
+pub(super) const BLINK_S: f32 = 0.3;
+/// An enemy within the angle that has this cosine of where a hit came from is taken to have done it.
+const BLAME: f32 = 0.85;
+
+/// How a bot came to perceive an enemy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Detection {
+    Sight,
+    /// It gave itself away by firing.
+    Shot,
+    Radar,
+    /// The game told the bot.
+    Reveal,
+}
+
+impl Detection {
+    /// For saying why a fight began.
+    pub fn reason(self) -> Reason {
+        match self {
+            Self::Sight => Reason::SawEnemy,
+            Self::Shot => Reason::HeardShot,
+            Self::Radar => Reason::RadarContact,
+            Self::Reveal => Reason::Revealed,
+        }
+    }
+}
+
+/// One enemy, as last perceived.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Track {
+    pub id: EntityId,
+    pub life: u32,
+    pub teleports: u32,
+    pub(super) team: u32,
+    pub shape: Capsule,
+    pub velocity: Vec3,
+    /// None unless it is in sight now.
+    pub exposed: Parts,
+    pub perceived_at: Time,
+    /// When the present spell of perceiving it began, and what began it.
+    pub noticed_at: Time,
+    pub noticed_by: Detection,
+    /// Until then it is tracked whichever way the bot faces.
+    pub(super) turning_until: Option<Time>,
+    pub(super) attacked_at: Option<Time>,
+    /// For how long the bot has been unable to shoot it, and until when it prefers another for that.
+    pub(super) hindered_s: f32,
+    pub(super) shelved_until: Option<Time>,
+    /// What the bot has seen its own shots take off it.
+    pub damage_taken: f32,
+}
+
+impl Track {
+    pub fn is_visible(&self) -> bool {
+        self.exposed.any()
+    }
+
+    /// Out of sight for more than a blink.
+    pub fn is_lost(&self, situation: &Situation) -> bool {
+        !self.is_visible() && situation.since(self.perceived_at) > BLINK_S
+    }
+
+    /// Whether the bot perceives it in this tick, by any sense.
+    pub fn is_perceived(&self, situation: &Situation) -> bool {
+        self.perceived_at == situation.now
+    }
+
+    pub fn is_attacking(&self, situation: &Situation) -> bool {
+        situation.is_within(1.5, self.attacked_at)
+    }
+
+    pub(super) fn is_to_blame(&self, situation: &Situation, direction: Vec3) -> bool {
+        self.is_visible()
+            && (self.shape.centre() - situation.me.shape.centre())
+                .normalize_or_zero()
+                .dot(direction)
+                > BLAME
+    }
+
+    /// Whether the bot's reaction time has passed since it noticed this enemy.
+    pub fn is_reacted_to(&self, situation: &Situation) -> bool {
+        let hesitation =
+            situation.random.named("reaction").with(self.id).with(self.noticed_at.to_bits()).unit();
+        let least_s = situation.profile.reaction_s;
+        // Always waiting for the next tick would make a bot slower in a game with fewer of them.
+        let nearest_tick_s = least_s * (1.0 + HESITATION * hesitation) - situation.tick / 2.0;
+        situation.since(self.noticed_at) >= nearest_tick_s.max(least_s)
+    }
+
+    pub(super) fn turn_to(&mut self, situation: &Situation) {
+        self.turning_until = Some(situation.after(situation.profile.turn_grace_s));
+    }
+}

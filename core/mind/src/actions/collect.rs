@@ -1,0 +1,116 @@
+//! Fetching an item. The bot goes on shooting at whoever it meets.
+
+use serde::{Deserialize, Serialize};
+
+use super::fight;
+use crate::toolkit::{
+    Action, Agent, Bargain, Flat, Goal, Outcome, Progress, Reason, Start, Task, Time,
+};
+
+/// Within this of an item, the bot does not change its mind for another.
+const COMMITTED_M: f32 = 3.0;
+/// An item that vanishes this near is one that the bot took.
+const TAKEN_M: f32 = 2.5;
+
+#[derive(Serialize, Deserialize)]
+pub struct Collect {
+    bargain: Bargain,
+    began: Time,
+    arrived_at: Option<Time>,
+    was_awaited: bool,
+    /// Taking longer than this means that the way is worse than it looked.
+    allowed_s: f32,
+}
+
+impl Collect {
+    pub fn new(bot: &Agent, bargain: Bargain) -> Self {
+        let allowed_s = 2.0 * bargain.seconds + bot.tuning.item_wait_s + 4.5;
+        Self { bargain, began: bot.now, arrived_at: None, was_awaited: false, allowed_s }
+    }
+
+    pub(super) fn if_worthwhile(bot: &mut Agent) -> Option<Start> {
+        let bargain = bot.best_item().filter(|bargain| is_worthwhile(bot, bargain, 1.0))?;
+        Some(Start::new(Self::new(bot, bargain), Reason::NeedsItem))
+    }
+
+    pub(super) fn if_out_of_sight(bot: &mut Agent) -> Option<Start> {
+        bot.target().filter(|target| target.is_lost(bot))?;
+        Self::if_worthwhile(bot)
+    }
+
+    /// False once the item has turned out not to be had.
+    fn approach(&mut self, bot: &mut Agent) -> bool {
+        let progress = bot.move_to(Goal::Point(self.bargain.position));
+        let is_awaited = bot.is_item_awaited(self.bargain.spot);
+        if is_awaited != std::mem::replace(&mut self.was_awaited, is_awaited) {
+            self.arrived_at = None;
+        }
+        // One that is there and is not picked up never will be.
+        let timeout_s = (0.4 + bot.moment.delay).max(if is_awaited {
+            3.0 * bot.tuning.item_wait_s
+        } else {
+            0.0
+        });
+        let has_waited =
+            progress.is_over() && bot.since(*self.arrived_at.get_or_insert(bot.now)) > timeout_s;
+        let is_hopeless =
+            matches!(progress, Progress::Impossible | Progress::Walking { complete: false });
+        !has_waited && !is_hopeless && bot.since(self.began) <= self.allowed_s
+    }
+}
+
+impl Action for Collect {
+    const NAME: &str = "collect";
+
+    fn update(&mut self, bot: &mut Agent) -> Outcome {
+        let spot = self.bargain.spot;
+        let distance = self.bargain.position.flat_distance(bot.feet());
+        let seconds_away = distance.max(bot.route_left()) / bot.me.top_speed.max(0.1);
+        if bot.is_item_gone(spot, seconds_away.max(self.bargain.seconds)) {
+            bot.shun_item(spot, 0.0);
+            return Outcome::done(if distance < TAKEN_M {
+                Reason::ItemTaken
+            } else {
+                Reason::ItemMissing
+            });
+        }
+        match bot.best_item() {
+            Some(best) if best.spot == spot => self.bargain = best,
+            Some(best) if distance > COMMITTED_M => *self = Self::new(bot, best),
+            None if distance > COMMITTED_M => return Outcome::done(Reason::ItemMissing),
+            _ => {}
+        }
+        if let Some(enemy) = fight::contact(bot)
+            && !is_worthwhile(bot, &self.bargain, bot.tuning.item_rate_kept)
+        {
+            return Outcome::done(enemy.noticed_by.reason());
+        }
+        if !self.approach(bot) {
+            bot.shun_item(self.bargain.spot, bot.tuning.item_shun_s);
+            return Outcome::done(Reason::ItemMissing);
+        }
+        bot.head_for_item(self.bargain.spot);
+        match bot.target() {
+            Some(target) if target.is_lost(bot) => {
+                bot.set_rumour(target.shape.centre(), target.perceived_at);
+                bot.give_up_target();
+            }
+            Some(target) if distance > bot.tuning.weave_beyond_m => bot.weave(&target),
+            _ => {}
+        }
+        Outcome::Continue
+    }
+}
+
+/// `leniency` scales the bar, so that an item once chosen is not dropped at the first waver.
+fn is_worthwhile(bot: &Agent, bargain: &Bargain, leniency: f32) -> bool {
+    let is_roaming = bot.order.task == Task::Roam;
+    let bar = match bot.target() {
+        Some(target) if !target.is_lost(bot) => bot.tuning.item_rate_fighting,
+        None if is_roaming => bot.tuning.item_rate_roaming,
+        _ => bot.tuning.item_rate_hunting,
+    };
+    bot.order.lets_bot_leave()
+        && bargain.rate >= bar * leniency
+        && (is_roaming || bargain.seconds <= bot.tuning.item_detour_s)
+}

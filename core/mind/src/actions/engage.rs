@@ -1,0 +1,169 @@
+//! Fighting from where the bot is: holding its range, side-stepping, and finding a clear line.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Pursue, Search, fight, surround};
+use crate::toolkit::{
+    Action, Agent, Flat, Goal, Objection, Outcome, Part, Progress, Reason, Task, Time, Track, Vec3,
+};
+
+/// A target that could not be got at is tried again once it has moved this far.
+const MOVED_M: f32 = 3.0;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Engage {
+    /// Where the target was when the bot could get no nearer, and what was closed then.
+    kept_from: Option<(Vec3, u64)>,
+    /// For how long it has had no shot at such a target.
+    futile_s: f32,
+    reposition: Option<Reposition>,
+}
+
+/// A short walk for a line of fire.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Reposition {
+    goal: Goal,
+    began: Time,
+    /// It is going back to where it could see from, and does not stop at a first glimpse.
+    backtracks: bool,
+}
+
+impl Action for Engage {
+    const NAME: &str = "engage";
+
+    fn update(&mut self, bot: &mut Agent) -> Outcome {
+        let Some(target) = fight::opponent(bot) else { return fight::over(bot) };
+        let is_futile = self.is_futile(bot, &target);
+        if target.is_lost(bot) && is_futile {
+            return Outcome::done(Reason::LostSight);
+        }
+        if target.is_lost(bot) && !self.reposition.is_some_and(|walk| walk.backtracks) {
+            return Search::after_losing(bot, &target);
+        }
+        bot.look_at(target.shape.centre());
+        if !bot.is_free() || is_futile || bot.is_dragged() {
+            let view = bot.follow_order();
+            // An enemy that it cannot hurt is no reason to stop work.
+            if (is_futile || is_out_of_reach(bot, &target))
+                && bot.work()
+                && let Some(view) = view
+            {
+                bot.look(view);
+            }
+            return Outcome::Continue;
+        }
+        let may_close = bot.may_go_after(target.shape.feet);
+        if may_close && self.should_chase(bot, &target) {
+            return Outcome::change(Pursue::new(bot), Reason::TargetFar);
+        }
+        let walk = self.reposition.or_else(|| Reposition::if_blocked(bot, &target));
+        self.reposition = walk.and_then(|walk| walk.update(bot, &target));
+        if self.reposition.is_none() && !(may_close && surround::keep_side(bot, &target)) {
+            bot.duel(&target, self.range(bot, &target, may_close));
+        }
+        Outcome::Continue
+    }
+}
+
+impl Engage {
+    /// For a target that the bot can get no nearer to. It goes `back_to` a place first, if given.
+    pub fn kept_from(bot: &Agent, target: &Track, back_to: Option<Vec3>) -> Self {
+        let reposition = back_to.map(|place| Reposition {
+            backtracks: true,
+            ..Reposition::to(bot, Goal::Point(place))
+        });
+        Self { kept_from: Some((target.shape.feet, bot.closures())), futile_s: 0.0, reposition }
+    }
+
+    /// Whether a bot with somewhere to be should get on with it.
+    fn is_futile(&mut self, bot: &Agent, target: &Track) -> bool {
+        let has_business = matches!(bot.order.task, Task::Interact(_))
+            || self.kept_from.is_some() && bot.order.task.travels();
+        match bot.objection() {
+            None => self.futile_s = 0.0,
+            Some(Objection::Working) if target.is_visible() && !is_out_of_reach(bot, target) => {
+                self.futile_s = 0.0
+            }
+            Some(
+                Objection::OutOfRange
+                | Objection::LineBlocked
+                | Objection::Unarmed
+                | Objection::NoAmmo,
+            ) if has_business => self.futile_s += bot.elapsed,
+            Some(_) => {}
+        }
+        self.futile_s > bot.tuning.futile_s || fight::is_defenceless_traveller(bot)
+    }
+
+    fn should_chase(&self, bot: &Agent, target: &Track) -> bool {
+        let (reach, stand_off) = (reach(bot), bot.stand_off());
+        let is_still_kept = self.kept_from.is_some_and(|(place, closures)| {
+            place.distance(target.shape.feet) < MOVED_M.min(reach) && closures == bot.closures()
+        });
+        let furthest = (bot.tuning.pursue_slack * stand_off + 1.0).min(0.9 * reach).max(stand_off);
+        bot.gap_to(&target.shape) > furthest && !is_still_kept
+    }
+
+    /// The range to fight at.
+    fn range(&self, bot: &Agent, target: &Track, may_close: bool) -> f32 {
+        let gap = bot.gap_to(&target.shape);
+        match may_close {
+            // Coming abreast of a fellow defender clears the line for good.
+            false if bot.objection() == Some(Objection::AllyInLine) => 0.5 * gap,
+            false => gap / bot.tuning.duel_range,
+            true if self.kept_from.is_some() => gap.min(bot.stand_off()),
+            true => bot.stand_off(),
+        }
+    }
+}
+
+fn reach(bot: &Agent) -> f32 {
+    // Further than any level is wide, and still a number that can be sent to geometry.
+    bot.reach().unwrap_or(1e6)
+}
+
+fn is_out_of_reach(bot: &Agent, target: &Track) -> bool {
+    bot.gap_to(&target.shape) > reach(bot) || bot.has_no_line()
+}
+
+impl Reposition {
+    fn to(bot: &Agent, goal: Goal) -> Self {
+        Self { goal, began: bot.now, backtracks: false }
+    }
+
+    fn if_blocked(bot: &Agent, target: &Track) -> Option<Self> {
+        let body = target.shape;
+        if bot.has_no_line() {
+            let head = body.feet + Vec3::Y * (body.height - 0.6 * body.cap());
+            let mark = if target.exposed.has(Part::Centre) { body.centre() } else { head };
+            let height = bot.body.eye_height + bot.me.muzzle.y;
+            return Some(Self::to(bot, Goal::Vantage { target: mark, range: reach(bot), height }));
+        }
+        // With no room to shoot round an ally, go past it.
+        let is_boxed_in = bot.is_cramped() && bot.objection() == Some(Objection::AllyInLine);
+        is_boxed_in.then(|| Self::to(bot, Goal::Point(body.feet)))
+    }
+
+    /// `None` once the walk is over.
+    fn update(self, bot: &mut Agent, target: &Track) -> Option<Self> {
+        let has_line = !self.backtracks
+            && target.is_visible()
+            && !bot.has_no_line()
+            && bot.objection() != Some(Objection::AllyInLine);
+        let progress = bot.move_to(self.goal);
+        let has_no_vantage =
+            progress == Progress::Impossible && matches!(self.goal, Goal::Vantage { .. });
+        if has_no_vantage && bot.feet().flat_distance(target.shape.feet) > 2.0 {
+            // No place near has a line, but one may open on the way to the target.
+            return Some(Self::to(bot, Goal::Point(target.shape.feet)));
+        }
+        if has_line
+            || progress == Progress::Arrived
+            || bot.since(self.began) > bot.tuning.reposition_s
+        {
+            bot.stop();
+            return None;
+        }
+        Some(self)
+    }
+}
