@@ -46,7 +46,8 @@ static hb_match *open_match(const char *address) {
         .bots = &(hb_bot){.id = BOT, .profile = "veteran"},
         .bots_count = 1,
     };
-    const hb_setup setup = {.declarations = &declarations, .in_background = true};
+    const hb_setup setup = {
+        .declarations = &declarations, .in_background = true, .embedded = address == NULL};
     hb_match *game;
     check(hb_match_open(address, level, &setup, &game));
     hb_level_free(level);
@@ -89,13 +90,8 @@ static bool play_until_it_fires(hb_match *game) {
 }
 
 int main(int argc, char **argv) {
-    hb_host *host = NULL;
-    if (argc < 2) {
-        check(hb_host_start(NULL, &host));
-    }
-    hb_match *game = open_match(host ? hb_host_address(host) : argv[1]);
+    hb_match *game = open_match(argc > 1 ? argv[1] : NULL);
     const bool has_fired = play_until_it_fires(game);
     hb_match_close(game);
-    hb_host_stop(host);
     return has_fired ? EXIT_SUCCESS : EXIT_FAILURE;
 }

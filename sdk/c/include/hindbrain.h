@@ -28,7 +28,7 @@ extern "C" {
 
 // A level that is ready to upload.
 typedef struct hb_level hb_level;
-// Hindbrain, running inside this process.
+// A service, running inside this process.
 typedef struct hb_host hb_host;
 // One match.
 typedef struct hb_match hb_match;
@@ -1195,9 +1195,22 @@ typedef struct hb_setup {
     const char *key_pem;
     // The name in the service's certificate. Default: the address's host.
     const char *server_name;
+    // Run the match in this process, with no socket and no service. Give no address. A tick is then
+    // worked out within hb_match_send or hb_match_step, on the caller's thread.
+    bool embedded;
+    // Run the embedded match on a thread of its own, so that hb_match_send never waits. Opening it
+    // in_background does so too.
+    bool on_worker;
+    // Where an embedded match keeps baked navmeshes. Default: none is kept on disk.
+    const char *cache_folder;
+    // Record an embedded match to this file, moving aside any that is there, or to a new file in
+    // this folder. The file is whole once the match has been closed.
+    const char *record_path;
+    // Stop recording once the recordings at that path take this much. Default: 1024.
+    hb_optional_uint32 record_budget_mb;
 } hb_setup;
 
-// How to run Hindbrain inside the game's process.
+// How to run a service inside the game's process.
 typedef struct hb_host_options {
     // Threads for running matches, up to 256. Default: 1.
     uint32_t threads;
@@ -1813,7 +1826,7 @@ static inline const hb_layout *hb_header_layout(void) {
         HB_EXTENT(hb_entity_name, name),
         HB_EXTENT(hb_game_action, cooldown_s),
         HB_EXTENT(hb_declarations, actions_count),
-        HB_EXTENT(hb_setup, server_name),
+        HB_EXTENT(hb_setup, record_budget_mb),
         HB_EXTENT(hb_host_options, cache_folder),
         HB_EXTENT(hb_mesh, hazard),
         HB_EXTENT(hb_area, hazard),
@@ -1882,8 +1895,8 @@ hb_result_code hb_host_start_with_layout(
     const hb_host_options *options,
     hb_host **host);
 
-// Runs Hindbrain on threads of this process, for local play, and waits until it is listening. It
-// listens only on 127.0.0.1, and asks for no token. `options` may be NULL.
+// Serves Hindbrain from threads of this process, and waits until it is listening. It listens only
+// on 127.0.0.1, and asks for no token. `options` may be NULL.
 static inline hb_result_code hb_host_start(const hb_host_options *options, hb_host **host) {
     return hb_host_start_with_layout(hb_header_layout(), options, host);
 }
@@ -1903,7 +1916,8 @@ hb_result_code hb_match_open_with_layout(
 
 // Opens a match. Unless the setup says `in_background`, it waits until the level is baked. An
 // address is `host:port`, or several with commas between. Every address that a host resolves to is
-// a replica; if the one in use fails or shuts down, the match moves by itself. `setup` may be NULL.
+// a replica; if the one in use fails or shuts down, the match moves by itself. An `embedded` match
+// has no address, so give NULL. `setup` may be NULL.
 static inline hb_result_code hb_match_open(
     const char *address,
     const hb_level *level,
@@ -1931,8 +1945,9 @@ hb_result_code hb_match_take_event(hb_match *game, hb_event *event);
 // a later hb_match_poll, hb_match_receive or hb_match_step says so.
 hb_result_code hb_match_declare(hb_match *game, const hb_declarations *declarations);
 
-// Sends a tick. If the connection has stalled or is lost, a real-time tick replaces the one before
-// it and takes over its sounds and damage.
+// Sends a tick, or for a match embedded on the caller's thread works it out. If the connection has
+// stalled or is lost, a real-time tick replaces the one before it and takes over its sounds and
+// damage.
 hb_result_code hb_match_send(hb_match *game, const hb_tick *tick);
 
 // Puts the newest intents in force for hb_match_take_control, or gives HB_NOTHING if none have come

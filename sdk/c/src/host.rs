@@ -45,7 +45,7 @@ impl Host {
     }
 }
 
-/// Runs Hindbrain on threads of this process, for local play, and waits until it is listening. It
+/// Serves Hindbrain from threads of this process, and waits until it is listening. It
 /// listens only on 127.0.0.1, and asks for no token. `options` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hb_host_start_with_layout(

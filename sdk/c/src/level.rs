@@ -1,6 +1,8 @@
 //! Levels.
 
-use hindbrain_sdk::LevelData;
+use std::{collections::BTreeMap, sync::{Mutex, PoisonError}};
+
+use hindbrain_sdk::{Embedding, LevelData};
 
 use crate::{
     guard::{Invalid, create, destroy},
@@ -16,11 +18,24 @@ pub struct Level {
     pub data: LevelData,
     /// One after the other.
     hashes: Vec<u8>,
+    /// By cache folder. They hold its bakes for its embedded matches, until it is freed.
+    embeddings: Mutex<BTreeMap<String, Embedding>>,
+}
+
+impl Level {
+    pub fn embedding(&self, cache_folder: String) -> Embedding {
+        let new = |folder: &String| match folder.is_empty() {
+            true => Embedding::default(),
+            false => Embedding::default().with_cache(folder.into()),
+        };
+        let mut embeddings = self.embeddings.lock().unwrap_or_else(PoisonError::into_inner);
+        embeddings.entry(cache_folder).or_insert_with_key(new).clone()
+    }
 }
 
 impl From<LevelData> for Level {
     fn from(data: LevelData) -> Self {
-        Self { hashes: data.hashes().concat(), data }
+        Self { hashes: data.hashes().concat(), data, embeddings: Mutex::default() }
     }
 }
 

@@ -354,6 +354,11 @@ structs! {
         certificate_pem: Text,
         key_pem: Text,
         server_name: Text,
+        embedded: Flag,
+        on_worker: Flag,
+        cache_folder: Text,
+        record_path: Text,
+        record_budget_mb: Optional<u32>,
     }
     32 "hb_host_options" HostOptions {
         threads: u32,

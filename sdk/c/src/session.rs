@@ -37,19 +37,25 @@ impl Match {
         setup: *const Setup,
     ) -> Result<Self, Failure> {
         let address = unsafe { Text(address).import_as("address", &extents) }?;
-        if address.is_empty() {
-            return Err(Invalid::new("is null or empty").within("address").into());
+        let setup = unsafe { extents.read_or_zero(setup) };
+        match (address.is_empty(), setup.embedded.0) {
+            (true, 0) => return Err(Invalid::new("is null or empty").within("address").into()),
+            (false, 1..) => return Err(Invalid::new("is given for an embedded match").within("address").into()),
+            _ => {}
         }
         let level = unsafe { level.as_ref() }.ok_or_else(|| Invalid::null("level"))?;
-        let setup = unsafe { extents.read_or_zero(setup) };
-        let open = match setup.in_background.0 {
-            0 => sdk::Match::open_blocking,
-            _ => sdk::Match::open_in_background,
+        let in_background = setup.in_background.0 != 0;
+        let in_setup = |invalid: Invalid| invalid.within("setup");
+        let embedding = unsafe { setup.embedding(level, &extents) }.map_err(in_setup)?;
+        let setup = unsafe { setup.on(level.data.clone(), &extents) }.map_err(in_setup)?;
+        let open = || match (embedding, in_background) {
+            (None, false) => sdk::Match::open_blocking(&address, setup),
+            (None, true) => sdk::Match::open_in_background(&address, setup),
+            (Some(embedding), false) => sdk::Match::open_embedded(&embedding, setup),
+            (Some(embedding), true) => sdk::Match::open_embedded_in_background(&embedding, setup),
         };
-        let setup = unsafe { setup.on(level.data.clone(), &extents) }
-            .map_err(|invalid| invalid.within("setup"))?;
         Ok(Self {
-            game: without_sigpipe(|| open(&address, setup))?,
+            game: without_sigpipe(open)?,
             extents,
             in_force: InForce::new(extents),
             service: None,
@@ -75,7 +81,8 @@ unsafe fn answer(
 
 /// Opens a match. Unless the setup says `in_background`, it waits until the level is baked. An
 /// address is `host:port`, or several with commas between. Every address that a host resolves to is
-/// a replica; if the one in use fails or shuts down, the match moves by itself. `setup` may be NULL.
+/// a replica; if the one in use fails or shuts down, the match moves by itself. An `embedded` match
+/// has no address, so give NULL. `setup` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hb_match_open_with_layout(
     layout: *const Layout,
@@ -155,8 +162,9 @@ pub unsafe extern "C" fn hb_match_declare(
     })
 }
 
-/// Sends a tick. If the connection has stalled or is lost, a real-time tick replaces the one before
-/// it and takes over its sounds and damage.
+/// Sends a tick, or for a match embedded on the caller's thread works it out. If the connection
+/// has stalled or is lost, a real-time tick replaces the one before it and takes over its sounds
+/// and damage.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hb_match_send(game: *mut Match, tick: *const Tick) -> ResultCode {
     guard(|| {

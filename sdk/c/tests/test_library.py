@@ -12,7 +12,7 @@ from c.generator.header import write_header
 from c.generator.released import broken_structs, write_released
 from c.generator.schema import Member, Schema, read_schema
 from testing.programs import ENVIRONMENT, LIBRARIES, WARNINGS, compile_c, run
-from testing.service import SDK, Service
+from testing.service import BINARY, SDK, Service
 
 TESTS = Path(__file__).parent
 SANITISE = "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
@@ -73,6 +73,14 @@ def test_the_generator_lets_structs_change_only_at_the_end() -> None:
 
 def test_bad_input_is_refused_with_its_cause(tmp_path: Path) -> None:
     run(compile_c(TESTS / "bad_input.c", tmp_path / "bad_input", *SANITISE))
+
+
+def test_an_embedded_match_has_no_socket_and_plays_and_records_as_a_service_does(
+    service: Service, tmp_path: Path
+) -> None:
+    run(compile_c(TESTS / "embedded.c", tmp_path / "game", *SANITISE), service.address, tmp_path)
+    replays = [run(BINARY, "replay", path) for path in tmp_path.glob("*.hbrec")]
+    assert replays == ["All 60 ticks give the same intents.\n"] * 3
 
 
 def test_a_broken_pipe_does_not_end_the_game(tmp_path: Path) -> None:

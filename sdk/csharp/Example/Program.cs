@@ -7,14 +7,13 @@ const ulong BotId = 1, TargetId = 2;
 const float FrameS = 0.05f;
 
 using var arena = new Arena();
-using Host host = args.Length == 0 ? new Host() : null;
 var floor = new Mesh
 {
     Vertices = arena.Of<float>(-20, 0, -20, 20, 0, -20, 20, 0, 20, -20, 0, 20),
     Indices = arena.Of<uint>(0, 1, 2, 0, 2, 3),
 };
 using var level = new Level(new LevelChunk { Meshes = arena.Of(floor) });
-using var match = new Match(host?.Address ?? args[0], level, new Setup
+var setup = new Setup
 {
     Settings = arena.Put(new MatchSettings { Space = arena.Put(new Space { Axes = Axes.Unity }) }),
     Declarations = arena.Put(new Declarations
@@ -23,7 +22,8 @@ using var match = new Match(host?.Address ?? args[0], level, new Setup
         Bots = arena.Of(new Bot { Id = BotId, Profile = arena.Text("veteran") }),
     }),
     InBackground = true,
-});
+};
+using Match match = args.Length == 0 ? Match.Embedded(level, setup) : new Match(args[0], level, setup);
 
 var bot = new Entity { Id = BotId, Team = 1 };
 var target = new Entity { Id = TargetId, Team = 2, Position = new Vec3(2, 0, 13) };

@@ -2,7 +2,7 @@ using System;
 
 namespace Hindbrain
 {
-    /// <summary>Hindbrain on threads of this process, for local play.</summary>
+    /// <summary>A service on threads of this process. For local play, see Match.Embedded.</summary>
     public sealed unsafe class Host : IDisposable
     {
         void* handle;

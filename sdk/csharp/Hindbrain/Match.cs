@@ -25,6 +25,16 @@ namespace Hindbrain
             handle = made;
         }
 
+        /// <summary>
+        /// Runs the match in this process, with no socket and no service: on the caller's thread,
+        /// unless the setup says <see cref="Setup.OnWorker"/>.
+        /// </summary>
+        public static Match Embedded(Level level, Setup setup = default)
+        {
+            setup.Embedded = true;
+            return new Match("", level, setup);
+        }
+
         /// <summary>Whether the match is open on a service just now.</summary>
         public bool IsConnected => Native.hb_match_is_connected(handle) != 0;
 

@@ -1322,9 +1322,25 @@ namespace Hindbrain
         public Text KeyPem;
         /// <summary>The name in the service's certificate. Default: the address's host.</summary>
         public Text ServerName;
+        /// <summary>Run the match in this process, with no socket and no service. Give no address.
+        /// A tick is then worked out within hb_match_send or hb_match_step, on the caller's
+        /// thread.</summary>
+        public Flag Embedded;
+        /// <summary>Run the embedded match on a thread of its own, so that hb_match_send never
+        /// waits. Opening it in_background does so too.</summary>
+        public Flag OnWorker;
+        /// <summary>Where an embedded match keeps baked navmeshes. Default: none is kept on
+        /// disk.</summary>
+        public Text CacheFolder;
+        /// <summary>Record an embedded match to this file, moving aside any that is there, or to a
+        /// new file in this folder. The file is whole once the match has been closed.</summary>
+        public Text RecordPath;
+        /// <summary>Stop recording once the recordings at that path take this much. Default:
+        /// 1024.</summary>
+        public Optional<uint> RecordBudgetMb;
     }
 
-    /// <summary>How to run Hindbrain inside the game's process.</summary>
+    /// <summary>How to run a service inside the game's process.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public partial struct HostOptions
     {

@@ -118,7 +118,7 @@ namespace Hindbrain
             { EntityName s = default; extents.Add(Measure("hb_entity_name", &s, &s.Name + 1)); }
             { GameAction s = default; extents.Add(Measure("hb_game_action", &s, &s.CooldownS + 1)); }
             { Declarations s = default; extents.Add(Measure("hb_declarations", &s, &s.Actions + 1)); }
-            { Setup s = default; extents.Add(Measure("hb_setup", &s, &s.ServerName + 1)); }
+            { Setup s = default; extents.Add(Measure("hb_setup", &s, &s.RecordBudgetMb + 1)); }
             { HostOptions s = default; extents.Add(Measure("hb_host_options", &s, &s.CacheFolder + 1)); }
             { Mesh s = default; extents.Add(Measure("hb_mesh", &s, &s.Hazard + 1)); }
             { Area s = default; extents.Add(Measure("hb_area", &s, &s.Hazard + 1)); }
