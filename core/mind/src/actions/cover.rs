@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Engage, Search, fight};
+use super::{Engage, Search, fight, lookout::Lookout};
 use crate::toolkit::{
-    Action, Agent, Flat, Goal, Note, Objection, OrderStatus, Outcome, Pending, Progress, Reason,
-    RouteOutcome, RouteQuery, Start, Time, Track, Vec3,
+    Action, Agent, Flat, Goal, Note, Objection, OrderStatus, Outcome, Progress, Reason, Start,
+    Time, Track, Vec3,
 };
 
 /// The time that a body takes to get down, or up.
@@ -33,13 +33,10 @@ enum Phase {
 }
 
 /// The last look for cover, or the last time that cover failed.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Lookout {
-    at: Option<Time>,
-    query: Option<Pending<RouteQuery>>,
-}
+#[derive(Default, Serialize, Deserialize)]
+struct LastLook(Lookout);
 
-impl Note for Lookout {
+impl Note for LastLook {
     const NAME: &str = "cover_lookout";
 }
 
@@ -48,18 +45,15 @@ impl Cover {
     pub(super) fn if_found(bot: &mut Agent) -> Option<Start> {
         let crouch_height = bot.body.crouch_height.filter(|_| bot.profile.takes_cover)?;
         let target = fight::opponent(bot)?;
-        let lookout = *bot.note::<Lookout>();
-        if !bot.is_within(bot.tuning.cover_look_s, lookout.at) && is_worth_a_look(bot, &target) {
-            let query = bot.ask(route_to_cover(bot, &target, crouch_height));
-            *bot.note() = Lookout { at: Some(bot.now), query: Some(query) };
+        let lookout = bot.note::<LastLook>().0;
+        if lookout.is_due(bot) && is_worth_a_look(bot, &target) {
+            let goal = low_cover(bot, &target, crouch_height);
+            *bot.note() = LastLook(Lookout::ask(bot, goal, bot.tuning.cover_max_m));
         }
-        let route =
-            bot.answer(lookout.query?).filter(|route| route.outcome == RouteOutcome::Complete)?;
-        let spot = route.corners.last()?.at;
+        let spot = lookout.found(bot)?;
         let is_there = spot.flat_distance(bot.feet()) < ON_THE_SPOT_M
             && bot.order_status() == OrderStatus::Arrived;
         let is_usable = (bot.is_free() || is_there)
-            && bot.leash().is_none_or(|leash| leash.allows(spot))
             && target.shape.distance_to(spot) > bot.tuning.cover_too_near_m;
         let cover = Self {
             spot,
@@ -121,7 +115,7 @@ impl Action for Cover {
             towards.dot(self.facing) < FLANKED || distance < bot.tuning.cover_too_near_m;
         let Some(phase) = self.next_phase(bot, &target, spent_s).filter(|_| !is_flanked) else {
             // Cover that has just failed is not gone back to at once.
-            *bot.note() = Lookout { at: Some(bot.now), query: None };
+            *bot.note() = LastLook(Lookout::postponed(bot));
             return Outcome::change(Engage::default(), Reason::CoverLost);
         };
         if std::mem::replace(&mut self.phase, phase) != phase {
@@ -140,17 +134,10 @@ fn is_worth_a_look(bot: &Agent, target: &Track) -> bool {
     bot.is_under_fire() && target.is_visible() && gaps.contains(&bot.gap_to(&target.shape))
 }
 
-fn route_to_cover(bot: &Agent, target: &Track, crouch_height: f32) -> RouteQuery {
-    let goal = Goal::LowCover {
+fn low_cover(bot: &Agent, target: &Track, crouch_height: f32) -> Goal {
+    Goal::LowCover {
         threat: target.shape.feet + Vec3::Y * (0.8 * target.shape.height),
         low: 0.95 * crouch_height,
         high: bot.body.eye_height + bot.me.muzzle.y,
-    };
-    RouteQuery {
-        from: bot.feet(),
-        goal,
-        bounds: bot.order.bounds,
-        max_length: Some(bot.tuning.cover_max_m),
-        ..RouteQuery::default()
     }
 }

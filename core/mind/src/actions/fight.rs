@@ -1,7 +1,7 @@
 //! The ways into a fight, and out of one.
 
 use super::{Engage, Pursue, Search};
-use crate::toolkit::{Agent, Outcome, Reason, Start, Track};
+use crate::toolkit::{Agent, Outcome, Reason, Start, Track, Vec3};
 
 /// The target, if the bot has one and may fire.
 pub(super) fn opponent(bot: &Agent) -> Option<Track> {
@@ -11,6 +11,11 @@ pub(super) fn opponent(bot: &Agent) -> Option<Track> {
 /// The same, if it is being perceived now.
 pub(super) fn contact(bot: &Agent) -> Option<Track> {
     opponent(bot).filter(|target| target.is_perceived(bot))
+}
+
+/// About where an enemy sees and shoots from.
+pub(super) fn eye_of(enemy: &Track) -> Vec3 {
+    enemy.shape.feet + Vec3::Y * (0.85 * enemy.shape.height)
 }
 
 /// What a fight comes to when there is no opponent.

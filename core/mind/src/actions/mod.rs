@@ -6,6 +6,7 @@ mod engage;
 mod fight;
 mod follow_order;
 mod investigate;
+mod lookout;
 mod pursue;
 mod retreat;
 mod search;

@@ -24,8 +24,7 @@ impl Note for LastRetreat {
 
 impl Retreat {
     pub fn new(bot: &Agent, enemy: &Track) -> Self {
-        let threat = enemy.shape.feet + Vec3::Y * (0.85 * enemy.shape.height);
-        Self { threat, began: bot.now, hidden_since: None }
+        Self { threat: fight::eye_of(enemy), began: bot.now, hidden_since: None }
     }
 
     pub(super) fn if_losing(bot: &mut Agent) -> Option<Start> {
