@@ -8,6 +8,7 @@ mod follow_order;
 mod investigate;
 mod lookout;
 mod pursue;
+mod reload;
 mod retreat;
 mod search;
 mod surround;
@@ -19,6 +20,7 @@ pub use engage::Engage;
 pub use follow_order::FollowOrder;
 pub use investigate::Investigate;
 pub use pursue::Pursue;
+pub use reload::Reload;
 pub use retreat::Retreat;
 pub use search::Search;
 pub use surround::Surround;
@@ -39,6 +41,7 @@ pub fn table() -> Result<ActionTable, TableError> {
         .with_action::<Engage>(&[])?
         .with_action::<Surround>(&[])?
         .with_action::<Cover>(&[])?
+        .with_action::<Reload>(&[])?
         .with_action::<Retreat>(&[])?
         .with_action::<Collect>(&[])?;
 
@@ -50,6 +53,7 @@ pub fn table() -> Result<ActionTable, TableError> {
         Interrupt::new("restock",   Collect::if_out_of_sight, Replace, &["retreat"]),
         Interrupt::new("losing",    Retreat::if_losing,       Replace, &["pursue", "engage", "surround", "cover"]),
         Interrupt::new("low_cover", Cover::if_found,          Replace, &["pursue", "engage"]),
+        Interrupt::new("reloading", Reload::if_exposed,       Suspend, &["pursue", "engage"]),
         Interrupt::new("no_token",  Surround::if_waiting,     Replace, &["pursue", "engage"]),
         Interrupt::new("lead",      Investigate::if_led,      Replace, &["order", "investigate", "search"]),
     ];
