@@ -10,6 +10,7 @@ mod embedded;
 mod fleet;
 mod ground;
 mod integration_checks;
+mod layers;
 mod logging;
 mod look_alikes;
 mod maths;
