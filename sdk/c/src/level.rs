@@ -1,6 +1,9 @@
 //! Levels.
 
-use std::{collections::BTreeMap, sync::{Mutex, PoisonError}};
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, PoisonError},
+};
 
 use hindbrain_sdk::{Embedding, LevelData};
 

@@ -40,7 +40,11 @@ impl Match {
         let setup = unsafe { extents.read_or_zero(setup) };
         match (address.is_empty(), setup.embedded.0) {
             (true, 0) => return Err(Invalid::new("is null or empty").within("address").into()),
-            (false, 1..) => return Err(Invalid::new("is given for an embedded match").within("address").into()),
+            (false, 1..) => {
+                return Err(Invalid::new("is given for an embedded match")
+                    .within("address")
+                    .into());
+            }
             _ => {}
         }
         let level = unsafe { level.as_ref() }.ok_or_else(|| Invalid::null("level"))?;

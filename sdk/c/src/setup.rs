@@ -4,18 +4,26 @@ use std::time::Duration;
 
 use hindbrain_sdk::{self as sdk, Embedding, LevelData};
 
-use crate::{guard::Invalid, import::Import, layout::Extents, level::Level, members::Text, messages::Setup};
+use crate::{
+    guard::Invalid, import::Import, layout::Extents, level::Level, members::Text, messages::Setup,
+};
 
 impl Setup {
     /// `None` for a match on a service.
-    pub unsafe fn embedding(&self, level: &Level, extents: &Extents) -> Result<Option<Embedding>, Invalid> {
+    pub unsafe fn embedding(
+        &self,
+        level: &Level,
+        extents: &Extents,
+    ) -> Result<Option<Embedding>, Invalid> {
         let cache_folder = unsafe { self.cache_folder.import_as("cache_folder", extents) }?;
         let record_path = unsafe { self.record_path.import_as("record_path", extents) }?;
         let budget_mb = unsafe { self.record_budget_mb.import_as("record_budget_mb", extents) }?;
         let on_worker = self.on_worker.0 != 0;
         if self.embedded.0 == 0 {
             if on_worker || !cache_folder.is_empty() || !record_path.is_empty() {
-                return Err(Invalid::new("has on_worker, cache_folder or record_path, which need embedded"));
+                return Err(Invalid::new(
+                    "has on_worker, cache_folder or record_path, which need embedded",
+                ));
             }
             return Ok(None);
         }
