@@ -9,8 +9,8 @@ use cpu_time::ThreadTime;
 
 use crate::{
     engine::{Engine, command},
+    game::rules,
     module::Module,
-    rules,
 };
 
 thread_local! {

@@ -4,26 +4,20 @@
 //! call on to. After each frame it sends the world to Hindbrain, and before the next it turns the
 //! answer into player input. It says what each bot should do, and never how.
 //!
+//! The layers, from the bottom, are `engine`, `game`, `adapter` and `referee`. Each imports only
+//! those below it. On top, `entry`, `dispatch` and `module` wire them to the engine's calls.
+//!
 //! Lengths are in the game's units, 32 to the metre with Z up, unless a name says otherwise.
 
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
-mod catalogue;
-mod console;
-mod ctf;
+mod adapter;
 mod dispatch;
 mod engine;
-mod hands;
-mod link;
+mod entry;
+mod game;
 mod module;
-mod movers;
 mod referee;
-mod roster;
-mod rules;
-mod session;
-mod steering;
-mod tick;
-mod world;
 
-pub use catalogue::cause_name;
+pub use game::catalogue::cause_name;
 pub use referee::report;

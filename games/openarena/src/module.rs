@@ -5,8 +5,10 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 
 use crate::{
-    console, engine::Engine, hands, referee::Referee, roster::Roster, rules::Rules,
-    session::Session,
+    adapter::{console, hands, roster::Roster, session::Session},
+    engine::Engine,
+    game::rules::Rules,
+    referee::Referee,
 };
 
 pub struct Module {
@@ -73,7 +75,7 @@ impl Module {
     pub fn after_frame(&mut self, engine: Engine, now_ms: i32) {
         let Some(session) = &mut self.session else { return };
         let began = self.referee.is_some().then(ThreadTime::now);
-        session.world.observe(engine, &self.roster, now_ms);
+        session.world.observe(engine, |slot| self.roster.has(slot), now_ms);
         if !self.roster.bots.is_empty() || self.referee.is_some() {
             session.connect(engine);
         }

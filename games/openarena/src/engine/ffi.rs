@@ -1,4 +1,4 @@
-//! The C boundary: the exported symbols, the game's library and the memory that it shares.
+//! The C boundary: calls to the engine, the game's library and the memory that it shares.
 
 #![allow(unsafe_code, reason = "the engine's interface is C")]
 
@@ -9,14 +9,13 @@ use std::{
     hint::black_box,
     marker::PhantomData,
     mem::transmute,
-    panic::catch_unwind,
     sync::atomic::{AtomicI64, AtomicPtr, Ordering},
     time::Duration,
 };
 
 use cpu_time::ThreadTime;
 
-use super::records::{BOT_FLAG, ENTITY_BYTES, PLAYER_BYTES, SERVER_FLAGS_AT};
+use super::records::{BOT_FLAG, ENTITY_BYTES, MAX_SLOTS, PLAYER_BYTES, SERVER_FLAGS_AT};
 
 type EngineFn = unsafe extern "C" fn(isize, ...) -> isize;
 type EntryFn = unsafe extern "C" fn(*const c_void);
@@ -61,12 +60,6 @@ pub(super) enum Argument<'a> {
 #[unsafe(export_name = "dllEntry")]
 extern "C" fn dll_entry(engine: EngineFn) {
     ENGINE.store(engine as *mut c_void, Ordering::Relaxed);
-}
-
-/// The engine passes nine more arguments, which no command uses.
-#[unsafe(export_name = "vmMain")]
-extern "C" fn vm_main(command: i32, a: i32, b: i32, c: i32) -> isize {
-    catch_unwind(|| crate::dispatch::handle(Engine(PhantomData), command, [a, b, c])).unwrap_or(0)
 }
 
 /// A clock that gains a millisecond whenever it is read, so that the engine never waits for its
@@ -136,7 +129,14 @@ extern "C" fn relay(
 }
 
 impl Engine {
-    /// `arguments` must be what the engine expects for `call`, which is why only the parent
+    /// # Safety
+    ///
+    /// The caller must be inside a call from the engine, and must not keep the result beyond it.
+    pub unsafe fn in_call() -> Self {
+        Self(PhantomData)
+    }
+
+    /// `arguments` must be what the engine expects for `call`, which is why only the `engine`
     /// module may use this.
     pub(super) fn call<const N: usize>(self, call: isize, mut arguments: [Argument; N]) -> i32 {
         let mut words = [0; 7];
@@ -227,7 +227,7 @@ impl Engine {
     pub(super) fn player_bytes(self, slot: usize) -> Option<[u8; PLAYER_BYTES]> {
         let Tables { players, player_stride, .. } = TABLES.get();
         // SAFETY: the game's table has a record for every slot that an engine can have.
-        (slot < super::MAX_SLOTS && player_stride >= PLAYER_BYTES).then(|| unsafe {
+        (slot < MAX_SLOTS && player_stride >= PLAYER_BYTES).then(|| unsafe {
             ((players + slot * player_stride) as *const [u8; PLAYER_BYTES]).read()
         })
     }

@@ -8,9 +8,9 @@ use std::ffi::CString;
 use ffi::Argument::{Bytes, Number, Text, Vector, Words};
 pub use ffi::Engine;
 use glam::Vec3;
+pub use records::MAX_SLOTS;
 use records::{Entity, Input, Player};
 
-pub const MAX_SLOTS: usize = 64;
 const MAX_TEXT_BYTES: usize = 1024;
 const NO_ENTITY: i32 = 1023;
 

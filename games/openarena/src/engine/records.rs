@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+pub const MAX_SLOTS: usize = 64;
 pub const ENTITY_BYTES: usize = 516;
 pub const PLAYER_BYTES: usize = 468;
 pub const SERVER_FLAGS_AT: usize = 424;

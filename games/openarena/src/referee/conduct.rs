@@ -8,10 +8,10 @@ use hindbrain_sdk::pb;
 use hindbrain_steering::StuckDetector;
 
 use super::{
-    View,
     report::{Conduct, Counts, Shares, count, rounded},
+    view::View,
 };
-use crate::{
+use crate::game::{
     catalogue::{cause_name, weapons, word},
     world::Event,
 };

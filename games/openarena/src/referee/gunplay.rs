@@ -1,10 +1,10 @@
 //! Counting each side's shots, hits and damage.
 
 use super::{
-    View,
     report::{Gunplay, count},
+    view::View,
 };
-use crate::{
+use crate::game::{
     catalogue::{sounds::Noise, weapons},
     world::Event,
 };

@@ -3,20 +3,21 @@
 use std::collections::VecDeque;
 
 use glam::{BVec3, Vec3};
-
-use super::{
-    View,
-    report::{HumanLimits, rounded},
-};
 use hindbrain_sdk::pb;
 
+use super::{
+    report::{HumanLimits, rounded},
+    view::View,
+};
 use crate::{
-    catalogue::{sounds::Noise, weapons},
     engine::{
         Engine,
         records::{PLAYER_RADIUS, Player},
     },
-    world::{Event, Watched},
+    game::{
+        catalogue::{sounds::Noise, weapons},
+        world::{Event, Watched},
+    },
 };
 
 /// An enemy that is back in line within this time was never really lost.

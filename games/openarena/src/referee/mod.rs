@@ -6,21 +6,22 @@ mod limits;
 mod muster;
 pub mod report;
 mod trace;
+mod view;
 
 use std::time::Duration;
 
 use cpu_time::{ProcessTime, ThreadTime};
-use glam::Vec3;
-use hindbrain_level::{Axes, QUAKE_METRES_PER_UNIT};
 use muster::Muster;
-use report::{Gunplay, Incident, KICK_OFF, Measured, Outcome, PLAN_VARIABLE, Place, Plan};
+use report::{Gunplay, KICK_OFF, Measured, Outcome, PLAN_VARIABLE, Plan};
+use view::View;
 
 use crate::{
+    adapter::{roster::Roster, session::Session},
     engine::Engine,
-    roster::Roster,
-    rules::Rules,
-    session::Session,
-    world::flags::{BLUE, RED},
+    game::{
+        rules::Rules,
+        world::flags::{BLUE, RED},
+    },
 };
 
 /// A flag map with fewer ordinary spawn points than this lends the match its teams' points.
@@ -58,31 +59,6 @@ struct Play {
     conduct: conduct::Watch,
     limits: limits::Watch,
     trace: Option<trace::Trace>,
-}
-
-/// What the measures look at after a frame.
-struct View<'a> {
-    engine: Engine,
-    session: &'a Session,
-    plan: &'a Plan,
-    names: &'a [String],
-    /// Seconds since the match began.
-    t: f64,
-}
-
-impl View<'_> {
-    fn name(&self, slot: usize) -> &str {
-        self.names.get(slot).map_or("world", String::as_str)
-    }
-
-    fn incident(&self, slot: usize, what: &str, place: Option<Vec3>) -> Incident {
-        let (name, what) = (self.name(slot).to_owned(), what.to_owned());
-        Incident { t: self.t, name, what, place: place.map(in_metres) }
-    }
-
-    fn are_enemies(&self, one: usize, other: usize) -> bool {
-        one.max(other) < self.names.len() && self.plan.is_ours(one) != self.plan.is_ours(other)
-    }
 }
 
 impl Referee {
@@ -204,10 +180,4 @@ impl Referee {
             human_limits: std::mem::take(&mut play.limits).finish(),
         }))
     }
-}
-
-/// To the centimetre.
-fn in_metres(point: Vec3) -> Place {
-    let metres = Axes::Quake.to_y_up(point) * QUAKE_METRES_PER_UNIT;
-    metres.to_array().map(|part| (f64::from(part) * 100.0).round() / 100.0)
 }

@@ -1,7 +1,10 @@
 //! Getting both teams into the game.
 
 use super::report::Plan;
-use crate::{catalogue::team_name, engine::Engine, world::World};
+use crate::{
+    engine::Engine,
+    game::{catalogue::team_name, world::World},
+};
 
 #[rustfmt::skip]
 const OPPONENTS: [&str; 16] = [

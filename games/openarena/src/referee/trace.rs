@@ -10,11 +10,13 @@ use glam::Vec3;
 use hindbrain_sdk::pb;
 use serde_json::{Value, json};
 
-use super::{View, in_metres};
+use super::view::{View, in_metres};
 use crate::{
-    catalogue::{cause_name, sounds::Noise, team_name, weapons, word},
     engine::records::Player,
-    world::Event,
+    game::{
+        catalogue::{cause_name, sounds::Noise, team_name, weapons, word},
+        world::Event,
+    },
 };
 
 pub struct Trace(BufWriter<File>);

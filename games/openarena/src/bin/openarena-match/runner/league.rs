@@ -11,7 +11,11 @@ use anyhow::{Context, Result, anyhow, bail};
 use hindbrain_openarena::report::rounded;
 use serde_json::{Map, Value, json};
 
-use super::{Mode, Terms, install::Install, play};
+use super::{
+    install::Install,
+    play,
+    terms::{Mode, Terms},
+};
 
 /// The keys that say which match a report is of, and so cannot be added up.
 #[rustfmt::skip]

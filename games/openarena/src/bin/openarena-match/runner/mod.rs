@@ -5,6 +5,7 @@ mod league;
 mod log;
 mod play;
 mod processes;
+mod terms;
 
 use std::{
     io::{Write, stdout},
@@ -12,10 +13,10 @@ use std::{
 };
 
 use anyhow::Result;
-use clap::{Args, Parser, ValueEnum, value_parser};
+use clap::{Args, Parser, value_parser};
 use hindbrain_files::{NamedPath, check_outputs};
 use install::Install;
-use serde::Serialize;
+use terms::Terms;
 
 #[derive(Parser)]
 #[command(bin_name = "")]
@@ -57,45 +58,6 @@ struct LeagueArguments {
     jobs: u8,
     #[command(flatten)]
     terms: Terms,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-enum Mode {
-    /// Team deathmatch
-    Tdm,
-    /// Capture the flag
-    Ctf,
-}
-
-#[derive(Args)]
-struct Terms {
-    /// The game to play
-    #[arg(long, value_enum, default_value_t = Mode::Tdm)]
-    mode: Mode,
-    /// Game time for a match
-    #[arg(long, value_name = "M", default_value_t = 10.0, value_parser = minutes)]
-    minutes: f64,
-    /// A built-in profile, or a TOML file that holds one
-    #[arg(long, value_name = "P", default_value = "expert")]
-    profile: String,
-    /// The skill of the game's bots
-    #[arg(long, value_name = "1..5", default_value_t = 5, value_parser = value_parser!(u8).range(1..=5))]
-    their_skill: u8,
-    /// Players in each team
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..=16))]
-    per_side: u8,
-    /// Play at the pace of a live server, never waiting for Hindbrain
-    #[arg(long)]
-    realtime: bool,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-}
-
-fn minutes(text: &str) -> Result<f64, &'static str> {
-    let minutes = text.parse().ok().filter(|&minutes| minutes > 0.0 && minutes <= 1440.0);
-    minutes.ok_or("give a number above 0 and at most 1440")
 }
 
 pub fn run() -> Result<()> {

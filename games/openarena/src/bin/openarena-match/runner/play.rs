@@ -16,10 +16,10 @@ use hindbrain_sdk::pb;
 use serde::Serialize;
 
 use super::{
-    Mode, Terms,
     install::Install,
     log::{self, Score},
     processes::{Home, Owned, Service, at_fixed_addresses},
+    terms::{Mode, Terms},
 };
 
 const MODULE: &str = "./baseoa/qagamex86_64.so";

@@ -5,7 +5,7 @@ use hindbrain_sdk::pb;
 use super::weapons::*;
 use crate::{
     engine::records::{Entity, Sort},
-    rules::Rules,
+    game::rules::Rules,
 };
 
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@
 
 use hindbrain_sdk::pb;
 
-use crate::{engine::records::MISSILE_GRAVITY, rules::Rules};
+use crate::{engine::records::MISSILE_GRAVITY, game::rules::Rules};
 
 pub const GAUNTLET: u32 = 1;
 pub const MACHINEGUN: u32 = 2;

@@ -9,7 +9,10 @@ use std::{
 use hindbrain_level::{Door, QUAKE_METRES_PER_UNIT};
 use hindbrain_sdk::{Error, Event, LevelData, Match, Setup, pb};
 
-use crate::{catalogue, engine::Engine, rules::Rules};
+use crate::{
+    engine::Engine,
+    game::{catalogue, rules::Rules},
+};
 
 const FIRST_RETRY: Duration = Duration::from_millis(500);
 const SLOWEST_RETRY: Duration = Duration::from_secs(8);

@@ -2,22 +2,16 @@
 
 mod events;
 pub mod flags;
-
-use std::collections::VecDeque;
+mod history;
 
 pub use events::Event;
-use glam::Vec3;
+use flags::Flag;
+pub use history::Watched;
 
-use crate::{
-    engine::{
-        Engine, MAX_SLOTS, contents,
-        records::{Entity, Player, Sort},
-    },
-    roster::Roster,
+use crate::engine::{
+    Engine, MAX_SLOTS, contents,
+    records::{Entity, Player, Sort},
 };
-
-/// No bot that is meant to seem human follows a change of direction sooner than this.
-const NOTICE_MS: i32 = 200;
 
 pub struct World {
     pub now_ms: i32,
@@ -31,45 +25,6 @@ pub struct World {
     pub movers_at_rest: Vec<(usize, Entity)>,
     /// Those of the last frame.
     pub events: Vec<Event>,
-}
-
-#[derive(Clone, Default)]
-pub struct Watched {
-    pub now: Player,
-    pub before: Player,
-    pub teleports: u32,
-    /// Known only of the module's own bots.
-    pub is_swimming: bool,
-    /// Its recent velocities and their times, oldest first.
-    trail: VecDeque<(i32, Vec3)>,
-}
-
-impl Watched {
-    /// Whether it has come to be where it is by moving, and not by spawning or teleporting.
-    pub fn is_continuous(&self) -> bool {
-        let (before, now) = (&self.before, &self.now);
-        before.alive && before.life == now.life && before.teleport_toggle == now.teleport_toggle
-    }
-
-    /// The velocity that a quick onlooker would take it to have.
-    pub fn noticed_velocity(&self) -> Vec3 {
-        self.trail.front().map_or(Vec3::ZERO, |&(_, velocity)| velocity)
-    }
-
-    fn update(&mut self, player: Player, now_ms: i32) {
-        self.before = std::mem::replace(&mut self.now, player);
-        let teleported = self.before.teleport_toggle != player.teleport_toggle;
-        // The game still names the ground that it left, but a spawn or teleporter puts it in the air.
-        self.now.airborne |= teleported;
-        self.teleports = self.teleports.wrapping_add(teleported.into());
-        if !self.is_continuous() {
-            self.trail.clear();
-        }
-        self.trail.push_back((now_ms, player.velocity));
-        while self.trail.get(1).is_some_and(|&(then_ms, _)| now_ms - then_ms >= NOTICE_MS) {
-            self.trail.pop_front();
-        }
-    }
 }
 
 impl World {
@@ -96,7 +51,13 @@ impl World {
         self.players.iter().enumerate().filter(|(_, watched)| watched.now.alive)
     }
 
-    pub fn observe(&mut self, engine: Engine, roster: &Roster, now_ms: i32) {
+    /// A team's own flag, if the map has one.
+    pub fn flag(&self, team: u32) -> Option<Flag> {
+        flags::find(team, &self.entities, self.living())
+    }
+
+    /// Reads the frame that has just run. `is_ours` says whether Hindbrain drives a slot.
+    pub fn observe(&mut self, engine: Engine, is_ours: impl Fn(usize) -> bool, now_ms: i32) {
         self.now_ms = now_ms;
         self.events.clear();
         for (slot, watched) in self.players.iter_mut().enumerate() {
@@ -104,7 +65,7 @@ impl World {
             let me = &watched.now;
             // The game has a player swim once it is in up to the waist.
             watched.is_swimming = me.alive
-                && roster.has(slot)
+                && is_ours(slot)
                 && engine.contents(me.feet().midpoint(me.eye())) & contents::LIQUID != 0;
             events::of_player(slot, watched, &mut self.events);
         }

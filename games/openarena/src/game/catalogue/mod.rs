@@ -7,7 +7,7 @@ pub mod weapons;
 use hindbrain_level::{Physics, QUAKE_METRES_PER_UNIT};
 use hindbrain_sdk::pb;
 
-use crate::{engine::records::EYE_HEIGHT, rules::Rules};
+use crate::{engine::records::EYE_HEIGHT, game::rules::Rules};
 
 pub const PLAYER_KIND: u32 = 0;
 pub const MUZZLE_FORWARD: f32 = 14.0;

@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use hindbrain_sdk::{Controls, Error, Match, pb};
 
-use crate::{
-    catalogue::items,
+use super::{
     ctf::{Captains, Duty},
-    engine::Engine,
     hands::Frame,
     link::Link,
     movers::Movers,
     roster::Roster,
-    rules::Rules,
     tick::{self, Scene},
-    world::World,
+};
+use crate::{
+    engine::Engine,
+    game::{catalogue::items, rules::Rules, world::World},
 };
 
 pub struct Session {

@@ -11,9 +11,9 @@ use hindbrain_sdk::pb;
 use news::{News, Witnesses};
 
 use crate::{
+    adapter::roster::Roster,
     engine::Engine,
-    roster::Roster,
-    world::{
+    game::world::{
         World,
         flags::{BLUE, RED},
     },

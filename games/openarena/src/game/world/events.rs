@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::Watched;
+use super::history::Watched;
 use crate::{
-    catalogue::sounds::Noise,
     engine::records::{Entity, Player, Sort},
+    game::catalogue::sounds::Noise,
 };
 
 const OBITUARY: i32 = 60;

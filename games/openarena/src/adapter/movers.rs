@@ -4,7 +4,7 @@ use glam::Vec3;
 use hindbrain_level::{Door, Link, Passage, QUAKE_METRES_PER_UNIT};
 use hindbrain_sdk::pb;
 
-use crate::{engine::records::Entity, world::World};
+use crate::{engine::records::Entity, game::world::World};
 
 /// A mover this near to where it rests has not left.
 const SLACK: f32 = 16.0;

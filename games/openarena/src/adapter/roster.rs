@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::{
-    engine::{Engine, command},
-    hands::Hands,
-};
+use super::hands::Hands;
+use crate::engine::{Engine, command};
 
 /// The key of a player's settings that holds its profile. The engine keeps it across maps.
 const PROFILE_KEY: &str = "hindbrain";

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use crate::{
     engine::records::Player,
-    world::flags::{Flag, Status},
+    game::world::flags::{Flag, Status},
 };
 
 /// The cosine of half the game's default field of view, which is 90 degrees.

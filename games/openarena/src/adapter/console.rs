@@ -1,6 +1,7 @@
 //! The admin's commands.
 
-use crate::{engine::Engine, roster::Roster, session::Session};
+use super::{roster::Roster, session::Session};
+use crate::{engine::Engine, game::catalogue};
 
 const MAX_NAME_BYTES: usize = 31;
 
@@ -80,10 +81,10 @@ impl Console<'_> {
             let intent = self.session.and_then(|session| session.intent(slot));
             let state = match intent.and_then(|intent| intent.status) {
                 _ if player.awaits_respawn => "dead".to_owned(),
-                Some(status) => crate::catalogue::word(status.state().as_str_name(), "STATE_"),
+                Some(status) => catalogue::word(status.state().as_str_name(), "STATE_"),
                 None => "waiting".to_owned(),
             };
-            let team = crate::catalogue::team_name(player.team);
+            let team = catalogue::team_name(player.team);
             self.engine
                 .say(&format!("{slot:2} {:16} {:8} {team:9} {state}", bot.name, bot.profile));
         }

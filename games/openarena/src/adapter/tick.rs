@@ -3,16 +3,17 @@
 use glam::Vec3;
 use hindbrain_sdk::{Controls, pb};
 
+use super::{ctf::CARRIER_THREAT, roster::Roster};
 use crate::{
-    catalogue::{MUZZLE_FORWARD, PLAYER_KIND, items, sounds::Noise, weapons},
-    ctf::CARRIER_THREAT,
     engine::{
         Engine,
         records::{Entity, Player, Sort},
     },
-    roster::Roster,
-    rules::Rules,
-    world::{Event, Watched, World},
+    game::{
+        catalogue::{MUZZLE_FORWARD, PLAYER_KIND, items, sounds::Noise, weapons},
+        rules::Rules,
+        world::{Event, Watched, World},
+    },
 };
 
 pub struct Scene<'a> {

@@ -3,12 +3,10 @@
 use glam::Vec3;
 use hindbrain_sdk::{Control, pb};
 
-use crate::{
-    engine::{
-        Engine, contents,
-        records::{Input, Player},
-    },
-    steering,
+use super::steering;
+use crate::engine::{
+    Engine, contents,
+    records::{Input, Player},
 };
 
 /// A player drowns after 12 s. This leaves time to reach the surface.

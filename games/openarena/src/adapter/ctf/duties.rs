@@ -5,7 +5,7 @@ use hindbrain_level::QUAKE_METRES_PER_UNIT;
 use hindbrain_sdk::pb::{self, Engagement, order::Task};
 
 use super::news::News;
-use crate::world::flags::Status;
+use crate::game::world::flags::Status;
 
 const METRE: f32 = 1.0 / QUAKE_METRES_PER_UNIT;
 /// A bot keeps its duty unless another is this much better placed, so that the two do not swap.
