@@ -1,16 +1,20 @@
 //! Making a navmesh and its links for one body.
 
 mod body;
+mod error;
 mod flight;
 mod given;
 mod holes;
+mod lattice;
 mod leaps;
 mod linker;
+mod links;
 mod springs;
 mod supplied;
 mod tile;
 mod voxels;
 
+pub use error::BakeError;
 use glam::Vec3;
 use hindbrain_model::{Aabb, Flaw, Level, Walker};
 use serde::{Deserialize, Serialize};
@@ -29,22 +33,6 @@ pub struct Baked {
     /// Where a body from each of the level's spawn points first stands, if that is on the mesh.
     pub spawns: Vec<Option<Vec3>>,
     pub flaws: Vec<Flaw>,
-}
-
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum BakeError {
-    #[error("no triangles that block movement")]
-    Empty,
-    #[error(
-        "no walkable ground for a body {radius} m in radius and {height} m tall. The level is {:.1} m by {:.1} m \
-         and {:.1} m tall; check its axes and scale",
-        size.x, size.z, size.y
-    )]
-    NoGround { size: Vec3, radius: f32, height: f32 },
-    #[error(
-        "triangles that cover {area_km2:.1} km², and the limit is {limit_km2:.1} km²; check its scale"
-    )]
-    TooMuchSurface { area_km2: f32, limit_km2: f32 },
 }
 
 /// Bakes a navmesh. `progress` is told the share done, from 0 to 1, from any thread.
@@ -104,7 +92,7 @@ pub fn bake(
     let seeds: Vec<_> = spawns.iter().flatten().map(|spot| mesh.island_of(spot.polygon)).collect();
 
     let progress = |done: f32| progress(SHARE_OF_VOXELS + done * (1.0 - SHARE_OF_VOXELS));
-    let reached = linker::add_links(&mut mesh, level, &world, &seeds, &mut flaws, &progress);
+    let reached = links::add_links(&mut mesh, level, &world, &seeds, &mut flaws, &progress);
     mesh.retain_islands(&reached);
     Ok(Baked { mesh, spawns: spawns.into_iter().map(|spot| Some(spot?.at)).collect(), flaws })
 }

@@ -11,7 +11,7 @@ use rerecast::{
 
 use super::{
     holes,
-    voxels::{Lattice, TILE_CELLS},
+    lattice::{Lattice, TILE_CELLS},
 };
 use crate::nav::{Outline, Patch};
 
