@@ -3,7 +3,7 @@
 use hindbrain_model::{Moment, Notice, NoticeKind, Rules};
 use serde::{Deserialize, Serialize};
 
-use crate::{median, notice};
+use crate::evidence::{median, notice};
 
 const SAMPLES: usize = 20;
 

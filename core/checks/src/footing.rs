@@ -4,7 +4,7 @@ use glam::Vec3;
 use hindbrain_model::{Inquiry, Notice, NoticeKind, Questions, SurfaceMove, Tick, Time, Trace};
 use serde::{Deserialize, Serialize};
 
-use crate::{median, notice, share};
+use crate::evidence::{median, notice, share};
 
 const EVERY_S: Time = 0.25;
 const ROUNDS: u32 = 10;

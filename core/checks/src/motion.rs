@@ -4,7 +4,7 @@ use glam::Vec3;
 use hindbrain_model::{Decision, EntityId, Flat, Notice, NoticeKind, Tick, Time};
 use serde::{Deserialize, Serialize};
 
-use crate::{median, notice, share};
+use crate::evidence::{median, notice, share};
 
 const LEG_S: Time = 0.25;
 const SAMPLES: usize = 24;

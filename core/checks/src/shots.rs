@@ -9,7 +9,7 @@ use hindbrain_model::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{median, notice, share};
+use crate::evidence::{median, notice, share};
 
 const SPEED_SAMPLES: usize = 5;
 const SPEED_TOLERANCE: f32 = 0.2;

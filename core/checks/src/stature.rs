@@ -2,7 +2,7 @@
 
 use hindbrain_model::{Notice, NoticeKind, OwnBody, Tick};
 
-use crate::notice;
+use crate::evidence::notice;
 
 /// A giant is tall and a racer is fast. Being both, or neither, in a person's proportions is the
 /// mark of a wrong unit.

@@ -3,7 +3,7 @@
 use hindbrain_model::{Decision, EntityId, Notice, NoticeKind, Tick, Time, wrap_angle};
 use serde::{Deserialize, Serialize};
 
-use crate::notice;
+use crate::evidence::notice;
 
 /// Of ticks in which some bot is waiting on a turn.
 const EVIDENCE_S: f32 = 3.0;
