@@ -4,7 +4,7 @@ use glam::Vec3;
 use hindbrain_level::Physics;
 
 use crate::{
-    Carried, Error, Presence, Refusals, Stance, View, Weapon,
+    ActorId, Carried, Command, Error, Presence, Refusals, Stance, View, Weapon,
     attempt::Attempts,
     error::{check, check_point},
     hands::Hands,
@@ -14,9 +14,6 @@ use crate::{
 };
 
 const STANDARD_HEALTH: f32 = 100.0;
-
-/// An entity id, chosen by the caller and below a million.
-pub type ActorId = u64;
 
 /// What makes an actor a bot.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -83,30 +80,6 @@ impl ActorSpec {
     pub(crate) fn full_health(&self) -> f32 {
         self.health.max(STANDARD_HEALTH)
     }
-}
-
-/// What an actor does in one tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Command {
-    /// The velocity wanted. With `None` it stops on the ground and does not steer in the air.
-    pub velocity: Option<Vec3>,
-    pub weapon: Option<Weapon>,
-    pub trigger: bool,
-    /// Pulls a press-per-shot trigger once.
-    pub press: bool,
-    /// Fires one shot at once, fully charged, whatever the trigger and cooldown.
-    pub shoot: bool,
-    pub jump: bool,
-    /// Its footsteps make no sound.
-    pub quiet: bool,
-    pub stance: Stance,
-    pub sights: bool,
-    pub reload: bool,
-    pub use_press: bool,
-    /// The use key is down.
-    pub using: bool,
-    /// The id of a [`GameAction`](crate::GameAction), and whom it is for.
-    pub action: Option<(u32, Option<ActorId>)>,
 }
 
 pub struct Actor {

@@ -11,6 +11,7 @@ mod actor;
 mod arena;
 mod attempt;
 mod built_in;
+mod command;
 mod convention;
 mod error;
 mod event;
@@ -19,6 +20,7 @@ mod game;
 mod handling;
 mod hands;
 mod hull;
+mod id;
 mod item;
 mod movement;
 mod order;
@@ -32,10 +34,11 @@ mod tests;
 mod view;
 mod weapon;
 
-pub use actor::{Actor, ActorId, ActorSpec, BotSpec, Command};
+pub use actor::{Actor, ActorSpec, BotSpec};
 pub use arena::{Arena, Settings};
 pub use attempt::{Attempt, GameAction, Refusals};
 pub use built_in::built_in_level;
+pub use command::Command;
 pub use error::Error;
 pub use event::{Event, EventKind};
 pub use fixtures::{Blocked, Schedule, Smoke};
@@ -43,6 +46,7 @@ pub use game::{
     Capture, CaptureFigures, Deathmatch, Figures, Game, Horde, HordeFigures, Kill, Mode, News,
     PointFigures, Report, Rules, Score, StuckPlace, TeamFigures,
 };
+pub use id::ActorId;
 pub use item::{Gift, Item};
 pub use order::{Dormancy, Order, Task};
 pub use presence::Presence;
