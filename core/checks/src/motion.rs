@@ -59,7 +59,8 @@ impl Motion {
         let now = tick.moment.time;
         let (elapsed, span) = (now - std::mem::replace(&mut self.last, now), now - self.began);
         if !(0.0..=1.0).contains(&elapsed) {
-            (self.legs, self.began) = (Vec::new(), now);
+            self.legs = Vec::new();
+            self.began = now;
         }
         let (is_over, most) = (now - self.began >= LEG_S, self.samples.len() + SAMPLES_A_LEG);
         let before = std::mem::take(&mut self.legs);

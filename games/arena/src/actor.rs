@@ -154,11 +154,15 @@ impl Actor {
     pub(crate) fn begin_life(&mut self, view: View) {
         self.life = self.life.wrapping_add(1);
         self.died_at_s = None;
-        (self.health, self.armour) = (self.spec.health, self.spec.armour);
+        self.health = self.spec.health;
+        self.armour = self.spec.armour;
         self.view = view.possible().unwrap_or_default();
         self.hands = Hands::new(self.spec.weapons.clone());
-        (self.command, self.wanted_velocity) = (Command::default(), Vec3::ZERO);
-        (self.stance, self.using, self.attempts) = Default::default();
+        self.command = Command::default();
+        self.wanted_velocity = Vec3::ZERO;
+        self.stance = Stance::default();
+        self.using = false;
+        self.attempts = Attempts::default();
     }
 
     pub fn spec(&self) -> &ActorSpec {

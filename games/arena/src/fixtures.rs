@@ -92,7 +92,8 @@ impl Fixtures {
             });
         }
         self.revision += u64::from(barriers != self.barriers);
-        (self.overlay, self.barriers) = (overlay, barriers);
+        self.overlay = overlay;
+        self.barriers = barriers;
     }
 
     /// `None` while the level is as it was uploaded.

@@ -111,8 +111,11 @@ impl Hands {
         let slot = self.carried.iter().position(|carried| carried.weapon == weapon);
         if let Some(slot) = slot.filter(|&slot| slot != self.slot) {
             self.slot = slot;
-            (self.cooldown_s, self.charged_s, self.press_kept_s) = (SWITCH_S, 0.0, 0.0);
-            (self.reload_left_s, self.kicks) = (0.0, 0.0);
+            self.cooldown_s = SWITCH_S;
+            self.charged_s = 0.0;
+            self.press_kept_s = 0.0;
+            self.reload_left_s = 0.0;
+            self.kicks = 0.0;
         }
     }
 
@@ -146,7 +149,8 @@ impl Hands {
             self.press_kept_s = PRESS_KEPT_S;
         }
         if command.shoot {
-            (self.cooldown_s, self.charged_s) = (0.0, 0.0);
+            self.cooldown_s = 0.0;
+            self.charged_s = 0.0;
             discharge.charge = (traits.trigger == TriggerKind::Charge).then_some(1.0);
             self.fire(traits, discharge);
         }
@@ -159,7 +163,8 @@ impl Hands {
             TriggerKind::Charge if command.trigger && self.can_fire() => {
                 self.charged_s += dt;
                 if self.charged_s >= OVERLOAD_S - INSTANT_S {
-                    (self.charged_s, discharge.overloaded) = (0.0, true);
+                    self.charged_s = 0.0;
+                    discharge.overloaded = true;
                 }
             }
             TriggerKind::Charge if self.charged_s > 0.0 => {

@@ -136,8 +136,10 @@ impl Shape {
         }
         let low = area_where(faces & a.cmple(0.05 * self.extent));
         let high = area_where(faces & a.cmpgt(0.95 * self.extent));
-        (self.base, self.lid) = (self.base + low.y, self.lid + high.y);
-        (self.front, self.back) = (self.front + low.z, self.back + high.z);
+        self.base += low.y;
+        self.lid += high.y;
+        self.front += low.z;
+        self.back += high.z;
         let shortest_edge = a.distance(b).min(b.distance(c)).min(c.distance(a));
         self.triangles += 1;
         self.small_triangles += usize::from(shortest_edge < SMALL_EDGE_M);

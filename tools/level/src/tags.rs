@@ -31,7 +31,10 @@ impl Tags {
                 "nosight" => tags.no_sight = true,
                 "noshots" => tags.no_shots = true,
                 "nomove" => tags.no_move = true,
-                "clip" => (tags.no_sight, tags.no_shots) = (true, true),
+                "clip" => {
+                    tags.no_sight = true;
+                    tags.no_shots = true;
+                }
                 "hazard" => tags.hazard = true,
                 "spawn" => tags.spawn = true,
                 _ => match cost(word, after) {

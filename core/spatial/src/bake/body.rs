@@ -52,7 +52,8 @@ impl Physics {
         let (before, travel) =
             (motion.feet, (level + Vec3::Y * (motion.velocity.y - pull / 2.0)) * self.dt);
         let unhindered = level + Vec3::Y * (motion.velocity.y - pull);
-        (motion.velocity, motion.teleported) = (unhindered, false);
+        motion.velocity = unhindered;
+        motion.teleported = false;
         self.slide(walls, motion, travel);
         let lost = motion.velocity - unhindered;
         self.settle(walls, motion, before);
@@ -98,7 +99,8 @@ impl Physics {
         let ground = self.ground_under(walls, motion.feet, climb + 0.1, descend);
         motion.airborne = ground.is_none();
         if let Some(feet) = ground {
-            (motion.feet, motion.velocity.y) = (feet, 0.0);
+            motion.feet = feet;
+            motion.velocity.y = 0.0;
         }
     }
 

@@ -128,7 +128,8 @@ impl<'a> World<'a> {
                 Steer::Move(wanted) => wanted,
                 Steer::Jump(_) if motion.airborne => break,
                 Steer::Jump(wanted) => {
-                    (motion.velocity.y, motion.airborne) = (physics.walker.jump_speed(), true);
+                    motion.velocity.y = physics.walker.jump_speed();
+                    motion.airborne = true;
                     wanted
                 }
             };
@@ -165,9 +166,11 @@ impl<'a> World<'a> {
     /// Sets off the spring that the body has just moved through, if any, and says which.
     fn spring(&self, before: Vec3, motion: &mut Motion) -> Option<u32> {
         let link = self.spring_at(before, motion.feet)?;
-        (motion.velocity, motion.airborne) = (link.velocity, true);
+        motion.velocity = link.velocity;
+        motion.airborne = true;
         if link.kind == LinkKind::Teleporter {
-            (motion.feet, motion.teleported) = (link.to + Vec3::Y * 0.05, true);
+            motion.feet = link.to + Vec3::Y * 0.05;
+            motion.teleported = true;
         }
         Some(link.id)
     }

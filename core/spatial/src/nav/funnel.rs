@@ -36,7 +36,8 @@ impl NavMesh {
                 perilous: true,
                 passage: Some(Box::new(passage)),
             });
-            (from, steps) = (passage.to, &steps[walked + 1..]);
+            from = passage.to;
+            steps = &steps[walked + 1..];
         }
         let leg = |pair: &[Corner]| match &pair[0].passage {
             Some(passage) if passage.kind == LinkKind::Teleporter => {
@@ -84,7 +85,9 @@ impl NavMesh {
                         perilous: self.is_perilous(corner, steps, at_gate),
                         passage: None,
                     });
-                    (apex, sides, index) = (corner, [None; 2], at_gate + 1);
+                    apex = corner;
+                    sides = [None; 2];
+                    index = at_gate + 1;
                     continue 'gates;
                 }
                 sides[side] = Some((point, index));

@@ -49,7 +49,8 @@ impl Grid {
                 listed[starts[cell] as usize] = index;
             }
         }
-        (grid.starts, grid.polygons) = (starts, listed);
+        grid.starts = starts;
+        grid.polygons = listed;
         grid
     }
 

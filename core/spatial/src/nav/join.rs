@@ -108,7 +108,8 @@ fn split_edge(edge: &Edge, mut overlaps: Vec<Overlap>, joined: &mut Vec<Edge>) {
         if end - done >= TOLERANCE || end == length && done < length {
             let to = if end == length { edge.to } else { edge.from.lerp(edge.to, end / length) };
             joined.push(Edge { from, to, neighbour, ledge: edge.ledge && neighbour == NO_POLYGON });
-            (from, done) = (to, end);
+            from = to;
+            done = end;
         }
     };
     for overlap in kept {

@@ -151,7 +151,8 @@ impl NavMesh {
             ledge: false,
         }));
         let mut bounds = Aabb::of(outline.corners().iter().copied());
-        (bounds.min.y, bounds.max.y) = (heights.min.y, heights.max.y);
+        bounds.min.y = heights.min.y;
+        bounds.max.y = heights.max.y;
         self.polygons.push(Polygon {
             edges: start..self.edges.len() as u32,
             portals: 0..0,
@@ -182,7 +183,8 @@ impl NavMesh {
     fn take_links(&mut self) -> Vec<NavLink> {
         self.teleporters.clear();
         for polygon in &mut self.polygons {
-            (polygon.first_link, polygon.way_out) = (None, None);
+            polygon.first_link = None;
+            polygon.way_out = None;
         }
         std::mem::take(&mut self.links)
     }

@@ -45,7 +45,8 @@ impl NavMesh {
                 neighbour: edge.neighbour,
                 per_width_squared: (edge.to - edge.from).flat().length_squared().max(1e-9).recip(),
             }));
-            (polygon.portals, polygon.way_out) = (start..self.portals.len() as u32, None);
+            polygon.portals = start..self.portals.len() as u32;
+            polygon.way_out = None;
         }
         self.find_dead_ends();
     }

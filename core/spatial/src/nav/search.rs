@@ -201,7 +201,8 @@ impl Search {
 
     fn restart(&mut self, polygons: usize) {
         if self.generation == u32::MAX {
-            (self.generation, self.nodes) = (0, Vec::new());
+            self.generation = 0;
+            self.nodes = Vec::new();
         }
         self.generation += 1;
         if self.nodes.len() < polygons {

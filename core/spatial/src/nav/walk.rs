@@ -41,7 +41,8 @@ impl NavMesh {
             let (end, wall) = self.walk(spot, goal);
             let Some(wall) = wall else { return end };
             let rest = (goal - end.at).flat().reject_from_normalized(wall.outward());
-            (spot, goal) = (end, end.at + rest - wall.outward() * (2.0 * SKIN));
+            spot = end;
+            goal = end.at + rest - wall.outward() * (2.0 * SKIN);
             if rest.length() < 0.05 || rest.dot(to - start.at) <= 0.0 {
                 break;
             }

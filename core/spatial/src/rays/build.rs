@@ -114,7 +114,8 @@ impl Builder {
             let bounds = bounds.grown(1e-3 + 1e-6 * bounds.min.abs().max(bounds.max.abs()));
             let node = &mut self.nodes[index];
             for (axis, [low, high]) in node.sides.iter_mut().enumerate() {
-                (low[slot], high[slot]) = (bounds.min[axis], bounds.max[axis]);
+                low[slot] = bounds.min[axis];
+                high[slot] = bounds.max[axis];
             }
             node.children[slot] = visit.0;
         }

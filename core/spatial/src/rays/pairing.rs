@@ -37,7 +37,8 @@ pub(super) fn facets_of(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Vec<F
         let ([from, to, apex], [.., other_apex]) = (corners(edge), corners(other));
         if is_flat_and_convex([to, apex, from, other_apex]) {
             facets.push(Facet::new([to, apex, from, other_apex]));
-            (is_paired[first], is_paired[second]) = (true, true);
+            is_paired[first] = true;
+            is_paired[second] = true;
         }
     }
     let single = triangles.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired);

@@ -85,7 +85,8 @@ impl<const NODES: usize, const FACETS: usize> Walk<NODES, FACETS> {
             end += to_nodes.to_bitmask().count_ones() as usize;
             found += to_facets.to_bitmask().count_ones() as usize;
         }
-        (self.next, self.end) = (next, end);
+        self.next = next;
+        self.end = end;
         &self.facets[..found]
     }
 }

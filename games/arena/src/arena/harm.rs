@@ -46,7 +46,8 @@ impl Arena {
     pub(super) fn kill(&mut self, victim: usize, blow: &Blow) {
         let now = self.time_s();
         let actor = &mut self.actors[victim];
-        (actor.health, actor.died_at_s) = (0.0, Some(now));
+        actor.health = 0.0;
+        actor.died_at_s = Some(now);
         let on = actor.id();
         self.record(EventKind::Death { by: blow.by, on, weapon: blow.weapon });
     }

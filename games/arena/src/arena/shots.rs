@@ -105,7 +105,8 @@ impl Arena {
                 && let Some(struck) = actor.hull().struck(from, travel, 0.0)
                 && struck < share
             {
-                (share, victim) = (struck, Some(index));
+                share = struck;
+                victim = Some(index);
             }
         }
         (from + travel * share, victim)

@@ -82,7 +82,8 @@ impl Mover {
         const HOVER_M: f32 = 0.05;
         let heights = self.feet.y - HOVER_M..self.feet.y + self.reach();
         if let Some(ground) = self.ground_at(self.feet, heights) {
-            (self.feet.y, self.velocity.y) = (ground.height, 0.0);
+            self.feet.y = ground.height;
+            self.velocity.y = 0.0;
             self.footing = Footing::Ground(ground);
         }
     }

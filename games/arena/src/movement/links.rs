@@ -33,8 +33,8 @@ impl Mover {
         let fresh = was_touching != self.touching;
         match link.passage {
             Passage::JumpPad { velocity, .. } => {
-                (self.velocity, self.footing) =
-                    (velocity.clamp_length_max(TOP_SPEED), Footing::Air);
+                self.velocity = velocity.clamp_length_max(TOP_SPEED);
+                self.footing = Footing::Air;
             }
             Passage::Teleporter { to, velocity, .. } if fresh => {
                 self.place(to, velocity, scene);

@@ -109,8 +109,11 @@ impl Mover {
 
     /// Puts the body somewhere, standing if there is ground at its feet.
     pub fn place(&mut self, feet: Vec3, velocity: Vec3, scene: &Scene) {
-        (self.feet, self.velocity) = (feet, velocity.clamp_length_max(TOP_SPEED));
-        (self.footing, self.rested_with, self.touching) = (Footing::Air, None, None);
+        self.feet = feet;
+        self.velocity = velocity.clamp_length_max(TOP_SPEED);
+        self.footing = Footing::Air;
+        self.rested_with = None;
+        self.touching = None;
         self.nearby.gather(self.hull(), self.physics.step_height, scene);
         if !self.floating && velocity.y <= 0.0 {
             self.find_feet();
@@ -122,7 +125,8 @@ impl Mover {
         let mut journey = Journey::default();
         if jump && !self.is_airborne() && self.physics.jump_height > 0.0 {
             self.velocity.y = (2.0 * self.physics.gravity * self.physics.jump_height).sqrt();
-            (self.footing, journey.jumped) = (Footing::Air, true);
+            self.footing = Footing::Air;
+            journey.jumped = true;
         }
         let mut left = dt;
         while left > 0.0 && !journey.teleported {

@@ -67,8 +67,9 @@ impl Hands {
     /// The game ignores a jump unless the key has been up since the last.
     fn press_jump(&mut self, asked: bool) -> bool {
         let wanted = asked || self.jump_is_owed;
-        (self.jump_is_down, self.jump_is_owed) =
-            (wanted && !self.jump_is_down, wanted && self.jump_is_down);
+        let was_down = self.jump_is_down;
+        self.jump_is_down = wanted && !was_down;
+        self.jump_is_owed = wanted && was_down;
         self.jump_is_down
     }
 

@@ -92,7 +92,8 @@ impl Link {
     }
 
     fn celebrate(&mut self, engine: Engine, rules: &Rules) {
-        (self.fault, self.retry_after) = (None, FIRST_RETRY);
+        self.fault = None;
+        self.retry_after = FIRST_RETRY;
         engine.say(&format!("connected, playing {}", rules.map));
     }
 

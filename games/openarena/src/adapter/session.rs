@@ -56,7 +56,8 @@ impl Session {
     }
 
     pub fn restart(&mut self, round: u32) {
-        (self.round, self.world) = (round, World::new(self.rules.slots));
+        self.round = round;
+        self.world = World::new(self.rules.slots);
         self.controls = Controls::default();
         if let Some(playing) = &mut self.playing {
             playing.captains = Captains::default();
@@ -178,7 +179,8 @@ impl Session {
                 self.refusal = Some(cause);
             }
             Err(fault) => {
-                (self.playing, self.controls) = (None, Controls::default());
+                self.playing = None;
+                self.controls = Controls::default();
                 self.link.lose(engine, fault.to_string());
             }
         }

@@ -72,7 +72,9 @@ mod tests {
     /// The velocity after some frames of asking for `wanted`.
     fn after(frames: usize, airborne: bool, from: [f32; 2], wanted: Vec2) -> Vec2 {
         let mut me = Player::default();
-        (me.top_speed, me.airborne, me.velocity) = (320.0, airborne, Vec2::from(from).extend(0.0));
+        me.top_speed = 320.0;
+        me.airborne = airborne;
+        me.velocity = Vec2::from(from).extend(0.0);
         for _ in 0..frames {
             let [forward, right, _] = run(&me, YAW, wanted, false, FRAME_S).map(f32::from);
             let direction = heading(YAW).rotate(Vec2::new(forward, -right)).normalize_or_zero();

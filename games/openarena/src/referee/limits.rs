@@ -68,7 +68,8 @@ impl Line {
         if !is_within(RESIGHT_MS, self.last_clear_ms, now_ms) {
             self.unanswered_since_ms = Some(now_ms);
         }
-        (self.last_clear_ms, self.last_place) = (Some(now_ms), place);
+        self.last_clear_ms = Some(now_ms);
+        self.last_place = place;
     }
 
     fn end_life(&mut self) {

@@ -36,7 +36,8 @@ impl Muster {
             None if self.called == players => return Ok(true),
             None if waited_ms >= PAUSE_MS => {
                 let batch = self.called..players.min(self.called + BATCH);
-                (self.called, self.called_ms) = (batch.end, world.now_ms);
+                self.called = batch.end;
+                self.called_ms = world.now_ms;
                 batch.for_each(|slot| engine.queue_command(&summons(plan, slot)));
             }
             _ => {}

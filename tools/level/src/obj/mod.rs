@@ -56,7 +56,8 @@ impl Shapes {
         for statement in statements(text) {
             match statement.keyword() {
                 "o" => {
-                    (object, group) = (Tags::in_name(statement.name(), builder), Tags::default())
+                    object = Tags::in_name(statement.name(), builder);
+                    group = Tags::default();
                 }
                 "g" => group = Tags::in_name(statement.name(), builder),
                 "usemtl" => material = Tags::in_name(statement.name(), builder),

@@ -62,7 +62,8 @@ impl News {
                 .sighting
                 .filter(|(place, _)| bots.iter().all(|bot| bot.feet().distance(*place) > REACH)),
         };
-        (self.status, self.stand) = (flag.status, flag.stand);
+        self.status = flag.status;
+        self.stand = flag.stand;
     }
 }
 

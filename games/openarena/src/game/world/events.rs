@@ -85,8 +85,10 @@ mod tests {
 
     fn player(health: i32, armour: i32) -> Player {
         let mut player = Player::default();
-        (player.alive, player.max_health) = (true, 100);
-        (player.health, player.armour) = (health, armour);
+        player.alive = true;
+        player.max_health = 100;
+        player.health = health;
+        player.armour = armour;
         player
     }
 
@@ -101,7 +103,8 @@ mod tests {
     fn only_the_new_events_of_the_ring_are_heard() {
         let mut watched =
             Watched { before: player(100, 0), now: player(100, 0), ..Watched::default() };
-        (watched.before.event_count, watched.now.event_count) = (7, 8);
+        watched.before.event_count = 7;
+        watched.now.event_count = 8;
         watched.now.event_ring = [1, 23];
         let mut events = Vec::new();
         of_player(3, &watched, &mut events);

@@ -134,7 +134,8 @@ fn with_labelled_incidents(report: &Value) -> Value {
     let mut labelled = report.clone();
     for key in INCIDENTS {
         for incident in labelled[key].as_array_mut().into_iter().flatten() {
-            (incident["map"], incident["seed"]) = (report["map"].clone(), report["seed"].clone());
+            incident["map"] = report["map"].clone();
+            incident["seed"] = report["seed"].clone();
         }
     }
     labelled
