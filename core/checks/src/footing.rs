@@ -10,7 +10,7 @@ const EVERY_S: Time = 0.25;
 const ROUNDS: u32 = 10;
 const BOTS_A_ROUND: usize = 4;
 /// The floor is looked for from this far above the feet to this far below.
-const SOUNDING_M: (f32, f32) = (0.3, 3.0);
+const PROBE_M: (f32, f32) = (0.3, 3.0);
 const HOVERING_M: f32 = 0.5;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -49,8 +49,8 @@ impl Footing {
             let questions = Questions {
                 body: me.kind,
                 traces: vec![Trace {
-                    from: from + Vec3::Y * SOUNDING_M.0,
-                    to: from - Vec3::Y * SOUNDING_M.1,
+                    from: from + Vec3::Y * PROBE_M.0,
+                    to: from - Vec3::Y * PROBE_M.1,
                     radius: 0.0,
                 }],
                 // Off the mesh, no surface move gets anywhere.
@@ -73,8 +73,7 @@ impl Footing {
                 questions.surface_moves[0].from,
                 answers.traces.first().filter(|&&reach| reach < 1.0),
             );
-            let above_floor =
-                reach.map(|reach| reach * (SOUNDING_M.0 + SOUNDING_M.1) - SOUNDING_M.0);
+            let above_floor = reach.map(|reach| reach * (PROBE_M.0 + PROBE_M.1) - PROBE_M.0);
             self.samples.push(Sample {
                 feet,
                 is_on_mesh: answers.surface_moves.iter().any(|&end| end != feet),

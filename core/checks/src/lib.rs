@@ -3,12 +3,12 @@
 //! Each check gathers evidence until it has enough to judge by, says what is wrong if anything is,
 //! and then costs nothing. No check changes what a bot does.
 
+mod body_size;
 mod clock;
 mod evidence;
 mod footing;
 mod motion;
 mod shots;
-mod stature;
 mod turning;
 
 use hindbrain_model::{Decision, Inquiry, Notice, NoticeKind, Rules, Tick};
@@ -44,7 +44,7 @@ impl IntegrationChecks {
         let mut found = Vec::new();
         if !self.has_seen_bots {
             self.has_seen_bots = !tick.bots.is_empty();
-            found.extend(stature::examine(tick));
+            found.extend(body_size::examine(tick));
         }
         found.extend(self.clock.examine(rules, tick.moment));
         found.extend(self.footing.examine(answered));
@@ -52,9 +52,9 @@ impl IntegrationChecks {
         found.extend(self.turning.examine(tick, decisions));
         self.shots.examine(rules, tick, decisions, &mut found);
         found.retain(|notice| {
-            let is_news = !self.told.contains(&notice.kind);
-            self.told.extend(is_news.then_some(notice.kind));
-            is_news
+            let is_new = !self.told.contains(&notice.kind);
+            self.told.extend(is_new.then_some(notice.kind));
+            is_new
         });
         found
     }

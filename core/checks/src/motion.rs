@@ -9,15 +9,15 @@ use crate::evidence::{median, notice, share};
 const LEG_S: Time = 0.25;
 const SAMPLES: usize = 24;
 /// These are enough if all go astray alike, since a muddled bot may soon have run off the level.
-const PLAIN_SAMPLES: usize = 10;
+const UNANIMOUS_SAMPLES: usize = 10;
 /// One bad moment, such as a frozen start with many bots, is not evidence enough.
 const SAMPLES_A_LEG: usize = 2;
 /// The cosine within which two directions agree.
 const ALIKE: f32 = 0.85;
 
-type Muddle = (fn(Vec3) -> Vec3, &'static str);
+type AxisError = (fn(Vec3) -> Vec3, &'static str);
 
-const MUDDLES: [Muddle; 7] = [
+const AXIS_ERRORS: [AxisError; 7] = [
     (|way| Vec3::new(-way.x, 0.0, way.z), "mirrored"),
     (|way| Vec3::new(way.x, 0.0, -way.z), "mirrored"),
     (|way| Vec3::new(way.z, 0.0, way.x), "with the two level axes swapped"),
@@ -105,17 +105,17 @@ impl Motion {
         if is_over {
             self.began = now;
         }
-        let explains_all = |(muddle, _): &Muddle| {
-            self.samples.iter().all(|&sample| fits(*muddle, sample) && !fits(|way| way, sample))
+        let explains_all = |(axis_error, _): &AxisError| {
+            self.samples.iter().all(|&sample| fits(*axis_error, sample) && !fits(|way| way, sample))
         };
         self.is_settled = self.samples.len() >= SAMPLES
-            || self.samples.len() >= PLAIN_SAMPLES && MUDDLES.iter().any(explains_all);
+            || self.samples.len() >= UNANIMOUS_SAMPLES && AXIS_ERRORS.iter().any(explains_all);
         self.is_settled.then(|| judge(&std::mem::take(&mut self.samples)))?
     }
 }
 
-fn fits(muddle: fn(Vec3) -> Vec3, (asked, went): (Vec3, Vec3)) -> bool {
-    muddle(asked).normalize().dot(went.flat().normalize_or_zero()) > ALIKE
+fn fits(axis_error: fn(Vec3) -> Vec3, (asked, went): (Vec3, Vec3)) -> bool {
+    axis_error(asked).normalize().dot(went.flat().normalize_or_zero()) > ALIKE
 }
 
 fn judge(samples: &[(Vec3, Vec3)]) -> Option<Notice> {
@@ -128,11 +128,11 @@ fn judge(samples: &[(Vec3, Vec3)]) -> Option<Notice> {
         let text = "bots ask to move and their bodies stay where they are; apply Move.direction times Move.speed, or report a speed_cap of 0 while they may not move";
         return Some(notice(NoticeKind::IntentsIgnored, text.to_owned()));
     }
-    let fit = |muddle: fn(Vec3) -> Vec3| share(&moving, |&sample| fits(muddle, sample));
+    let fit = |axis_error: fn(Vec3) -> Vec3| share(&moving, |&sample| fits(axis_error, sample));
     let (plain, ratio) =
         (fit(|way| way), median(moving.iter().map(|(asked, went)| went.length() / asked.length())));
-    let shares = MUDDLES.map(|(muddle, words)| (fit(muddle), words));
-    let muddled = shares.iter().map(|(fit, _)| *fit).fold(0.0, f32::max);
+    let shares = AXIS_ERRORS.map(|(axis_error, words)| (fit(axis_error), words));
+    let best_error_fit = shares.iter().map(|(fit, _)| *fit).fold(0.0, f32::max);
     let axes = |how: &str| {
         notice(
             NoticeKind::WrongAxes,
@@ -143,11 +143,11 @@ fn judge(samples: &[(Vec3, Vec3)]) -> Option<Notice> {
     };
     if share(&moving, |(_, went)| went.y.abs() > 2.0 * went.flat().length()) > 0.3 && plain < 0.6 {
         Some(axes("up and down, which is far"))
-    } else if muddled > 0.7 && muddled > plain + 0.25 {
+    } else if best_error_fit > 0.7 && best_error_fit > plain + 0.25 {
         // A muddled bot soon runs along one line, on which several mistakes look the same.
         let mut likely: Vec<_> = shares
             .iter()
-            .filter(|(fit, _)| *fit > muddled - 0.2)
+            .filter(|(fit, _)| *fit > best_error_fit - 0.2)
             .map(|(_, words)| *words)
             .collect();
         likely.dedup();

@@ -17,7 +17,7 @@ const SHOT_SAMPLES: usize = 12;
 /// If this many shots' sounds have not told enough, no more will.
 const MOST_HEARD: u32 = 200;
 const MUZZLE_TOLERANCE_M: f32 = 0.2;
-const ASTRAY: f32 = 0.35;
+const ANGLE_TOLERANCE: f32 = 0.35;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -134,7 +134,8 @@ impl Shots {
                 median(self.angles.iter().copied()).to_degrees()
             )
         };
-        (self.angles.len() == SHOT_SAMPLES && share(&self.angles, |&angle| angle > ASTRAY) > 0.7)
+        (self.angles.len() == SHOT_SAMPLES
+            && share(&self.angles, |&angle| angle > ANGLE_TOLERANCE) > 0.7)
             .then(|| notice(NoticeKind::WrongAxes, text()))
     }
 

@@ -8,9 +8,9 @@ use crate::evidence::notice;
 /// Of ticks in which some bot is waiting on a turn.
 const EVIDENCE_S: f32 = 3.0;
 /// Smaller turns may be lost in a game's rounding.
-const SLIGHT: f32 = 0.01;
+const MIN_TURN: f32 = 0.01;
 /// No bot turns this far in a tick and its delay, unless it is told to or the angle is not radians.
-const WILD: f32 = 0.8;
+const IMPLAUSIBLE_TURN: f32 = 0.8;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -36,11 +36,12 @@ impl Turning {
             let apart = |from: f32| wrap_angle(me.view.yaw - from).abs();
             if let Ok(index) = before.binary_search_by_key(&(me.id, me.life), |view| view.0)
                 && let (_, had, asked) = before[index]
-                && wrap_angle(asked - had).abs() > SLIGHT
+                && wrap_angle(asked - had).abs() > MIN_TURN
             {
                 self.samples += 1;
                 self.frozen += u32::from(apart(had) < 1e-5);
-                self.wild += u32::from(apart(had) > WILD && apart(asked) > WILD);
+                self.wild +=
+                    u32::from(apart(had) > IMPLAUSIBLE_TURN && apart(asked) > IMPLAUSIBLE_TURN);
             }
             self.views.push(((me.id, me.life), me.view.yaw, decision.intent.view.yaw));
         }

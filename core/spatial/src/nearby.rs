@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BinaryHeap, f32::consts::TAU, mem};
 use glam::Vec3;
 use hindbrain_model::{Aabb, Route, RouteOutcome, View};
 
-use crate::{Planner, Spot, nav::Wariness};
+use crate::{Planner, Spot, nav::QueryFilter};
 
 /// How far a bot will walk for cover or for a clear shot, and how many places it will try.
 const NEARBY_M: f32 = 22.0;
@@ -58,8 +58,8 @@ impl Planner<'_> {
         &mut self,
         start: Spot,
         bounds: Option<Aabb>,
-        wariness: Wariness,
-        lure: Option<Vec3>,
+        filter: QueryFilter,
+        towards: Option<Vec3>,
         suits: impl Fn(&Self, Vec3) -> bool,
     ) -> Route {
         // Taken, so that `suits` can use the planner in the middle of a flood.
@@ -84,7 +84,7 @@ impl Planner<'_> {
         search.flood(
             mesh,
             start,
-            Wariness { max_length: NEARBY_M, ..wariness },
+            QueryFilter { max_length: NEARBY_M, ..filter },
             |polygon, node| {
                 // No place that is still to come can be nearer than these.
                 found = places.first_within(node.cost, suits);
@@ -93,7 +93,7 @@ impl Planner<'_> {
                 }
                 let centre = mesh.centre_of(polygon);
                 let entrance = mesh.spot_on(polygon, node.at.move_towards(centre.at, 1.0));
-                let nearest = lure.and_then(|lure| mesh.nearest_on(polygon, lure, None));
+                let nearest = towards.and_then(|towards| mesh.nearest_on(polygon, towards, None));
                 for spot in [Some(entrance), Some(centre), nearest].into_iter().flatten() {
                     places.add(node.cost + node.at.distance(spot.at), spot, is_allowed(spot));
                 }
@@ -104,7 +104,7 @@ impl Planner<'_> {
         search.places = places;
         *self.search = search;
         match found {
-            Some(goal) if self.search.find(mesh, start, goal, wariness) => {
+            Some(goal) if self.search.find(mesh, start, goal, filter) => {
                 mesh.route(self.search, start, goal, RouteOutcome::Complete)
             }
             _ => Route::default(),

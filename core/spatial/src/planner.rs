@@ -5,7 +5,7 @@ use hindbrain_model::{
     Aabb, Distances, Flat, Goal, KeyedRandom, Route, RouteOutcome, RouteQuery, SurfaceMove, Survey,
 };
 
-use crate::{NavMesh, Obstacles, Scene, Search, Spot, nav::Wariness};
+use crate::{NavMesh, Obstacles, Scene, Search, Spot, nav::QueryFilter};
 
 /// A body further than this from the mesh is lost.
 const START_RADIUS_M: f32 = 8.0;
@@ -36,8 +36,8 @@ impl Planner<'_> {
         let Some(start) = self.start(survey.from) else {
             return Distances { metres: vec![Distances::UNREACHABLE; survey.points.len()] };
         };
-        let wariness = Wariness { links: &survey.avoid_links, ..Wariness::within(250.0) };
-        self.search.flood(self.mesh, start, wariness, |_, _| false);
+        let filter = QueryFilter { links: &survey.avoid_links, ..QueryFilter::within(250.0) };
+        self.search.flood(self.mesh, start, filter, |_, _| false);
         let distance = |&point: &Vec3| {
             let spot = self.ground_at(point).filter(|spot| {
                 self.mesh.home_of(spot.polygon) == self.mesh.home_of(start.polygon)
@@ -60,13 +60,16 @@ impl Planner<'_> {
             .bounds
             .map(|bounds| bounds.grown(-(bounds.size() / 4.0).min(Vec3::splat(0.3)).flat()));
         let limit = query.max_length.map_or(f32::MAX, |length| length * SEARCH_OVERESTIMATE + 1.0);
-        let wariness =
-            Wariness { max_length: limit, links: &query.avoid_links, places: &query.avoid_places };
+        let filter = QueryFilter {
+            max_length: limit,
+            links: &query.avoid_links,
+            places: &query.avoid_places,
+        };
         let route = match query.goal {
-            Goal::Point(point) => self.route_to(start, point, bounds, query, wariness),
+            Goal::Point(point) => self.route_to(start, point, bounds, query, filter),
             Goal::Anywhere(roll) => {
                 let point = self.anywhere(start, bounds, KeyedRandom::new(roll));
-                let route = self.route_to(start, point, bounds, query, wariness);
+                let route = self.route_to(start, point, bounds, query, filter);
                 // Anywhere will do.
                 let found = route.outcome == RouteOutcome::Partial;
                 Route {
@@ -75,7 +78,7 @@ impl Planner<'_> {
                 }
             }
             Goal::CoverFrom(threat) => {
-                self.route_nearby(start, bounds, wariness, None, |planner, spot| {
+                self.route_nearby(start, bounds, filter, None, |planner, spot| {
                     let chest = spot + Vec3::Y * (0.75 * planner.mesh.walker.height);
                     let across = (chest - threat).rightward().normalize_or_zero()
                         * (2.0 * planner.mesh.walker.radius);
@@ -86,7 +89,7 @@ impl Planner<'_> {
                 })
             }
             Goal::LowCover { threat, low, high } => {
-                self.route_nearby(start, bounds, wariness, Some(threat), |planner, spot| {
+                self.route_nearby(start, bounds, filter, Some(threat), |planner, spot| {
                     let (head, muzzle) = (spot + Vec3::Y * low, spot + Vec3::Y * high);
                     let across = (threat - head).rightward().normalize_or_zero()
                         * planner.mesh.walker.radius;
@@ -101,7 +104,7 @@ impl Planner<'_> {
                 })
             }
             Goal::Vantage { target, range, height } => {
-                self.route_nearby(start, bounds, wariness, Some(target), |planner, spot| {
+                self.route_nearby(start, bounds, filter, Some(target), |planner, spot| {
                     // The muzzle may be to either side, and the bot will not stop on the very spot.
                     let muzzle = spot + Vec3::Y * height;
                     let across = (target - muzzle).rightward().normalize_or_zero()
@@ -153,7 +156,7 @@ impl Planner<'_> {
         point: Vec3,
         bounds: Option<Aabb>,
         query: &RouteQuery,
-        wariness: Wariness,
+        filter: QueryFilter,
     ) -> Route {
         let mesh = self.mesh;
         let reachable = mesh.reachable_from(start.polygon, query.may_strand);
@@ -164,7 +167,7 @@ impl Planner<'_> {
         let exact = ground.filter(|spot| reachable(spot.polygon) && in_bounds(spot));
         if let Some(goal) =
             exact.and_then(|spot| mesh.nearest_on(spot.polygon, spot.at, bounds).or(exact))
-            && self.search.find(mesh, start, goal, wariness)
+            && self.search.find(mesh, start, goal, filter)
         {
             return mesh.route(self.search, start, goal, RouteOutcome::Complete);
         }
@@ -177,11 +180,11 @@ impl Planner<'_> {
             WIDENING_M.into_iter().find_map(|radius| mesh.nearest(point, radius, bounds, allowed))
         };
         let found = best(&reachable).and_then(|goal| {
-            if self.search.find(mesh, start, goal, wariness) {
+            if self.search.find(mesh, start, goal, filter) {
                 return Some(goal);
             }
             // The only way is by a link that this bot avoids.
-            self.search.flood(mesh, start, wariness, |_, _| false);
+            self.search.flood(mesh, start, filter, |_, _| false);
             best(&|polygon| reachable(polygon) && self.search.reached(polygon).is_some())
         });
         match found {

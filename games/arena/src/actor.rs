@@ -7,8 +7,8 @@ use crate::{
     ActorId, Carried, Command, Error, Presence, Refusals, Stance, View, Weapon,
     attempt::Attempts,
     error::{check, check_point},
-    hands::Hands,
     hull::Hull,
+    inventory::Inventory,
     movement::Mover,
     view::EYE_SHARE,
 };
@@ -92,7 +92,7 @@ pub struct Actor {
     pub(crate) health: f32,
     pub(crate) armour: f32,
     pub(crate) view: View,
-    pub(crate) hands: Hands,
+    pub(crate) inventory: Inventory,
     pub(crate) mover: Mover,
     /// Where the tick's move began, for projectiles that cross its path meanwhile.
     pub(crate) moved_from: Vec3,
@@ -134,7 +134,7 @@ impl Actor {
             health: spec.health,
             armour: spec.armour,
             view: spec.view.possible().unwrap_or_default(),
-            hands: Hands::new(spec.weapons.clone()),
+            inventory: Inventory::new(spec.weapons.clone()),
             mover: Mover::new(physics, spec.floating),
             moved_from: spec.feet,
             command: Command::default(),
@@ -157,7 +157,7 @@ impl Actor {
         self.health = self.spec.health;
         self.armour = self.spec.armour;
         self.view = view.possible().unwrap_or_default();
-        self.hands = Hands::new(self.spec.weapons.clone());
+        self.inventory = Inventory::new(self.spec.weapons.clone());
         self.command = Command::default();
         self.wanted_velocity = Vec3::ZERO;
         self.stance = Stance::default();
@@ -220,31 +220,31 @@ impl Actor {
     }
 
     pub fn in_hand(&self) -> Option<Weapon> {
-        self.hands.in_hand()
+        self.inventory.in_hand()
     }
 
     /// Seconds until the weapon in hand can fire.
     pub fn ready_in_s(&self) -> f32 {
-        self.hands.ready_in_s()
+        self.inventory.ready_in_s()
     }
 
     /// Shots in the magazine of the weapon in hand, if it has one.
     pub fn magazine(&self) -> Option<u32> {
-        self.hands.magazine()
+        self.inventory.magazine()
     }
 
     /// From 0 to 1, if the weapon in hand heats.
     pub fn heat(&self) -> Option<f32> {
-        self.hands.heat()
+        self.inventory.heat()
     }
 
     pub fn is_reloading(&self) -> bool {
-        self.hands.is_reloading()
+        self.inventory.is_reloading()
     }
 
     /// Whether it is aiming down the sights.
     pub fn is_sighted(&self) -> bool {
-        self.hands.sighted
+        self.inventory.sighted
     }
 
     /// Whether its use key is down.
@@ -277,10 +277,10 @@ impl Actor {
         const REFINEMENTS: usize = 24;
         let eye = self.eye();
         let mut view = View::aiming(eye, target);
-        if let Some(traits) = self.in_hand().map(Weapon::traits).filter(|traits| traits.falls) {
+        if let Some(stats) = self.in_hand().map(Weapon::stats).filter(|stats| stats.falls) {
             let mut above = target;
             for _ in 0..REFINEMENTS {
-                let flight_s = view.muzzle(eye).distance(above).min(traits.range) / traits.speed;
+                let flight_s = view.muzzle(eye).distance(above).min(stats.range) / stats.speed;
                 above = target + Vec3::Y * (self.physics.gravity * flight_s * flight_s / 2.0);
                 view = View::aiming(eye, above);
             }

@@ -62,7 +62,7 @@ impl Item {
             Gift::Health(amount) => top_up(&mut actor.health, amount, actor.spec.full_health()),
             Gift::Armour(amount) => top_up(&mut actor.armour, amount, MOST_ARMOUR),
             Gift::Weapon(weapon, shots) | Gift::Ammo(weapon, shots) => {
-                let carried = &mut actor.hands.carried;
+                let carried = &mut actor.inventory.carried;
                 match carried.iter_mut().find(|carried| carried.weapon == weapon) {
                     Some(Carried { ammo: Some(ammo), .. }) => *ammo = ammo.saturating_add(shots),
                     None if matches!(self.gift, Gift::Weapon(..)) => {
@@ -103,7 +103,7 @@ impl Gift {
 impl Weapon {
     /// The shots in one pickup: enough for about five kills.
     pub fn pack(self) -> u32 {
-        (500.0 / self.traits().damage).ceil() as u32
+        (500.0 / self.stats().damage).ceil() as u32
     }
 }
 

@@ -50,7 +50,7 @@ impl From<Weapon> for Carried {
 }
 
 /// What a weapon does, in metres, seconds and radians.
-pub(crate) struct Traits {
+pub(crate) struct WeaponStats {
     pub name: &'static str,
     pub trigger: TriggerKind,
     pub damage: f32,
@@ -71,7 +71,7 @@ pub(crate) struct Traits {
     pub heat: Option<Heat>,
 }
 
-const LASER_RIFLE: Traits = Traits {
+const LASER_RIFLE: WeaponStats = WeaponStats {
     name: "laser_rifle",
     trigger: TriggerKind::Held,
     damage: 8.0,
@@ -90,7 +90,7 @@ const LASER_RIFLE: Traits = Traits {
     heat: None,
 };
 
-const SHARD_RIFLE: Traits = Traits {
+const SHARD_RIFLE: WeaponStats = WeaponStats {
     name: "shard_rifle",
     damage: 10.0,
     range: 30.0,
@@ -99,7 +99,7 @@ const SHARD_RIFLE: Traits = Traits {
     ..LASER_RIFLE
 };
 
-const CANNON: Traits = Traits {
+const CANNON: WeaponStats = WeaponStats {
     name: "cannon",
     damage: 60.0,
     interval_s: 1.0,
@@ -111,7 +111,7 @@ const CANNON: Traits = Traits {
     ..LASER_RIFLE
 };
 
-const MINING_RAM: Traits = Traits {
+const MINING_RAM: WeaponStats = WeaponStats {
     name: "mining_ram",
     trigger: TriggerKind::Charge,
     damage: 100.0,
@@ -120,7 +120,7 @@ const MINING_RAM: Traits = Traits {
     ..LASER_RIFLE
 };
 
-const PISTOL: Traits = Traits {
+const PISTOL: WeaponStats = WeaponStats {
     name: "pistol",
     trigger: TriggerKind::Press,
     damage: 20.0,
@@ -130,7 +130,7 @@ const PISTOL: Traits = Traits {
     ..LASER_RIFLE
 };
 
-const MORTAR: Traits = Traits {
+const MORTAR: WeaponStats = WeaponStats {
     name: "mortar",
     trigger: TriggerKind::Press,
     damage: 70.0,
@@ -144,7 +144,7 @@ const MORTAR: Traits = Traits {
     ..LASER_RIFLE
 };
 
-const MAGAZINE_RIFLE: Traits = Traits {
+const MAGAZINE_RIFLE: WeaponStats = WeaponStats {
     name: "magazine_rifle",
     damage: 20.0,
     range: 100.0,
@@ -160,7 +160,7 @@ const MAGAZINE_RIFLE: Traits = Traits {
     ..LASER_RIFLE
 };
 
-const REPEATER: Traits = Traits {
+const REPEATER: WeaponStats = WeaponStats {
     name: "repeater",
     damage: 14.0,
     spread: 1f32.to_radians(),
@@ -168,7 +168,7 @@ const REPEATER: Traits = Traits {
     ..LASER_RIFLE
 };
 
-const CLAWS: Traits = Traits {
+const CLAWS: WeaponStats = WeaponStats {
     name: "claws",
     damage: 10.0,
     interval_s: 0.5,
@@ -200,15 +200,15 @@ impl Weapon {
     }
 
     pub fn name(self) -> &'static str {
-        self.traits().name
+        self.stats().name
     }
 
     /// The shots in a full magazine, if it has one.
     pub fn magazine_size(self) -> Option<u32> {
-        self.traits().magazine.map(|magazine| magazine.shots)
+        self.stats().magazine.map(|magazine| magazine.shots)
     }
 
-    pub(crate) fn traits(self) -> &'static Traits {
+    pub(crate) fn stats(self) -> &'static WeaponStats {
         match self {
             Self::LaserRifle => &LASER_RIFLE,
             Self::ShardRifle => &SHARD_RIFLE,
@@ -228,29 +228,29 @@ impl Weapon {
     }
 
     pub(crate) fn declaration(self, gravity: f32, convention: Convention) -> pb::Weapon {
-        let traits = self.traits();
-        let charges = traits.trigger == TriggerKind::Charge;
-        let longest_throw = traits.speed * traits.speed / gravity;
-        let range = if traits.falls { longest_throw.min(traits.range) } else { traits.range };
+        let stats = self.stats();
+        let charges = stats.trigger == TriggerKind::Charge;
+        let longest_throw = stats.speed * stats.speed / gravity;
+        let range = if stats.falls { longest_throw.min(stats.range) } else { stats.range };
         pb::Weapon {
             id: self.id(),
-            name: traits.name.to_owned(),
-            trigger: traits.trigger.into(),
-            damage: Some(traits.damage),
-            interval_s: Some(traits.interval_s),
+            name: stats.name.to_owned(),
+            trigger: stats.trigger.into(),
+            damage: Some(stats.damage),
+            interval_s: Some(stats.interval_s),
             range: Some(convention.length(range)),
-            spread: traits.spread,
-            projectile_speed: convention.length(traits.speed),
-            projectile_gravity: if traits.falls { convention.length(gravity) } else { 0.0 },
-            projectile_radius: convention.length(traits.radius),
-            splash_radius: convention.length(traits.splash),
+            spread: stats.spread,
+            projectile_speed: convention.length(stats.speed),
+            projectile_gravity: if stats.falls { convention.length(gravity) } else { 0.0 },
+            projectile_radius: convention.length(stats.radius),
+            splash_radius: convention.length(stats.splash),
             charge_s: charges.then_some(FULL_CHARGE_S),
             overload_s: charges.then_some(OVERLOAD_S),
             switch_s: Some(SWITCH_S),
-            magazine: traits.magazine.map(Into::into),
-            kick: traits.kick.map(Into::into),
-            sights: traits.sights.map(Into::into),
-            heat: traits.heat.map(Into::into),
+            magazine: stats.magazine.map(Into::into),
+            kick: stats.kick.map(Into::into),
+            sights: stats.sights.map(Into::into),
+            heat: stats.heat.map(Into::into),
             ..Default::default()
         }
     }

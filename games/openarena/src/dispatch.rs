@@ -57,9 +57,9 @@ pub fn handle(engine: Engine, command: i32, arguments: [i32; 3]) -> isize {
             result
         }
         command::BOT_FRAME => {
-            let terms =
+            let mode =
                 with_module(engine, |module| (module.is_measured(), module.is_in_lockstep()));
-            let (result, spent) = match terms {
+            let (result, spent) = match mode {
                 Some((true, true)) => engine.game_on_clean_stack(command, arguments),
                 // Real time never repeats, and cleaning the stack would cool the game's caches.
                 Some((true, false)) => {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 
 use crate::{
-    adapter::{console, hands, roster::Roster, session::Session},
+    adapter::{console, controller, roster::Roster, session::Session},
     engine::Engine,
     game::rules::Rules,
     referee::Referee,
@@ -21,7 +21,12 @@ pub struct Module {
 
 impl Module {
     pub fn new(engine: Engine) -> Self {
-        Self { roster: Roster::default(), round: 0, session: None, referee: Referee::hired(engine) }
+        Self {
+            roster: Roster::default(),
+            round: 0,
+            session: None,
+            referee: Referee::from_environment(engine),
+        }
     }
 
     pub fn is_measured(&self) -> bool {
@@ -65,7 +70,7 @@ impl Module {
         self.roster.join_teams(engine);
         match &mut self.session {
             Some(session) => session.drive(engine, &mut self.roster),
-            None => self.roster.slots().for_each(|slot| hands::let_go(engine, slot)),
+            None => self.roster.slots().for_each(|slot| controller::release_keys(engine, slot)),
         }
         if let (Some(referee), Some(began)) = (&mut self.referee, began) {
             referee.cpu.ours += began.elapsed();

@@ -15,12 +15,12 @@ pub(super) struct Physics {
     /// How far from its middle the ground still holds it up, as a share of its radius.
     pub footing: f32,
     /// How far above its feet it can catch a ledge in the air, as a share of its step.
-    pub scramble: f32,
+    pub ledge_grab: f32,
 }
 
 impl Physics {
     pub fn usual(walker: Walker) -> Self {
-        Self { walker, dt: 0.05, footing: 0.6, scramble: 0.2 }
+        Self { walker, dt: 0.05, footing: 0.6, ledge_grab: 0.2 }
     }
 
     /// Falls a little short, on a coarser clock.
@@ -35,8 +35,8 @@ impl Physics {
     }
 
     /// Stays on a ledge for longer, and catches on any that it passes.
-    pub fn clingy(walker: Walker) -> Self {
-        Self { footing: 1.05, scramble: 1.0, ..Self::usual(walker) }
+    pub fn sticky(walker: Walker) -> Self {
+        Self { footing: 1.05, ledge_grab: 1.0, ..Self::usual(walker) }
     }
 
     /// One step towards a wanted velocity. Returns how much speed the walls took.
@@ -62,7 +62,7 @@ impl Physics {
 
     /// The part of the body below the knee meets the ground by [`Self::settle`], not by collision.
     fn knee(&self, airborne: bool) -> f32 {
-        (self.walker.step_height * if airborne { self.scramble } else { 1.0 })
+        (self.walker.step_height * if airborne { self.ledge_grab } else { 1.0 })
             .max(0.05)
             .min(self.walker.height / 2.0)
     }

@@ -104,7 +104,7 @@ impl<'a> World<'a> {
             })
         };
         passes(Physics::usual)
-            .filter(|_| passes(Physics::weak).is_some() && passes(Physics::clingy).is_some())
+            .filter(|_| passes(Physics::weak).is_some() && passes(Physics::sticky).is_some())
     }
 
     pub fn fly(&self, passage: &Passage) -> Flight {
@@ -137,9 +137,9 @@ impl<'a> World<'a> {
             flight.scraped += physics.advance(self.walls, &mut motion, wanted);
             flight.seconds += dt;
             stalled_s = if before.distance(motion.feet) < 0.3 * dt { stalled_s + dt } else { 0.0 };
-            let is_past_hope = passage.spring.is_none()
+            let has_fallen_short = passage.spring.is_none()
                 && motion.feet.y < passage.to.y.min(passage.from.y) - self.walker.height;
-            if is_past_hope || self.hurts(before, motion.feet) {
+            if has_fallen_short || self.hurts(before, motion.feet) {
                 break;
             }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use hindbrain_model::{Flat, LinkKind, Passage, Walker};
 
-use super::linker::{Linker, Nerve};
+use super::linker::{Difficulty, Linker};
 use crate::Spot;
 
 /// Between takeoffs along an edge, and between the places looked at beyond one.
@@ -17,7 +17,7 @@ const EASY_LEAP_S: f32 = 0.65;
 const MAX_LEAP_M: f32 = 16.0;
 
 /// Ground that lies unbroken along a heading.
-struct Shelf {
+struct LandingStrip {
     spots: Vec<Spot>,
     last_step: usize,
 }
@@ -31,9 +31,11 @@ pub(super) fn try_edges(linker: &mut Linker, polygon: u32) {
             let on_edge =
                 linker.mesh.spot_on(polygon, edge.from.lerp(edge.to, (index as f32 + 0.5) / count));
             let takeoff = Spot { at: linker.mesh.just_inside(on_edge), ..on_edge };
-            for &turn in if linker.nerve == Nerve::Easy { &HEADINGS[..1] } else { &HEADINGS } {
-                for shelf in shelves(linker, takeoff.at, edge.outward().turned(turn)) {
-                    try_shelf(linker, takeoff, &shelf);
+            for &turn in
+                if linker.difficulty == Difficulty::Easy { &HEADINGS[..1] } else { &HEADINGS }
+            {
+                for strip in strips(linker, takeoff.at, edge.outward().turned(turn)) {
+                    try_strip(linker, takeoff, &strip);
                 }
             }
         }
@@ -47,7 +49,7 @@ pub(super) fn range(walker: &Walker, jump: bool, height: f32) -> Option<f32> {
     Some(walker.time_to_land(rise, height - 0.1)? * walker.run_speed + 2.0 * walker.radius)
 }
 
-fn shelves(linker: &Linker, takeoff: Vec3, heading: Vec3) -> Vec<Shelf> {
+fn strips(linker: &Linker, takeoff: Vec3, heading: Vec3) -> Vec<LandingStrip> {
     let (walker, walls) = (&linker.world.walker, linker.world.walls);
     let furthest = range(walker, true, -walker.max_drop).unwrap_or(0.0).min(MAX_LEAP_M);
     let clear_for = |height: f32| {
@@ -57,7 +59,7 @@ fn shelves(linker: &Linker, takeoff: Vec3, heading: Vec3) -> Vec<Shelf> {
     let clear = clear_for(walker.height / 2.0).max(clear_for(walker.jump_height + 0.2))
         - 0.5 * walker.radius;
 
-    let mut shelves: Vec<Shelf> = Vec::new();
+    let mut strips: Vec<LandingStrip> = Vec::new();
     for step in 1..=(clear / SCAN_STEP_M) as usize {
         let distance = step as f32 * SCAN_STEP_M;
         let mut is_past_level_ground = false;
@@ -68,17 +70,17 @@ fn shelves(linker: &Linker, takeoff: Vec3, heading: Vec3) -> Vec<Shelf> {
             {
                 continue;
             }
-            let continues = |shelf: &&mut Shelf| {
-                let last = shelf.spots[shelf.spots.len() - 1];
-                shelf.last_step + 1 >= step && (last.at.y - spot.at.y).abs() <= walker.step_height
+            let continues = |strip: &&mut LandingStrip| {
+                let last = strip.spots[strip.spots.len() - 1];
+                strip.last_step + 1 >= step && (last.at.y - spot.at.y).abs() <= walker.step_height
             };
-            match shelves.iter_mut().find(continues) {
-                Some(shelf) => {
-                    shelf.spots.push(spot);
-                    shelf.last_step = step;
-                    is_past_level_ground |= height > -walker.step_height && shelf.spots.len() > 4;
+            match strips.iter_mut().find(continues) {
+                Some(strip) => {
+                    strip.spots.push(spot);
+                    strip.last_step = step;
+                    is_past_level_ground |= height > -walker.step_height && strip.spots.len() > 4;
                 }
-                None => shelves.push(Shelf { spots: vec![spot], last_step: step }),
+                None => strips.push(LandingStrip { spots: vec![spot], last_step: step }),
             }
         }
         // Whatever lies further is better reached from there.
@@ -86,19 +88,19 @@ fn shelves(linker: &Linker, takeoff: Vec3, heading: Vec3) -> Vec<Shelf> {
             break;
         }
     }
-    shelves
+    strips
 }
 
-fn try_shelf(linker: &mut Linker, takeoff: Spot, shelf: &Shelf) {
+fn try_strip(linker: &mut Linker, takeoff: Spot, strip: &LandingStrip) {
     let walker = linker.world.walker;
-    let nearest = shelf.spots[(shelf.spots.len() - 1).min(1)];
-    if linker.is_needless(takeoff, nearest, 2.0 * takeoff.at.distance(nearest.at) + 10.0) {
+    let nearest = strip.spots[(strip.spots.len() - 1).min(1)];
+    if linker.is_redundant(takeoff, nearest, 2.0 * takeoff.at.distance(nearest.at) + 10.0) {
         return;
     }
     // A drop is best taken at an easy run, if there is ground to land on that far out.
     let easy = (0.6 * range(&walker, false, nearest.at.y - takeoff.at.y).unwrap_or(0.0))
         .min(0.45 * walker.run_speed);
-    let inner = &shelf.spots[..shelf.spots.len() - 1];
+    let inner = &strip.spots[..strip.spots.len() - 1];
     let easy = inner.iter().skip(2).rfind(|spot| spot.at.flat_distance(takeoff.at) <= easy);
 
     let attempts = [
@@ -117,7 +119,7 @@ fn try_shelf(linker: &mut Linker, takeoff: Spot, shelf: &Shelf) {
         let Some((passage, start)) = plan(linker, takeoff, landing.at, jump) else { continue };
         // Jumping up a wall means meeting it.
         let is_climb = landing.at.y > takeoff.at.y + walker.step_height / 2.0;
-        let may_scrape = if is_climb || linker.nerve == Nerve::Daring {
+        let may_scrape = if is_climb || linker.difficulty == Difficulty::Hard {
             1.5 * walker.run_speed
         } else {
             0.1 * walker.run_speed
@@ -139,7 +141,9 @@ pub(super) fn plan(
     let (distance, height) = (takeoff.at.flat_distance(aim), aim.y - takeoff.at.y);
     let share = distance / range(walker, jump, height.min(if jump { f32::MAX } else { 0.0 }))?;
     let is_far = distance > EASY_LEAP_S * walker.run_speed + 2.0 * walker.radius || share > 0.9;
-    if share > 1.05 || is_far && linker.nerve == Nerve::Easy || !jump && height > walker.step_height
+    if share > 1.05
+        || is_far && linker.difficulty == Difficulty::Easy
+        || !jump && height > walker.step_height
     {
         return None;
     }

@@ -6,21 +6,21 @@ use glam::Vec3;
 use hindbrain_model::{FIRST_FOUND_LINK, Flat, LinkKind, Passage};
 
 use super::flight::{Flight, World};
-use crate::{NavMesh, Search, Spot, nav::Wariness};
+use crate::{NavMesh, Search, Spot, nav::QueryFilter};
 
 /// Falls longer than this are likely to hurt, and are priced accordingly.
 const PAINLESS_FALL_M: f32 = 7.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Nerve {
+pub(super) enum Difficulty {
     Easy,
-    Daring,
+    Hard,
 }
 
 pub(super) struct Linker<'a> {
     pub mesh: &'a mut NavMesh,
     pub world: &'a World<'a>,
-    pub nerve: Nerve,
+    pub difficulty: Difficulty,
     search: Search,
     /// For each island, those that one link leads to.
     onward: Vec<BTreeSet<u32>>,
@@ -34,17 +34,17 @@ impl<'a> Linker<'a> {
         Self {
             mesh,
             world,
-            nerve: Nerve::Easy,
+            difficulty: Difficulty::Easy,
             search: Search::default(),
             onward,
             within_reach: Vec::new(),
         }
     }
 
-    pub fn start_on(&mut self, island: u32, nerve: Nerve) {
-        self.nerve = nerve;
+    pub fn start_on(&mut self, island: u32, difficulty: Difficulty) {
+        self.difficulty = difficulty;
         self.within_reach.clear();
-        if nerve == Nerve::Daring {
+        if difficulty == Difficulty::Hard {
             self.within_reach.resize(self.onward.len(), false);
             self.extend_reach(island);
         }
@@ -65,10 +65,10 @@ impl<'a> Linker<'a> {
 
     /// Whether there is already a way so good that a link would add little. For an easy link that
     /// is one no longer than `longest`; for a daring one, any at all.
-    pub fn is_needless(&mut self, from: Spot, to: Spot, longest: f32) -> bool {
-        match self.nerve {
-            Nerve::Easy => self.search.find(self.mesh, from, to, Wariness::within(longest)),
-            Nerve::Daring => self.within_reach[self.mesh.island_of(to.polygon) as usize],
+    pub fn is_redundant(&mut self, from: Spot, to: Spot, longest: f32) -> bool {
+        match self.difficulty {
+            Difficulty::Easy => self.search.find(self.mesh, from, to, QueryFilter::within(longest)),
+            Difficulty::Hard => self.within_reach[self.mesh.island_of(to.polygon) as usize],
         }
     }
 
@@ -91,13 +91,13 @@ impl<'a> Linker<'a> {
             LinkKind::Jump => 3.0 + passage.takeoff.flat_distance(passage.to),
             _ => 1.0,
         };
-        let daring = if self.nerve == Nerve::Daring { 15.0 } else { 0.0 };
+        let hard = if self.difficulty == Difficulty::Hard { 15.0 } else { 0.0 };
         let pain = if flight.fall > PAINLESS_FALL_M { 20.0 + 2.0 * flight.fall } else { 0.0 };
         let mut cost = flight.seconds * self.world.walker.run_speed;
         if passage.kind != LinkKind::Teleporter {
             cost = cost.max(passage.from.distance(passage.to));
         }
-        self.add(passage, from, to, cost + risk + daring + pain);
+        self.add(passage, from, to, cost + risk + hard + pain);
     }
 
     pub fn add(&mut self, passage: Passage, from: Spot, to: Spot, cost: f32) {

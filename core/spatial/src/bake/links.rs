@@ -8,9 +8,10 @@ use std::collections::{BTreeSet, VecDeque};
 use hindbrain_model::{Flaw, Level};
 
 use super::{
+    declared,
     flight::World,
-    given, leaps,
-    linker::{Linker, Nerve},
+    leaps,
+    linker::{Difficulty, Linker},
     springs,
 };
 use crate::NavMesh;
@@ -34,20 +35,20 @@ pub(super) fn add_links(
     // Easy work goes on at the front and daring at the back.
     let mut waiting: VecDeque<_> = (0..islands as u32)
         .filter(|&island| reached[island as usize])
-        .map(|island| (island, Nerve::Easy))
+        .map(|island| (island, Difficulty::Easy))
         .collect();
 
     let mut linker = Linker::new(mesh, world);
-    let (entrances, declared) =
-        (springs::entrances(&linker), given::ends(linker.mesh, world, level));
+    let (entrances, declared_ends) =
+        (springs::entrances(&linker), declared::ends(linker.mesh, world, level));
     let mut done = 0;
-    while let Some((island, nerve)) = waiting.pop_front() {
+    while let Some((island, difficulty)) = waiting.pop_front() {
         let first_new = linker.mesh.links.len();
-        linker.start_on(island, nerve);
-        if nerve == Nerve::Easy {
-            waiting.push_back((island, Nerve::Daring));
-            for &(link, from, to) in declared.get(&island).into_iter().flatten() {
-                given::add(&mut linker, link, from, to);
+        linker.start_on(island, difficulty);
+        if difficulty == Difficulty::Easy {
+            waiting.push_back((island, Difficulty::Hard));
+            for &(link, from, to) in declared_ends.get(&island).into_iter().flatten() {
+                declared::add(&mut linker, link, from, to);
             }
         }
         springs::try_entrances(&mut linker, entrances.get(&island).map_or(&[], Vec::as_slice));
@@ -59,7 +60,7 @@ pub(super) fn add_links(
         for link in &linker.mesh.links[first_new..] {
             let island = linker.mesh.island_of(link.to);
             if !std::mem::replace(&mut reached[island as usize], true) {
-                waiting.push_front((island, Nerve::Easy));
+                waiting.push_front((island, Difficulty::Easy));
             }
         }
     }

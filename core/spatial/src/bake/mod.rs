@@ -1,11 +1,11 @@
 //! Making a navmesh and its links for one body.
 
 mod body;
+mod declared;
 mod error;
 mod flight;
-mod given;
+mod grid;
 mod holes;
-mod lattice;
 mod leaps;
 mod linker;
 mod links;

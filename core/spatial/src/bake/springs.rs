@@ -9,7 +9,7 @@ use hindbrain_steering::Motion;
 use super::{
     flight::Flight,
     leaps,
-    linker::{Linker, Nerve},
+    linker::{Difficulty, Linker},
 };
 use crate::Spot;
 
@@ -119,10 +119,10 @@ pub(super) fn try_entrances(linker: &mut Linker, entrances: &[Entrance]) {
             }
             let landings = steered_landings(linker, &launch.thrown).into_iter();
             let wanted: Vec<_> = landings
-                .filter(|&landing| !linker.is_needless(launch.start, landing, 1.5 * flown + 20.0))
+                .filter(|&landing| !linker.is_redundant(launch.start, landing, 1.5 * flown + 20.0))
                 .collect();
             for landing in wanted.into_iter().take(LANDINGS) {
-                if steered < EASY_LANDINGS || linker.nerve == Nerve::Daring {
+                if steered < EASY_LANDINGS || linker.difficulty == Difficulty::Hard {
                     steered += usize::from(launch.try_landing(linker, landing, 1.5 * flown + 20.0));
                 }
             }
@@ -161,7 +161,7 @@ fn launch_from(linker: &Linker, entrance: &Entrance) -> Option<Launch> {
 impl Launch {
     /// Adds the link, unless there is a way no longer than `longest` or it cannot be proved.
     fn try_landing(&self, linker: &mut Linker, landing: Spot, longest: f32) -> bool {
-        if linker.is_needless(self.start, landing, longest) {
+        if linker.is_redundant(self.start, landing, longest) {
             return false;
         }
         // Steer at once, or from when it rises past the landing, or from the top.
@@ -170,7 +170,8 @@ impl Launch {
         let to_level = walker
             .time_to_land(rise, landing.at.y - self.thrown.feet.y)
             .map_or(0.0, |down| 2.0 * to_top - down);
-        let may_scrape = if linker.nerve == Nerve::Easy { walker.run_speed } else { f32::MAX };
+        let may_scrape =
+            if linker.difficulty == Difficulty::Easy { walker.run_speed } else { f32::MAX };
         let proved = [0.15, 0.6 * to_level.max(0.4), to_level.max(0.5), to_top + 0.2]
             .into_iter()
             .find_map(|wait| {
@@ -202,7 +203,7 @@ fn steered_landings(linker: &Linker, thrown: &Motion) -> Vec<Spot> {
                 // A wall may take away speed as well as steering can.
                 let effort = correction.min(offset.length() + 1.0)
                     / (0.5 * walker.air_acceleration * time * time + 1.0);
-                if effort < if linker.nerve == Nerve::Easy { 0.7 } else { 1.0 }
+                if effort < if linker.difficulty == Difficulty::Easy { 0.7 } else { 1.0 }
                     && height > -walker.max_drop
                 {
                     landings.push((effort - 0.02 * height, spot));

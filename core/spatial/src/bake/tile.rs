@@ -10,8 +10,8 @@ use rerecast::{
 };
 
 use super::{
+    grid::{TILE_CELLS, VoxelGrid},
     holes,
-    lattice::{Lattice, TILE_CELLS},
 };
 use crate::nav::{Outline, Patch};
 
@@ -40,25 +40,25 @@ fn cost_of(area: AreaType) -> f32 {
 pub(super) fn bake(
     level: &Level,
     walker: &Walker,
-    lattice: &Lattice,
+    grid: &VoxelGrid,
     tile: IVec2,
     triangles: &[(&Mesh, u32)],
 ) -> Fallible<Vec<Patch>> {
     let bake = || {
-        let mut field = voxelise(walker, lattice, tile, triangles)?;
-        mark_areas(&mut field, level, walker, lattice);
+        let mut field = voxelise(walker, grid, tile, triangles)?;
+        mark_areas(&mut field, level, walker, grid);
         if !field.areas.iter().any(AreaType::is_walkable) {
             return Ok(Vec::new());
         }
         field.build_distance_field();
-        field.build_regions(lattice.border(), MIN_REGION, MERGE_REGION)?;
+        field.build_regions(grid.border(), MIN_REGION, MERGE_REGION)?;
         let [usual, closer @ ..] = OUTLINE_ERRORS;
         let polygons = closer.into_iter().fold(triangulate(&field, usual), |result, error| {
             result.or_else(|_| triangulate(&field, error))
         })?;
         let relief =
-            DetailNavmesh::new(&polygons, &field, 8.0 * lattice.cell, 3.0 * lattice.cell_height)?;
-        Ok(patches(lattice, tile, &polygons, &relief))
+            DetailNavmesh::new(&polygons, &field, 8.0 * grid.cell, 3.0 * grid.cell_height)?;
+        Ok(patches(grid, tile, &polygons, &relief))
     };
     // rerecast indexes by what it finds in the voxels. One odd tile should not lose the level.
     std::panic::catch_unwind(AssertUnwindSafe(bake))
@@ -67,20 +67,19 @@ pub(super) fn bake(
 
 fn voxelise(
     walker: &Walker,
-    lattice: &Lattice,
+    grid: &VoxelGrid,
     tile: IVec2,
     triangles: &[(&Mesh, u32)],
 ) -> Fallible<CompactHeightfield> {
-    let border = i32::from(lattice.border());
+    let border = i32::from(grid.border());
     let aabb = Aabb3d {
-        min: lattice.position(tile, IVec2::splat(-border), 0),
-        max: lattice
+        min: grid.position(tile, IVec2::splat(-border), 0),
+        max: grid
             .position(tile, IVec2::splat(i32::from(TILE_CELLS) + border), 0)
-            .with_y(lattice.bounds.max.y),
+            .with_y(grid.bounds.max.y),
     };
     let mut field =
-        HeightfieldBuilder { aabb, cell_size: lattice.cell, cell_height: lattice.cell_height }
-            .build()?;
+        HeightfieldBuilder { aabb, cell_size: grid.cell, cell_height: grid.cell_height }.build()?;
     let min_upward = libm::cosf(walker.max_slope);
     for &(mesh, index) in triangles {
         let [a, b, c] = mesh.triangles[index as usize].map(Vec3A::from);
@@ -89,14 +88,14 @@ fn voxelise(
             true if mesh.hazard => HAZARD,
             true => area_of(mesh.cost),
         };
-        field.rasterize_triangle([a, b, c], area, lattice.climb)?;
+        field.rasterize_triangle([a, b, c], area, grid.climb)?;
     }
-    field.filter_low_hanging_walkable_obstacles(lattice.climb);
-    field.filter_walkable_low_height_spans(lattice.height);
-    Ok(field.into_compact(lattice.height, lattice.climb)?)
+    field.filter_low_hanging_walkable_obstacles(grid.climb);
+    field.filter_walkable_low_height_spans(grid.height);
+    Ok(field.into_compact(grid.height, grid.climb)?)
 }
 
-fn mark_areas(field: &mut CompactHeightfield, level: &Level, walker: &Walker, lattice: &Lattice) {
+fn mark_areas(field: &mut CompactHeightfield, level: &Level, walker: &Walker, grid: &VoxelGrid) {
     let close = |area: &mut AreaType| *area = AreaType::NOT_WALKABLE;
     field.areas.iter_mut().filter(|area| **area == HAZARD).for_each(close);
     for volume in &level.areas {
@@ -105,9 +104,9 @@ fn mark_areas(field: &mut CompactHeightfield, level: &Level, walker: &Walker, la
             false => area.0 = area.0.max(area_of(volume.cost).0),
         });
     }
-    field.erode_walkable_area(lattice.radius);
+    field.erode_walkable_area(grid.radius);
     // A route must not brush a pad or a teleporter by accident.
-    let margin = Vec3::new(walker.radius + lattice.cell, 0.1, walker.radius + lattice.cell);
+    let margin = Vec3::new(walker.radius + grid.cell, 0.1, walker.radius + grid.cell);
     for trigger in level.links.iter().filter_map(|link| link.trigger) {
         for_ground_in(field, trigger.grown(margin), walker, close);
     }
@@ -145,20 +144,20 @@ fn triangulate(field: &CompactHeightfield, error: f32) -> Fallible<PolygonNavmes
 }
 
 fn patches(
-    lattice: &Lattice,
+    grid: &VoxelGrid,
     tile: IVec2,
     polygons: &PolygonNavmesh,
     relief: &DetailNavmesh,
 ) -> Vec<Patch> {
     let corner = |index: u16| {
         let vertex = polygons.vertices[usize::from(index)];
-        lattice.position(tile, vertex.xz().as_ivec2(), vertex.y)
+        grid.position(tile, vertex.xz().as_ivec2(), vertex.y)
     };
     let patch = |((corners, part), &area): ((_, &rerecast::SubMesh), _)| {
         // rerecast lifts its detail by one cell.
         let point = |index: u8| {
             relief.vertices[part.base_vertex_index as usize + usize::from(index)]
-                - Vec3::Y * lattice.cell_height
+                - Vec3::Y * grid.cell_height
         };
         let triangles =
             &relief.triangles[part.base_triangle_index as usize..][..part.triangle_count as usize];

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::{
     error::BakeError,
-    lattice::{Lattice, TILE_CELLS},
+    grid::{TILE_CELLS, VoxelGrid},
     tile,
 };
 use crate::nav::Patch;
@@ -28,14 +28,14 @@ pub(super) fn find_ground(
     flaws: &mut Vec<Flaw>,
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<Vec<Patch>, BakeError> {
-    let lattice = Lattice::new(walker, bounds);
+    let grid = VoxelGrid::new(walker, bounds);
     let solid = || level.meshes.iter().filter(|mesh| mesh.blocks_movement);
-    check_surface(solid(), lattice.cell)?;
-    if lattice.cell > walker.radius.max(0.05) * 0.75 {
+    check_surface(solid(), grid.cell)?;
+    if grid.cell > walker.radius.max(0.05) * 0.75 {
         let text = format!(
             "the level is so wide that it is baked in cells of {:.2} m, which may close narrow doorways; check its \
              scale, leave out distant scenery, or supply a navmesh",
-            lattice.cell
+            grid.cell
         );
         flaws.push(Flaw { text, place: None });
     }
@@ -43,15 +43,14 @@ pub(super) fn find_ground(
     let mut tiles = BTreeMap::<_, Vec<(&Mesh, u32)>>::new();
     for mesh in solid() {
         for (index, &triangle) in (0..).zip(&mesh.triangles) {
-            lattice
-                .tiles_under(Aabb::of(triangle))
+            grid.tiles_under(Aabb::of(triangle))
                 .for_each(|tile| tiles.entry(tile).or_default().push((mesh, index)));
         }
     }
     let (done, total) = (AtomicUsize::new(0), tiles.len());
     let bake_tile = |((z, x), triangles): ((i32, i32), Vec<_>)| {
         let tile = IVec2::new(x, z);
-        let patches = tile::bake(level, walker, &lattice, tile, &triangles);
+        let patches = tile::bake(level, walker, &grid, tile, &triangles);
         progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / total as f32);
         (tile, patches)
     };
@@ -66,7 +65,7 @@ pub(super) fn find_ground(
                 text: format!(
                     "some ground could not be baked ({cause}); simplify the geometry there"
                 ),
-                place: Some(lattice.position(tile, IVec2::splat(i32::from(TILE_CELLS) / 2), 0)),
+                place: Some(grid.position(tile, IVec2::splat(i32::from(TILE_CELLS) / 2), 0)),
             }),
         }
     }

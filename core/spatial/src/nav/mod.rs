@@ -24,8 +24,8 @@ pub use locate::Spot;
 pub(crate) use outline::Outline;
 use portals::Portal;
 use reach::Reach;
+pub(crate) use search::QueryFilter;
 pub use search::Search;
-pub(crate) use search::Wariness;
 
 pub(crate) const NO_POLYGON: u32 = u32::MAX;
 

@@ -45,13 +45,13 @@ pub(super) enum Step {
 
 /// What one search keeps away from.
 #[derive(Clone, Copy)]
-pub(crate) struct Wariness<'a> {
+pub(crate) struct QueryFilter<'a> {
     pub max_length: f32,
     pub links: &'a [LinkId],
     pub places: &'a [Vec3],
 }
 
-impl Wariness<'_> {
+impl QueryFilter<'_> {
     pub fn within(max_length: f32) -> Self {
         Self { max_length, links: &[], places: &[] }
     }
@@ -103,7 +103,7 @@ impl Search {
         mesh: &NavMesh,
         start: Spot,
         goal: Spot,
-        wariness: Wariness,
+        filter: QueryFilter,
     ) -> bool {
         let estimate = Estimate::new(mesh, start.at, goal.at);
         self.restart(mesh.polygons.len());
@@ -113,7 +113,7 @@ impl Search {
             self.nodes[polygon as usize] =
                 Node { generation: self.generation, cost: f32::INFINITY, ..Node::default() };
         }
-        self.run(mesh, start, Some(&estimate), wariness, |polygon, _| polygon == goal.polygon)
+        self.run(mesh, start, Some(&estimate), filter, |polygon, _| polygon == goal.polygon)
     }
 
     /// Visits polygons from the nearest outwards, until `visit` says to stop.
@@ -121,11 +121,11 @@ impl Search {
         &mut self,
         mesh: &NavMesh,
         start: Spot,
-        wariness: Wariness,
+        filter: QueryFilter,
         visit: impl FnMut(u32, &Node) -> bool,
     ) {
         self.restart(mesh.polygons.len());
-        self.run(mesh, start, None, wariness, visit);
+        self.run(mesh, start, None, filter, visit);
     }
 
     /// How the last search got to a polygon, if it did. Only a flood enters every dead end.
@@ -140,7 +140,7 @@ impl Search {
         mesh: &NavMesh,
         start: Spot,
         estimate: Option<&Estimate>,
-        wariness: Wariness,
+        filter: QueryFilter,
         mut visit: impl FnMut(u32, &Node) -> bool,
     ) -> bool {
         let Self { nodes, generation, open, .. } = self;
@@ -159,7 +159,7 @@ impl Search {
             // `exit` is where this polygon is left; `extra` is the cost from there to `at`.
             let onward = |known: &Node, exit: Vec3, at: Vec3, extra: f32, step: Step| {
                 let walked = here.at.distance(exit);
-                let cost = here.cost + walked * ground.cost + extra + wariness.toll(here.at, exit);
+                let cost = here.cost + walked * ground.cost + extra + filter.toll(here.at, exit);
                 let (length, left) = (
                     here.length + walked + extra,
                     estimate.map_or(0.0, |estimate| estimate.from(at)),
@@ -167,7 +167,7 @@ impl Search {
                 let is_better = (known.generation != generation) | (cost < known.cost);
                 let node =
                     Node { generation, closed: false, at, cost, length, parent: polygon, step };
-                (is_better & (length + left <= wariness.max_length)).then_some((node, cost + left))
+                (is_better & (length + left <= filter.max_length)).then_some((node, cost + left))
             };
             for (index, portal) in ground.portals.clone().zip(mesh.portals_of(polygon)) {
                 let next = portal.neighbour;
@@ -187,7 +187,7 @@ impl Search {
                 let (known, passage) = (&mut nodes[link.to as usize], &link.passage);
                 let is_closed = known.generation == generation && known.closed;
                 if !is_closed
-                    && !wariness.links.contains(&passage.id)
+                    && !filter.links.contains(&passage.id)
                     && let Some((node, priority)) =
                         onward(known, passage.from, passage.to, link.cost, Step::Link(index))
                 {

@@ -45,14 +45,13 @@ impl Bundle {
 /// A facet and the rays that it blocks. The greatest is the likeliest to block them again: the one
 /// that blocks most of those that matter, and of those the largest.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Merit(u64);
+struct BlockerRank(u64);
 
-impl Merit {
+impl BlockerRank {
     #[inline(always)]
     fn new(facet: usize, blocked: u8) -> Self {
-        let merit =
-            u64::from(blocked.count_ones()) << 40 | (facet as u64) << 8 | u64::from(blocked);
-        Self(std::hint::select_unpredictable(blocked == 0, 0, merit))
+        let rank = u64::from(blocked.count_ones()) << 40 | (facet as u64) << 8 | u64::from(blocked);
+        Self(std::hint::select_unpredictable(blocked == 0, 0, rank))
     }
 
     fn facet(self) -> u32 {
@@ -99,7 +98,8 @@ impl Bvh {
     fn walk_with<S: Simd>(&self, simd: S, bundles: &mut [Bundle]) {
         let mut walk = Walk::<640, FACETS_AT_ONCE>::new();
         let mut beams = SmallVec::<[Beam; MAX_BEAMS]>::new();
-        let (mut owners, mut merits) = ([0_u8; MAX_BEAMS], [[Merit::default(); 2]; MAX_BEAMS]);
+        let (mut owners, mut merits) =
+            ([0_u8; MAX_BEAMS], [[BlockerRank::default(); 2]; MAX_BEAMS]);
         for index in Shortlist::of(bundles, |bundle| bundle.clear.any()) {
             owners[beams.len()] = index as u8;
             walk.start(beams.len());
@@ -115,15 +115,15 @@ impl Bvh {
                 *blocked = self.facets[visit.index()].blocks(simd, bundle);
                 bundle.clear.0 &= !*blocked;
                 let [best, _] = &mut merits[visit.beam()];
-                *best = Merit::new(visit.index(), *blocked).max(*best);
+                *best = BlockerRank::new(visit.index(), *blocked).max(*best);
             }
             for (visit, blocked) in visits.zip(&all_blocked) {
                 let [best, second] = &mut merits[visit.beam()];
-                *second = Merit::new(visit.index(), blocked & !best.blocked()).max(*second);
+                *second = BlockerRank::new(visit.index(), blocked & !best.blocked()).max(*second);
             }
             for ((beam, owner), merits) in beams.iter_mut().zip(owners).zip(&merits) {
                 let bundle = &mut bundles[usize::from(owner)];
-                bundle.blockers = merits.map(Merit::facet);
+                bundle.blockers = merits.map(BlockerRank::facet);
                 beam.end_if(!bundle.clear.any());
             }
         }

@@ -5,7 +5,9 @@ use hindbrain_model::{
 };
 
 use super::{cluttered, cuboid, level_of};
-use crate::{BakeError, Closures, NavMesh, Obstacles, Planner, Scene, Search, bake, nav::Wariness};
+use crate::{
+    BakeError, Closures, NavMesh, Obstacles, Planner, Scene, Search, bake, nav::QueryFilter,
+};
 
 struct Ground {
     scene: Scene,
@@ -235,7 +237,7 @@ fn a_level_with_nowhere_to_stand_says_so() {
 fn a_search_that_skips_dead_ends_finds_all_that_a_flood_does() {
     let Ground { mesh, .. } = Ground::new(&cluttered(6));
     let (mut flood, mut search, fearless) =
-        (Search::default(), Search::default(), Wariness::within(f32::MAX));
+        (Search::default(), Search::default(), QueryFilter::within(f32::MAX));
     let polygons = || (0..mesh.polygon_count() as u32).map(|polygon| mesh.centre_of(polygon));
     for start in polygons().step_by(23) {
         flood.flood(&mesh, start, fearless, |_, _| false);

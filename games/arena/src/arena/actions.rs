@@ -13,7 +13,9 @@ impl Arena {
             let command = actor.command;
             actor.using = command.using;
             if command.reload {
-                self.attempt(index, Attempt::Reload, |arena| arena.actors[index].hands.reload());
+                self.attempt(index, Attempt::Reload, |arena| {
+                    arena.actors[index].inventory.reload()
+                });
             }
             if command.use_press {
                 self.attempt(index, Attempt::Use, |_| true);

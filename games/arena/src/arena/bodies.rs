@@ -2,11 +2,11 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Arena, declare::Noise, harm::Blow};
+use super::{Arena, declare::Noise, harm::Hit};
 use crate::{
     Event, EventKind,
     hull::Hull,
-    movement::{Journey, Scene},
+    movement::{MoveResult, Scene},
 };
 
 const HAZARD_DAMAGE_PER_S: f32 = 100.0;
@@ -32,10 +32,10 @@ impl Arena {
             actor.wanted_velocity = wanted.unwrap_or_default();
             actor.moved_from = actor.feet();
             actor.stance = command.stance;
-            let share = actor.stance.speed() * actor.hands.speed_share();
+            let share = actor.stance.speed() * actor.inventory.speed_share();
             actor.mover.set_top_speed(actor.physics.run_speed * share);
-            let journey = actor.mover.travel(wanted, command.jump, dt, &scene);
-            self.conclude(index, &journey);
+            let result = actor.mover.travel(wanted, command.jump, dt, &scene);
+            self.conclude(index, &result);
             if !command.quiet {
                 self.tread(index);
             }
@@ -56,25 +56,25 @@ impl Arena {
         );
     }
 
-    fn conclude(&mut self, index: usize, journey: &Journey) {
+    fn conclude(&mut self, index: usize, result: &MoveResult) {
         let actor = &mut self.actors[index];
-        actor.walked_m += f64::from(journey.walked_m);
-        if journey.teleported {
+        actor.walked_m += f64::from(result.walked_m);
+        if result.teleported {
             actor.teleports = actor.teleports.wrapping_add(1);
             actor.moved_from = actor.feet();
         }
         let (by, fell_out) = (actor.id(), actor.feet().y < self.stage.fatal_y);
-        if journey.jumped {
+        if result.jumped {
             self.record(EventKind::Jump { by });
         }
-        if let Some(link) = journey.link {
+        if let Some(link) = result.link {
             self.record(EventKind::Link { by, link });
         }
         if fell_out {
-            self.kill(index, &Blow::default());
-        } else if journey.touched_hazard {
+            self.kill(index, &Hit::default());
+        } else if result.touched_hazard {
             let damage = HAZARD_DAMAGE_PER_S * self.tick_s();
-            self.hurt(index, &Blow { damage, ..Default::default() });
+            self.hurt(index, &Hit { damage, ..Default::default() });
         }
     }
 

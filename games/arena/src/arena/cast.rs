@@ -3,7 +3,7 @@
 use glam::Vec3;
 use hindbrain_sdk::pb;
 
-use super::{Arena, FIRST_PROJECTILE_ID, harm::Blow};
+use super::{Arena, FIRST_PROJECTILE_ID, harm::Hit};
 use crate::{
     Actor, ActorId, ActorSpec, Command, Error, EventKind, Order, Presence, Stance, View,
     error::check_point,
@@ -140,7 +140,7 @@ impl Arena {
         if health > 0.0 {
             self.actors[index].health = health.min(f32::MAX);
         } else {
-            self.kill(index, &Blow::default());
+            self.kill(index, &Hit::default());
         }
     }
 

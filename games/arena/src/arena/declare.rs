@@ -44,7 +44,7 @@ impl Declarer {
         declarer.body_kind(physics, &ActorSpec::default());
         for weapon in Weapon::ALL {
             declarer.pending.weapons.push(weapon.declaration(physics.gravity, convention));
-            if weapon.traits().visible {
+            if weapon.stats().visible {
                 let shell = Nature::Projectile(pb::Projectile { weapon: weapon.id() });
                 declarer.add_kind(weapon.shell_kind(), format!("{}_shell", weapon.name()), shell);
             }

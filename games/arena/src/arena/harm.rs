@@ -8,7 +8,7 @@ use crate::{ActorId, EventKind, Weapon};
 
 /// One cause of damage. The default is the level itself.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Blow {
+pub(super) struct Hit {
     pub by: Option<ActorId>,
     pub weapon: Option<Weapon>,
     pub shot: Option<u64>,
@@ -19,17 +19,17 @@ pub(super) struct Blow {
 
 impl Arena {
     /// Armour is lost first, point for point.
-    pub(super) fn hurt(&mut self, victim: usize, blow: &Blow) {
+    pub(super) fn hurt(&mut self, victim: usize, hit: &Hit) {
         let actor = &mut self.actors[victim];
-        let is_shielded = actor.spec.presence.untargetable && blow.weapon.is_some();
-        if !actor.is_alive() || is_shielded || blow.damage <= 0.0 {
+        let is_shielded = actor.spec.presence.untargetable && hit.weapon.is_some();
+        if !actor.is_alive() || is_shielded || hit.damage <= 0.0 {
             return;
         }
-        let absorbed = blow.damage.min(actor.armour);
+        let absorbed = hit.damage.min(actor.armour);
         actor.armour -= absorbed;
-        actor.health -= blow.damage - absorbed;
+        actor.health -= hit.damage - absorbed;
         let (on, fatal) = (actor.id(), actor.health <= 0.0);
-        let Blow { by, weapon, shot, damage, came_from } = *blow;
+        let Hit { by, weapon, shot, damage, came_from } = *hit;
         self.record(EventKind::Hit { by, on, damage, weapon, shot });
         self.damage.push(pb::Damage {
             victim: on,
@@ -39,16 +39,16 @@ impl Arena {
             ..Default::default()
         });
         if fatal {
-            self.kill(victim, blow);
+            self.kill(victim, hit);
         }
     }
 
-    pub(super) fn kill(&mut self, victim: usize, blow: &Blow) {
+    pub(super) fn kill(&mut self, victim: usize, hit: &Hit) {
         let now = self.time_s();
         let actor = &mut self.actors[victim];
         actor.health = 0.0;
         actor.died_at_s = Some(now);
         let on = actor.id();
-        self.record(EventKind::Death { by: blow.by, on, weapon: blow.weapon });
+        self.record(EventKind::Death { by: hit.by, on, weapon: hit.weapon });
     }
 }

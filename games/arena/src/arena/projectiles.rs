@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Arena, declare::Noise, harm::Blow};
+use super::{Arena, declare::Noise, harm::Hit};
 use crate::{Actor, ActorId, Weapon, hull::Hull};
 
 /// An arc is followed in straight pieces this long, which stray from it by a few millimetres.
@@ -35,9 +35,9 @@ impl Arena {
             self.land(projectile, None, 0.0);
             return false;
         }
-        let (traits, dt) = (projectile.weapon.traits(), self.tick_s());
-        let gravity = if traits.falls { Vec3::NEG_Y * self.physics.gravity } else { Vec3::ZERO };
-        let chords = if traits.falls { (dt / LONGEST_CHORD_S).ceil() } else { 1.0 };
+        let (stats, dt) = (projectile.weapon.stats(), self.tick_s());
+        let gravity = if stats.falls { Vec3::NEG_Y * self.physics.gravity } else { Vec3::ZERO };
+        let chords = if stats.falls { (dt / LONGEST_CHORD_S).ceil() } else { 1.0 };
         for chord in 0..chords as u32 {
             let seconds = (dt / chords).min(projectile.flight_left_s);
             let travel = (projectile.velocity + gravity * (seconds / 2.0)) * seconds;
@@ -66,7 +66,7 @@ impl Arena {
         start: f32,
         span: f32,
     ) -> Option<(f32, Option<usize>)> {
-        let (from, radius) = (projectile.position, projectile.weapon.traits().radius);
+        let (from, radius) = (projectile.position, projectile.weapon.stats().radius);
         let mut first = self.first_cover(from, travel, radius).map(|share| (share, None));
         for (index, actor) in self.actors.iter().enumerate() {
             // Measuring against the moving body gives the same hits at any tick rate.
@@ -84,29 +84,29 @@ impl Arena {
 
     /// Ends a flight at `moment`, a share of the tick. Whoever was struck takes the full damage.
     fn land(&mut self, projectile: &Projectile, struck: Option<usize>, moment: f32) {
-        let (traits, at) = (projectile.weapon.traits(), projectile.position);
-        let direct = Blow {
+        let (stats, at) = (projectile.weapon.stats(), projectile.position);
+        let direct = Hit {
             by: Some(projectile.by),
             weapon: Some(projectile.weapon),
             shot: Some(projectile.shot),
-            damage: traits.damage,
+            damage: stats.damage,
             came_from: Some(-projectile.velocity.normalize_or(Vec3::NEG_Y)),
         };
         if let Some(victim) = struck {
             self.hurt(victim, &direct);
         }
-        if traits.splash == 0.0 {
+        if stats.splash == 0.0 {
             return;
         }
         self.sound(Noise::Explosion, at, projectile.by, None);
         for index in (0..self.actors.len()).filter(|&index| Some(index) != struck) {
             let hull = hull_during(&self.actors[index], moment);
             let nearest = hull.nearest(at);
-            let strength = 1.0 - nearest.distance(at) / traits.splash;
+            let strength = 1.0 - nearest.distance(at) / stats.splash;
             let exposed = |point: Vec3| self.first_cover(at, point - at, 0.0).is_none();
             if strength > 0.0 && (exposed(nearest) || exposed(hull.middle())) {
                 let came_from = Some((at - hull.middle()).normalize_or(Vec3::NEG_Y));
-                self.hurt(index, &Blow { damage: traits.damage * strength, came_from, ..direct });
+                self.hurt(index, &Hit { damage: stats.damage * strength, came_from, ..direct });
             }
         }
     }

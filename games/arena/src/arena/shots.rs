@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::{Arena, declare::Noise, harm::Blow, projectiles::Projectile};
-use crate::{EventKind, View, Weapon, hands::Stray, weapon::OVERLOAD_DAMAGE};
+use super::{Arena, declare::Noise, harm::Hit, projectiles::Projectile};
+use crate::{EventKind, View, Weapon, inventory::Inaccuracy, weapon::OVERLOAD_DAMAGE};
 
 const WEAK_SPOT_RADIUS_M: f32 = 0.2;
 const WEAK_SPOT_DAMAGE: f32 = 2.0;
@@ -17,54 +17,60 @@ impl Arena {
         let mut discharges = Vec::new();
         for (index, actor) in self.actors.iter_mut().enumerate().filter(|(_, it)| it.is_alive()) {
             if let Some(weapon) = actor.command.weapon.filter(|_| !actor.spec.stuck_weapon) {
-                actor.hands.select(weapon);
+                actor.inventory.select(weapon);
             }
-            let discharge = actor.hands.work(&actor.command, dt);
+            let discharge = actor.inventory.work(&actor.command, dt);
             if !discharge.shots.is_empty() || discharge.overloaded {
                 discharges.extend(actor.in_hand().map(|weapon| (index, weapon, discharge)));
             }
         }
         for (shooter, weapon, discharge) in discharges {
-            for stray in discharge.shots {
-                self.shoot(shooter, weapon, stray, discharge.charge);
+            for inaccuracy in discharge.shots {
+                self.shoot(shooter, weapon, inaccuracy, discharge.charge);
             }
             if discharge.overheated {
                 self.record(EventKind::Overheat { by: self.actors[shooter].id() });
             }
             if discharge.overloaded {
                 let holder = &self.actors[shooter];
-                let blow = Blow {
+                let hit = Hit {
                     by: Some(holder.id()),
                     weapon: Some(weapon),
                     shot: None,
                     damage: OVERLOAD_DAMAGE,
                     came_from: Some(holder.view.direction()),
                 };
-                self.hurt(shooter, &blow);
+                self.hurt(shooter, &hit);
             }
         }
     }
 
-    fn shoot(&mut self, shooter: usize, weapon: Weapon, stray: Stray, charge: Option<f32>) {
+    fn shoot(
+        &mut self,
+        shooter: usize,
+        weapon: Weapon,
+        inaccuracy: Inaccuracy,
+        charge: Option<f32>,
+    ) {
         /// Keeps the sound or blast of a muzzle that is pushed into a wall on the shooter's side.
         const SHORT_OF_WALL: f32 = 0.9;
-        let (actor, traits) = (&self.actors[shooter], weapon.traits());
+        let (actor, stats) = (&self.actors[shooter], weapon.stats());
         let (by, team, eye, view) = (actor.id(), actor.spec.team, actor.eye(), actor.view);
         let from = view.muzzle(eye);
-        let kicked = View { elevation: view.elevation + stray.recoil, ..view };
-        let direction = self.scatter(kicked.direction(), stray.spread);
+        let kicked = View { elevation: view.elevation + inaccuracy.recoil, ..view };
+        let direction = self.scatter(kicked.direction(), inaccuracy.spread);
         let wall = self.first_cover(eye, from - eye, 0.0);
         let clear_muzzle = wall.map_or(from, |share| eye.lerp(from, share * SHORT_OF_WALL));
         self.shots_fired += 1;
         let shot = self.shots_fired;
-        let noise = if traits.suppressed { Noise::SuppressedShot } else { Noise::Shot };
+        let noise = if stats.suppressed { Noise::SuppressedShot } else { Noise::Shot };
         self.sound(noise, clear_muzzle, by, Some(direction));
 
         let (impact, victim) = match wall {
-            _ if traits.speed > 0.0 => (None, None),
+            _ if stats.speed > 0.0 => (None, None),
             Some(share) => (Some(eye.lerp(from, share)), None),
             None => {
-                let (impact, victim) = self.trace(shooter, from, direction * traits.range);
+                let (impact, victim) = self.trace(shooter, from, direction * stats.range);
                 (Some(impact), victim)
             }
         };
@@ -73,24 +79,24 @@ impl Arena {
             let miss = self.actors[victim].aim_point().map(|spot| (spot - from).cross(direction));
             let is_on_weak_spot = miss.is_some_and(|miss| miss.length() <= WEAK_SPOT_RADIUS_M);
             let bonus = if is_on_weak_spot { WEAK_SPOT_DAMAGE } else { 1.0 };
-            let blow = Blow {
+            let hit = Hit {
                 by: Some(by),
                 weapon: Some(weapon),
                 shot: Some(shot),
-                damage: traits.damage * charge.unwrap_or(1.0) * bonus,
+                damage: stats.damage * charge.unwrap_or(1.0) * bonus,
                 came_from: Some(-direction),
             };
-            self.hurt(victim, &blow);
+            self.hurt(victim, &hit);
         }
-        if traits.speed > 0.0 {
+        if stats.speed > 0.0 {
             self.projectiles.push(Projectile {
                 weapon,
                 by,
                 team,
                 shot,
                 position: clear_muzzle,
-                velocity: direction * traits.speed,
-                flight_left_s: traits.range / traits.speed,
+                velocity: direction * stats.speed,
+                flight_left_s: stats.range / stats.speed,
                 fouled: wall.is_some(),
             });
         }

@@ -11,7 +11,7 @@ impl Arena {
     pub fn tick(&self) -> pb::Tick {
         let (now, convention) = (self.time_s(), self.stage.convention);
         let living = self.actors.iter().filter(|actor| actor.is_alive());
-        let visible = self.projectiles.iter().filter(|shell| shell.weapon.traits().visible);
+        let visible = self.projectiles.iter().filter(|shell| shell.weapon.stats().visible);
         let shells = visible.map(|shell| pb::Entity {
             id: FIRST_PROJECTILE_ID + shell.shot,
             kind: shell.weapon.shell_kind(),
@@ -78,11 +78,11 @@ impl Arena {
 }
 
 fn own_state(actor: &Actor) -> pb::OwnState {
-    let hands = &actor.hands;
-    let carried = hands.carried.iter();
-    let charges = |weapon: &Weapon| weapon.traits().trigger == pb::TriggerKind::Charge;
-    let (stray, usual_spread) =
-        (hands.stray(), hands.in_hand().map_or(0.0, |it| it.traits().spread));
+    let inventory = &actor.inventory;
+    let carried = inventory.carried.iter();
+    let charges = |weapon: &Weapon| weapon.stats().trigger == pb::TriggerKind::Charge;
+    let (inaccuracy, usual_spread) =
+        (inventory.inaccuracy(), inventory.in_hand().map_or(0.0, |it| it.stats().spread));
     pb::OwnState {
         health: Some(actor.health).filter(|&health| health != actor.spec.full_health()),
         armour: actor.armour,
@@ -94,14 +94,14 @@ fn own_state(actor: &Actor) -> pb::OwnState {
                 magazine: carried.magazine,
             })
             .collect(),
-        in_hand: hands.in_hand().map(Weapon::id),
-        ready_in_s: hands.ready_in_s(),
-        charged_s: hands.in_hand().filter(charges).map(|_| hands.charged_s),
+        in_hand: inventory.in_hand().map(Weapon::id),
+        ready_in_s: inventory.ready_in_s(),
+        charged_s: inventory.in_hand().filter(charges).map(|_| inventory.charged_s),
         piloted: actor.piloted,
-        reloading: hands.is_reloading(),
-        heat: hands.heat().unwrap_or(0.0),
-        spread: Some(stray.spread).filter(|&spread| spread != usual_spread),
-        recoil_elevation: stray.recoil,
+        reloading: inventory.is_reloading(),
+        heat: inventory.heat().unwrap_or(0.0),
+        spread: Some(inaccuracy.spread).filter(|&spread| spread != usual_spread),
+        recoil_elevation: inaccuracy.recoil,
         outcomes: actor.attempts.outcomes(),
         ..Default::default()
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Footing, Mover, STEEPEST_RISE, STRIDE, Scene, facet::Ground};
+use super::{Footing, MAX_SUBSTEP, Mover, STEEPEST_RISE, Scene, facet::Ground};
 use crate::hull::Hull;
 
 /// How far the soles reach, as a share of the radius.
@@ -170,7 +170,7 @@ impl Mover {
     /// How far the feet follow the ground up or down. A slope rises more than a step under a wide
     /// body, and must not be taken for a wall.
     fn reach(&self) -> f32 {
-        let (radius, step) = (self.physics.radius * (1.0 + STRIDE), self.physics.step_height);
+        let (radius, step) = (self.physics.radius * (1.0 + MAX_SUBSTEP), self.physics.step_height);
         let wide = radius * STEEPEST_RISE > step;
         let slope =
             if wide { radius * self.nearby.steepest(Hull { radius, ..self.hull() }) } else { 0.0 };

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use hindbrain_level::{Link, Passage};
 
-use super::{Footing, Journey, Mover, Scene, TOP_SPEED};
+use super::{Footing, MoveResult, Mover, Scene, TOP_SPEED};
 
 pub(super) const LIFT_SPEED: f32 = 4.0;
 const LIFT_RADIUS_M: f32 = 1.2;
@@ -17,7 +17,7 @@ const CLIMBING_SPEED: f32 = 0.1;
 
 impl Mover {
     /// Lets go of a link that the body has left, and sets off any that it has reached.
-    pub(super) fn use_links(&mut self, wanted: Vec3, scene: &Scene, journey: &mut Journey) {
+    pub(super) fn use_links(&mut self, wanted: Vec3, scene: &Scene, result: &mut MoveResult) {
         match self.footing {
             Footing::Ladder { from, to } if !self.is_at_ladder(from, to) => {
                 self.footing = Footing::Air;
@@ -40,14 +40,14 @@ impl Mover {
                 self.place(to, velocity, scene);
                 // Arriving inside another teleporter must not send the body straight back.
                 self.touching = self.reached_link(Vec3::ZERO, scene).map(|link| link.id);
-                journey.teleported = true;
+                result.teleported = true;
             }
             Passage::Teleporter { .. } => {}
             Passage::Lift { from, to } => self.footing = Footing::Lift { from, to },
             Passage::Ladder { from, to } => self.footing = Footing::Ladder { from, to },
         }
         if fresh {
-            journey.link = Some(link.id);
+            result.link = Some(link.id);
         }
     }
 

@@ -19,7 +19,7 @@ use crate::{Stage, fixtures::Fixtures, hull::Hull};
 const STEEPEST_RISE: f32 = 1.037;
 const LONGEST_SUBSTEP_S: f32 = 0.026;
 /// The furthest that a substep goes, as a share of the radius.
-const STRIDE: f32 = 0.44;
+const MAX_SUBSTEP: f32 = 0.44;
 const TOP_SPEED: f32 = 150.0;
 
 /// What a body moves among.
@@ -32,7 +32,7 @@ pub(crate) struct Scene<'a> {
 
 /// What happened on the way.
 #[derive(Default)]
-pub(crate) struct Journey {
+pub(crate) struct MoveResult {
     pub walked_m: f32,
     pub jumped: bool,
     pub teleported: bool,
@@ -121,28 +121,34 @@ impl Mover {
     }
 
     /// Moves for `dt` seconds, trying to reach the velocity `wanted`.
-    pub fn travel(&mut self, wanted: Option<Vec3>, jump: bool, dt: f32, scene: &Scene) -> Journey {
-        let mut journey = Journey::default();
+    pub fn travel(
+        &mut self,
+        wanted: Option<Vec3>,
+        jump: bool,
+        dt: f32,
+        scene: &Scene,
+    ) -> MoveResult {
+        let mut result = MoveResult::default();
         if jump && !self.is_airborne() && self.physics.jump_height > 0.0 {
             self.velocity.y = (2.0 * self.physics.gravity * self.physics.jump_height).sqrt();
             self.footing = Footing::Air;
-            journey.jumped = true;
+            result.jumped = true;
         }
         let mut left = dt;
-        while left > 0.0 && !journey.teleported {
-            self.use_links(wanted.unwrap_or_default(), scene, &mut journey);
-            journey.touched_hazard |= self.is_in_hazard(scene.stage);
-            if journey.teleported || self.is_resting(wanted, scene) {
+        while left > 0.0 && !result.teleported {
+            self.use_links(wanted.unwrap_or_default(), scene, &mut result);
+            result.touched_hazard |= self.is_in_hazard(scene.stage);
+            if result.teleported || self.is_resting(wanted, scene) {
                 break;
             }
             let substep = left / (left / self.longest_substep()).ceil();
             let before = self.feet;
             self.substep(wanted, substep, scene);
-            journey.walked_m += self.feet.xz().distance(before.xz());
+            result.walked_m += self.feet.xz().distance(before.xz());
             self.rested_with = (self.feet == before).then_some(scene.fixtures.revision);
             left -= substep;
         }
-        journey
+        result
     }
 
     pub fn is_in_hazard(&self, stage: &Stage) -> bool {
@@ -169,7 +175,7 @@ impl Mover {
         };
         let gained = (self.physics.acceleration * LONGEST_SUBSTEP_S).min(self.physics.run_speed);
         let speed = self.velocity.length().max(sudden) + gained;
-        (self.physics.radius * STRIDE / speed).min(LONGEST_SUBSTEP_S)
+        (self.physics.radius * MAX_SUBSTEP / speed).min(LONGEST_SUBSTEP_S)
     }
 
     fn substep(&mut self, wanted: Option<Vec3>, dt: f32, scene: &Scene) {

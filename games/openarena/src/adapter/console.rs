@@ -74,7 +74,7 @@ impl Console<'_> {
     }
 
     fn list(&self) {
-        let status = self.session.map_or("stopped", |session| session.link.status());
+        let status = self.session.map_or("stopped", |session| session.connection.status());
         self.engine.say(&format!("{status}; bots: {}", self.roster.bots.len()));
         for (&slot, bot) in &self.roster.bots {
             let player = self.engine.player(slot).unwrap_or_default();

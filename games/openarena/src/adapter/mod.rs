@@ -2,10 +2,10 @@
 //!
 //! Nothing here may know of the referee, so that bots play the same whether or not it is watching.
 
+mod connection;
 pub mod console;
+pub mod controller;
 mod ctf;
-pub mod hands;
-mod link;
 mod movers;
 pub mod roster;
 pub mod session;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::hands::Hands;
+use super::controller::Controller;
 use crate::engine::{Engine, command};
 
 /// The key of a player's settings that holds its profile. The engine keeps it across maps.
@@ -16,7 +16,7 @@ pub struct Roster {
 pub struct Bot {
     pub name: String,
     pub profile: String,
-    pub hands: Hands,
+    pub controller: Controller,
     /// It has not yet been checked that the game let it play.
     is_new: bool,
 }
@@ -71,7 +71,7 @@ impl Roster {
     }
 
     fn enrol(&mut self, slot: usize, name: String, profile: String, is_new: bool) {
-        self.bots.insert(slot, Bot { name, profile, hands: Hands::default(), is_new });
+        self.bots.insert(slot, Bot { name, profile, controller: Controller::default(), is_new });
     }
 
     /// Team games seat a newcomer among the spectators. Asked for "free", they pick it a team.

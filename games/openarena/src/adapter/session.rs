@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use hindbrain_sdk::{Controls, Error, Match, pb};
 
 use super::{
+    connection::Connection,
+    controller::Frame,
     ctf::{Captains, Duty},
-    hands::Frame,
-    link::Link,
     movers::Movers,
     roster::Roster,
-    tick::{self, Scene},
+    tick::{self, TickBuilder},
 };
 use crate::{
     engine::Engine,
@@ -20,7 +20,7 @@ use crate::{
 pub struct Session {
     pub rules: Rules,
     pub world: World,
-    pub link: Link,
+    pub connection: Connection,
     /// What Hindbrain has had to say since the last frame began.
     pub notices: Vec<pb::Notice>,
     /// The last thing that it refused.
@@ -45,7 +45,7 @@ impl Session {
     pub fn new(engine: Engine, rules: Rules, round: u32) -> Self {
         Self {
             world: World::new(rules.slots),
-            link: Link::new(engine, &rules.map),
+            connection: Connection::new(engine, &rules.map),
             rules,
             notices: Vec::new(),
             refusal: None,
@@ -95,7 +95,7 @@ impl Session {
     }
 
     pub fn connect(&mut self, engine: Engine) {
-        if let Some(opened) = self.link.advance(engine, &self.rules) {
+        if let Some(opened) = self.connection.advance(engine, &self.rules) {
             self.playing = Some(Playing {
                 movers: Movers::new(&opened.doors, &opened.links, &self.world),
                 game: opened.game,
@@ -121,7 +121,7 @@ impl Session {
             }
         }
         playing.ticks += 1;
-        let scene = Scene {
+        let builder = TickBuilder {
             engine,
             rules: &self.rules,
             world: &self.world,
@@ -133,7 +133,7 @@ impl Session {
             round: self.round,
             overlay: Some(playing.movers.overlay(&self.world)),
             empty_item_spots: tick::empty_spots(&playing.spots, &self.world),
-            ..scene.to_tick()
+            ..builder.to_tick()
         };
         if self.rules.lockstep {
             let answer = playing.game.step_blocking(tick);
@@ -151,7 +151,7 @@ impl Session {
             self.accept(engine, answer);
         }
         while let Some(event) = self.playing.as_mut().and_then(|open| open.game.take_event()) {
-            self.link.follow(engine, event, &self.rules);
+            self.connection.follow(engine, event, &self.rules);
         }
         for (&slot, bot) in &mut roster.bots {
             let Some(me) = engine.player(slot) else { continue };
@@ -161,7 +161,7 @@ impl Session {
             let control = self.controls.take(slot as u64, me.life, self.world.now_s());
             let corner = (self.controls.intent(slot as u64))
                 .and_then(|intent| intent.r#move.as_ref()?.corners.first().copied());
-            engine.submit(slot, &bot.hands.input(engine, frame, &me, control, corner));
+            engine.submit(slot, &bot.controller.input(engine, frame, &me, control, corner));
         }
     }
 
@@ -181,7 +181,7 @@ impl Session {
             Err(fault) => {
                 self.playing = None;
                 self.controls = Controls::default();
-                self.link.lose(engine, fault.to_string());
+                self.connection.lose(engine, fault.to_string());
             }
         }
     }

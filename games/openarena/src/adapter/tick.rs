@@ -12,11 +12,11 @@ use crate::{
     game::{
         catalogue::{MUZZLE_FORWARD, PLAYER_KIND, items, sounds::Noise, weapons},
         rules::Rules,
-        world::{Event, Watched, World},
+        world::{Event, PlayerHistory, World},
     },
 };
 
-pub struct Scene<'a> {
+pub struct TickBuilder<'a> {
     pub engine: Engine,
     pub rules: &'a Rules,
     pub world: &'a World,
@@ -24,18 +24,18 @@ pub struct Scene<'a> {
     pub controls: &'a Controls,
 }
 
-impl Scene<'_> {
+impl TickBuilder<'_> {
     /// The answer is applied before the game runs again, so the tick's delay is zero.
     pub fn to_tick(&self) -> pb::Tick {
         let world = self.world;
-        let players = world.living().map(|(slot, watched)| self.player(slot, watched));
-        let things =
-            world.entities.iter().enumerate().filter_map(|(index, it)| self.thing(index, it));
-        let things: Vec<_> = things.collect();
+        let players = world.living().map(|(slot, history)| self.player(slot, history));
+        let objects =
+            world.entities.iter().enumerate().filter_map(|(index, it)| self.object(index, it));
+        let objects: Vec<_> = objects.collect();
         // An entity is large, so a list that grew would spend its time copying.
-        let mut entities = Vec::with_capacity(world.living().count() + things.len());
+        let mut entities = Vec::with_capacity(world.living().count() + objects.len());
         entities.extend(players);
-        entities.extend(things);
+        entities.extend(objects);
         pb::Tick {
             time_s: world.now_s(),
             entities,
@@ -59,12 +59,12 @@ impl Scene<'_> {
         self.roster.slots().any(|bot| self.team(bot) != team)
     }
 
-    fn player(&self, slot: usize, watched: &Watched) -> pb::Entity {
-        let player = &watched.now;
+    fn player(&self, slot: usize, history: &PlayerHistory) -> pb::Entity {
+        let player = &history.now;
         pb::Entity {
             id: slot as u64,
             life: player.life,
-            teleports: watched.teleports,
+            teleports: history.teleports,
             kind: PLAYER_KIND,
             team: self.team(slot),
             position: point(player.feet()),
@@ -72,14 +72,14 @@ impl Scene<'_> {
             yaw: player.yaw,
             elevation: player.elevation,
             height: player.crouched.then(|| player.height()),
-            own: self.roster.has(slot).then(|| self.own_state(slot, watched)),
+            own: self.roster.has(slot).then(|| self.own_state(slot, history)),
             threat: player.flag.map(|_| CARRIER_THREAT),
             ..Default::default()
         }
     }
 
-    fn own_state(&self, slot: usize, watched: &Watched) -> pb::OwnState {
-        let me = &watched.now;
+    fn own_state(&self, slot: usize, history: &PlayerHistory) -> pb::OwnState {
+        let me = &history.now;
         let known = || me.weapons().filter(|&(weapon, _)| weapons::is_known(weapon));
         let mut carried = Vec::with_capacity(known().count());
         carried.extend(known().map(|(weapon, ammo)| pb::CarriedWeapon {
@@ -93,7 +93,7 @@ impl Scene<'_> {
         pb::OwnState {
             health: Some(me.health as f32),
             armour: me.armour as f32,
-            airborne: me.airborne && !watched.is_swimming,
+            airborne: me.airborne && !history.is_swimming,
             speed_cap: Some(me.top_speed),
             cannot_fire: me.just_spawned,
             muzzle: self.muzzle(slot, me).and_then(point),
@@ -113,8 +113,8 @@ impl Scene<'_> {
         let target = self.controls.intent(slot as u64)?.fire?.target?;
         let moved_first =
             Some(target).filter(|_| weapons::is_instant(me.weapon)).and_then(|target| {
-                let watched = self.world.players.get(target as usize)?;
-                (!watched.now.is_bot || target < slot as u64).then(|| watched.noticed_velocity())
+                let history = self.world.players.get(target as usize)?;
+                (!history.now.is_bot || target < slot as u64).then(|| history.noticed_velocity())
             });
         let drift = (me.velocity - moved_first.unwrap_or_default()) * self.rules.frame_s;
         let offset = drift + me.facing() * MUZZLE_FORWARD;
@@ -123,14 +123,14 @@ impl Scene<'_> {
     }
 
     /// A missile or a dropped item.
-    fn thing(&self, index: usize, entity: &Entity) -> Option<pb::Entity> {
+    fn object(&self, index: usize, entity: &Entity) -> Option<pb::Entity> {
         let (kind, team, velocity) = match entity.sort {
             Sort::Missile if entity.in_world => (
                 weapons::projectile_kind(entity.weapon)?,
                 self.team(entity.owner),
                 entity.velocity(self.world.now_ms),
             ),
-            Sort::Item if entity.dropped && items::is_on_offer(entity) => {
+            Sort::Item if entity.dropped && items::is_available(entity) => {
                 (entity.model, 0, Vec3::ZERO)
             }
             _ => return None,
@@ -190,7 +190,7 @@ impl Scene<'_> {
 /// `spots` has the kind of each entity that has been declared as one.
 pub fn empty_spots(spots: &[Option<u32>], world: &World) -> Vec<u32> {
     let is_there = |index: usize| {
-        world.entities.get(index).is_some_and(|item| items::is_on_offer(item) && !item.dropped)
+        world.entities.get(index).is_some_and(|item| items::is_available(item) && !item.dropped)
     };
     let empty = (0..spots.len()).filter(|&index| spots[index].is_some() && !is_there(index));
     empty.map(|index| index as u32).collect()

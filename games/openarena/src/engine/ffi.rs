@@ -65,7 +65,7 @@ extern "C" fn dll_entry(engine: EngineFn) {
 /// A clock that gains a millisecond whenever it is read, so that the engine never waits for its
 /// next frame. It replaces the C library's only if the module is preloaded, as `match` does.
 #[unsafe(export_name = "gettimeofday")]
-extern "C" fn hurried_clock(time: Option<&mut libc::timeval>, _zone: *mut c_void) -> i32 {
+extern "C" fn fast_clock(time: Option<&mut libc::timeval>, _zone: *mut c_void) -> i32 {
     static NOW_MS: AtomicI64 = AtomicI64::new(1000);
     let now_ms = NOW_MS.fetch_add(1, Ordering::Relaxed);
     if let Some(time) = time {
@@ -77,7 +77,7 @@ extern "C" fn hurried_clock(time: Option<&mut libc::timeval>, _zone: *mut c_void
 /// What the game takes for the engine. The game and its own bots make thousands of calls a frame,
 /// so those that the module has no interest in go straight through.
 #[unsafe(naked)]
-extern "C" fn switchboard() {
+extern "C" fn syscall_trampoline() {
     naked_asm!(
         "cmp edi, {locate}",
         "je {relay}",
@@ -171,7 +171,7 @@ impl Engine {
                 libc::dlclose(library);
                 return Err(format!("{} is not OpenArena's game library", path.to_string_lossy()));
             }
-            transmute::<*mut c_void, EntryFn>(entry)(switchboard as *const c_void);
+            transmute::<*mut c_void, EntryFn>(entry)(syscall_trampoline as *const c_void);
             GAME.set(Some((library, transmute::<*mut c_void, GameFn>(main))));
         }
         Ok(())

@@ -17,8 +17,8 @@ use crate::game::{
 };
 
 #[derive(Default)]
-pub struct Watch {
-    journeys: BTreeMap<usize, Journey>,
+pub struct Monitor {
+    progress_by_slot: BTreeMap<usize, Progress>,
     stuck_frames: u64,
     states: Counts,
     weapons: Counts,
@@ -27,24 +27,24 @@ pub struct Watch {
 }
 
 #[derive(Default)]
-struct Journey {
+struct Progress {
     detector: StuckDetector,
     is_stuck: bool,
 }
 
-impl Journey {
+impl Progress {
     fn update(&mut self, t: f64, feet: Vec3, wanted_speed: f32) {
         let metres = QUAKE_METRES_PER_UNIT;
         self.is_stuck = self.detector.update(feet * metres, wanted_speed * metres, t);
     }
 }
 
-impl Watch {
+impl Monitor {
     pub fn update(&mut self, view: &View) {
         let (session, world) = (view.session, &view.session.world);
-        self.journeys.retain(|&slot, _| world.player(slot).is_some_and(|me| me.alive));
-        for (slot, watched) in world.living().filter(|&(slot, _)| view.plan.is_ours(slot)) {
-            let (me, intent) = (&watched.now, session.intent(slot));
+        self.progress_by_slot.retain(|&slot, _| world.player(slot).is_some_and(|me| me.alive));
+        for (slot, history) in world.living().filter(|&(slot, _)| view.plan.is_ours(slot)) {
+            let (me, intent) = (&history.now, session.intent(slot));
             let status = intent.and_then(|intent| intent.status).unwrap_or_default();
             let state = word(status.state().as_str_name(), "STATE_");
             count(&mut self.states, &state);
@@ -58,11 +58,11 @@ impl Watch {
             }
 
             let speed = intent.and_then(|intent| intent.r#move.as_ref()).map_or(0.0, |it| it.speed);
-            let journey = self.journeys.entry(slot).or_default();
-            let was_stuck = journey.is_stuck;
-            journey.update(view.t, me.feet(), speed);
-            self.stuck_frames += u64::from(journey.is_stuck);
-            if journey.is_stuck && !was_stuck {
+            let progress = self.progress_by_slot.entry(slot).or_default();
+            let was_stuck = progress.is_stuck;
+            progress.update(view.t, me.feet(), speed);
+            self.stuck_frames += u64::from(progress.is_stuck);
+            if progress.is_stuck && !was_stuck {
                 self.conduct.stuck_places.push(view.incident(slot, &state, Some(me.feet())));
             }
         }
@@ -106,11 +106,11 @@ mod tests {
     use super::*;
 
     fn is_stuck_after(seconds: u32, real_speed: f32, wanted_speed: f32) -> bool {
-        let mut journey = Journey::default();
+        let mut progress = Progress::default();
         for second in 0..=seconds {
-            journey.update(second.into(), Vec3::X * real_speed * second as f32, wanted_speed);
+            progress.update(second.into(), Vec3::X * real_speed * second as f32, wanted_speed);
         }
-        journey.is_stuck
+        progress.is_stuck
     }
 
     #[test]

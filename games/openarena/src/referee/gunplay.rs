@@ -29,8 +29,8 @@ pub fn tally(view: &View, sides: &mut [Gunplay; 2]) {
             _ => {}
         }
     }
-    for (slot, watched) in world.players.iter().enumerate() {
-        if watched.now.hits <= watched.before.hits {
+    for (slot, history) in world.players.iter().enumerate() {
+        if history.now.hits <= history.before.hits {
             continue;
         }
         // The weapon may have been changed while a missile flew.
@@ -39,7 +39,7 @@ pub fn tally(view: &View, sides: &mut [Gunplay; 2]) {
             _ => None,
         });
         // The dead hold no weapon.
-        let in_hand = if watched.now.alive { watched.now.weapon } else { watched.before.weapon };
+        let in_hand = if history.now.alive { history.now.weapon } else { history.before.weapon };
         count(&mut sides[side(slot)].hits, weapons::name(missile.unwrap_or(in_hand)));
     }
 }

@@ -16,7 +16,7 @@ use crate::{
     },
     game::{
         catalogue::{sounds::Noise, weapons},
-        world::{Event, Watched},
+        world::{Event, PlayerHistory},
     },
 };
 
@@ -32,7 +32,7 @@ const COARSE: [i8; 2] = [1, 1];
 const FINE: [i8; 2] = [3, 6];
 
 #[derive(Default)]
-pub struct Watch {
+pub struct Monitor {
     /// By slot.
     bots: Vec<Bot>,
     /// When each slot last fired.
@@ -90,7 +90,7 @@ impl Line {
     }
 }
 
-impl Watch {
+impl Monitor {
     pub fn new(players: usize) -> Self {
         let bot = Bot { lines: vec![Line::default(); players], ..Bot::default() };
         Self { bots: vec![bot; players], fired_ms: vec![None; players], ..Self::default() }
@@ -107,23 +107,23 @@ impl Watch {
         }
         self.recent.retain(|&(then_ms, _)| is_within(RESIGHT_MS, Some(then_ms), world.now_ms));
         let ours = world.players.iter().enumerate().take(view.names.len());
-        for (slot, watched) in ours.filter(|&(slot, _)| view.plan.is_ours(slot)) {
-            if !watched.now.alive {
+        for (slot, history) in ours.filter(|&(slot, _)| view.plan.is_ours(slot)) {
+            if !history.now.alive {
                 self.bots[slot].lines.fill(Line::default());
                 self.bots[slot].target = None;
                 continue;
             }
-            self.check_turn(view, watched);
+            self.check_turn(view, history);
             // The shot of this frame was decided on the last tick, which in lockstep has already
             // been followed by another.
             if view.session.rules.lockstep {
-                self.check_shot(view, slot, &watched.now);
-                self.trace_lines(view, slot, &watched.now);
-                self.check_target(view, slot, |watched| &watched.now);
+                self.check_shot(view, slot, &history.now);
+                self.trace_lines(view, slot, &history.now);
+                self.check_target(view, slot, |history| &history.now);
             } else {
-                self.check_target(view, slot, |watched| &watched.before);
-                self.check_shot(view, slot, &watched.now);
-                self.trace_lines(view, slot, &watched.now);
+                self.check_target(view, slot, |history| &history.before);
+                self.check_shot(view, slot, &history.now);
+                self.trace_lines(view, slot, &history.now);
             }
         }
         self.recent.push_back((world.now_ms, world.players.iter().map(|it| it.now).collect()));
@@ -135,9 +135,9 @@ impl Watch {
         HumanLimits { aim_error_rms_deg, ..self.limits }
     }
 
-    fn check_turn(&mut self, view: &View, watched: &Watched) {
-        if watched.is_continuous() {
-            let turned = degrees_between(watched.before.facing(), watched.now.facing());
+    fn check_turn(&mut self, view: &View, history: &PlayerHistory) {
+        if history.is_continuous() {
+            let turned = degrees_between(history.before.facing(), history.now.facing());
             raise(
                 &mut self.limits.fastest_turn_deg_s,
                 turned / f64::from(view.session.rules.frame_s),
@@ -190,7 +190,7 @@ impl Watch {
     }
 
     /// `as_told` picks the state that the newest intents answer.
-    fn check_target(&mut self, view: &View, slot: usize, as_told: fn(&Watched) -> &Player) {
+    fn check_target(&mut self, view: &View, slot: usize, as_told: fn(&PlayerHistory) -> &Player) {
         let (world, bot) = (&view.session.world, &mut self.bots[slot]);
         let intent = view.session.intent(slot);
         let target = intent.and_then(|intent| Some(intent.fire?.target? as usize));

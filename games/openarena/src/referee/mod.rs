@@ -3,7 +3,7 @@
 mod conduct;
 mod gunplay;
 mod limits;
-mod muster;
+mod lobby;
 pub mod report;
 mod trace;
 mod view;
@@ -11,7 +11,7 @@ mod view;
 use std::time::Duration;
 
 use cpu_time::{ProcessTime, ThreadTime};
-use muster::Muster;
+use lobby::Lobby;
 use report::{Gunplay, KICK_OFF, Measured, Outcome, PLAN_VARIABLE, Plan};
 use view::View;
 
@@ -43,7 +43,7 @@ pub struct Cpu {
 }
 
 enum Stage {
-    Waiting(Muster),
+    Waiting(Lobby),
     Playing(Box<Play>),
     Over,
 }
@@ -56,13 +56,13 @@ struct Play {
     names: Vec<String>,
     /// Ours, then theirs.
     gunplay: [Gunplay; 2],
-    conduct: conduct::Watch,
-    limits: limits::Watch,
+    conduct: conduct::Monitor,
+    limits: limits::Monitor,
     trace: Option<trace::Trace>,
 }
 
 impl Referee {
-    pub fn hired(engine: Engine) -> Option<Self> {
+    pub fn from_environment(engine: Engine) -> Option<Self> {
         let plan = std::fs::read(std::env::var_os(PLAN_VARIABLE)?)
             .and_then(|json| Ok(serde_json::from_slice(&json)?))
             .inspect_err(|fault| {
@@ -70,7 +70,7 @@ impl Referee {
                 engine.queue_command("quit");
             })
             .ok()?;
-        Some(Self { plan, cpu: Cpu::default(), stage: Stage::Waiting(Muster::default()) })
+        Some(Self { plan, cpu: Cpu::default(), stage: Stage::Waiting(Lobby::default()) })
     }
 
     /// Makes a flag map fit for team deathmatch if need be, and gives the game's random seed.
@@ -88,13 +88,13 @@ impl Referee {
     }
 
     pub fn watch(&mut self, engine: Engine, session: &Session, roster: &Roster) {
-        let progress = match (session.link.fault.as_ref().or(session.refusal.as_ref()), &self.stage)
-        {
-            (_, Stage::Over) => Ok(None),
-            (Some(fault), _) => Err(fault.clone()),
-            (None, Stage::Waiting(_)) => self.kick_off(engine, session).map(|()| None),
-            (None, Stage::Playing(_)) => self.measure(engine, session, roster),
-        };
+        let progress =
+            match (session.connection.fault.as_ref().or(session.refusal.as_ref()), &self.stage) {
+                (_, Stage::Over) => Ok(None),
+                (Some(fault), _) => Err(fault.clone()),
+                (None, Stage::Waiting(_)) => self.kick_off(engine, session).map(|()| None),
+                (None, Stage::Playing(_)) => self.measure(engine, session, roster),
+            };
         if let Some(outcome) = progress.transpose() {
             self.finish(engine, outcome);
         }
@@ -114,16 +114,16 @@ impl Referee {
         if !session.is_connected() || session.world.now_ms < SETTLED_MS {
             return Ok(());
         }
-        let (Stage::Waiting(muster), plan) = (&mut self.stage, &self.plan) else { return Ok(()) };
+        let (Stage::Waiting(lobby), plan) = (&mut self.stage, &self.plan) else { return Ok(()) };
         session.check_profile(&plan.profile)?;
         let lacks_flag = |team| session.world.flag(team).is_none();
         if session.rules.is_capture_the_flag && (lacks_flag(RED) || lacks_flag(BLUE)) {
             return Err(format!("{} has no flags; use a map such as oa_ctf2", session.rules.map));
         }
-        if !muster.advance(engine, plan, &session.world)? {
+        if !lobby.advance(engine, plan, &session.world)? {
             return Ok(());
         }
-        let names: Vec<_> = (0..2 * plan.per_side).map(|slot| muster::name(plan, slot)).collect();
+        let names: Vec<_> = (0..2 * plan.per_side).map(|slot| lobby::name(plan, slot)).collect();
         engine.say(KICK_OFF);
         self.cpu = Cpu::default();
         self.stage = Stage::Playing(Box::new(Play {
@@ -132,8 +132,8 @@ impl Referee {
             thread_clock: ThreadTime::now(),
             frames: 0,
             gunplay: Default::default(),
-            conduct: conduct::Watch::default(),
-            limits: limits::Watch::new(names.len()),
+            conduct: conduct::Monitor::default(),
+            limits: limits::Monitor::new(names.len()),
             trace: plan.trace.as_deref().map(trace::Trace::create).transpose()?,
             names,
         }));
@@ -149,7 +149,7 @@ impl Referee {
     ) -> Result<Option<Measured>, String> {
         let (Stage::Playing(play), plan) = (&mut self.stage, &self.plan) else { return Ok(None) };
         let is_missing = |&slot: &usize| {
-            roster.has(slot) != plan.is_ours(slot) || !muster::is_in(plan, &session.world, slot)
+            roster.has(slot) != plan.is_ours(slot) || !lobby::is_in(plan, &session.world, slot)
         };
         if let Some(slot) = (0..play.names.len()).find(is_missing) {
             return Err(format!("{} is not in its team", play.names[slot]));

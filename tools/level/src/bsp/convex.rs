@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::effort::{Effort, PER_RECORD};
+use super::budget::{PER_RECORD, WorkBudget};
 use super::units::Extent;
 use crate::error::Fault;
 
@@ -77,19 +77,19 @@ impl Face {
 }
 
 impl Convex {
-    pub fn faces(&self, effort: &Effort) -> Result<Vec<Face>, Fault> {
+    pub fn faces(&self, budget: &WorkBudget) -> Result<Vec<Face>, Fault> {
         let mut faces = Vec::new();
         let mut spare = Vec::new();
         for (index, plane) in self.planes.iter().enumerate() {
-            effort.spend(PER_RECORD + self.planes.len())?;
+            budget.spend(PER_RECORD + self.planes.len())?;
             if self.planes[..index].contains(plane) {
                 continue;
             }
             let mut corners = plane.vast_square().to_vec();
             for other in self.planes.iter().filter(|other| *other != plane) {
-                effort.spend(corners.len())?;
+                budget.spend(corners.len())?;
                 if corners.iter().any(|&corner| other.height_of(corner) > ON_PLANE) {
-                    effort.spend(3 * corners.len())?;
+                    budget.spend(3 * corners.len())?;
                     other.clip(&corners, &mut spare);
                     std::mem::swap(&mut corners, &mut spare);
                 }
@@ -103,15 +103,15 @@ impl Convex {
     }
 
     /// `None` if the planes enclose nothing.
-    pub fn extent(&self, effort: &Effort) -> Result<Option<Extent>, Fault> {
-        Ok(Extent::around(self.faces(effort)?.into_iter().flat_map(|face| face.corners)))
+    pub fn extent(&self, budget: &WorkBudget) -> Result<Option<Extent>, Fault> {
+        Ok(Extent::around(self.faces(budget)?.into_iter().flat_map(|face| face.corners)))
     }
 
     /// Boxes that together hold all of the solid and little else.
-    pub fn covering_boxes(&self, effort: &Effort) -> Result<Vec<Extent>, Fault> {
+    pub fn covering_boxes(&self, budget: &WorkBudget) -> Result<Vec<Extent>, Fault> {
         let mut boxes = Vec::new();
-        if let Some(extent) = self.extent(effort)? {
-            self.cover(extent, MOST_HALVINGS, effort, &mut boxes)?;
+        if let Some(extent) = self.extent(budget)? {
+            self.cover(extent, MOST_HALVINGS, budget, &mut boxes)?;
         }
         Ok(boxes)
     }
@@ -120,7 +120,7 @@ impl Convex {
         &self,
         extent: Extent,
         halvings: u32,
-        effort: &Effort,
+        budget: &WorkBudget,
         boxes: &mut Vec<Extent>,
     ) -> Result<(), Fault> {
         let overhang = |plane: &Plane| {
@@ -132,14 +132,14 @@ impl Convex {
             .reduce(DVec3::max);
         let Some(lean) = lean.filter(|_| halvings > 0) else {
             boxes.push(extent);
-            return effort.spend(50 * PER_RECORD);
+            return budget.spend(50 * PER_RECORD);
         };
         let axis = if lean.x >= lean.y { DVec3::X } else { DVec3::Y };
         for normal in [axis, -axis] {
             let mut half = self.clone();
             half.planes.push(Plane { normal, distance: normal.dot(extent.centre()) });
-            if let Some(extent) = half.extent(effort)? {
-                half.cover(extent, halvings - 1, effort, boxes)?;
+            if let Some(extent) = half.extent(budget)? {
+                half.cover(extent, halvings - 1, budget, boxes)?;
             }
         }
         Ok(())

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
+use super::budget::PER_RECORD;
 use super::convex::Convex;
-use super::effort::PER_RECORD;
 use super::lumps::contents::{BOT_CLIP, LAVA, PLAYER_CLIP, SLIME, SOLID, WATER};
 use super::map::{Body, Map};
 use super::patch::Curved;
@@ -22,14 +22,14 @@ pub(super) fn add(map: &Map, body: &Body, builder: &mut Builder) -> Result<(), F
     for brush in map.brushes(body) {
         let (contents, convex) = brush?;
         if let Some(surface) = surface(contents) {
-            let faces = convex.faces(&map.effort)?;
+            let faces = convex.faces(&map.budget)?;
             let triangles: Vec<_> = faces.iter().flat_map(|face| face.fan()).collect();
-            map.effort.spend(3 * PER_RECORD * triangles.len())?;
+            map.budget.spend(3 * PER_RECORD * triangles.len())?;
             add_welded(surface, &triangles, builder)?;
         } else if contents & (LAVA | SLIME) != 0 {
             add_hazard(map, &convex, builder)?;
         } else if contents & WATER != 0 {
-            for extent in convex.covering_boxes(&map.effort)? {
+            for extent in convex.covering_boxes(&map.budget)? {
                 let bounds = extent.in_metres();
                 builder.level.water.push(bounds);
                 builder.level.areas.push(Area { bounds, cost: WATER_COST, hazard: false });
@@ -43,7 +43,7 @@ pub(super) fn add(map: &Map, body: &Body, builder: &mut Builder) -> Result<(), F
 }
 
 pub(super) fn add_hazard(map: &Map, convex: &Convex, builder: &mut Builder) -> Result<(), Fault> {
-    for extent in convex.covering_boxes(&map.effort)? {
+    for extent in convex.covering_boxes(&map.budget)? {
         builder.level.areas.push(Area { bounds: extent.in_metres(), cost: 1.0, hazard: true });
     }
     Ok(())
@@ -61,17 +61,17 @@ fn solid_patches(map: &Map, body: &Body) -> Result<Vec<(Surface, Curved)>, Fault
     let mut patches = Vec::new();
     let mut triangles = 0;
     for index in body.model.surfaces.clone() {
-        map.effort.spend(PER_RECORD)?;
+        map.budget.spend(PER_RECORD)?;
         let Some(patch) = map.lumps.patch(index)? else { continue };
         let Some(surface) = surface(patch.contents) else { continue };
-        map.effort.spend(patch.vertices.len().saturating_mul(PER_RECORD))?;
+        map.budget.spend(patch.vertices.len().saturating_mul(PER_RECORD))?;
         let points = patch.vertices.map(|at| Ok(map.lumps.vertex(at)? + body.offset));
         let curved = Curved::new(points.collect::<Result<_, Fault>>()?, patch.width);
         triangles += curved.triangle_count();
         limits::check_triangles(triangles)?;
         patches.push((surface, curved));
     }
-    map.effort.spend(3 * PER_RECORD * triangles)?;
+    map.budget.spend(3 * PER_RECORD * triangles)?;
     Ok(patches)
 }
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
+use super::budget::{PER_RECORD, WorkBudget};
 use super::convex::{Convex, Plane};
-use super::effort::{Effort, PER_RECORD};
 use super::entities::{self, Entity};
 use super::lumps::{Lumps, Model};
 use super::units::{Extent, USUAL_GRAVITY};
@@ -20,7 +20,7 @@ pub(super) struct Map<'a> {
     pub entities: Vec<Entity>,
     /// In units a second squared.
     pub gravity: f64,
-    pub effort: Effort,
+    pub budget: WorkBudget,
     by_name: HashMap<(&'static str, String), Vec<usize>>,
 }
 
@@ -57,7 +57,7 @@ impl<'a> Map<'a> {
                 }
             }
         }
-        Ok(Self { lumps, entities, gravity, effort: Effort::default(), by_name })
+        Ok(Self { lumps, entities, gravity, budget: WorkBudget::default(), by_name })
     }
 
     pub fn world(&self) -> Result<Body, Fault> {
@@ -74,7 +74,7 @@ impl<'a> Map<'a> {
     pub fn brushes(&self, body: &Body) -> impl Iterator<Item = Result<(u32, Convex), Fault>> {
         body.model.brushes.clone().map(|index| {
             let brush = self.lumps.brush(index)?;
-            self.effort.spend(PER_RECORD * (1 + brush.sides.len()))?;
+            self.budget.spend(PER_RECORD * (1 + brush.sides.len()))?;
             let moved = |Plane { normal, distance }| Plane {
                 normal,
                 distance: distance + normal.dot(body.offset),
@@ -106,7 +106,7 @@ impl<'a> Map<'a> {
         let found = name.and_then(|name| self.by_name.get(&(key, name.to_ascii_lowercase())));
         let found: Vec<_> = found.into_iter().flatten().map(|&at| &self.entities[at]).collect();
         // Whoever asks goes on to read each one's values.
-        self.effort.spend(found.iter().map(|entity| 10 * PER_RECORD + entity.length).sum())?;
+        self.budget.spend(found.iter().map(|entity| 10 * PER_RECORD + entity.length).sum())?;
         Ok(found)
     }
 }

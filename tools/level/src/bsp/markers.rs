@@ -38,11 +38,11 @@ pub(super) fn add(map: &Map, builder: &mut Builder) -> Result<(), Fault> {
     for brush in map.brushes(&map.world()?) {
         let (contents, convex) = brush?;
         if geometry::surface(contents).is_some() {
-            map.effort.spend(spawns.len())?;
+            map.budget.spend(spawns.len())?;
             for feet in &mut spawns {
                 let inside = convex.planes.iter().take_while(|plane| plane.height_of(*feet) <= 0.0);
                 let behind = inside.count();
-                map.effort.spend(behind / 4)?;
+                map.budget.spend(behind / 4)?;
                 if behind == convex.planes.len() {
                     raise_out_of(&convex, feet);
                 }

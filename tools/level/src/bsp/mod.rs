@@ -1,7 +1,7 @@
 //! Quake III maps: what players collide with, and the entities that change how they get about.
 
+mod budget;
 mod convex;
-mod effort;
 mod entities;
 mod geometry;
 mod lumps;

@@ -63,7 +63,7 @@ fn door(map: &Map, entity: &Entity, drawn: Body, builder: &mut Builder) -> Resul
     }
     let automatic = is_set_off_within(DOOR_REACH, map, entity, body.extent())?;
     let id = entity.model().unwrap_or_default();
-    map.effort.spend(builder.level.doors.len())?;
+    map.budget.spend(builder.level.doors.len())?;
     if builder.level.doors.iter().all(|door| door.id != id) {
         builder.level.doors.push(Door { id, bounds: shut, automatic });
     }
@@ -104,7 +104,7 @@ fn deck(map: &Map, body: &Body) -> Result<Option<DVec3>, Fault> {
     for brush in map.brushes(body) {
         let (contents, convex) = brush?;
         if geometry::surface(contents).is_some() {
-            let faces = convex.faces(&map.effort)?.into_iter();
+            let faces = convex.faces(&map.budget)?.into_iter();
             let level = faces.filter(|face| face.normal.z >= WALKABLE);
             floors.extend(level.map(|face| (face.area(), snapped(face.middle()))));
         }

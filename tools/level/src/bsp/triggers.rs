@@ -126,7 +126,7 @@ fn destination<'m>(
 fn volumes(map: &Map, body: &Body) -> Result<Vec<Extent>, Fault> {
     let mut parts = Vec::new();
     for brush in map.brushes(body) {
-        parts.extend(brush?.1.extent(&map.effort)?);
+        parts.extend(brush?.1.extent(&map.budget)?);
     }
     let volume = |extent: &Extent| extent.size().element_product();
     let is_scattered =

@@ -4,12 +4,12 @@ use glam::Vec3;
 use hindbrain_level::QUAKE_METRES_PER_UNIT;
 use hindbrain_sdk::pb::{self, Engagement, order::Task};
 
-use super::news::News;
+use super::knowledge::FlagKnowledge;
 use crate::game::world::flags::Status;
 
 const METRE: f32 = 1.0 / QUAKE_METRES_PER_UNIT;
 /// A bot keeps its duty unless another is this much better placed, so that the two do not swap.
-const LOYALTY: f32 = 15.0 * METRE;
+const HYSTERESIS: f32 = 15.0 * METRE;
 /// About how far a bot could run in the time that it takes to respawn.
 const RESPAWN: f32 = 20.0 * METRE;
 /// A carrier goes to pick up its own team's flag if that lies this near to the stand.
@@ -39,7 +39,11 @@ pub struct Member {
 }
 
 /// Gives every member its duty, the most urgent first. `ours` is the team's own flag.
-pub fn share_out(members: Vec<Member>, ours: &News, theirs: &News) -> Vec<(usize, Duty)> {
+pub fn assign(
+    members: Vec<Member>,
+    ours: &FlagKnowledge,
+    theirs: &FlagKnowledge,
+) -> Vec<(usize, Duty)> {
     let (home, third) = (ours.stand, (members.len() + 1) / 3);
     let mut pool = Pool { free: members, home, given: Vec::new() };
     if let Status::CarriedBy(carrier) = theirs.status {
@@ -80,9 +84,9 @@ impl Pool {
     fn send(&mut self, count: usize, place: Vec3, duty: Duty) {
         let from_spawn = self.home.distance(place) + RESPAWN;
         let remoteness = |member: &Member| {
-            let has_it = member.duty.is_some_and(|old| old.is_much_like(duty));
+            let has_it = member.duty.is_some_and(|old| old.is_similar_to(duty));
             member.feet.map_or(from_spawn, |feet| feet.distance(place))
-                - if has_it { LOYALTY } else { 0.0 }
+                - if has_it { HYSTERESIS } else { 0.0 }
         };
         self.free.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
         let sent = self.free.drain(..count.min(self.free.len()));
@@ -102,7 +106,7 @@ impl Duty {
     }
 
     /// Whether the difference is too slight to interrupt a bot with a new order.
-    pub fn is_much_like(self, other: Self) -> bool {
+    pub fn is_similar_to(self, other: Self) -> bool {
         match (self, other) {
             (Self::Hunt(one, here), Self::Hunt(another, there)) => {
                 one == another && here.distance(there) < 8.0 * METRE
@@ -153,9 +157,11 @@ mod tests {
     /// The duties of four bots that stand evenly from home to the other stand.
     fn duties(ours: (Status, Option<Vec3>), theirs: Status) -> Vec<Duty> {
         let member = |slot| Member { slot, feet: Some(AWAY * slot as f32 / 3.0), duty: None };
-        let (ours, theirs) =
-            (News::told(ours.0, HOME, ours.1), News::told(theirs, AWAY, Some(AWAY)));
-        let mut given = share_out((0..4).map(member).collect(), &ours, &theirs);
+        let (ours, theirs) = (
+            FlagKnowledge::known(ours.0, HOME, ours.1),
+            FlagKnowledge::known(theirs, AWAY, Some(AWAY)),
+        );
+        let mut given = assign((0..4).map(member).collect(), &ours, &theirs);
         given.sort_by_key(|&(slot, _)| slot);
         given.into_iter().map(|(_, duty)| duty).collect()
     }

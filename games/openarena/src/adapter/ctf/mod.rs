@@ -1,14 +1,14 @@
 //! Capture the flag, played by giving orders as a team's captain would.
 
 mod duties;
-mod news;
+mod knowledge;
 
 use std::collections::BTreeMap;
 
 pub use duties::Duty;
 use duties::Member;
 use hindbrain_sdk::pb;
-use news::{News, Witnesses};
+use knowledge::{FlagKnowledge, Observers};
 
 use crate::{
     adapter::roster::Roster,
@@ -28,7 +28,7 @@ const REVIEW_MS: i32 = 250;
 #[derive(Default)]
 pub struct Captains {
     /// What red knows, then blue: each of its own flag and then of the other.
-    news: [[News; 2]; 2],
+    knowledge: [[FlagKnowledge; 2]; 2],
     duties: BTreeMap<usize, Duty>,
     reviewed_ms: Option<i32>,
 }
@@ -52,19 +52,20 @@ impl Captains {
         self.reviewed_ms = Some(now_ms);
         let (Some(red), Some(blue)) = (world.flag(RED), world.flag(BLUE)) else { return orders };
         let teams = [(RED, red, blue), (BLUE, blue, red)];
-        for ((team, own_flag, other_flag), [ours, theirs]) in teams.into_iter().zip(&mut self.news)
+        for ((team, own_flag, other_flag), [ours, theirs]) in
+            teams.into_iter().zip(&mut self.knowledge)
         {
             let bots = || {
                 let bots = roster.slots().filter_map(|slot| Some((slot, world.player(slot)?)));
                 bots.filter(|(_, bot)| bot.team == team)
             };
-            let witnesses = Witnesses {
+            let observers = Observers {
                 bots: &bots().map(|(_, bot)| bot).filter(|bot| bot.alive).collect::<Vec<_>>(),
                 is_clear: &|from, to| engine.clear_share(from, to) >= 1.0,
                 now_ms,
             };
-            ours.update(own_flag, false, &witnesses);
-            theirs.update(other_flag, true, &witnesses);
+            ours.update(own_flag, false, &observers);
+            theirs.update(other_flag, true, &observers);
             let members: Vec<_> = bots()
                 .map(|(slot, bot)| Member {
                     slot,
@@ -72,8 +73,8 @@ impl Captains {
                     duty: self.duties.get(&slot).copied(),
                 })
                 .collect();
-            for (slot, duty) in duties::share_out(members, ours, theirs) {
-                if !self.duties.get(&slot).is_some_and(|old| old.is_much_like(duty)) {
+            for (slot, duty) in duties::assign(members, ours, theirs) {
+                if !self.duties.get(&slot).is_some_and(|old| old.is_similar_to(duty)) {
                     self.duties.insert(slot, duty);
                     orders.push(duty.to_order(slot));
                 }

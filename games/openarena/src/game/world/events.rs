@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::history::Watched;
+use super::history::PlayerHistory;
 use crate::{
     engine::records::{Entity, Player, Sort},
     game::catalogue::sounds::Noise,
@@ -36,9 +36,9 @@ pub enum Event {
     },
 }
 
-pub fn of_player(slot: usize, watched: &Watched, events: &mut Vec<Event>) {
-    let (before, now) = (&watched.before, &watched.now);
-    if now.alive && !watched.is_continuous() {
+pub fn of_player(slot: usize, history: &PlayerHistory, events: &mut Vec<Event>) {
+    let (before, now) = (&history.before, &history.now);
+    if now.alive && !history.is_continuous() {
         events.push(Event::Noise { slot, noise: Noise::Teleport });
     }
     if !before.alive || now.spectating || before.life != now.life {
@@ -101,13 +101,16 @@ mod tests {
 
     #[test]
     fn only_the_new_events_of_the_ring_are_heard() {
-        let mut watched =
-            Watched { before: player(100, 0), now: player(100, 0), ..Watched::default() };
-        watched.before.event_count = 7;
-        watched.now.event_count = 8;
-        watched.now.event_ring = [1, 23];
+        let mut history = PlayerHistory {
+            before: player(100, 0),
+            now: player(100, 0),
+            ..PlayerHistory::default()
+        };
+        history.before.event_count = 7;
+        history.now.event_count = 8;
+        history.now.event_ring = [1, 23];
         let mut events = Vec::new();
-        of_player(3, &watched, &mut events);
+        of_player(3, &history, &mut events);
         assert_eq!(events, [Event::Noise { slot: 3, noise: Noise::Shot }]);
     }
 }

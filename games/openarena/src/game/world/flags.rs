@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::history::Watched;
+use super::history::PlayerHistory;
 use crate::engine::records::{Entity, Sort};
 
 pub const RED: u32 = 1;
@@ -32,7 +32,7 @@ pub struct Flag {
 pub(super) fn find<'a>(
     team: u32,
     entities: &[Entity],
-    mut living: impl Iterator<Item = (usize, &'a Watched)>,
+    mut living: impl Iterator<Item = (usize, &'a PlayerHistory)>,
 ) -> Option<Flag> {
     let (mut stand, mut dropped) = (None, None);
     for item in entities {
@@ -42,9 +42,9 @@ pub(super) fn find<'a>(
         }
     }
     let stand = stand?;
-    let carrier = living.find(|(_, watched)| watched.now.flag == Some(team));
+    let carrier = living.find(|(_, history)| history.now.flag == Some(team));
     let (status, place) = match (carrier, dropped) {
-        (Some((slot, watched)), _) => (Status::CarriedBy(slot), watched.now.feet()),
+        (Some((slot, history)), _) => (Status::CarriedBy(slot), history.now.feet()),
         (None, Some(place)) => (Status::Dropped, place),
         (None, None) => (Status::Home, stand),
     };

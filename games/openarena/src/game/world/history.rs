@@ -10,7 +10,7 @@ use crate::engine::records::Player;
 const NOTICE_MS: i32 = 200;
 
 #[derive(Clone, Default)]
-pub struct Watched {
+pub struct PlayerHistory {
     pub now: Player,
     pub before: Player,
     pub teleports: u32,
@@ -20,7 +20,7 @@ pub struct Watched {
     pub(super) trail: VecDeque<(i32, Vec3)>,
 }
 
-impl Watched {
+impl PlayerHistory {
     /// Whether it has come to be where it is by moving, and not by spawning or teleporting.
     pub fn is_continuous(&self) -> bool {
         let (before, now) = (&self.before, &self.now);

@@ -6,7 +6,7 @@ mod history;
 
 pub use events::Event;
 use flags::Flag;
-pub use history::Watched;
+pub use history::PlayerHistory;
 
 use crate::engine::{
     Engine, MAX_SLOTS, contents,
@@ -16,7 +16,7 @@ use crate::engine::{
 pub struct World {
     pub now_ms: i32,
     /// By slot.
-    pub players: Vec<Watched>,
+    pub players: Vec<PlayerHistory>,
     /// By index.
     pub entities: Vec<Entity>,
     /// How many different things each index has been.
@@ -31,7 +31,7 @@ impl World {
     pub fn new(slots: usize) -> Self {
         Self {
             now_ms: 0,
-            players: vec![Watched::default(); slots.min(MAX_SLOTS)],
+            players: vec![PlayerHistory::default(); slots.min(MAX_SLOTS)],
             entities: Vec::new(),
             generations: Vec::new(),
             movers_at_rest: Vec::new(),
@@ -44,11 +44,11 @@ impl World {
     }
 
     pub fn player(&self, slot: usize) -> Option<&Player> {
-        self.players.get(slot).map(|watched| &watched.now)
+        self.players.get(slot).map(|history| &history.now)
     }
 
-    pub fn living(&self) -> impl Iterator<Item = (usize, &Watched)> {
-        self.players.iter().enumerate().filter(|(_, watched)| watched.now.alive)
+    pub fn living(&self) -> impl Iterator<Item = (usize, &PlayerHistory)> {
+        self.players.iter().enumerate().filter(|(_, history)| history.now.alive)
     }
 
     /// A team's own flag, if the map has one.
@@ -60,14 +60,14 @@ impl World {
     pub fn observe(&mut self, engine: Engine, is_ours: impl Fn(usize) -> bool, now_ms: i32) {
         self.now_ms = now_ms;
         self.events.clear();
-        for (slot, watched) in self.players.iter_mut().enumerate() {
-            watched.update(engine.player(slot).unwrap_or_default(), now_ms);
-            let me = &watched.now;
+        for (slot, history) in self.players.iter_mut().enumerate() {
+            history.update(engine.player(slot).unwrap_or_default(), now_ms);
+            let me = &history.now;
             // The game has a player swim once it is in up to the waist.
-            watched.is_swimming = me.alive
+            history.is_swimming = me.alive
                 && is_ours(slot)
                 && engine.contents(me.feet().midpoint(me.eye())) & contents::LIQUID != 0;
-            events::of_player(slot, watched, &mut self.events);
+            events::of_player(slot, history, &mut self.events);
         }
 
         let is_first_frame = self.entities.is_empty();

@@ -13,8 +13,8 @@ use serde_json::{Map, Value, json};
 
 use super::{
     install::Install,
+    options::{Mode, Options},
     play,
-    terms::{Mode, Terms},
 };
 
 /// The keys that say which match a report is of, and so cannot be added up.
@@ -36,10 +36,10 @@ pub fn play(
     maps: &[String],
     seeds: &[u32],
     jobs: u8,
-    terms: &Terms,
+    options: &Options,
 ) -> Result<League> {
     let maps: Vec<String> = match maps {
-        [all] if all == "all" && terms.mode == Mode::Ctf => {
+        [all] if all == "all" && options.mode == Mode::Ctf => {
             bail!("not every map has flags; name the maps")
         }
         [all] if all == "all" => install.maps.iter().cloned().collect(),
@@ -53,11 +53,11 @@ pub fn play(
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(&(map, seed)) = fixtures.get(index) else { return Ok(played) };
-            let report = play::play(install, map, seed, terms, None)
+            let report = play::play(install, map, seed, options, None)
                 .inspect_err(|_| next.store(fixtures.len(), Ordering::Relaxed))
                 .with_context(|| format!("{map}, seed {seed}"))?;
             let report = serde_json::to_value(report)?;
-            let [ours, theirs] = score_keys(terms.mode).map(|key| &report[key]);
+            let [ours, theirs] = score_keys(options.mode).map(|key| &report[key]);
             eprintln!("{map}, seed {seed}: {ours} to {theirs}");
             played.push((index, report));
         }
@@ -72,7 +72,7 @@ pub fn play(
     }
     played.sort_by_key(|&(index, _)| index);
     Ok(League {
-        mode: terms.mode,
+        mode: options.mode,
         maps,
         reports: played.into_iter().map(|(_, report)| report).collect(),
     })

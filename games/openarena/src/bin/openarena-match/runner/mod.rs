@@ -3,9 +3,9 @@
 mod install;
 mod league;
 mod log;
+mod options;
 mod play;
 mod processes;
-mod terms;
 
 use std::{
     io::{Write, stdout},
@@ -16,7 +16,7 @@ use anyhow::Result;
 use clap::{Args, Parser, value_parser};
 use hindbrain_files::{NamedPath, check_outputs};
 use install::Install;
-use terms::Terms;
+use options::Options;
 
 #[derive(Parser)]
 #[command(bin_name = "")]
@@ -36,7 +36,7 @@ struct MatchArguments {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u32,
     #[command(flatten)]
-    terms: Terms,
+    options: Options,
     /// Write every player's every frame, and the kills, as JSON Lines
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -57,25 +57,25 @@ struct LeagueArguments {
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(1..))]
     jobs: u8,
     #[command(flatten)]
-    terms: Terms,
+    options: Options,
 }
 
 pub fn run() -> Result<()> {
     let text = match Command::parse() {
-        Command::Match(MatchArguments { map, seed, terms, trace }) => {
+        Command::Match(MatchArguments { map, seed, options, trace }) => {
             let outputs = Vec::from_iter(trace.iter().map(|path| NamedPath::new("--trace", path)));
-            let profile = Some(&terms.profile).filter(|profile| play::is_profile_file(profile));
+            let profile = Some(&options.profile).filter(|profile| play::is_profile_file(profile));
             // The user's own file first, ahead of a long download.
             check_outputs(&outputs, profile.map(|path| NamedPath::new("--profile", path)))?;
             let install = Install::prepare()?;
             check_outputs(&outputs, install.files())?;
             let report =
-                play::play(&install, &install.find_map(&map)?, seed, &terms, trace.as_deref())?;
-            if terms.json { serde_json::to_string(&report)? } else { report.to_string() }
+                play::play(&install, &install.find_map(&map)?, seed, &options, trace.as_deref())?;
+            if options.json { serde_json::to_string(&report)? } else { report.to_string() }
         }
-        Command::League(LeagueArguments { maps, seeds, jobs, terms }) => {
-            let league = league::play(&Install::prepare()?, &maps, &seeds, jobs, &terms)?;
-            if terms.json { league.to_json().to_string() } else { league.to_table()? }
+        Command::League(LeagueArguments { maps, seeds, jobs, options }) => {
+            let league = league::play(&Install::prepare()?, &maps, &seeds, jobs, &options)?;
+            if options.json { league.to_json().to_string() } else { league.to_table()? }
         }
     };
     Ok(writeln!(stdout(), "{text}")?)

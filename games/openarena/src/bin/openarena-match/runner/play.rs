@@ -18,8 +18,8 @@ use serde::Serialize;
 use super::{
     install::Install,
     log::{self, Score},
+    options::{Mode, Options},
     processes::{Home, Owned, Service, at_fixed_addresses},
-    terms::{Mode, Terms},
 };
 
 const MODULE: &str = "./baseoa/qagamex86_64.so";
@@ -67,7 +67,7 @@ pub fn play(
     install: &Install,
     map: &str,
     seed: u32,
-    terms: &Terms,
+    options: &Options,
     trace: Option<&Path>,
 ) -> Result<Report> {
     let home = Home::create()?;
@@ -75,20 +75,20 @@ pub fn play(
     fs::create_dir(&folder)?;
     fs::copy(&install.module, home.path.join(MODULE))
         .with_context(|| format!("cannot copy {}", install.module.display()))?;
-    let (profile, profile_file) = install_profile(&terms.profile, &folder)?;
+    let (profile, profile_file) = install_profile(&options.profile, &folder)?;
     let plan = Plan {
         seed,
-        seconds: terms.minutes * 60.0,
+        seconds: options.minutes * 60.0,
         profile,
-        their_skill: terms.their_skill,
-        per_side: terms.per_side.into(),
+        their_skill: options.their_skill,
+        per_side: options.per_side.into(),
         trace: trace.map(std::path::absolute).transpose()?,
         outcome: home.path.join("outcome.json"),
     };
     let mut service = Service::start(&install.service)?;
     let pace =
-        if terms.realtime { "" } else { "set hb_lockstep 1; set fixedtime 50; set timedemo 1" };
-    let game_type = match terms.mode {
+        if options.realtime { "" } else { "set hb_lockstep 1; set fixedtime 50; set timedemo 1" };
+    let game_type = match options.mode {
         Mode::Tdm => 3,
         Mode::Ctf => 4,
     };
@@ -105,20 +105,20 @@ pub fn play(
     fs::write(folder.join("match.cfg"), settings)?;
 
     let (measured, service_cpu_s) =
-        run_server(install, &home, &plan, terms.realtime, &mut service)?;
+        run_server(install, &home, &plan, options.realtime, &mut service)?;
     let log = fs::read(folder.join("games.log")).context("the server left no log")?;
     let [ours, theirs] = log::score(&String::from_utf8_lossy(&log), |slot| plan.is_ours(slot));
-    let bot_frames = measured.frames as f64 * f64::from(terms.per_side);
+    let bot_frames = measured.frames as f64 * f64::from(options.per_side);
     let micros_each = |seconds: f64| (seconds * 1e7 / bot_frames).round() / 10.0;
     Ok(Report {
         map: map.to_owned(),
-        mode: terms.mode,
+        mode: options.mode,
         seed,
-        minutes: terms.minutes,
-        profile: terms.profile.clone(),
-        their_skill: terms.their_skill,
-        per_side: terms.per_side,
-        realtime: terms.realtime,
+        minutes: options.minutes,
+        profile: options.profile.clone(),
+        their_skill: options.their_skill,
+        per_side: options.per_side,
+        realtime: options.realtime,
         our_team: plan.teams()[0],
         our_slots_first: plan.has_our_slots_first(),
         our_captures: ours.captures,

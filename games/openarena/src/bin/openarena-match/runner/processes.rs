@@ -87,11 +87,11 @@ pub struct Home {
 impl Home {
     pub fn create() -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("hindbrain-openarena-").tempdir()?;
-        let (watched, lease) = std::io::pipe()?;
+        let (history, lease) = std::io::pipe()?;
         let sweeper = Command::new("sh")
             .args(["-c", r#"cat >/dev/null; rm -rf -- "$0""#])
             .arg(folder.path())
-            .stdin(watched)
+            .stdin(history)
             .stdout(Stdio::null())
             // Out of reach of a Ctrl-C.
             .process_group(0)

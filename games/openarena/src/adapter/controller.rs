@@ -23,13 +23,13 @@ pub struct Frame {
 }
 
 #[derive(Default)]
-pub struct Hands {
+pub struct Controller {
     jump_is_down: bool,
-    jump_is_owed: bool,
+    jump_is_queued: bool,
     submerged_s: f32,
 }
 
-impl Hands {
+impl Controller {
     /// `corner` is the next point of the bot's route.
     pub fn input(
         &mut self,
@@ -66,10 +66,10 @@ impl Hands {
 
     /// The game ignores a jump unless the key has been up since the last.
     fn press_jump(&mut self, asked: bool) -> bool {
-        let wanted = asked || self.jump_is_owed;
+        let wanted = asked || self.jump_is_queued;
         let was_down = self.jump_is_down;
         self.jump_is_down = wanted && !was_down;
-        self.jump_is_owed = wanted && was_down;
+        self.jump_is_queued = wanted && was_down;
         self.jump_is_down
     }
 
@@ -93,7 +93,7 @@ impl Hands {
 }
 
 /// The game repeats a player's last input until it is given another.
-pub fn let_go(engine: Engine, slot: usize) {
+pub fn release_keys(engine: Engine, slot: usize) {
     if let Some(me) = engine.player(slot) {
         engine.submit(slot, &resting(&me));
     }
@@ -113,8 +113,8 @@ mod tests {
 
     #[test]
     fn the_key_comes_up_between_two_jumps_and_neither_is_lost() {
-        let mut hands = Hands::default();
-        let presses = [true, true, false, false].map(|asked| hands.press_jump(asked));
+        let mut controller = Controller::default();
+        let presses = [true, true, false, false].map(|asked| controller.press_jump(asked));
         assert_eq!(presses, [true, false, true, false]);
     }
 }

@@ -4,7 +4,7 @@ use hindbrain_sdk::pb::TriggerKind;
 
 use crate::{
     Carried, Command, Stance, Weapon,
-    weapon::{FULL_CHARGE_S, OVERLOAD_S, SWITCH_S, Traits},
+    weapon::{FULL_CHARGE_S, OVERLOAD_S, SWITCH_S, WeaponStats},
 };
 
 /// Absorbs the rounding in sums of tick lengths.
@@ -14,7 +14,7 @@ const PRESS_KEPT_S: f32 = 0.25;
 
 /// How far a shot strays from the view, in radians.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Stray {
+pub(crate) struct Inaccuracy {
     pub spread: f32,
     pub recoil: f32,
 }
@@ -22,7 +22,7 @@ pub(crate) struct Stray {
 /// What a weapon did in one tick.
 #[derive(Default)]
 pub(crate) struct Discharge {
-    pub shots: Vec<Stray>,
+    pub shots: Vec<Inaccuracy>,
     /// From 0 to 1, for a weapon that charges.
     pub charge: Option<f32>,
     pub overloaded: bool,
@@ -30,7 +30,7 @@ pub(crate) struct Discharge {
 }
 
 #[derive(Default)]
-pub(crate) struct Hands {
+pub(crate) struct Inventory {
     pub carried: Vec<Carried>,
     slot: usize,
     /// Below zero on the tick after it became ready, so that steady fire keeps its true rate.
@@ -46,7 +46,7 @@ pub(crate) struct Hands {
     pub sighted: bool,
 }
 
-impl Hands {
+impl Inventory {
     pub fn new(carried: Vec<Carried>) -> Self {
         Self { carried, ..Default::default() }
     }
@@ -56,7 +56,7 @@ impl Hands {
     }
 
     pub fn ready_in_s(&self) -> f32 {
-        let lock = self.traits().and_then(|traits| traits.heat).filter(|_| self.is_overheated);
+        let lock = self.stats().and_then(|stats| stats.heat).filter(|_| self.is_overheated);
         let locked_s = lock.map_or(0.0, |heat| self.heat / heat.cooling);
         let wait_s = self.cooldown_s.max(self.reload_left_s).max(locked_s);
         if wait_s > INSTANT_S { wait_s } else { 0.0 }
@@ -72,31 +72,31 @@ impl Hands {
 
     /// Of the weapon in hand, if it heats.
     pub fn heat(&self) -> Option<f32> {
-        self.traits()?.heat.map(|_| self.heat)
+        self.stats()?.heat.map(|_| self.heat)
     }
 
     /// Of the next shot.
-    pub fn stray(&self) -> Stray {
-        let Some(traits) = self.traits() else { return Stray::default() };
-        let per_shot = traits.kick.map(|kick| (kick.spread_per_shot, kick.recoil_per_shot));
+    pub fn inaccuracy(&self) -> Inaccuracy {
+        let Some(stats) = self.stats() else { return Inaccuracy::default() };
+        let per_shot = stats.kick.map(|kick| (kick.spread_per_shot, kick.recoil_per_shot));
         let (bloom, recoil) = per_shot.unwrap_or_default();
-        let steadied = traits.sights.filter(|_| self.sighted).map_or(1.0, |sights| sights.spread);
-        Stray {
-            spread: (traits.spread + bloom * self.kicks) * steadied,
+        let steadied = stats.sights.filter(|_| self.sighted).map_or(1.0, |sights| sights.spread);
+        Inaccuracy {
+            spread: (stats.spread + bloom * self.kicks) * steadied,
             recoil: recoil * self.kicks,
         }
     }
 
     /// What the sights leave of the body's speed.
     pub fn speed_share(&self) -> f32 {
-        let sights = self.traits().and_then(|traits| traits.sights);
+        let sights = self.stats().and_then(|stats| stats.sights);
         sights.filter(|_| self.sighted).map_or(1.0, |sights| sights.speed)
     }
 
     /// Begins a reload, unless there is no use in one.
     pub fn reload(&mut self) -> bool {
         let Some(carried) = self.carried.get(self.slot) else { return false };
-        let Some(magazine) = carried.weapon.traits().magazine else { return false };
+        let Some(magazine) = carried.weapon.stats().magazine else { return false };
         if self.is_reloading()
             || carried.magazine >= Some(magazine.shots)
             || carried.ammo == Some(0)
@@ -122,25 +122,25 @@ impl Hands {
     /// Works the trigger for one tick.
     pub fn work(&mut self, command: &Command, dt: f32) -> Discharge {
         let mut discharge = Discharge::default();
-        let Some(traits) = self.traits() else { return discharge };
+        let Some(stats) = self.stats() else { return discharge };
         let is_free = command.stance != Stance::Sprint && !self.is_reloading();
-        self.sighted = is_free && command.sights && traits.sights.is_some();
+        self.sighted = is_free && command.sights && stats.sights.is_some();
         if is_free {
-            self.work_trigger(traits, command, dt, &mut discharge);
+            self.work_trigger(stats, command, dt, &mut discharge);
         } else {
             self.charged_s = 0.0;
         }
-        self.settle(traits, dt);
+        self.settle(stats, dt);
         discharge
     }
 
-    fn traits(&self) -> Option<&'static Traits> {
-        self.in_hand().map(Weapon::traits)
+    fn stats(&self) -> Option<&'static WeaponStats> {
+        self.in_hand().map(Weapon::stats)
     }
 
     fn work_trigger(
         &mut self,
-        traits: &Traits,
+        stats: &WeaponStats,
         command: &Command,
         dt: f32,
         discharge: &mut Discharge,
@@ -151,12 +151,12 @@ impl Hands {
         if command.shoot {
             self.cooldown_s = 0.0;
             self.charged_s = 0.0;
-            discharge.charge = (traits.trigger == TriggerKind::Charge).then_some(1.0);
-            self.fire(traits, discharge);
+            discharge.charge = (stats.trigger == TriggerKind::Charge).then_some(1.0);
+            self.fire(stats, discharge);
         }
-        match traits.trigger {
+        match stats.trigger {
             TriggerKind::Press => {
-                if self.press_kept_s > 0.0 && self.fire(traits, discharge) {
+                if self.press_kept_s > 0.0 && self.fire(stats, discharge) {
                     self.press_kept_s = 0.0;
                 }
             }
@@ -171,20 +171,20 @@ impl Hands {
                 let full = self.charged_s >= FULL_CHARGE_S - INSTANT_S;
                 discharge.charge = Some(if full { 1.0 } else { self.charged_s / FULL_CHARGE_S });
                 self.charged_s = 0.0;
-                self.fire(traits, discharge);
+                self.fire(stats, discharge);
             }
             TriggerKind::Charge => {}
-            _ => while command.trigger && self.fire(traits, discharge) {},
+            _ => while command.trigger && self.fire(stats, discharge) {},
         }
     }
 
     /// Lets a tick pass.
-    fn settle(&mut self, traits: &Traits, dt: f32) {
+    fn settle(&mut self, stats: &WeaponStats, dt: f32) {
         // Only whole ticks of rest count, so that a held trigger gets none at any tick rate.
-        if let Some(kick) = traits.kick.filter(|_| self.cooldown_s <= INSTANT_S) {
+        if let Some(kick) = stats.kick.filter(|_| self.cooldown_s <= INSTANT_S) {
             self.kicks = (self.kicks - kick.most_shots * dt / kick.recovery_s).max(0.0);
         }
-        if let Some(heat) = self.carried.iter().find_map(|it| it.weapon.traits().heat) {
+        if let Some(heat) = self.carried.iter().find_map(|it| it.weapon.stats().heat) {
             self.heat = (self.heat - heat.cooling * dt).max(0.0);
             self.is_overheated &= self.heat > 0.0;
         }
@@ -214,7 +214,7 @@ impl Hands {
         self.ready_in_s() == 0.0 && self.carried.get(self.slot).is_some_and(is_loaded)
     }
 
-    fn fire(&mut self, traits: &Traits, discharge: &mut Discharge) -> bool {
+    fn fire(&mut self, stats: &WeaponStats, discharge: &mut Discharge) -> bool {
         if !self.can_fire() {
             return false;
         }
@@ -222,12 +222,12 @@ impl Hands {
         if let Some(shots) = carried.magazine.as_mut().or(carried.ammo.as_mut()) {
             *shots -= 1;
         }
-        self.cooldown_s += traits.interval_s;
-        discharge.shots.push(self.stray());
-        if let Some(kick) = traits.kick {
+        self.cooldown_s += stats.interval_s;
+        discharge.shots.push(self.inaccuracy());
+        if let Some(kick) = stats.kick {
             self.kicks = (self.kicks + 1.0).min(kick.most_shots);
         }
-        if let Some(heat) = traits.heat {
+        if let Some(heat) = stats.heat {
             self.heat = (self.heat + heat.per_shot).min(1.0);
             self.is_overheated = self.heat >= 1.0;
             discharge.overheated = self.is_overheated;

@@ -12,11 +12,11 @@ const ALLOWANCE: usize = 150_000_000;
 pub(super) const PER_RECORD: usize = 20;
 
 #[derive(Default)]
-pub(super) struct Effort {
+pub(super) struct WorkBudget {
     spent: Cell<usize>,
 }
 
-impl Effort {
+impl WorkBudget {
     pub fn spend(&self, steps: usize) -> Result<(), Fault> {
         self.spent.set(self.spent.get().saturating_add(steps));
         if self.spent.get() <= ALLOWANCE {

@@ -21,7 +21,7 @@ const TRAIL_MS: i32 = 3000;
 const REACH: f32 = 32.0;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct News {
+pub struct FlagKnowledge {
     pub status: Status,
     pub stand: Vec3,
     /// Where it was last known to be while away, and when.
@@ -29,13 +29,13 @@ pub struct News {
 }
 
 /// A team's living bots, as witnesses.
-pub struct Witnesses<'a> {
+pub struct Observers<'a> {
     pub bots: &'a [&'a Player],
     pub is_clear: &'a dyn Fn(Vec3, Vec3) -> bool,
     pub now_ms: i32,
 }
 
-impl News {
+impl FlagKnowledge {
     pub fn place(&self) -> Option<Vec3> {
         self.sighting.map(|(place, _)| place)
     }
@@ -46,13 +46,13 @@ impl News {
     }
 
     /// `is_theirs_to_take` is true of the other team's flag, which only a teammate can carry.
-    pub fn update(&mut self, flag: Flag, is_theirs_to_take: bool, witnesses: &Witnesses) {
-        let Witnesses { bots, now_ms, .. } = *witnesses;
+    pub fn update(&mut self, flag: Flag, is_theirs_to_take: bool, observers: &Observers) {
+        let Observers { bots, now_ms, .. } = *observers;
         let is_carried = matches!(flag.status, Status::CarriedBy(_));
         self.sighting = match flag.status {
             // If it is gone by the next look, this is where it went from.
             Status::Home => Some((flag.stand, now_ms)),
-            _ if is_carried && is_theirs_to_take || witnesses.see(flag.place) => {
+            _ if is_carried && is_theirs_to_take || observers.see(flag.place) => {
                 Some((flag.place, now_ms))
             }
             Status::CarriedBy(_) => {
@@ -67,7 +67,7 @@ impl News {
     }
 }
 
-impl Witnesses<'_> {
+impl Observers<'_> {
     fn see(&self, place: Vec3) -> bool {
         let cloth = place + Vec3::Z * CLOTH_HEIGHT;
         self.bots.iter().any(|bot| {
@@ -83,8 +83,8 @@ impl Witnesses<'_> {
 mod tests {
     use super::*;
 
-    impl News {
-        pub fn told(status: Status, stand: Vec3, place: Option<Vec3>) -> Self {
+    impl FlagKnowledge {
+        pub fn known(status: Status, stand: Vec3, place: Option<Vec3>) -> Self {
             Self { status, stand, sighting: place.map(|place| (place, 0)) }
         }
     }
@@ -93,32 +93,32 @@ mod tests {
 
     /// Where a lone bot at the origin, facing +X, takes its own flag to be.
     fn place_after(
-        news: &mut News,
+        knowledge: &mut FlagKnowledge,
         status: Status,
         place: Vec3,
         clear: bool,
         now_ms: i32,
     ) -> Option<Vec3> {
-        let witnesses = Witnesses { bots: &[&Player::default()], is_clear: &|_, _| clear, now_ms };
-        news.update(Flag { status, stand: Vec3::Y * 900.0, place }, false, &witnesses);
-        news.place()
+        let observers = Observers { bots: &[&Player::default()], is_clear: &|_, _| clear, now_ms };
+        knowledge.update(Flag { status, stand: Vec3::Y * 900.0, place }, false, &observers);
+        knowledge.place()
     }
 
     #[test]
     fn a_flag_behind_a_wall_or_behind_the_bot_is_not_placed() {
         for status in [Status::CarriedBy(1), Status::Dropped] {
-            let news = &mut News::default();
-            assert_eq!(place_after(news, status, AHEAD, false, 0), None);
-            assert_eq!(place_after(news, status, -AHEAD, true, 0), None);
-            assert_eq!(place_after(news, status, AHEAD, true, 0), Some(AHEAD));
+            let knowledge = &mut FlagKnowledge::default();
+            assert_eq!(place_after(knowledge, status, AHEAD, false, 0), None);
+            assert_eq!(place_after(knowledge, status, -AHEAD, true, 0), None);
+            assert_eq!(place_after(knowledge, status, AHEAD, true, 0), Some(AHEAD));
         }
     }
 
     #[test]
     fn a_carrier_out_of_sight_is_placed_where_it_was_last_seen_and_then_nowhere() {
-        let (news, carried) = (&mut News::default(), Status::CarriedBy(1));
-        place_after(news, carried, AHEAD, true, 0);
-        assert_eq!(place_after(news, carried, AHEAD * 2.0, false, 1000), Some(AHEAD));
-        assert_eq!(place_after(news, carried, AHEAD * 2.0, false, TRAIL_MS), None);
+        let (knowledge, carried) = (&mut FlagKnowledge::default(), Status::CarriedBy(1));
+        place_after(knowledge, carried, AHEAD, true, 0);
+        assert_eq!(place_after(knowledge, carried, AHEAD * 2.0, false, 1000), Some(AHEAD));
+        assert_eq!(place_after(knowledge, carried, AHEAD * 2.0, false, TRAIL_MS), None);
     }
 }

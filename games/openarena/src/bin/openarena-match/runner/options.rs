@@ -13,7 +13,7 @@ pub enum Mode {
 }
 
 #[derive(Args)]
-pub struct Terms {
+pub struct Options {
     /// The game to play
     #[arg(long, value_enum, default_value_t = Mode::Tdm)]
     pub mode: Mode,

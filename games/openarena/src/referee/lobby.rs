@@ -16,29 +16,29 @@ const OPPONENTS: [&str; 16] = [
 const BATCH: usize = 8;
 const PAUSE_MS: i32 = 200;
 /// An engine that has fallen behind runs many frames before it reads the console.
-const PATIENCE_MS: i32 = 30_000;
+const JOIN_TIMEOUT_MS: i32 = 30_000;
 
 #[derive(Default)]
-pub struct Muster {
+pub struct Lobby {
     /// How many players have been sent for, and when the last were.
-    called: usize,
-    called_ms: i32,
+    invited: usize,
+    invited_ms: i32,
 }
 
-impl Muster {
+impl Lobby {
     /// Sends for more players when it is time. True once they are all in.
     pub fn advance(&mut self, engine: Engine, plan: &Plan, world: &World) -> Result<bool, String> {
-        let (players, waited_ms) = (2 * plan.per_side, world.now_ms - self.called_ms);
-        match (0..self.called).find(|&slot| !is_in(plan, world, slot)) {
-            Some(slot) if waited_ms > PATIENCE_MS => {
+        let (players, waited_ms) = (2 * plan.per_side, world.now_ms - self.invited_ms);
+        match (0..self.invited).find(|&slot| !is_in(plan, world, slot)) {
+            Some(slot) if waited_ms > JOIN_TIMEOUT_MS => {
                 return Err(format!("{} did not join its team", name(plan, slot)));
             }
-            None if self.called == players => return Ok(true),
+            None if self.invited == players => return Ok(true),
             None if waited_ms >= PAUSE_MS => {
-                let batch = self.called..players.min(self.called + BATCH);
-                self.called = batch.end;
-                self.called_ms = world.now_ms;
-                batch.for_each(|slot| engine.queue_command(&summons(plan, slot)));
+                let batch = self.invited..players.min(self.invited + BATCH);
+                self.invited = batch.end;
+                self.invited_ms = world.now_ms;
+                batch.for_each(|slot| engine.queue_command(&join_command(plan, slot)));
             }
             _ => {}
         }
@@ -64,7 +64,7 @@ fn team(plan: &Plan, slot: usize) -> &'static str {
     plan.teams()[usize::from(!plan.is_ours(slot))]
 }
 
-fn summons(plan: &Plan, slot: usize) -> String {
+fn join_command(plan: &Plan, slot: usize) -> String {
     let (name, team) = (name(plan, slot), team(plan, slot));
     if plan.is_ours(slot) {
         format!("hb_add {name} \"{}\" {team}", plan.profile)

@@ -8,7 +8,7 @@ pub(super) const TILE_CELLS: u16 = 256;
 const USUAL_MAX_COLUMNS: f32 = 25e6;
 
 /// The size of the voxels, and the body measured in them.
-pub(super) struct Lattice {
+pub(super) struct VoxelGrid {
     pub bounds: Aabb,
     pub cell: f32,
     pub cell_height: f32,
@@ -17,7 +17,7 @@ pub(super) struct Lattice {
     pub climb: u16,
 }
 
-impl Lattice {
+impl VoxelGrid {
     pub fn new(walker: &Walker, bounds: Aabb) -> Self {
         let size = bounds.size();
         let cell = (walker.radius / 3.0)

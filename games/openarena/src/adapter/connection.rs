@@ -24,7 +24,7 @@ pub struct Opened {
     pub links: Vec<hindbrain_level::Link>,
 }
 
-pub struct Link {
+pub struct Connection {
     /// Read when the map loads, so that no frame waits for the disk.
     map_file: Arc<[u8]>,
     state: State,
@@ -39,7 +39,7 @@ enum State {
     Open,
 }
 
-impl Link {
+impl Connection {
     pub fn new(engine: Engine, map: &str) -> Self {
         Self {
             map_file: engine.read_file(&format!("maps/{map}.bsp")).unwrap_or_default().into(),
@@ -73,7 +73,7 @@ impl Link {
             State::Opening(opener) if rules.lockstep || opener.is_finished() => {
                 let outcome = opener.join().unwrap_or_else(|_| Err("opening panicked".to_owned()));
                 let opened = outcome.map_err(|fault| self.lose(engine, fault)).ok()?;
-                self.celebrate(engine, rules);
+                self.on_connected(engine, rules);
                 Some(opened)
             }
             unchanged => {
@@ -87,11 +87,11 @@ impl Link {
     pub fn follow(&mut self, engine: Engine, event: Event, rules: &Rules) {
         match event {
             Event::Lost { cause, .. } => self.report(engine, cause),
-            _ => self.celebrate(engine, rules),
+            _ => self.on_connected(engine, rules),
         }
     }
 
-    fn celebrate(&mut self, engine: Engine, rules: &Rules) {
+    fn on_connected(&mut self, engine: Engine, rules: &Rules) {
         self.fault = None;
         self.retry_after = FIRST_RETRY;
         engine.say(&format!("connected, playing {}", rules.map));
