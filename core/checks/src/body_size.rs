@@ -4,8 +4,8 @@ use hindbrain_model::{Notice, NoticeKind, OwnBody, Tick};
 
 use crate::evidence::notice;
 
-/// A giant is tall and a racer is fast. Being both, or neither, in a person's proportions is the
-/// mark of a wrong unit.
+/// A body may really be tall, or really be fast. Being both too tall and too fast, or both too
+/// short and too slow, points to a wrong unit.
 const HEIGHT_M: (f32, f32) = (0.6, 4.0);
 const SPEED_M_S: (f32, f32) = (2.5, 12.0);
 

@@ -6,7 +6,7 @@ pub(crate) fn notice(kind: NoticeKind, text: String) -> Notice {
     Notice { kind, text, place: None }
 }
 
-/// Of at least one value.
+/// Zero if there are no values.
 pub(crate) fn median(values: impl Iterator<Item = f32>) -> f32 {
     let mut values: Vec<_> = values.collect();
     values.sort_by(f32::total_cmp);

@@ -28,7 +28,7 @@ pub struct IntegrationChecks {
 }
 
 impl IntegrationChecks {
-    /// What it wants to know of geometry this tick. Nearly always nothing.
+    /// The geometry queries that the checks need this tick. Nearly always none.
     pub fn questions(&mut self, tick: &Tick) -> Vec<Inquiry> {
         self.footing.questions(tick)
     }

@@ -8,7 +8,7 @@ use crate::evidence::{median, notice, share};
 
 const LEG_S: Time = 0.25;
 const SAMPLES: usize = 24;
-/// These are enough if all go astray alike, since a muddled bot may soon have run off the level.
+/// Enough if all show the same axis error, since such a bot may soon have run off the level.
 const UNANIMOUS_SAMPLES: usize = 10;
 /// One bad moment, such as a frozen start with many bots, is not evidence enough.
 const SAMPLES_A_LEG: usize = 2;
@@ -38,7 +38,7 @@ pub(crate) struct Motion {
     is_settled: bool,
 }
 
-/// One bot's last few ticks.
+/// One bot's movement over the last `LEG_S`.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Leg {
     /// Its id, life and teleports.
@@ -144,7 +144,7 @@ fn judge(samples: &[(Vec3, Vec3)]) -> Option<Notice> {
     if share(&moving, |(_, went)| went.y.abs() > 2.0 * went.flat().length()) > 0.3 && plain < 0.6 {
         Some(axes("up and down, which is far"))
     } else if best_error_fit > 0.7 && best_error_fit > plain + 0.25 {
-        // A muddled bot soon runs along one line, on which several mistakes look the same.
+        // A bot with wrong axes soon runs along one line, on which several mistakes look the same.
         let mut likely: Vec<_> = shares
             .iter()
             .filter(|(fit, _)| *fit > best_error_fit - 0.2)

@@ -14,7 +14,7 @@ use crate::evidence::{median, notice, share};
 const SPEED_SAMPLES: usize = 5;
 const SPEED_TOLERANCE: f32 = 0.2;
 const SHOT_SAMPLES: usize = 12;
-/// If this many shots' sounds have not told enough, no more will.
+/// Sampling stops after this many shot sounds, since more would be no more conclusive.
 const MOST_HEARD: u32 = 200;
 const MUZZLE_TOLERANCE_M: f32 = 0.2;
 const ANGLE_TOLERANCE: f32 = 0.35;

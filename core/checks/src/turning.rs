@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::evidence::notice;
 
-/// Of ticks in which some bot is waiting on a turn.
+/// How long to sample for, counting only ticks in which some bot has asked to turn.
 const EVIDENCE_S: f32 = 3.0;
 /// Smaller turns may be lost in a game's rounding.
 const MIN_TURN: f32 = 0.01;

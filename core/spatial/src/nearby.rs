@@ -16,7 +16,7 @@ const RINGS_M: [f32; 3] = [1.0, 2.5, 5.0];
 #[derive(Default)]
 pub(crate) struct Places {
     spots: Vec<Spot>,
-    /// The distance's bits, which order as it does, and the index of the spot.
+    /// Each key is a distance's bits above a spot's index, so keys sort by distance.
     untried: BinaryHeap<Reverse<u64>>,
     tried: usize,
 }
@@ -62,7 +62,7 @@ impl Planner<'_> {
         towards: Option<Vec3>,
         suits: impl Fn(&Self, Vec3) -> bool,
     ) -> Route {
-        // Taken, so that `suits` can use the planner in the middle of a flood.
+        // The search is moved out, so that `suits` can borrow the planner during the flood.
         let (mesh, mut search) = (self.mesh, mem::take(self.search));
         let mut places = mem::take(&mut search.places);
         let suits = |spot| suits(self, spot);

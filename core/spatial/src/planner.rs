@@ -70,7 +70,7 @@ impl Planner<'_> {
             Goal::Anywhere(roll) => {
                 let point = self.anywhere(start, bounds, KeyedRandom::new(roll));
                 let route = self.route_to(start, point, bounds, query, filter);
-                // Anywhere will do.
+                // Any reachable place satisfies this goal, so a partial route counts as complete.
                 let found = route.outcome == RouteOutcome::Partial;
                 Route {
                     outcome: if found { RouteOutcome::Complete } else { route.outcome },

@@ -75,7 +75,7 @@ impl Scene {
 
     /// The floor under a point, or the point itself if there is none.
     pub(crate) fn drop_to_floor(&self, point: Vec3) -> Vec3 {
-        /// So that a point on the floor, or just in it, finds that floor.
+        /// The ray starts this far up, so that it finds a floor that the point is on or just in.
         const LIFT: f32 = 0.3;
         const DEPTH: f32 = 100.0;
         self.walls.floor_under(point + Vec3::Y * LIFT, DEPTH).map_or(point, |(floor, _)| floor)

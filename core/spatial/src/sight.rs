@@ -10,7 +10,7 @@ use crate::{
     rays::{Blockers, Bundle, MAX_BEAMS, Ray},
 };
 
-/// What blocked each of a match's looks last time. It usually does again, which spares the walk.
+/// What blocked each sight line last time. It usually does again, which saves walking the tree.
 #[derive(Default)]
 pub struct SightMemory {
     blockers: Vec<Blockers>,
@@ -82,7 +82,7 @@ impl Scene {
     }
 }
 
-/// One that names no viewer or no body has no rays.
+/// A look whose viewer or body is missing has no rays.
 #[inline(always)]
 fn bundle_for(batch: &SightBatch, look: &Look, blockers: Blockers) -> Bundle {
     match (batch.viewers.get(usize::from(look.viewer)), batch.bodies.get(usize::from(look.body))) {

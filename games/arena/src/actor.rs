@@ -116,7 +116,7 @@ impl Actor {
             radius: spec.radius.unwrap_or(standard.radius),
             height,
             run_speed: spec.run_speed.unwrap_or(standard.run_speed),
-            // Or a short body would step over walls taller than itself.
+            // Capped, or a short body would step over walls taller than itself.
             step_height: standard.step_height.min(height / 2.0),
             ..standard
         };

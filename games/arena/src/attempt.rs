@@ -25,7 +25,7 @@ pub enum Attempt {
 pub struct Refusals {
     pub reloads: u32,
     pub uses: u32,
-    /// Of each action.
+    /// Counted separately for each action.
     pub actions: u32,
 }
 

@@ -15,7 +15,7 @@ pub(crate) struct Kick {
     pub recoil_per_shot: f32,
     /// After this many shots they grow no more.
     pub most_shots: f32,
-    /// From the most to none.
+    /// The time that full bloom and recoil take to wear off.
     pub recovery_s: f32,
 }
 

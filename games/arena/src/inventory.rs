@@ -70,12 +70,12 @@ impl Inventory {
         self.reload_left_s > 0.0
     }
 
-    /// Of the weapon in hand, if it heats.
+    /// The heat of the weapon in hand, if it heats.
     pub fn heat(&self) -> Option<f32> {
         self.stats()?.heat.map(|_| self.heat)
     }
 
-    /// Of the next shot.
+    /// The spread and recoil of the next shot.
     pub fn inaccuracy(&self) -> Inaccuracy {
         let Some(stats) = self.stats() else { return Inaccuracy::default() };
         let per_shot = stats.kick.map(|kick| (kick.spread_per_shot, kick.recoil_per_shot));
@@ -87,7 +87,7 @@ impl Inventory {
         }
     }
 
-    /// What the sights leave of the body's speed.
+    /// The share of its speed that the body keeps while aiming down the sights.
     pub fn speed_share(&self) -> f32 {
         let sights = self.stats().and_then(|stats| stats.sights);
         sights.filter(|_| self.sighted).map_or(1.0, |sights| sights.speed)
@@ -119,7 +119,7 @@ impl Inventory {
         }
     }
 
-    /// Works the trigger for one tick.
+    /// Applies one tick of trigger input.
     pub fn work(&mut self, command: &Command, dt: f32) -> Discharge {
         let mut discharge = Discharge::default();
         let Some(stats) = self.stats() else { return discharge };
@@ -178,7 +178,7 @@ impl Inventory {
         }
     }
 
-    /// Lets a tick pass.
+    /// Advances the weapon's timers by one tick.
     fn settle(&mut self, stats: &WeaponStats, dt: f32) {
         // Only whole ticks of rest count, so that a held trigger gets none at any tick rate.
         if let Some(kick) = stats.kick.filter(|_| self.cooldown_s <= INSTANT_S) {

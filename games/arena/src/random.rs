@@ -1,4 +1,4 @@
-//! Seeded chance (SplitMix64), the same on every platform.
+//! Seeded random numbers (SplitMix64), the same on every platform.
 
 pub(crate) struct Random(u64);
 

@@ -49,7 +49,7 @@ impl View {
         eye + self.rotation() * Vec3::new(MUZZLE_RIGHT_M, MUZZLE_UP_M, -MUZZLE_FORWARD_M)
     }
 
-    /// The nearest view that a neck allows, unless this one is not made of numbers.
+    /// This view with its angles brought into range, or `None` if one is not finite.
     pub(crate) fn possible(self) -> Option<Self> {
         (self.yaw.is_finite() && self.elevation.is_finite())
             .then(|| Self { elevation: self.elevation.clamp(-FRAC_PI_2, FRAC_PI_2), ..self })

@@ -41,7 +41,7 @@ pub fn handle(engine: Engine, command: i32, arguments: [i32; 3]) -> isize {
             if with_module(engine, |module| module.recognise(engine, slot)) != Some(true) {
                 return forward();
             }
-            // Told that it is a bot, the game would give it a mind of its own.
+            // Connect it as a person, or the game would attach its own bot AI to the slot.
             let refusal = engine.game(command, [first, second, 0]);
             engine.mark_as_bot(slot);
             refusal
@@ -61,7 +61,8 @@ pub fn handle(engine: Engine, command: i32, arguments: [i32; 3]) -> isize {
                 with_module(engine, |module| (module.is_measured(), module.is_in_lockstep()));
             let (result, spent) = match mode {
                 Some((true, true)) => engine.game_on_clean_stack(command, arguments),
-                // Real time never repeats, and cleaning the stack would cool the game's caches.
+                // A real-time match is not repeatable anyway, and clearing the stack would
+                // evict the game's data from the CPU cache.
                 Some((true, false)) => {
                     let began = ThreadTime::now();
                     (forward(), began.elapsed())
@@ -79,7 +80,7 @@ pub fn handle(engine: Engine, command: i32, arguments: [i32; 3]) -> isize {
     }
 }
 
-/// `None` if the module is already at work, or panics.
+/// `None` if the call is re-entrant, or panics.
 fn with_module<T>(engine: Engine, work: impl FnOnce(&mut Module) -> T) -> Option<T> {
     let mut module = MODULE.take()?;
     let result = catch_unwind(AssertUnwindSafe(|| work(&mut module))).ok();

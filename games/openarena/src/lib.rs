@@ -2,7 +2,7 @@
 //!
 //! The engine loads it in place of the game's own library, which it loads in turn and passes every
 //! call on to. After each frame it sends the world to Hindbrain, and before the next it turns the
-//! answer into player input. It says what each bot should do, and never how.
+//! answer into player input. It gives bots orders, and leaves their behaviour to Hindbrain.
 //!
 //! The layers, from the bottom, are `engine`, `game`, `adapter` and `referee`. Each imports only
 //! those below it. On top, `entry`, `dispatch` and `module` wire them to the engine's calls.

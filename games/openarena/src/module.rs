@@ -1,4 +1,4 @@
-//! Everything that outlasts a round, and what is done with it at each of the engine's calls.
+//! The state that outlasts a round. It runs the adapter, then the referee, at each engine call.
 
 use std::time::Duration;
 

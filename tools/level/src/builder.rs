@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::error::{Fault, fault};
 use crate::{Level, Link, Mesh, Passage, Surface, limits};
 
-/// More would bury the first ones, and nobody would read them.
+/// The most warnings that are kept. More would bury the first ones.
 const MOST_WARNINGS: usize = 50;
 
 #[derive(Default)]

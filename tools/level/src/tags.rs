@@ -4,7 +4,7 @@ use crate::Surface;
 use crate::builder::Builder;
 use crate::error::quoted;
 
-/// What one or more names say. The default says nothing.
+/// The tags found in one or more names. The default is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Tags {
     no_sight: bool,

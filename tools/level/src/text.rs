@@ -31,7 +31,7 @@ pub(crate) fn without_comment(line: &str) -> &str {
     memchr::memchr(b'#', line.as_bytes()).map_or(line, |start| &line[..start])
 }
 
-/// The refusal of a word that holds a character which is invisible or passes for another.
+/// The error for a word with an invisible character, or one that looks like another.
 pub(crate) fn look_alike(word: &str) -> Option<Fault> {
     LookAlike::first_in(word).map(|found| fault!("{} has {found}", quoted(word)))
 }

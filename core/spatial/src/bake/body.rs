@@ -23,7 +23,7 @@ impl Physics {
         Self { walker, dt: 0.05, footing: 0.6, ledge_grab: 0.2 }
     }
 
-    /// Falls a little short, on a coarser clock.
+    /// A slightly slower body with a lower jump, and a longer time step.
     pub fn weak(walker: Walker) -> Self {
         let walker = Walker {
             jump_height: 0.95 * walker.jump_height,

@@ -9,7 +9,7 @@ use crate::Spot;
 /// Between takeoffs along an edge, and between the places looked at beyond one.
 const TAKEOFF_SPACING_M: f32 = 1.5;
 const SCAN_STEP_M: f32 = 0.4;
-/// Turns from straight out. The slanted ones are daring.
+/// Turns from straight out. The slanted ones are tried only in a hard pass.
 const HEADINGS: [f32; 5] = [0.0, -0.5, 0.5, -1.0, 1.0];
 /// An easy leap covers no more ground than running does in this long.
 const EASY_LEAP_S: f32 = 0.65;

@@ -24,7 +24,7 @@ pub(super) struct Linker<'a> {
     search: Search,
     /// For each island, those that one link leads to.
     onward: Vec<BTreeSet<u32>>,
-    /// The islands that can be reached from the one being worked on, when daring.
+    /// The islands that can be reached from the one being worked on. Only in a hard pass.
     within_reach: Vec<bool>,
 }
 
@@ -64,7 +64,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Whether there is already a way so good that a link would add little. For an easy link that
-    /// is one no longer than `longest`; for a daring one, any at all.
+    /// is one no longer than `longest`; for a hard one, any at all.
     pub fn is_redundant(&mut self, from: Spot, to: Spot, longest: f32) -> bool {
         match self.difficulty {
             Difficulty::Easy => self.search.find(self.mesh, from, to, QueryFilter::within(longest)),

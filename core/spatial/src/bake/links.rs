@@ -1,6 +1,6 @@
 //! Finding links island by island, outwards from the spawn points.
 //!
-//! Easy links are added wherever they save a walk. Daring ones are tried afterwards, and only
+//! Easy links are added wherever they save a walk. Hard ones are tried afterwards, and only
 //! towards islands that cannot be reached without them.
 
 use std::collections::{BTreeSet, VecDeque};
@@ -32,7 +32,7 @@ pub(super) fn add_links(
     }
     let mut reached = vec![seeds.is_empty(); islands];
     seeds.iter().for_each(|&island| reached[island as usize] = true);
-    // Easy work goes on at the front and daring at the back.
+    // Easy passes are queued at the front and hard ones at the back, so the easy all run first.
     let mut waiting: VecDeque<_> = (0..islands as u32)
         .filter(|&island| reached[island as usize])
         .map(|island| (island, Difficulty::Easy))

@@ -1,4 +1,4 @@
-//! Finding how to get onto each jump pad and teleporter, and where a body can land afterwards.
+//! Finding how to get onto each spring (a jump pad or teleporter), and where a body can land.
 
 use std::{collections::BTreeMap, f32::consts::TAU};
 

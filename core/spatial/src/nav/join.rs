@@ -60,7 +60,7 @@ impl NavMesh {
         let mut overlaps = Vec::new();
         for &neighbour in nearby {
             for other in self.edges_of(neighbour) {
-                // It runs the other way.
+                // A neighbour's edge runs in the opposite direction, so its ends are swapped.
                 let ((first, first_gap), (last, last_gap)) = (place(other.to), place(other.from));
                 let (start, end) = (first.max(0.0), last.min(length));
                 if end - start < TOLERANCE {

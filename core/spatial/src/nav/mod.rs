@@ -172,7 +172,7 @@ impl NavMesh {
         if cost < 0.5 * passage.from.distance(passage.to) {
             self.teleporters.push(index);
         }
-        // A dead end with a link in it is one no longer.
+        // A link is another way out, so its polygons stop being dead ends.
         let mut polygon = from;
         while let Some(next) = self.polygons[polygon as usize].way_out.take() {
             polygon = next;

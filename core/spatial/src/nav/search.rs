@@ -43,7 +43,7 @@ pub(super) enum Step {
     Link(u32),
 }
 
-/// What one search keeps away from.
+/// One search's length limit, and the links and places that it avoids.
 #[derive(Clone, Copy)]
 pub(crate) struct QueryFilter<'a> {
     pub max_length: f32,

@@ -98,7 +98,7 @@ impl Builder {
 
     fn add_node(&mut self, branch: Option<u32>) -> usize {
         let (index, mut children) = (self.nodes.len(), Vec::new());
-        // Nothing touches the inside-out box of a spare slot.
+        // An unused slot has an inverted box, which nothing can hit.
         self.nodes.push(Node {
             sides: [[[f32::INFINITY; 8], [f32::NEG_INFINITY; 8]]; 3],
             children: [Visit::to_facet(0, 0).0; 8],

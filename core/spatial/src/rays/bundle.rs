@@ -20,7 +20,7 @@ pub(crate) struct Bundle {
     pub(super) length: f32,
     /// The rays that nothing has blocked so far.
     pub clear: Parts,
-    /// To try first. They never change the answer.
+    /// Likely blockers, tried first to save the walk. They never change the answer.
     pub blockers: Blockers,
 }
 

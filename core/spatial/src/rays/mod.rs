@@ -1,6 +1,6 @@
 //! Watertight rays against a level's surfaces.
 //!
-//! Matches take turns on a core, so every query finds the branch predictor cold. The tests here
+//! Matches share a CPU core, so every query finds the branch predictor cold. The tests here
 //! therefore take no branch on what they find: they append it to a list, and the next loop works
 //! through that. No operation is fused or approximate, so every instruction set gives the same
 //! answers.
@@ -46,8 +46,8 @@ struct Node {
 }
 
 impl Bvh {
-    /// Meets each facet that the box `from ± size` might touch as it moves by `along`. `meet` says
-    /// how much of the way still matters.
+    /// Calls `meet` on each facet that the box `from ± size` might touch as it moves by `along`.
+    /// `meet` returns how much of the way still matters.
     #[inline(always)]
     fn along_path(
         &self,

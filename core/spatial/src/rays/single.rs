@@ -23,7 +23,7 @@ impl Bvh {
         self.first_hit(from, to).is_none()
     }
 
-    /// The same, trying first whatever blocked the last one.
+    /// Whether the segment is clear. It first tries `blocker`, which blocked the last one.
     pub(crate) fn is_clear_of(&self, from: Vec3, to: Vec3, blocker: &mut u32) -> bool {
         if self.facets[*blocker as usize].hit(from, to - from) < 1.0 {
             return false;
@@ -38,7 +38,7 @@ impl Bvh {
     }
 
     fn first_facet(&self, from: Vec3, along: Vec3) -> Option<(f32, u32)> {
-        // The reach's bits, which order as it does, and the facet. The least is the answer.
+        // The hit distance's bits above the facet's index, so the minimum is the nearest hit.
         let mut first = u64::from(1.0_f32.to_bits()) << 32;
         let reach_of = |hit: u64| f32::from_bits((hit >> 32) as u32);
         self.along_path(

@@ -8,7 +8,7 @@ use super::{Beam, Node, split::MAX_DEPTH};
 
 pub(crate) const MAX_BEAMS: usize = 64;
 
-/// One beam's meeting with a node or a facet.
+/// A pending test of one beam against a node or a facet.
 #[derive(Clone, Copy)]
 pub(super) struct Visit(pub u32);
 
@@ -34,7 +34,7 @@ impl Visit {
 
 /// It has room for `NODES` visits to nodes, and hands over at most `FACETS` to facets at a time.
 pub(super) struct Walk<const NODES: usize, const FACETS: usize> {
-    /// Those in `next..end` are due.
+    /// The visits in `next..end` are still to be made.
     nodes: [u32; NODES],
     next: usize,
     end: usize,

@@ -12,7 +12,7 @@ const WEAK_SPOT_DAMAGE: f32 = 2.0;
 
 impl Arena {
     pub(super) fn fire_weapons(&mut self) {
-        // Every trigger is worked before any shot lands, so that a low id wins no duel.
+        // All actors fire before any shot lands, so that a low id is no advantage in a duel.
         let dt = self.tick_s();
         let mut discharges = Vec::new();
         for (index, actor) in self.actors.iter_mut().enumerate().filter(|(_, it)| it.is_alive()) {

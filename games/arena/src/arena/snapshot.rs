@@ -1,4 +1,4 @@
-//! The match as a tick message.
+//! Building a tick message from the match's state.
 
 use glam::Vec3;
 use hindbrain_sdk::pb;

@@ -14,7 +14,7 @@ use crate::{
 /// The teams of the modes that have two alike, by number.
 pub(super) const TEAMS: [&str; 2] = ["red", "blue"];
 const SLEEPERS_TEAM: u32 = 2;
-/// Keeps the rules' chance apart from the weapons', which has the same seed.
+/// Gives the rules a random stream of their own, since the weapons use the same seed.
 const RULES_STREAM: u64 = 0x7275_6c65_7321_2121;
 
 pub struct Field {

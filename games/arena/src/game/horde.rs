@@ -46,7 +46,7 @@ pub struct HordeFigures {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Duty {
-    /// Dead, or not yet called on.
+    /// Dead, or not yet part of a wave.
     Away,
     /// In this wave, and waiting for room to enter.
     Called {

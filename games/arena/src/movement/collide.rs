@@ -13,9 +13,9 @@ const FOOTPRINT: f32 = 0.7;
 const LEEWAY_M: f32 = 0.01;
 /// An overlap this small is only touching.
 const CONTACT_M: f32 = 0.001;
-/// The overlap that is put up with between two obstacles, as a share of the radius.
+/// The overlap that is allowed between two obstacles, as a share of the radius.
 const SQUEEZE: f32 = 0.1;
-/// Less, so that a body that has fallen into a crevice has room to walk along it.
+/// The overlap allowed in a fall. It is smaller, so that a body in a crevice can walk along it.
 const FALLING_SQUEEZE: f32 = 0.03;
 /// A body rising faster than this flies past a ledge instead of mounting it.
 const MOUNTING_SPEED: f32 = 2.0;

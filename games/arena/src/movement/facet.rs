@@ -32,7 +32,7 @@ impl Facet {
         Self { corners, min: a.min(b).min(c), max: a.max(b).max(c), slope, hurts }
     }
 
-    /// A cheap test that may say yes wrongly, but never no.
+    /// A cheap, conservative test: it gives false positives, but no false negatives.
     pub fn may_be_near(&self, centre: Vec2, radius: f32, heights: &Range<f32>) -> bool {
         self.max.y >= heights.start
             && self.min.y <= heights.end

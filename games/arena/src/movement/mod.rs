@@ -30,7 +30,7 @@ pub(crate) struct Scene<'a> {
     pub others: &'a [Hull],
 }
 
-/// What happened on the way.
+/// What happened during one move.
 #[derive(Default)]
 pub(crate) struct MoveResult {
     pub walked_m: f32,

@@ -50,7 +50,7 @@ impl Nearby {
         };
         for &bounds in &scene.fixtures.barriers {
             if above_steps.reaches(bounds, body.radius / 2.0) {
-                // It has closed on the body, and becomes solid once the body has walked out.
+                // The barrier closed on the body, so it is solid only once the body has left it.
                 self.covers = None;
             } else if space.intersects(&Aabb::new(bounds.min, bounds.max)) {
                 add_box(&mut barriers, bounds);

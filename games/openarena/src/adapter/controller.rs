@@ -1,4 +1,4 @@
-//! One bot's keyboard and mouse.
+//! Turning one bot's controls into the game's player input.
 
 use glam::Vec3;
 use hindbrain_sdk::{Control, pb};

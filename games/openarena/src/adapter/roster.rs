@@ -63,7 +63,7 @@ impl Roster {
         Ok(slot)
     }
 
-    /// Takes back a bot from an earlier round, if that is what is in the slot.
+    /// Enrols the slot again if it holds one of our bots from an earlier round.
     pub fn recognise(&mut self, engine: Engine, slot: usize) -> bool {
         let Some(profile) = engine.userinfo(slot, PROFILE_KEY) else { return false };
         self.enrol(slot, engine.userinfo(slot, "name").unwrap_or_default(), profile, true);
@@ -74,7 +74,7 @@ impl Roster {
         self.bots.insert(slot, Bot { name, profile, controller: Controller::default(), is_new });
     }
 
-    /// Team games seat a newcomer among the spectators. Asked for "free", they pick it a team.
+    /// Team games make a new player a spectator. Forcing it to "free" has the game pick its team.
     pub fn join_teams(&mut self, engine: Engine) {
         for (&slot, bot) in &mut self.bots {
             if std::mem::take(&mut bot.is_new)

@@ -21,16 +21,16 @@ pub struct Session {
     pub rules: Rules,
     pub world: World,
     pub connection: Connection,
-    /// What Hindbrain has had to say since the last frame began.
+    /// Hindbrain's notices since the last frame began.
     pub notices: Vec<pb::Notice>,
-    /// The last thing that it refused.
+    /// Why the service last refused a request.
     pub refusal: Option<String>,
     round: u32,
     playing: Option<Playing>,
     controls: Controls,
 }
 
-/// An open match, and what it has been told.
+/// An open match, and what has been declared to it.
 struct Playing {
     game: Match,
     movers: Movers,

@@ -1,4 +1,4 @@
-//! The world as a tick.
+//! Building a tick message from the game's state.
 
 use glam::Vec3;
 use hindbrain_sdk::{Controls, pb};

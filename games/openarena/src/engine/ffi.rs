@@ -45,7 +45,7 @@ thread_local! {
     static TABLES: Cell<Tables> = Cell::default();
 }
 
-/// Proof of being inside a call from the engine, on its thread.
+/// A token that exists only inside a call from the engine, on its thread.
 #[derive(Clone, Copy)]
 pub struct Engine(PhantomData<*const ()>);
 
@@ -74,8 +74,8 @@ extern "C" fn fast_clock(time: Option<&mut libc::timeval>, _zone: *mut c_void) -
     0
 }
 
-/// What the game takes for the engine. The game and its own bots make thousands of calls a frame,
-/// so those that the module has no interest in go straight through.
+/// The system call function that the game is given in place of the engine's. The game and its own
+/// bots make thousands of calls a frame, so those that the module ignores go straight through.
 #[unsafe(naked)]
 extern "C" fn syscall_trampoline() {
     naked_asm!(
@@ -193,7 +193,7 @@ impl Engine {
             .map_or(0, |(_, game)| unsafe { game(command, a, b, c, 0, 0, 0, 0, 0, 0, 0, 0, 0) })
     }
 
-    /// The same, and the CPU time that it took, with nothing random left lying on the stack.
+    /// As [`Self::game`], but on a zeroed stack. Also gives the CPU time that it took.
     ///
     /// The game's own bots read stack variables that they never set. Finding old timings or the C
     /// library's random stack guard there, they would not repeat a match.
@@ -210,7 +210,7 @@ impl Engine {
         };
         clear::<{ 128 * 1024 }>();
         let began = ThreadTime::now();
-        // Reading the clock left a timing too. This much is quick enough to be counted.
+        // Reading the clock left a timing on the stack. Clearing 1 KB barely adds to the time.
         clear::<1024>();
         let guard = swap_guard(0);
         let result = self.game(command, arguments);

@@ -71,7 +71,7 @@ impl Engine {
         }
     }
 
-    /// Has the game take the flag teams' spawn points for ordinary ones, when it next reads a map.
+    /// Makes the game treat the flag teams' spawn points as ordinary ones in the next map.
     pub fn open_team_spawns(self) {
         ffi::OPENS_TEAM_SPAWNS.set(true);
     }

@@ -24,7 +24,7 @@ use crate::{
 const RESIGHT_MS: i32 = 400;
 /// A bot may turn back to an enemy that was in line this recently.
 const REMEMBER_MS: i32 = 10_000;
-/// An enemy that has not fired for this long must be found by sight. Footsteps are no excuse.
+/// An enemy that has not fired for this long must be found by sight. Footsteps do not count.
 const SILENT_MS: i32 = 3000;
 /// Points to trace on each side of an enemy's middle, across and up. The fine grid finds a line
 /// through a narrow gap, and is kept for targets because it is slow.

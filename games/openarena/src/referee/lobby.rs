@@ -20,13 +20,13 @@ const JOIN_TIMEOUT_MS: i32 = 30_000;
 
 #[derive(Default)]
 pub struct Lobby {
-    /// How many players have been sent for, and when the last were.
+    /// How many players have been told to join, and when the last batch was.
     invited: usize,
     invited_ms: i32,
 }
 
 impl Lobby {
-    /// Sends for more players when it is time. True once they are all in.
+    /// Adds the next batch of players when it is due. True once they are all in.
     pub fn advance(&mut self, engine: Engine, plan: &Plan, world: &World) -> Result<bool, String> {
         let (players, waited_ms) = (2 * plan.per_side, world.now_ms - self.invited_ms);
         match (0..self.invited).find(|&slot| !is_in(plan, world, slot)) {

@@ -24,7 +24,7 @@ use crate::{
     },
 };
 
-/// A flag map with fewer ordinary spawn points than this lends the match its teams' points.
+/// With fewer ordinary spawn points than this, a flag map's team spawn points are used too.
 const FEWEST_SPAWNS: usize = 4;
 /// By this level time the items have dropped to the floor.
 const SETTLED_MS: i32 = 1000;

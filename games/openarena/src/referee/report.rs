@@ -74,7 +74,7 @@ pub struct Conduct {
     pub stuck_fraction: f64,
     pub state_share: Shares,
     pub weapon_share: Shares,
-    /// Of the time with a target.
+    /// Why shots were withheld, as shares of the time with a target.
     pub withheld_share: Shares,
     pub stuck_places: Vec<Incident>,
     pub accident_places: Vec<Incident>,

@@ -16,7 +16,7 @@ const NAME_KEYS: [&str; 3] = ["targetname", "target", "team"];
 
 pub(super) struct Map<'a> {
     pub lumps: Lumps<'a>,
-    /// Only those that are in play.
+    /// Only the entities that exist in the game modes that are read.
     pub entities: Vec<Entity>,
     /// In units a second squared.
     pub gravity: f64,
@@ -105,7 +105,7 @@ impl<'a> Map<'a> {
     fn named(&self, key: &'static str, name: Option<&str>) -> Result<Vec<&Entity>, Fault> {
         let found = name.and_then(|name| self.by_name.get(&(key, name.to_ascii_lowercase())));
         let found: Vec<_> = found.into_iter().flatten().map(|&at| &self.entities[at]).collect();
-        // Whoever asks goes on to read each one's values.
+        // Charged here, because every caller goes on to read each entity's values.
         self.budget.spend(found.iter().map(|entity| 10 * PER_RECORD + entity.length).sum())?;
         Ok(found)
     }

@@ -56,7 +56,7 @@ pub(super) fn add(map: &Map, builder: &mut Builder) -> Result<(), Fault> {
 fn is_item(class: &str) -> bool {
     let is_flag = class.starts_with("team_CTF_") && class.ends_with("flag");
     let is_pickup = ITEM_PREFIXES.iter().any(|prefix| class.starts_with(prefix));
-    // That one is only a hint to the game's own bots.
+    // `item_botroam` is only a hint to the game's own bots.
     is_flag || (is_pickup && class != "item_botroam")
 }
 

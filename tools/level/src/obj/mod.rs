@@ -84,7 +84,7 @@ impl Shapes {
         self.text.push_str(keyword);
         for word in words {
             self.text.push(' ');
-            // Else a corner like "/1/1" would vanish.
+            // Without a placeholder, a corner like "/1/1" would be dropped and not refused.
             self.text.push_str(if word.is_empty() { "?" } else { word });
         }
         self.text.push('\n');

@@ -28,7 +28,7 @@ pub struct FlagKnowledge {
     sighting: Option<(Vec3, i32)>,
 }
 
-/// A team's living bots, as witnesses.
+/// A team's living bots, whose sight tells it where a flag is.
 pub struct Observers<'a> {
     pub bots: &'a [&'a Player],
     pub is_clear: &'a dyn Fn(Vec3, Vec3) -> bool,
@@ -50,7 +50,7 @@ impl FlagKnowledge {
         let Observers { bots, now_ms, .. } = *observers;
         let is_carried = matches!(flag.status, Status::CarriedBy(_));
         self.sighting = match flag.status {
-            // If it is gone by the next look, this is where it went from.
+            // If it is taken before the next review, the stand is its last known place.
             Status::Home => Some((flag.stand, now_ms)),
             _ if is_carried && is_theirs_to_take || observers.see(flag.place) => {
                 Some((flag.place, now_ms))

@@ -23,7 +23,7 @@ pub enum Event {
         weapon: u32,
         position: Vec3,
     },
-    /// An attacker that is no slot is the map.
+    /// An attacker that is not a player's slot means damage from the map.
     Hurt {
         victim: usize,
         attacker: usize,

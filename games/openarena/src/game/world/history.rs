@@ -27,7 +27,7 @@ impl PlayerHistory {
         before.alive && before.life == now.life && before.teleport_toggle == now.teleport_toggle
     }
 
-    /// The velocity that a quick onlooker would take it to have.
+    /// Its velocity one reaction time ago, which is the newest that a person could act on.
     pub fn noticed_velocity(&self) -> Vec3 {
         self.trail.front().map_or(Vec3::ZERO, |&(_, velocity)| velocity)
     }
@@ -35,7 +35,7 @@ impl PlayerHistory {
     pub(super) fn update(&mut self, player: Player, now_ms: i32) {
         self.before = std::mem::replace(&mut self.now, player);
         let teleported = self.before.teleport_toggle != player.teleport_toggle;
-        // The game still names the ground that it left, but a spawn or teleporter puts it in the air.
+        // After a spawn or teleport it is in the air, though the game still names its old ground.
         self.now.airborne |= teleported;
         self.teleports = self.teleports.wrapping_add(teleported.into());
         if !self.is_continuous() {

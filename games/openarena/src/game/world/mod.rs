@@ -19,11 +19,11 @@ pub struct World {
     pub players: Vec<PlayerHistory>,
     /// By index.
     pub entities: Vec<Entity>,
-    /// How many different things each index has been.
+    /// How many times each index has been reused, so that a new entity gets a new life.
     pub generations: Vec<u32>,
     /// The movers and their indices, as they were when the round began.
     pub movers_at_rest: Vec<(usize, Entity)>,
-    /// Those of the last frame.
+    /// What happened in the last frame.
     pub events: Vec<Event>,
 }
 

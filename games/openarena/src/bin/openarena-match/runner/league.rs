@@ -118,7 +118,7 @@ impl League {
         Ok(table)
     }
 
-    /// Of one map, or of all.
+    /// The totals for one map, or for all.
     fn total(&self, map: Option<&str>) -> Value {
         let chosen =
             self.reports.iter().filter(|report| map.is_none_or(|map| report["map"] == map));

@@ -93,7 +93,7 @@ impl Home {
             .arg(folder.path())
             .stdin(history)
             .stdout(Stdio::null())
-            // Out of reach of a Ctrl-C.
+            // In its own process group, so that Ctrl-C does not stop the clean-up.
             .process_group(0)
             .spawn()
             .context("cannot start sh")?;
