@@ -1,56 +1,15 @@
 //! Finding the nearest place that suits some purpose.
 
-use std::{cmp::Reverse, collections::BinaryHeap, f32::consts::TAU, mem};
+use std::{f32::consts::TAU, mem};
 
 use glam::Vec3;
 use hindbrain_model::{Aabb, Route, RouteOutcome, View};
 
 use crate::{Planner, Spot, nav::QueryFilter};
 
-/// How far a bot will walk for cover or for a clear shot, and how many places it will try.
+/// How far a bot will walk for cover or for a clear shot.
 const NEARBY_M: f32 = 22.0;
-const PLACES_TRIED: usize = 96;
 const RINGS_M: [f32; 3] = [1.0, 2.5, 5.0];
-
-/// Places that are waiting to be tried, nearest first.
-#[derive(Default)]
-pub(crate) struct Places {
-    spots: Vec<Spot>,
-    /// Each key is a distance's bits above a spot's index, so keys sort by distance.
-    untried: BinaryHeap<Reverse<u64>>,
-    tried: usize,
-}
-
-impl Places {
-    fn clear(&mut self) {
-        self.spots.clear();
-        self.untried.clear();
-        self.tried = 0;
-    }
-
-    fn add(&mut self, distance: f32, spot: Spot, is_allowed: bool) {
-        if is_allowed {
-            self.untried
-                .push(Reverse(u64::from(distance.to_bits()) << 32 | self.spots.len() as u64));
-        }
-        self.spots.push(spot);
-    }
-
-    fn first_within(&mut self, distance: f32, suits: impl Fn(Vec3) -> bool) -> Option<Spot> {
-        while let Some(&Reverse(key)) = self.untried.peek()
-            && f32::from_bits((key >> 32) as u32) <= distance
-            && self.tried < PLACES_TRIED
-        {
-            self.untried.pop();
-            self.tried += 1;
-            let spot = self.spots[key as u32 as usize];
-            if suits(spot.at) {
-                return Some(spot);
-            }
-        }
-        None
-    }
-}
 
 impl Planner<'_> {
     /// The route to the nearest place that `suits`.
@@ -97,7 +56,7 @@ impl Planner<'_> {
                 for spot in [Some(entrance), Some(centre), nearest].into_iter().flatten() {
                     places.add(node.cost + node.at.distance(spot.at), spot, is_allowed(spot));
                 }
-                places.spots.len() >= 2 * PLACES_TRIED || places.tried == PLACES_TRIED
+                places.is_full()
             },
         );
         let found = found.or_else(|| places.first_within(f32::MAX, suits));

@@ -7,6 +7,7 @@ mod grid;
 mod join;
 mod locate;
 mod outline;
+mod places;
 mod portals;
 mod reach;
 mod search;

@@ -6,8 +6,7 @@ use glam::Vec3;
 use hindbrain_model::LinkId;
 use smallvec::SmallVec;
 
-use super::{NavMesh, Spot, frontier::Frontier};
-use crate::nearby::Places;
+use super::{NavMesh, Spot, frontier::Frontier, places::Places};
 
 /// Working memory, to be used again and again. One serves any mesh.
 #[derive(Default)]
