@@ -244,3 +244,16 @@ fn a_replacement_runs_wherever_the_stock_action_would_and_is_interrupted_alike()
     let mut trace = lines_of(&outcome, "guard").map(|line| serde_json::to_string(line).unwrap());
     assert!(trace.any(|line| line.contains(r#""state":"creep""#)));
 }
+
+#[test]
+fn a_stock_row_can_be_taken_out_and_put_back() {
+    let passes = |table| {
+        let server = Host::default().with_actions("", table).serve(LOCAL).unwrap();
+        let path = "tests/scenarios/gunplay/a_reload_under_fire_is_done_behind_the_wall.toml";
+        let scenario = Scenario::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
+        scenario.run(&server.address().to_string(), &Overrides::default()).unwrap().passed()
+    };
+    let without = ActionTable::stock().without_interrupt("reloading").unwrap();
+    let row = Interrupt::new("hide", stock::Reload::if_exposed, Effect::Suspend, &["engage"]);
+    assert_eq!([without.clone(), without.with_interrupt(row).unwrap()].map(passes), [false, true]);
+}

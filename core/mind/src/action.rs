@@ -16,7 +16,8 @@ pub trait Action: Serialize + DeserializeOwned + Send + 'static {
     /// Makes this tick's wishes. They are taken back unless it continues.
     fn update(&mut self, bot: &mut Agent) -> Outcome;
 
-    /// Called in place of the first [`update`](Self::update) after a suspension.
+    /// Called in place of the first [`update`](Self::update) after a suspension. If it is done at
+    /// once, the bot keeps the reason that the action above it ended with.
     fn resume(&mut self, bot: &mut Agent) -> Outcome {
         self.update(bot)
     }

@@ -9,18 +9,23 @@ pub use hindbrain_agent::{
     Progress, Situation, Track,
 };
 pub use hindbrain_model::{
-    Capsule, Contact, EntityId, Flat, Goal, Heard, KeyedRandom, Order, OrderStatus, Part, Percept,
-    Profile, Reason, Relation, Route, RouteOutcome, RouteQuery, SoundClass, State, SurfaceMove,
-    Survey, Task, Time, Trace, Tuning, View, Weapon, wrap_angle,
+    Body, Capsule, Carried, Contact, EntityId, Flat, Goal, Heard, KeyedRandom, Moment, Order,
+    OrderStatus, OwnBody, Part, Percept, Profile, Reason, Relation, Route, RouteOutcome,
+    RouteQuery, Rules, SoundClass, State, SurfaceMove, Survey, Task, Time, Trace, Tuning, View,
+    Walker, Weapon, wrap_angle,
 };
 pub use libm;
 
 pub use crate::{
     action::{Action, Outcome, Start},
+    actions::{Lookout, Visit, fight},
     table::{ActionTable, Effect, Interrupt, TableError},
 };
 
-/// The stock actions, to hand over to or to replace.
+/// The stock actions, to hand over to or to replace. Their triggers are their `if_` functions.
 pub mod stock {
-    pub use crate::actions::*;
+    pub use crate::actions::{
+        Collect, Cover, Engage, FollowOrder, Investigate, Pursue, Reload, Retreat, Search,
+        Surround, surround, table,
+    };
 }

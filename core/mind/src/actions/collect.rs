@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::fight;
 use crate::toolkit::{
-    Action, Agent, Bargain, Flat, Goal, Outcome, Progress, Reason, Start, Task, Time,
+    Action, Agent, Bargain, Flat, Goal, Outcome, Progress, Reason, Start, Task, Time, fight,
 };
 
 /// Within this of an item, the bot does not change its mind for another.
@@ -20,22 +19,37 @@ pub struct Collect {
     was_awaited: bool,
     /// Taking longer than this means that the way is worse than it looked.
     allowed_s: f32,
+    /// A fight or a search waits beneath, and will judge whether a lost target is still of use.
+    keeps_target: bool,
 }
 
 impl Collect {
     pub fn new(bot: &Agent, bargain: Bargain) -> Self {
         let allowed_s = 2.0 * bargain.seconds + bot.tuning.item_wait_s + 4.5;
-        Self { bargain, began: bot.now, arrived_at: None, was_awaited: false, allowed_s }
+        let keeps_target = fight::opponent(bot).is_some();
+        Self {
+            bargain,
+            began: bot.now,
+            arrived_at: None,
+            was_awaited: false,
+            allowed_s,
+            keeps_target,
+        }
     }
 
-    pub(super) fn if_worthwhile(bot: &mut Agent) -> Option<Start> {
-        let bargain = bot.best_item().filter(|bargain| is_worthwhile(bot, bargain, 1.0))?;
-        Some(Start::new(Self::new(bot, bargain), Reason::NeedsItem))
+    pub fn if_worthwhile(bot: &mut Agent) -> Option<Start> {
+        Some(Start::new(Self::of_best(bot)?, Reason::NeedsItem))
     }
 
-    pub(super) fn if_out_of_sight(bot: &mut Agent) -> Option<Start> {
+    /// For a bot that has got away, and is done with its target.
+    pub fn if_out_of_sight(bot: &mut Agent) -> Option<Start> {
         bot.target().filter(|target| target.is_lost(bot))?;
-        Self::if_worthwhile(bot)
+        Some(Start::new(Self { keeps_target: false, ..Self::of_best(bot)? }, Reason::NeedsItem))
+    }
+
+    fn of_best(bot: &Agent) -> Option<Self> {
+        let bargain = bot.best_item().filter(|bargain| is_worthwhile(bot, bargain, 1.0))?;
+        Some(Self::new(bot, bargain))
     }
 
     /// False once the item has turned out not to be had.
@@ -76,7 +90,9 @@ impl Action for Collect {
         }
         match bot.best_item() {
             Some(best) if best.spot == spot => self.bargain = best,
-            Some(best) if distance > COMMITTED_M => *self = Self::new(bot, best),
+            Some(best) if distance > COMMITTED_M => {
+                *self = Self { keeps_target: self.keeps_target, ..Self::new(bot, best) };
+            }
             None if distance > COMMITTED_M => return Outcome::done(Reason::ItemMissing),
             _ => {}
         }
@@ -91,7 +107,7 @@ impl Action for Collect {
         }
         bot.head_for_item(self.bargain.spot);
         match bot.target() {
-            Some(target) if target.is_lost(bot) => {
+            Some(target) if target.is_lost(bot) && !self.keeps_target => {
                 bot.set_rumour(target.shape.centre(), target.perceived_at);
                 bot.give_up_target();
             }

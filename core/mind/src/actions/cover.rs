@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Engage, Search, fight, lookout::Lookout};
+use super::{Engage, Search};
 use crate::toolkit::{
-    Action, Agent, Flat, Goal, Note, Objection, OrderStatus, Outcome, Progress, Reason, Start,
-    Time, Track, Vec3,
+    Action, Agent, Flat, Goal, Lookout, Note, Objection, OrderStatus, Outcome, Progress, Reason,
+    Start, Time, Track, Vec3, fight,
 };
 
 /// The time that a body takes to get down, or up.
@@ -42,7 +42,7 @@ impl Note for LastLook {
 
 impl Cover {
     /// Looks for cover now and then, and gives the action in the tick after some is found.
-    pub(super) fn if_found(bot: &mut Agent) -> Option<Start> {
+    pub fn if_found(bot: &mut Agent) -> Option<Start> {
         let crouch_height = bot.body.crouch_height.filter(|_| bot.profile.takes_cover)?;
         let target = fight::opponent(bot)?;
         let lookout = bot.note::<LastLook>().0;
@@ -127,10 +127,14 @@ impl Action for Cover {
         }
         Outcome::Continue
     }
+
+    fn resume(&mut self, bot: &mut Agent) -> Outcome {
+        fight::end_if_stale(bot).unwrap_or_else(|| self.update(bot))
+    }
 }
 
 fn is_worth_a_look(bot: &Agent, target: &Track) -> bool {
-    let gaps = bot.tuning.cover_too_near_m + 1.0..0.9 * bot.reach().unwrap_or(0.0);
+    let gaps = bot.tuning.cover_too_near_m + 1.0..fight::sure_reach(bot).unwrap_or(0.0);
     bot.is_under_fire() && target.is_visible() && gaps.contains(&bot.gap_to(&target.shape))
 }
 

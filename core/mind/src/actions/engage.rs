@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pursue, Search, fight, surround};
+use super::{Pursue, Search, surround};
 use crate::toolkit::{
     Action, Agent, Flat, Goal, Objection, Outcome, Part, Progress, Reason, Task, Time, Track, Vec3,
+    fight,
 };
 
 /// A target that could not be got at is tried again once it has moved this far.
@@ -17,6 +18,8 @@ pub struct Engage {
     /// For how long it has had no shot at such a target.
     futile_s: f32,
     reposition: Option<Reposition>,
+    /// Where the bot last had a line of fire.
+    line_from: Option<Vec3>,
 }
 
 /// A short walk for a line of fire.
@@ -37,8 +40,13 @@ impl Action for Engage {
         if target.is_lost(bot) && is_futile {
             return Outcome::done(Reason::LostSight);
         }
-        if target.is_lost(bot) && !self.reposition.is_some_and(|walk| walk.backtracks) {
+        let backtracks =
+            self.reposition.is_some_and(|walk| walk.backtracks && !walk.is_overdue(bot));
+        if target.is_lost(bot) && !backtracks {
             return Search::after_losing(bot, &target);
+        }
+        if target.is_visible() && !bot.has_no_line() {
+            self.line_from = Some(bot.feet());
         }
         bot.look_at(target.shape.centre());
         if !bot.is_free() || is_futile || bot.is_dragged() {
@@ -53,7 +61,7 @@ impl Action for Engage {
             return Outcome::Continue;
         }
         let may_close = bot.may_go_after(target.shape.feet);
-        if may_close && self.should_chase(bot, &target) {
+        if may_close && !target.is_lost(bot) && self.should_chase(bot, &target) {
             return Outcome::change(Pursue::new(bot), Reason::TargetFar);
         }
         let walk = self.reposition.or_else(|| Reposition::if_blocked(bot, &target));
@@ -63,16 +71,26 @@ impl Action for Engage {
         }
         Outcome::Continue
     }
+
+    fn resume(&mut self, bot: &mut Agent) -> Outcome {
+        // The bot broke the line itself, so the target is probably where it was.
+        let back_to = self.line_from.filter(|_| fight::is_out_of_sight(bot));
+        self.reposition = back_to.map(|place| Reposition::back_to(bot, place));
+        fight::end_if_stale(bot).unwrap_or_else(|| self.update(bot))
+    }
 }
 
 impl Engage {
+    /// Goes back to a place from which the target could be seen, and searches only if it is gone.
+    pub fn going_back(bot: &Agent, place: Vec3) -> Self {
+        let reposition = Some(Reposition::back_to(bot, place));
+        Self { reposition, line_from: Some(place), ..Self::default() }
+    }
+
     /// For a target that the bot can get no nearer to. It goes `back_to` a place first, if given.
     pub fn kept_from(bot: &Agent, target: &Track, back_to: Option<Vec3>) -> Self {
-        let reposition = back_to.map(|place| Reposition {
-            backtracks: true,
-            ..Reposition::to(bot, Goal::Point(place))
-        });
-        Self { kept_from: Some((target.shape.feet, bot.closures())), futile_s: 0.0, reposition }
+        let engage = back_to.map_or_else(Self::default, |place| Self::going_back(bot, place));
+        Self { kept_from: Some((target.shape.feet, bot.closures())), ..engage }
     }
 
     /// Whether a bot with somewhere to be should get on with it.
@@ -100,7 +118,8 @@ impl Engage {
         let is_still_kept = self.kept_from.is_some_and(|(place, closures)| {
             place.distance(target.shape.feet) < MOVED_M.min(reach) && closures == bot.closures()
         });
-        let furthest = (bot.tuning.pursue_slack * stand_off + 1.0).min(0.9 * reach).max(stand_off);
+        let sure_reach = fight::sure_reach(bot).unwrap_or(f32::INFINITY);
+        let furthest = (bot.tuning.pursue_slack * stand_off + 1.0).min(sure_reach).max(stand_off);
         bot.gap_to(&target.shape) > furthest && !is_still_kept
     }
 
@@ -131,6 +150,14 @@ impl Reposition {
         Self { goal, began: bot.now, backtracks: false }
     }
 
+    fn back_to(bot: &Agent, place: Vec3) -> Self {
+        Self { backtracks: true, ..Self::to(bot, Goal::Point(place)) }
+    }
+
+    fn is_overdue(&self, bot: &Agent) -> bool {
+        bot.since(self.began) > bot.tuning.reposition_s
+    }
+
     fn if_blocked(bot: &Agent, target: &Track) -> Option<Self> {
         let body = target.shape;
         if bot.has_no_line() {
@@ -157,10 +184,7 @@ impl Reposition {
             // No place near has a line, but one may open on the way to the target.
             return Some(Self::to(bot, Goal::Point(target.shape.feet)));
         }
-        if has_line
-            || progress == Progress::Arrived
-            || bot.since(self.began) > bot.tuning.reposition_s
-        {
+        if has_line || progress == Progress::Arrived || self.is_overdue(bot) {
             bot.stop();
             return None;
         }

@@ -4,31 +4,50 @@ use super::{Engage, Pursue, Search};
 use crate::toolkit::{Agent, Outcome, Reason, Start, Track, Vec3};
 
 /// The target, if the bot has one and may fire.
-pub(super) fn opponent(bot: &Agent) -> Option<Track> {
+pub fn opponent(bot: &Agent) -> Option<Track> {
     bot.target().filter(|_| bot.may_fire())
 }
 
 /// The same, if it is being perceived now.
-pub(super) fn contact(bot: &Agent) -> Option<Track> {
+pub fn contact(bot: &Agent) -> Option<Track> {
     opponent(bot).filter(|target| target.is_perceived(bot))
 }
 
 /// About where an enemy sees and shoots from.
-pub(super) fn eye_of(enemy: &Track) -> Vec3 {
+pub fn eye_of(enemy: &Track) -> Vec3 {
     enemy.shape.feet + Vec3::Y * (0.85 * enemy.shape.height)
 }
 
+/// How far off the bot can count on hitting, though both move a little. `None` if it is unarmed.
+pub fn sure_reach(bot: &Agent) -> Option<f32> {
+    bot.reach().map(|reach| 0.9 * reach)
+}
+
+/// Ends a fight or a search whose target has been lost for too long to take it up again.
+pub fn end_if_stale(bot: &mut Agent) -> Option<Outcome> {
+    bot.target()
+        .filter(|it| it.is_lost(bot) && bot.since(it.perceived_at) > bot.tuning.rumour_s)?;
+    bot.give_up_target();
+    Some(Outcome::done(Reason::LostSight))
+}
+
+/// Whether the bot has an opponent, and cannot see it.
+pub fn is_out_of_sight(bot: &Agent) -> bool {
+    opponent(bot).is_some_and(|target| !target.is_visible())
+}
+
 /// What a fight comes to when there is no opponent.
-pub(super) fn over(bot: &Agent) -> Outcome {
+pub fn over(bot: &Agent) -> Outcome {
     Outcome::done(if bot.target().is_some() { Reason::HoldingFire } else { Reason::TargetGone })
 }
 
-pub(super) fn on_contact(bot: &mut Agent) -> Option<Start> {
+/// Starts a fight with an enemy that is perceived, or a search if it is not in sight.
+pub fn on_contact(bot: &mut Agent) -> Option<Start> {
     contact(bot).map(|target| begin(bot, &target, target.noticed_by.reason()))
 }
 
 /// A search goes on until an enemy is in sight.
-pub(super) fn on_sighting(bot: &mut Agent) -> Option<Start> {
+pub fn on_sighting(bot: &mut Agent) -> Option<Start> {
     let target = contact(bot).filter(Track::is_visible)?;
     let reason = if bot.is_target_new() { target.noticed_by.reason() } else { Reason::SawAgain };
     Some(begin(bot, &target, reason))
@@ -45,6 +64,6 @@ fn begin(bot: &Agent, target: &Track, reason: Reason) -> Start {
 }
 
 /// A bot with somewhere to be and nothing to shoot with has no business in a fight.
-pub(super) fn is_defenceless_traveller(bot: &Agent) -> bool {
+pub fn is_defenceless_traveller(bot: &Agent) -> bool {
     bot.order.task.travels() && !bot.is_armed()
 }

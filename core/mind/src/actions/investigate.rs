@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::visit::Visit;
-use crate::toolkit::{Action, Agent, Interest, Lead, Outcome, Reason, SoundClass, Start};
+use crate::toolkit::{Action, Agent, Interest, Lead, Outcome, Reason, SoundClass, Start, Visit};
 
 /// For this long after it has perceived the entity that it is to attack, no sound is a better lead.
 const SCENT_S: f32 = 3.0;
@@ -19,7 +18,7 @@ impl Investigate {
         Self { class: lead.class, visit: Visit::new(bot, lead.position, lead.position) }
     }
 
-    pub(super) fn if_led(bot: &mut Agent) -> Option<Start> {
+    pub fn if_led(bot: &mut Agent) -> Option<Start> {
         let lead = bot.take_lead()?;
         let is_on_the_scent = bot.target().is_some_and(|target| {
             bot.order.quarry() == Some(target.id) && bot.since(target.perceived_at) < SCENT_S

@@ -6,7 +6,7 @@ use crate::toolkit::{Agent, Goal, Pending, RouteOutcome, RouteQuery, Time, Vec3}
 
 /// The last look for a place. A trigger keeps it in a note.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Lookout {
+pub struct Lookout {
     at: Option<Time>,
     query: Option<Pending<RouteQuery>>,
 }

@@ -3,7 +3,7 @@
 mod collect;
 mod cover;
 mod engage;
-mod fight;
+pub mod fight;
 mod follow_order;
 mod investigate;
 mod lookout;
@@ -11,7 +11,7 @@ mod pursue;
 mod reload;
 mod retreat;
 mod search;
-mod surround;
+pub mod surround;
 mod visit;
 
 pub use collect::Collect;
@@ -19,11 +19,13 @@ pub use cover::Cover;
 pub use engage::Engage;
 pub use follow_order::FollowOrder;
 pub use investigate::Investigate;
+pub use lookout::Lookout;
 pub use pursue::Pursue;
 pub use reload::Reload;
 pub use retreat::Retreat;
 pub use search::Search;
 pub use surround::Surround;
+pub use visit::Visit;
 
 use crate::toolkit::{
     ActionTable,
@@ -51,7 +53,7 @@ pub fn table() -> Result<ActionTable, TableError> {
         Interrupt::new("sighting",  fight::on_sighting,       Replace, &["search"]),
         Interrupt::new("item",      Collect::if_worthwhile,   Suspend, &["order", "investigate", "search", "pursue", "engage", "surround", "cover"]),
         Interrupt::new("restock",   Collect::if_out_of_sight, Replace, &["retreat"]),
-        Interrupt::new("losing",    Retreat::if_losing,       Replace, &["pursue", "engage", "surround", "cover"]),
+        Interrupt::new("losing",    Retreat::if_losing,       Replace, &["pursue", "engage", "surround", "cover", "reload"]),
         Interrupt::new("low_cover", Cover::if_found,          Replace, &["pursue", "engage"]),
         Interrupt::new("reloading", Reload::if_exposed,       Suspend, &["pursue", "engage"]),
         Interrupt::new("no_token",  Surround::if_waiting,     Replace, &["pursue", "engage"]),

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Engage, Search, fight, surround};
+use super::{Engage, Search, surround};
 use crate::toolkit::{
-    Action, Agent, Flat, Goal, Outcome, Progress, Reason, Start, Time, Track, Vec3,
+    Action, Agent, Flat, Goal, Outcome, Progress, Reason, Start, Time, Track, Vec3, fight,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -75,6 +75,13 @@ impl Action for Pursue {
     }
 
     fn resume(&mut self, bot: &mut Agent) -> Outcome {
+        if let Some(end) = fight::end_if_stale(bot) {
+            return end;
+        }
+        if fight::is_out_of_sight(bot) {
+            let engage = Engage::going_back(bot, self.last_view_from);
+            return Outcome::Change(Start::for_same_reason(engage));
+        }
         *self = Self::new(bot);
         self.update(bot)
     }
@@ -82,7 +89,7 @@ impl Action for Pursue {
 
 /// Whether the way is long, and the bot could hit from where it is.
 fn is_needless_detour(bot: &Agent, target: &Track) -> bool {
-    let can_hit = bot.reach().is_some_and(|reach| bot.gap_to(&target.shape) < 0.9 * reach)
+    let can_hit = fight::sure_reach(bot).is_some_and(|reach| bot.gap_to(&target.shape) < reach)
         && !bot.has_no_line();
     let straight = bot.feet().flat_distance(target.shape.feet);
     can_hit && bot.route_left() > bot.tuning.pursue_detour * straight + bot.tuning.pursue_detour_m

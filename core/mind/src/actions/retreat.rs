@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Engage, fight};
+use super::Engage;
 use crate::toolkit::{
-    Action, Agent, Goal, Note, Outcome, Progress, Reason, Start, Time, Track, Vec3,
+    Action, Agent, Goal, Note, Outcome, Progress, Reason, Start, Time, Track, Vec3, fight,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -27,7 +27,7 @@ impl Retreat {
         Self { threat: fight::eye_of(enemy), began: bot.now, hidden_since: None }
     }
 
-    pub(super) fn if_losing(bot: &mut Agent) -> Option<Start> {
+    pub fn if_losing(bot: &mut Agent) -> Option<Start> {
         let tuning = bot.tuning;
         let target = fight::opponent(bot).filter(|_| bot.was_hurt_within(tuning.retreat_hurt_s))?;
         let odds = (bot.visible_enemies() as f32).clamp(1.0, tuning.retreat_odds);

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::visit::Visit;
-use crate::toolkit::{Action, Agent, Flat, Interest, Outcome, Reason, Track};
+use crate::toolkit::{Action, Agent, Flat, Interest, Outcome, Reason, Track, Visit, fight};
 
 #[derive(Serialize, Deserialize)]
 pub struct Search {
@@ -39,5 +38,20 @@ impl Action for Search {
             return Outcome::done(Reason::SearchTimedOut);
         }
         Outcome::Continue
+    }
+
+    fn resume(&mut self, bot: &mut Agent) -> Outcome {
+        if let Some(end) = fight::end_if_stale(bot) {
+            return end;
+        }
+        if let Some(target) = bot.target() {
+            if self.visit.is_stale(bot) && self.visit.is_to(target.shape.feet) {
+                bot.give_up_target();
+                return Outcome::done(Reason::SearchTimedOut);
+            }
+            // The walk starts from somewhere else now, and needs its time afresh.
+            *self = Self::new(bot, &target);
+        }
+        self.update(bot)
     }
 }

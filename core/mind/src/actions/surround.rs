@@ -4,8 +4,10 @@ use std::f32::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pursue, fight};
-use crate::toolkit::{Action, Agent, Flat, Outcome, Reason, Start, Track, Vec3, View, wrap_angle};
+use super::Pursue;
+use crate::toolkit::{
+    Action, Agent, Flat, Outcome, Reason, Start, Track, Vec3, View, fight, wrap_angle,
+};
 
 /// Those who wait keep this much room between them.
 const ELBOW_ROOM_M: f32 = 0.4;
@@ -16,7 +18,7 @@ const JOIN_M: f32 = 2.0;
 pub struct Surround;
 
 impl Surround {
-    pub(super) fn if_waiting(bot: &mut Agent) -> Option<Start> {
+    pub fn if_waiting(bot: &mut Agent) -> Option<Start> {
         let target = fight::opponent(bot).filter(|target| bot.must_wait_for_token(target.id))?;
         let is_due = bot.is_free()
             && !bot.is_dragged()
@@ -50,10 +52,14 @@ impl Action for Surround {
         bot.step(wanted.clamp_length_max(0.8 * bot.me.top_speed));
         Outcome::Continue
     }
+
+    fn resume(&mut self, bot: &mut Agent) -> Outcome {
+        fight::end_if_stale(bot).unwrap_or_else(|| self.update(bot))
+    }
 }
 
 /// Bends a charge towards the bot's own side.
-pub(super) fn fan_out(bot: &mut Agent, target: &Track) {
+pub fn fan_out(bot: &mut Agent, target: &Track) {
     let gap = bot.gap_to(&target.shape);
     if bot.percept.flank.is_some()
         && target.is_visible()
@@ -66,12 +72,12 @@ pub(super) fn fan_out(bot: &mut Agent, target: &Track) {
 }
 
 /// Whether the bot is one of a pack, and near enough to strike.
-pub(super) fn is_at_grips(bot: &Agent, target: &Track) -> bool {
+pub fn is_at_grips(bot: &Agent, target: &Track) -> bool {
     bot.percept.flank.is_some() && bot.gap_to(&target.shape) <= 0.8 * bot.reach().unwrap_or(0.0)
 }
 
 /// Keeps to its own side as it strikes, which leaves the others theirs. False if it has no side.
-pub(super) fn keep_side(bot: &mut Agent, target: &Track) -> bool {
+pub fn keep_side(bot: &mut Agent, target: &Track) -> bool {
     if bot.percept.flank.is_none() {
         return false;
     }

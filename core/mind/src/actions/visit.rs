@@ -10,8 +10,9 @@ use crate::toolkit::{Agent, Detection, Flat, Goal, Interest, Progress, Time, Vec
 const SWEEP: f32 = 0.5;
 const SWEEP_S: f32 = 1.6;
 
+/// A walk to a place and a look round it, for an action to keep and update.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Visit {
+pub struct Visit {
     place: Vec3,
     /// Where the enemy is thought to be.
     watched: Vec3,
