@@ -2,6 +2,7 @@
 //!
 //!     cargo run --example ambush
 //!     cargo run -- scenario examples/ambush.toml --target 127.0.0.1:7420
+//!     cargo run -- explain ambush.hbrec --bot guard
 
 use hindbrain_host::{
     Host,
@@ -53,8 +54,8 @@ pub fn actions() -> Result<ActionTable, TableError> {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let server =
-        Host::default().with_actions("ambusher", actions()?).serve("127.0.0.1:7420".parse()?)?;
+    let host = Host::default().with_actions("ambusher", actions()?);
+    let server = host.with_recording("ambush.hbrec".into()).serve("127.0.0.1:7420".parse()?)?;
     println!("serving the mind \"ambusher\" on {}; press Enter to stop", server.address());
     std::io::stdin().read_line(&mut String::new())?;
     Ok(())

@@ -1,6 +1,6 @@
 //! A user's own actions, in the stock mind.
 
-use std::{path::Path, sync::Arc};
+use std::path::Path;
 
 use hindbrain_host::{
     Host,
@@ -9,7 +9,6 @@ use hindbrain_host::{
         Vec3, stock,
     },
 };
-use hindbrain_recorder::FileRecorder;
 use hindbrain_scenario::{Overrides, Scenario};
 use hindbrain_sdk::{Embedding, Match, pb};
 use serde::{Deserialize, Serialize};
@@ -32,8 +31,7 @@ fn the_example_action_passes_its_scenario_and_explain_names_it() {
     assert!(include_str!("../../examples/ambush.rs").lines().count() < 80);
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("match.hbrec");
-    let recorder = Arc::new(FileRecorder::start(&path, u64::MAX).unwrap());
-    let server = ambushers().with_recorder(recorder).serve(LOCAL).unwrap();
+    let server = ambushers().with_recording(path.clone()).serve(LOCAL).unwrap();
     let scenario =
         Scenario::read(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/ambush.toml").as_ref())
             .unwrap();

@@ -15,7 +15,7 @@ use hindbrain_geometry::{self as geometry, Geometry};
 use hindbrain_library::{Cache, Library};
 use hindbrain_mind::{StockMind, custom::Embodied};
 use hindbrain_ops::{Capacity, Listener, Replicas, Workers, metrics::METRICS};
-use hindbrain_recorder::Recorder;
+use hindbrain_recorder::{DEFAULT_BUDGET_MB, FileRecorder, Recorder};
 use hindbrain_sim::Minds;
 use hindbrain_world::{self as world, World};
 use tonic::service::Routes;
@@ -35,6 +35,7 @@ pub struct Host {
     minds: Minds,
     cache: Cache,
     recorders: Vec<Arc<dyn Recorder>>,
+    recording: Option<PathBuf>,
     threads: Option<NonZero<usize>>,
     security: Security,
     max_matches: Option<NonZero<u32>>,
@@ -68,6 +69,13 @@ impl Host {
     #[must_use]
     pub fn with_cache(self, folder: PathBuf) -> Self {
         Self { cache: Cache(Some(folder)), ..self }
+    }
+
+    /// Records the first match to this file, moving aside any that is there, and later ones beside
+    /// it; or each to a new file in this folder. Together they take at most 1,024 MB.
+    #[must_use]
+    pub fn with_recording(self, path: PathBuf) -> Self {
+        Self { recording: Some(path), ..self }
     }
 
     /// Hands every match's records to `recorder` too. Not a stable interface.
@@ -175,8 +183,16 @@ impl Host {
         geometry: G,
         brain: B,
     ) -> io::Result<World<G, B>> {
+        let mut recorders = self.recorders.clone();
+        if let Some(path) = &self.recording {
+            let recorder = FileRecorder::start(path, u64::from(DEFAULT_BUDGET_MB) * 1_000_000)
+                .map_err(|error| {
+                    io::Error::new(error.kind(), format!("cannot record to {path:?}: {error}"))
+                })?;
+            recorders.push(Arc::new(recorder));
+        }
         Ok(World::new(geometry, brain)
-            .with_recorders(&self.recorders)
+            .with_recorders(&recorders)
             .with_key(self.security.handover_key(address)?))
     }
 
