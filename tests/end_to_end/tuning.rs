@@ -61,8 +61,13 @@ fn a_weight_that_is_misspelt_or_out_of_range_is_named() {
 fn no_mind_fails_whichever_end_of_its_range_each_setting_is_at() {
     let (level, embedding) = (built_in_level(), Embedding::default());
     for seed in 0..12 {
+        let rolls_low =
+            |name: &str| seed == 0 || seed != 1 && KeyedRandom::new(seed).named(name).unit() < 0.5;
         let setting = |(name, _, range): &(&str, f32, std::ops::RangeInclusive<f32>)| {
-            let is_low = seed == 0 || seed != 1 && KeyedRandom::new(seed).named(name).unit() < 0.5;
+            // An inverted pair is refused.
+            let mut pairs = Tuning::default().pairs().into_iter();
+            let is_low = rolls_low(name)
+                && pairs.all(|[(lower, _), (upper, _)]| upper != *name || rolls_low(lower));
             format!("tuning.{name} = {:?}\n", if is_low { range.start() } else { range.end() })
         };
         let text: String = Tuning::SETTINGS.iter().map(setting).collect();

@@ -220,6 +220,24 @@ macro_rules! define_tuning {
 
 with_tuning_settings!(define_tuning);
 
+macro_rules! define_pairs {
+    ($($low:ident <= $high:ident),*) => {
+        impl Tuning {
+            /// The names and values of the settings that are two ends of one range, lower first.
+            pub fn pairs(&self) -> Vec<[(&'static str, f32); 2]> {
+                vec![$([(stringify!($low), self.$low), (stringify!($high), self.$high)]),*]
+            }
+        }
+    };
+}
+
+define_pairs!(
+    cover_duck_min_s <= cover_duck_max_s,
+    cover_stand_min_s <= cover_stand_max_s,
+    step_min_s <= step_max_s,
+    sights_lower_m <= sights_raise_m
+);
+
 impl Tuning {
     /// One copy for every bot that has no other, so that it stays in the cache.
     pub fn built_in() -> &'static Arc<Self> {
