@@ -40,12 +40,22 @@ fn a_weight_in_a_profile_changes_the_choice_that_it_names() {
 }
 
 #[test]
-fn a_weight_that_is_misspelt_or_out_of_range_is_named() {
+fn a_weight_that_is_misspelt_out_of_range_or_inverted_is_named() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("keen.toml");
     for (line, cause) in [
         ("item_loyaly = 2", "item_loyaly"),
         ("item_unknown = 2", "tuning: item_unknown is 2, and must be from 0 to 1"),
+        (
+            "sights_raise_m = 5",
+            "sights_lower_m is 7, and must not be over sights_raise_m, which is 5",
+        ),
+        ("step_min_s = 2", "step_min_s is 2, and must not be over step_max_s"),
+        ("cover_duck_min_s = 2", "cover_duck_min_s is 2, and must not be over cover_duck_max_s"),
+        (
+            "cover_stand_max_s = 0",
+            "cover_stand_min_s is 0.8, and must not be over cover_stand_max_s",
+        ),
     ] {
         fs::write(&path, format!("[tuning]\n{line}\n")).unwrap();
         let said = hindbrain(&["demo", "--profile", path.to_str().unwrap()]).stderr;

@@ -108,6 +108,13 @@ macro_rules! define_retune {
             $(if let Some(value) = $name {
                 tuning.$name = value.checked(stringify!($name), $range)?;
             })*
+            for [(lower, low), (upper, high)] in tuning.pairs() {
+                if low > high {
+                    return Err(invalid!(
+                        "{lower} is {low}, and must not be over {upper}, which is {high}"
+                    ));
+                }
+            }
             Ok(())
         }
     };
