@@ -88,7 +88,7 @@ macro_rules! with_profile_settings {
             investigates: bool = true, false..=true;
             /// Whether it ever side-steps, or gets out of a projectile's way.
             dodges: bool = true, false..=true;
-            /// Whether it ever fights from behind low cover.
+            /// Whether it ever fights from behind low cover, or hides to reload.
             takes_cover: bool = true, false..=true;
         }
     };

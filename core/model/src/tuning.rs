@@ -47,7 +47,8 @@ macro_rules! with_tuning_settings {
             wary_s: f32 = 1.2, 0.0..=60.0;
             /// The furthest such place, in metres.
             wary_m: f32 = 18.0, 0.0..=1000.0;
-            /// The oldest news of an enemy that a roaming bot heads for, in seconds.
+            /// The oldest news of an enemy that it acts on, in seconds: a roaming bot heads for it,
+            /// and an interrupted fight, search or investigation resumes.
             rumour_s: f32 = 8.0, 0.0..=600.0;
             /// It watches where a lost target would be after running on for this long, in seconds.
             search_lead_s: f32 = 0.6, 0.0..=10.0;
@@ -110,9 +111,9 @@ macro_rules! with_tuning_settings {
             retreat_hide_s: f32 = 2.0, 0.0..=600.0;
             /// How long it fights it out after one retreat began, in seconds.
             retreat_resolve_s: f32 = 12.0, 0.0..=600.0;
-            /// How often it looks for low cover while under fire, in seconds.
+            /// How often it looks for low cover, or for a place to reload, under fire, in seconds.
             cover_look_s: f32 = 2.0, 0.5..=60.0;
-            /// The longest walk to low cover, in metres.
+            /// The longest walk to low cover or to a place to reload, in metres.
             cover_max_m: f32 = 9.0, 0.0..=100.0;
             /// The longest that it spends getting there, in seconds.
             cover_run_s: f32 = 3.0, 0.0..=60.0;

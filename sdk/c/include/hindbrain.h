@@ -147,7 +147,7 @@ enum {
     HB_STATE_ENGAGE = 9,
     // Looking for a target that it has lost.
     HB_STATE_SEARCH = 10,
-    // Getting out of a fight that it is losing.
+    // Getting out of a fight that it is losing, or out of sight to reload.
     HB_STATE_RETREAT = 11,
     // Fetching an item.
     HB_STATE_COLLECT = 12,
@@ -707,8 +707,8 @@ typedef struct hb_tuning {
     hb_optional_float wary_s;
     // The furthest such place, in metres. From 0 to 1000; built in: 18.
     hb_optional_float wary_m;
-    // The oldest news of an enemy that a roaming bot heads for, in seconds. From 0 to 600; built
-    // in: 8.
+    // The oldest news of an enemy that it acts on, in seconds: a roaming bot heads for it, and an
+    // interrupted fight, search or investigation resumes. From 0 to 600; built in: 8.
     hb_optional_float rumour_s;
     // It watches where a lost target would be after running on for this long, in seconds. From 0 to
     // 10; built in: 0.6.
@@ -768,25 +768,28 @@ typedef struct hb_tuning {
     hb_optional_float retreat_hide_s;
     // How long it fights it out after one retreat began, in seconds. From 0 to 600; built in: 12.
     hb_optional_float retreat_resolve_s;
-    // How often it looks for low cover while under fire, in seconds. From 0.5 to 60; built in: 2.
+    // How often it looks for low cover, or for a place to reload, under fire, in seconds. From 0.5
+    // to 60; built in: 2.
     hb_optional_float cover_look_s;
-    // The longest walk to low cover, in metres. From 0 to 100; built in: 9.
+    // The longest walk to low cover or to a place to reload, in metres. From 0 to 100; built in: 9.
     hb_optional_float cover_max_m;
     // The longest that it spends getting there, in seconds. From 0 to 60; built in: 3.
     hb_optional_float cover_run_s;
     // An enemy this near would simply walk round the cover, in metres. From 0 to 1000; built in: 6.
     hb_optional_float cover_too_near_m;
-    // The shortest that it stays down, in seconds. From 0 to 60; built in: 0.5.
+    // The shortest that it stays down, in seconds; at most cover_duck_max_s. From 0 to 60; built
+    // in: 0.5.
     hb_optional_float cover_duck_min_s;
     // The longest that it stays down with nothing to do there, in seconds. From 0 to 60; built in:
     // 1.2.
     hb_optional_float cover_duck_max_s;
-    // How long it fires before a hit makes it duck, in seconds. From 0 to 60; built in: 0.8.
+    // How long it fires before a hit makes it duck, in seconds; at most cover_stand_max_s. From 0
+    // to 60; built in: 0.8.
     hb_optional_float cover_stand_min_s;
     // How long it fires before being shot at makes it duck, in seconds. From 0 to 60; built in:
     // 2.5.
     hb_optional_float cover_stand_max_s;
-    // The shortest side-step, in seconds. From 0.05 to 10; built in: 0.35.
+    // The shortest side-step, in seconds; at most step_max_s. From 0.05 to 10; built in: 0.35.
     hb_optional_float step_min_s;
     // The longest side-step, in seconds. From 0.05 to 10; built in: 1.
     hb_optional_float step_max_s;
@@ -844,7 +847,7 @@ typedef struct hb_tuning {
     hb_optional_float stand_off_max_m;
     // It raises its sights for a target beyond this, in metres. From 0 to 1000; built in: 10.
     hb_optional_float sights_raise_m;
-    // It lowers them inside this, in metres. From 0 to 1000; built in: 7.
+    // It lowers them inside this, in metres; at most sights_raise_m. From 0 to 1000; built in: 7.
     hb_optional_float sights_lower_m;
     // The lull that it waits for to reload with under 30% left, in seconds. From 0 to 600; built
     // in: 0.4.
@@ -947,7 +950,8 @@ typedef struct hb_profile {
     hb_optional_bool investigates;
     // Whether it ever side-steps, or gets out of a projectile's way. Regular: true.
     hb_optional_bool dodges;
-    // Whether it ever fights from behind low cover, if its body can crouch. Regular: true.
+    // Whether it ever fights from behind low cover, if its body can crouch, or hides to reload.
+    // Regular: true.
     hb_optional_bool takes_cover;
     // How it weighs its choices. A setting that is left out is the base's.
     const hb_tuning *tuning;

@@ -125,7 +125,7 @@ namespace Hindbrain
         Engage = 9,
         /// <summary>Looking for a target that it has lost.</summary>
         Search = 10,
-        /// <summary>Getting out of a fight that it is losing.</summary>
+        /// <summary>Getting out of a fight that it is losing, or out of sight to reload.</summary>
         Retreat = 11,
         /// <summary>Fetching an item.</summary>
         Collect = 12,
@@ -723,8 +723,9 @@ namespace Hindbrain
         public Optional<float> WaryS;
         /// <summary>The furthest such place, in metres. From 0 to 1000; built in: 18.</summary>
         public Optional<float> WaryM;
-        /// <summary>The oldest news of an enemy that a roaming bot heads for, in seconds. From 0 to
-        /// 600; built in: 8.</summary>
+        /// <summary>The oldest news of an enemy that it acts on, in seconds: a roaming bot heads
+        /// for it, and an interrupted fight, search or investigation resumes. From 0 to 600; built
+        /// in: 8.</summary>
         public Optional<float> RumourS;
         /// <summary>It watches where a lost target would be after running on for this long, in
         /// seconds. From 0 to 10; built in: 0.6.</summary>
@@ -797,10 +798,11 @@ namespace Hindbrain
         /// <summary>How long it fights it out after one retreat began, in seconds. From 0 to 600;
         /// built in: 12.</summary>
         public Optional<float> RetreatResolveS;
-        /// <summary>How often it looks for low cover while under fire, in seconds. From 0.5 to 60;
-        /// built in: 2.</summary>
+        /// <summary>How often it looks for low cover, or for a place to reload, under fire, in
+        /// seconds. From 0.5 to 60; built in: 2.</summary>
         public Optional<float> CoverLookS;
-        /// <summary>The longest walk to low cover, in metres. From 0 to 100; built in: 9.</summary>
+        /// <summary>The longest walk to low cover or to a place to reload, in metres. From 0 to
+        /// 100; built in: 9.</summary>
         public Optional<float> CoverMaxM;
         /// <summary>The longest that it spends getting there, in seconds. From 0 to 60; built in:
         /// 3.</summary>
@@ -808,19 +810,20 @@ namespace Hindbrain
         /// <summary>An enemy this near would simply walk round the cover, in metres. From 0 to
         /// 1000; built in: 6.</summary>
         public Optional<float> CoverTooNearM;
-        /// <summary>The shortest that it stays down, in seconds. From 0 to 60; built in:
-        /// 0.5.</summary>
+        /// <summary>The shortest that it stays down, in seconds; at most cover_duck_max_s. From 0
+        /// to 60; built in: 0.5.</summary>
         public Optional<float> CoverDuckMinS;
         /// <summary>The longest that it stays down with nothing to do there, in seconds. From 0 to
         /// 60; built in: 1.2.</summary>
         public Optional<float> CoverDuckMaxS;
-        /// <summary>How long it fires before a hit makes it duck, in seconds. From 0 to 60; built
-        /// in: 0.8.</summary>
+        /// <summary>How long it fires before a hit makes it duck, in seconds; at most
+        /// cover_stand_max_s. From 0 to 60; built in: 0.8.</summary>
         public Optional<float> CoverStandMinS;
         /// <summary>How long it fires before being shot at makes it duck, in seconds. From 0 to 60;
         /// built in: 2.5.</summary>
         public Optional<float> CoverStandMaxS;
-        /// <summary>The shortest side-step, in seconds. From 0.05 to 10; built in: 0.35.</summary>
+        /// <summary>The shortest side-step, in seconds; at most step_max_s. From 0.05 to 10; built
+        /// in: 0.35.</summary>
         public Optional<float> StepMinS;
         /// <summary>The longest side-step, in seconds. From 0.05 to 10; built in: 1.</summary>
         public Optional<float> StepMaxS;
@@ -887,7 +890,8 @@ namespace Hindbrain
         /// <summary>It raises its sights for a target beyond this, in metres. From 0 to 1000; built
         /// in: 10.</summary>
         public Optional<float> SightsRaiseM;
-        /// <summary>It lowers them inside this, in metres. From 0 to 1000; built in: 7.</summary>
+        /// <summary>It lowers them inside this, in metres; at most sights_raise_m. From 0 to 1000;
+        /// built in: 7.</summary>
         public Optional<float> SightsLowerM;
         /// <summary>The lull that it waits for to reload with under 30% left, in seconds. From 0 to
         /// 600; built in: 0.4.</summary>
@@ -1009,8 +1013,8 @@ namespace Hindbrain
         /// <summary>Whether it ever side-steps, or gets out of a projectile's way. Regular:
         /// true.</summary>
         public OptionalFlag Dodges;
-        /// <summary>Whether it ever fights from behind low cover, if its body can crouch. Regular:
-        /// true.</summary>
+        /// <summary>Whether it ever fights from behind low cover, if its body can crouch, or hides
+        /// to reload. Regular: true.</summary>
         public OptionalFlag TakesCover;
         /// <summary>How it weighs its choices. A setting that is left out is the base's.</summary>
         public Ref<Tuning> Tuning;
