@@ -11,18 +11,25 @@ use hindbrain_spatial::{Bvh, NavMesh};
 
 /// Less is a ledge or a cupboard, unless the whole level is tiny.
 const ROOM_M2: f32 = 50.0;
-/// These three bound the work.
+/// These bound the work.
 const MOST_REGIONS: usize = 256;
 const SAMPLES: usize = 48;
+const MOST_PROBES: usize = 16_384;
 const MOST_SURFACES: usize = 64;
 /// In a maze, most places are hidden from each other.
 const MAZE_COVER: f32 = 0.5;
-/// What ground with nothing to hide behind is worth, beside a maze's 1.
-const BARE_WORTH: f32 = 0.05;
+/// Each metre across bare ground is worth this much furnished ground, in m².
+const BARE_WORTH: f32 = 0.1;
+/// Ground is half way from bare to furnished when this share of it has something to hide behind.
+const SPARSE: f32 = 0.02;
+/// The distances at which a fight is had round an obstacle.
+const RANGES_M: [f32; 3] = [5.0, 10.0, 20.0];
+/// A ceiling higher than this many bodies is the lid of a shell or a sky box.
+const HALL_HEIGHTS: f32 = 10.0;
 /// What the seeming inside of a solid is worth. It may be a room whose faces are wound backwards.
 const SOLID_WORTH: f32 = 0.25;
-/// What ground over a furnished room is worth. Under a sky box, the room's roof has walls too.
-const OVER_ROOM_WORTH: f32 = 0.25;
+/// What ground over a room is worth. Under a sky box, the room's roof has walls too.
+const OVER_ROOM_WORTH: f32 = 0.1;
 /// Surfaces nearer together than this are one.
 const TOUCHING_M: f32 = 0.02;
 /// Level, and askew so that none runs along a wall that follows the axes.
@@ -53,43 +60,60 @@ pub(super) fn choose_region(level: &Level, mesh: &NavMesh) -> u32 {
 }
 
 fn best(mut regions: Vec<Region>) -> Option<u32> {
-    // Insides of solids go if they are empty, or if a real room shows that the winding can be
-    // trusted. A maze stays whatever its winding, since solids are seldom so intricate.
+    // Insides of solids go if a real room shows that the winding can be trusted. A maze stays
+    // whatever its winding, since solids are seldom so intricate.
     let has_room = regions.iter().any(|region| region.is_walled() && region.faces_player);
-    regions.retain(|region| {
-        !(region.is_in_solid && (region.is_bare() || has_room && region.cover < MAZE_COVER))
-    });
+    regions.retain(|region| !(region.is_in_solid && has_room && region.cover < MAZE_COVER));
 
-    // So does bare ground under anything but a plain roof: the bottom of a shell or a sky box.
-    let is_underside = |region: &Region| {
-        let is_more_than_roof = |other: &Region| !other.is_bare() || other.is_walled();
-        region.is_bare()
-            && regions.iter().any(|other| region.is_under(other) && is_more_than_roof(other))
-    };
-    let regions: Vec<_> = regions.iter().filter(|region| !is_underside(region)).collect();
-
-    let worth = |region: &Region| {
-        let mut worth = region.area_m2 * (BARE_WORTH + region.cover);
-        if region.is_in_solid {
-            worth *= SOLID_WORTH;
-        }
+    let credits: Vec<_> = regions.iter().map(|region| credit(region, &regions)).collect();
+    let worth = |&(region, credit): &(&Region, &f32)| {
         // Over other ground, it is a storey as far as it has walls, and otherwise a roof.
-        let lower = || regions.iter().filter(|other| other.is_under(region));
-        if lower().next().is_some() {
-            worth *= region.enclosure * region.enclosure;
+        let (mut over_ground, mut over_room) = (0.0_f32, 0.0_f32);
+        for (lower, &credit) in regions.iter().zip(&credits).filter(|it| it.0.is_under(region)) {
+            over_ground = over_ground.max(credit);
+            if lower.is_roofed_by(region) {
+                over_room = 1.0;
+            } else if lower.is_walled() {
+                over_room = over_room.max(credit * lower.furnishing());
+            }
         }
-        if lower().any(|other| other.is_walled() && !other.is_bare()) {
-            worth *= OVER_ROOM_WORTH;
-        }
-        worth
+        let winding = if region.is_in_solid { SOLID_WORTH } else { 1.0 };
+        region.worth()
+            * credit
+            * winding
+            * discount(region.enclosure * region.enclosure, over_ground)
+            * discount(OVER_ROOM_WORTH, over_room)
     };
-    regions.iter().max_by(|a, b| worth(a).total_cmp(&worth(b))).map(|region| region.id)
+    let best = regions.iter().zip(&credits).max_by(|a, b| worth(a).total_cmp(&worth(b)));
+    best.map(|(region, _)| region.id)
+}
+
+/// How far a region is meant to be stood on, from 0 to 1. The inside of a solid is so only as far
+/// as it is furnished. The same goes for ground under anything but a plain roof, which may be a
+/// kill plane or the bottom of a shell.
+fn credit(region: &Region, regions: &[Region]) -> f32 {
+    let overshadows = |upper: &Region| match upper.is_walled() {
+        true => 1.0,
+        false => upper.furnished_m2 / (upper.furnished_m2 + region.worth()),
+    };
+    let uppers = regions.iter().filter(|it| region.is_under(it) && !region.is_roofed_by(it));
+    let doubt = if region.is_in_solid { 1.0 } else { uppers.map(overshadows).fold(0.0, f32::max) };
+    // Never nothing, so that the best of a bad lot is still chosen.
+    discount(region.furnishing(), doubt).max(1e-3)
+}
+
+/// 1 when `weight` is 0, and `factor` when it is 1.
+fn discount(factor: f32, weight: f32) -> f32 {
+    1.0 + (factor - 1.0) * weight
 }
 
 /// Ground within which everywhere reaches everywhere, as seen from samples of it.
 struct Region {
     id: u32,
     area_m2: f32,
+    /// Its area, times the chance that something hides a place from another near it. Outer walls
+    /// hide nothing, and one rock adds no more to a wide plain than to a small one.
+    furnished_m2: f32,
     /// The share of pairs of places that cannot see each other.
     cover: f32,
     /// The share of level sight lines that end at a wall.
@@ -98,6 +122,8 @@ struct Region {
     is_in_solid: bool,
     /// They show their fronts.
     faces_player: bool,
+    /// It has a ceiling at the height of a building's.
+    is_indoors: bool,
     /// The regions that were found straight above it, and below.
     above: BTreeSet<u32>,
     below: BTreeSet<u32>,
@@ -119,9 +145,22 @@ impl Region {
             let spots = points.filter_map(|point| mesh.locate(point, 0.3));
             spots.map(|spot| mesh.region_of(spot.polygon)).filter(|&other| other != id).collect()
         };
+        let probes = ((2.0 * area_m2) as usize).clamp(512, MOST_PROBES);
+        let ways = HEADINGS.iter().cycle().zip(RANGES_M.iter().cycle()).take(probes);
+        let hidden = ways.filter_map(|(&[x, z], &range)| {
+            let eye = mesh.random_spot(id, random.roll())?.at + rise;
+            let other = eye + Vec3::new(x, 0.0, z).normalize() * range;
+            let ground = || mesh.locate(surfaces.first(other, Vec3::NEG_Y)?, 0.3);
+            let is_here = || ground().is_some_and(|spot| mesh.region_of(spot.polygon) == id);
+            Some(!surfaces.is_clear(eye, other) && is_here())
+        });
         Self {
             id,
             area_m2,
+            furnished_m2: area_m2 * share(hidden),
+            is_indoors: mostly(&|eye| {
+                !surfaces.is_clear(eye, eye + Vec3::Y * (HALL_HEIGHTS * mesh.walker().height))
+            }),
             cover: share(pairs.map(|(a, b)| !surfaces.is_clear(eyes[a], eyes[b]))),
             enclosure: share(sight_lines.map(|wall| wall.is_some())),
             is_in_solid: mostly(&|eye| {
@@ -138,8 +177,20 @@ impl Region {
         }
     }
 
-    fn is_bare(&self) -> bool {
-        self.cover == 0.0
+    fn worth(&self) -> f32 {
+        self.furnished_m2 + BARE_WORTH * self.area_m2.sqrt()
+    }
+
+    /// From 0 for bare ground to 1.
+    fn furnishing(&self) -> f32 {
+        let density = self.furnished_m2 / self.area_m2 / SPARSE;
+        density * density / (density * density + 1.0)
+    }
+
+    /// Whether this is a hall, however empty, and `upper` is little more than its roof.
+    fn is_roofed_by(&self, upper: &Self) -> bool {
+        let is_hall = self.is_walled() && self.is_indoors && self.faces_player;
+        is_hall && upper.faces_player && upper.area_m2 < 2.0 * self.area_m2
     }
 
     fn is_walled(&self) -> bool {

@@ -24,13 +24,30 @@ impl Layout {
         self.flipped().solid(min, max).flipped()
     }
 
-    /// Four thin walls and a ceiling round a square at the origin, each a solid.
-    fn walls(self, width: f32, floor: f32, ceiling: f32) -> Self {
+    /// Four thin walls round a square at the origin, each a solid.
+    fn fence(self, width: f32, floor: f32, ceiling: f32) -> Self {
         self.solid([-0.5, floor, 0.0], [0.0, ceiling, width])
             .solid([width, floor, 0.0], [width + 0.5, ceiling, width])
             .solid([0.0, floor, -0.5], [width, ceiling, 0.0])
             .solid([0.0, floor, width], [width, ceiling, width + 0.5])
+    }
+
+    /// The same, with a ceiling.
+    fn walls(self, width: f32, floor: f32, ceiling: f32) -> Self {
+        self.fence(width, floor, ceiling)
             .solid([-0.5, ceiling, -0.5], [width + 0.5, ceiling + 0.5, width + 0.5])
+    }
+
+    /// Nine, over a square of 36 m.
+    fn crates(self, floor: f32) -> Self {
+        let places = [6.0, 17.0, 28.0].into_iter().flat_map(|x| [[x, 7.0], [x, 16.0], [x, 27.0]]);
+        places.fold(self, |layout, [x, z]| {
+            layout.solid([x, floor, z], [x + 2.0, floor + 2.5, z + 2.0])
+        })
+    }
+
+    fn platform(self) -> Self {
+        self.solid([0.0, -1.0, 0.0], [36.0, 0.0, 36.0]).crates(0.0)
     }
 
     fn pillars(self, floor: f32) -> Self {
@@ -160,6 +177,43 @@ fn a_platform_in_a_sky_box_is_chosen_over_the_boxs_floor() {
 fn a_room_is_chosen_over_its_wider_roof_under_a_sky_box() {
     let sky = Layout::default().room([-6.0, 6.0, -6.0], [26.0, 30.0, 26.0]).pillars(6.0);
     sky.room([0.0; 3], [20.0, 5.9, 20.0]).pillars(0.0).assert_ground_however_wound(0.0, 20.0);
+}
+
+#[test]
+fn what_holds_a_platform_up_does_not_furnish_the_bottom_of_its_shell() {
+    for half in [1.0, 4.0, 10.0] {
+        let tower = |layout: Layout| {
+            layout
+                .solid([18.0 - half, -64.0, 18.0 - half], [18.0 + half, -1.0, 18.0 + half])
+                .platform()
+        };
+        for shell in [shell(64.0), shell(64.0).flipped()] {
+            tower(shell.clone()).assert_ground(0.0, 36.0);
+            tower(shell).fence(36.0, 0.0, 6.0).assert_ground(0.0, 36.0);
+        }
+    }
+}
+
+/// Ground far wider than any level on it.
+fn plain(top: f32) -> Layout {
+    Layout::default().solid([-70.0, top - 1.0, -70.0], [110.0, top, 110.0])
+}
+
+#[test]
+fn a_floating_arena_is_chosen_over_a_kill_plane_with_scenery() {
+    let rocks = plain(-40.0).solid([70.0, -40.0, 70.0], [80.0, -25.0, 80.0]);
+    rocks.platform().assert_ground_however_wound(0.0, 36.0);
+}
+
+#[test]
+fn a_walled_arena_is_chosen_over_the_plain_round_it() {
+    plain(0.0).fence(36.0, 0.0, 6.0).crates(0.0).assert_ground_however_wound(0.0, 36.0);
+}
+
+#[test]
+fn an_empty_hall_is_chosen_over_its_roof_with_vents() {
+    let floor = Layout::default().solid([0.0, -1.0, 0.0], [36.0, 0.0, 36.0]);
+    floor.walls(36.0, 0.0, 5.0).crates(5.5).assert_ground(0.0, 36.0);
 }
 
 #[test]
