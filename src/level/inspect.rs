@@ -25,7 +25,7 @@ pub struct Options {
     file: PathBuf,
     #[command(flatten)]
     format: FormatFlags,
-    /// Draw the walkable ground, islands and links from above
+    /// Draw the walkable ground, islands and links from above. It replaces only a PNG
     #[arg(long, value_name = "OUT.png")]
     picture: Option<PathBuf>,
     /// Print one JSON object and nothing else
@@ -89,6 +89,7 @@ impl Report {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    options.picture.as_deref().map(picture::check_replaceable).transpose()?;
     let (level, space) = options.format.read(Some(&options.file))?;
     let survey = Survey::new(&level, &options.cache.cache())
         .with_context(|| name_of(Some(&options.file)))?;

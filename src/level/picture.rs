@@ -1,5 +1,7 @@
 //! A plan of the walkable ground, islands and links, seen from above.
 
+use std::{fs::File, io::Read};
+
 use anyhow::{Context, Result};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hindbrain_level::Level;
@@ -239,4 +241,21 @@ impl Canvas {
         );
         self.text(right + Vec2::X * 8.0, &label);
     }
+}
+
+/// Fails if a picture saved at `path` would replace anything but a picture.
+pub fn check_replaceable(path: &std::path::Path) -> Result<()> {
+    const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+    if !path.is_file() {
+        return Ok(());
+    }
+    let mut start = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(SIGNATURE.len() as u64).read_to_end(&mut start))
+        .with_context(|| format!("cannot tell whether {path:?} is a picture"))?;
+    anyhow::ensure!(
+        start.is_empty() || start == SIGNATURE,
+        "--picture would replace {path:?}, which is not a PNG; give another name, or delete it"
+    );
+    Ok(())
 }

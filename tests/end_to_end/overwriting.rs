@@ -136,6 +136,20 @@ fn an_output_that_is_no_input_is_written_again_and_again() {
 }
 
 #[test]
+fn a_picture_replaces_no_other_kind_of_file() {
+    let folder = project();
+    let draw = |name| command(&folder, "level inspect yard.obj --picture").arg(name).output();
+    for name in ["fight.toml", "yard.png"] {
+        let before = fs::read(folder.path().join(name)).unwrap();
+        let output = draw(name).unwrap();
+        assert!(output.status.code() == Some(2) && said(&output).contains("not a PNG"));
+        assert_eq!(fs::read(folder.path().join(name)).unwrap(), before);
+    }
+    File::create(folder.path().join("empty")).unwrap();
+    assert!(draw("empty").unwrap().status.success());
+}
+
+#[test]
 fn two_outputs_may_not_be_one_file() {
     let folder = project();
     let report = File::create(folder.path().join("out")).unwrap();
