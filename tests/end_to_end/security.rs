@@ -321,6 +321,23 @@ fn a_certificate_that_clients_would_refuse_is_named_at_start() {
 }
 
 #[test]
+fn a_game_whose_own_certificate_is_an_authoritys_is_told_so() {
+    let (secrets, key) = (Secrets::new(), KeyPair::generate().unwrap());
+    let mut about = CertificateParams::default();
+    about.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    let certificate = about.self_signed(&key).unwrap().pem();
+    let (mut security, mut game) = (secrets.service("game"), secrets.game());
+    security.client_ca = secrets.write("game.crt", &certificate);
+    game.security.identity_pem = Some((certificate, key.serialize_pem()));
+    let server = Host::default().with_security(security).serve(LOCAL).unwrap();
+    // The closing of the socket may overtake the alert.
+    eventually("the game was told", || {
+        let said = play(server.address(), game.clone()).unwrap_err().to_string();
+        said.contains("the game's own certificate") && said.contains("CA:FALSE")
+    });
+}
+
+#[test]
 #[cfg(unix)]
 fn the_recipe_that_comes_with_that_refusal_works() {
     let (secrets, mut security) = (Secrets::new(), Security::default());

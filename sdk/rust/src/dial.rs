@@ -72,13 +72,7 @@ impl Replica {
                 |error| Error::NotOpened(format!("cannot set up TLS: {}", root_cause(&error)));
             endpoint = endpoint.tls_config(tls).map_err(unusable)?;
         }
-        endpoint.connect().await.map_err(|error| match root_cause(&error) {
-            cause if cause.contains("CaUsedAsEndEntity") => self.unreachable(format!(
-                "its certificate is an authority's (CA:TRUE, as from plain `openssl req -x509`); \
-                 give it one made with `-addext basicConstraints=critical,CA:FALSE` ({cause})"
-            )),
-            cause => self.unreachable(cause),
-        })
+        endpoint.connect().await.map_err(unreachable)
     }
 
     fn tls(
@@ -104,8 +98,23 @@ impl Replica {
     }
 
     pub fn unreachable(&self, cause: String) -> Error {
-        Error::Unreachable { address: self.name.clone(), cause }
+        Error::Unreachable { address: self.name.clone(), cause: in_plain_words(cause) }
     }
+}
+
+/// Says what is behind the TLS errors that an authority's certificate gives, at either end.
+fn in_plain_words(cause: String) -> String {
+    let fault = if cause.contains("CaUsedAsEndEntity") {
+        "its certificate is an authority's"
+    } else if cause.contains("CertificateUnknown") {
+        "it refused the game's own certificate, which is probably an authority's"
+    } else {
+        return cause;
+    };
+    format!(
+        "{fault} (CA:TRUE, as from plain `openssl req -x509`); \
+         use one made with `-addext basicConstraints=critical,CA:FALSE` ({cause})"
+    )
 }
 
 pub(crate) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
