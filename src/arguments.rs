@@ -13,7 +13,7 @@ use clap::Args;
 use hindbrain_host::Host;
 use hindbrain_level::{Axes, Level, QUAKE_METRES_PER_UNIT, ReadOptions};
 use hindbrain_library::Cache;
-use hindbrain_recorder::{DEFAULT_BUDGET_MB, FileRecorder};
+use hindbrain_recorder::{DEFAULT_BUDGET_MB, FileRecorder, Inventory};
 use hindbrain_sdk::Embedding;
 
 use crate::level::{ChosenGround, Survey};
@@ -63,7 +63,7 @@ impl CacheFlags {
 #[derive(Args)]
 pub struct RecordFlags {
     /// Write the match to this file, moving aside any that is there. Further matches get -2, -3
-    /// and so on; a folder also works
+    /// and so on; a folder also works, and is made if PATH ends in /
     #[arg(long, value_name = "PATH")]
     record: Option<PathBuf>,
     /// Stop recording once the files take this much, with those that were there already
@@ -98,9 +98,10 @@ impl RecordFlags {
     }
 
     /// For a command that plays once, and would otherwise leave an older match at the path.
-    pub fn require_room(&self) -> Result<()> {
+    pub fn require_room(&self) -> Result<RecordingsDue> {
         ensure!(self.start()?.is_none_or(|recorder| recorder.had_room()), self.no_room());
-        Ok(())
+        let before = |path: &PathBuf| Inventory::take(path).map(|files| (path.clone(), files));
+        Ok(RecordingsDue(self.record.as_ref().map(before).transpose()?))
     }
 
     fn start(&self) -> Result<Option<FileRecorder>> {
@@ -130,6 +131,25 @@ impl RecordFlags {
             ]
         };
         self.record.iter().flat_map(flags).collect()
+    }
+}
+
+/// What was at `--record` before the command played.
+#[must_use]
+pub struct RecordingsDue(Option<(PathBuf, Inventory)>);
+
+impl RecordingsDue {
+    /// Fails unless each match left a recording. Stop the services first.
+    pub fn require(self, matches: usize) -> Result<()> {
+        let Some((path, before)) = self.0 else { return Ok(()) };
+        let made = before.count_new().with_context(|| format!("cannot record to {path:?}"))?;
+        let missing = matches.saturating_sub(made.unwrap_or(matches));
+        ensure!(
+            missing == 0,
+            "{missing} of {matches} matches could not be recorded to {path:?}; \
+             check the path, the disk and --record-budget-mb"
+        );
+        Ok(())
     }
 }
 

@@ -50,7 +50,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {
-    options.record.require_room()?;
+    let recordings = options.record.require_room()?;
     let own = match options.target {
         Some(_) => None,
         None => Some(options.record.add_to(options.cache.host())?.serve(ANY_LOCAL_PORT)?),
@@ -98,5 +98,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     if !options.trace && options.files.len() > 1 {
         say!("\n{passed} scenarios passed, {failed} failed, {invalid} invalid");
     }
+    drop(own);
+    recordings.require(passed + failed)?;
     Ok(ExitCode::from(if invalid > 0 { crate::ERROR } else { u8::from(failed > 0) }))
 }

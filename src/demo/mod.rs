@@ -18,7 +18,7 @@ use self::{
     progress::Progress,
 };
 use crate::{
-    arguments::{ANY_LOCAL_PORT, LevelFlags, RecordFlags, between},
+    arguments::{ANY_LOCAL_PORT, LevelFlags, RecordFlags, RecordingsDue, between},
     level::{ChosenGround, WithGround},
     output::{print_json, say},
     processes::Deployment,
@@ -87,7 +87,7 @@ pub fn run(options: &Options) -> Result<()> {
         options.profile.len() <= 2,
         "there are two teams, so give --profile at most twice"
     );
-    options.record.require_room()?;
+    let recordings = options.record.require_room()?;
     let (profiles, custom_profiles) = read_profiles(&options.profile)?;
     let (level, spawns, ground) = options.level.read()?;
     let settings = Settings {
@@ -101,9 +101,15 @@ pub fn run(options: &Options) -> Result<()> {
     let rules = Rules { bots, profiles, custom_profiles, spawns, ..Rules::default() };
     let stage = Stage::new(&level)?;
     match options.mode {
-        ModeName::Deathmatch => present(Deathmatch::new(stage, settings, rules)?, ground, options),
-        ModeName::Capture => present(Capture::new(stage, settings, rules)?, ground, options),
-        ModeName::Horde => present(Horde::new(stage, settings, rules)?, ground, options),
+        ModeName::Deathmatch => {
+            present(Deathmatch::new(stage, settings, rules)?, ground, recordings, options)
+        }
+        ModeName::Capture => {
+            present(Capture::new(stage, settings, rules)?, ground, recordings, options)
+        }
+        ModeName::Horde => {
+            present(Horde::new(stage, settings, rules)?, ground, recordings, options)
+        }
     }
 }
 
@@ -111,6 +117,7 @@ pub fn run(options: &Options) -> Result<()> {
 fn present(
     mut game: Game<impl Mode>,
     ground: Option<ChosenGround>,
+    recordings: RecordingsDue,
     options: &Options,
 ) -> Result<()> {
     let cache = &options.level.cache;
@@ -133,6 +140,7 @@ fn present(
     } else {
         print_scoreboard(&game.report())?;
     }
+    recordings.require(1)?;
     if inspector.is_some() {
         eprintln!("the match is over; the inspector stays open until you press Ctrl-C");
         wait_until_stopped()?;

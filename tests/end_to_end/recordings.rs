@@ -183,6 +183,40 @@ fn percepts_and_all_take_fewer_bytes_than_format_1_did_without_them() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_path_that_ends_in_a_separator_is_made_as_a_private_folder() {
+    use std::os::unix::fs::PermissionsExt;
+    for flags in [&[][..], &["--embedded"], &["--split"]] {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("new/");
+        json(&[&["demo", "--seconds", "1", "--record", path.to_str().unwrap()], flags].concat());
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o700);
+        assert_eq!(ticks_in(&path.join("match.hbrec")), 20);
+    }
+}
+
+#[test]
+fn a_command_whose_recording_was_never_made_fails() {
+    let folder = TempDir::new().unwrap();
+    // No file system takes such a name, though the folder can be written to.
+    let path = folder.path().join("x".repeat(300));
+    let scenario = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/0.1.0/scenario.toml");
+    for command in [
+        &["demo", "--seconds=1"][..],
+        &["demo", "--seconds=1", "--embedded"],
+        &["demo", "--seconds=1", "--split"],
+        &["scenario", scenario],
+    ] {
+        let output = hindbrain(&[command, &["--record", path.to_str().unwrap()]].concat());
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(2) && said.contains("could not be recorded"),
+            "{said}"
+        );
+    }
+}
+
 /// Jumps on the spot.
 struct Jumper;
 

@@ -1,9 +1,10 @@
 //! Where recordings go on disk. Nothing here replaces, empties or deletes what was there.
 
 use std::{
-    fs::{self, File, OpenOptions},
+    fs::{self, DirBuilder, File, OpenOptions},
     io::{self, ErrorKind},
-    path::{Path, PathBuf},
+    path::{Path, PathBuf, is_separator},
+    time::SystemTime,
 };
 
 const EXTENSION: &str = "hbrec";
@@ -21,8 +22,11 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// Fails if it cannot be written to, and leaves no trace.
+    /// Fails if it cannot be written to. A path that ends in a separator is a folder, and is made.
     pub fn new(path: &Path) -> io::Result<Self> {
+        if path.to_string_lossy().ends_with(is_separator) {
+            create_private_folder(path)?;
+        }
         let is_whole = path.is_dir();
         let first = match fs::canonicalize(path) {
             Ok(folder) if is_whole => folder.join("match").with_extension(EXTENSION),
@@ -48,9 +52,12 @@ impl Folder {
 
     /// What the recordings here take, whoever wrote them.
     pub fn bytes_used(&self) -> io::Result<u64> {
+        Ok(self.recordings()?.map(|about| about.len()).sum())
+    }
+
+    fn recordings(&self) -> io::Result<impl Iterator<Item = fs::Metadata>> {
         let ours = fs::read_dir(self.path())?.flatten().filter(|entry| self.counts(&entry.path()));
-        let sizes = ours.filter_map(|entry| entry.metadata().ok()).filter(fs::Metadata::is_file);
-        Ok(sizes.map(|about| about.len()).sum())
+        Ok(ours.filter_map(|entry| entry.metadata().ok()).filter(fs::Metadata::is_file))
     }
 
     fn counts(&self, path: &Path) -> bool {
@@ -106,6 +113,36 @@ impl Folder {
     }
 }
 
+/// The recordings at a path at one moment, to tell later whether any process has added to them.
+pub struct Inventory {
+    folder: Folder,
+    /// Not their names, which change when they are moved aside.
+    files: Vec<(SystemTime, u64)>,
+}
+
+impl Inventory {
+    pub fn take(path: &Path) -> io::Result<Self> {
+        let folder = Folder::new(path)?;
+        Ok(Self { files: Self::list(&folder)?, folder })
+    }
+
+    /// How many have been written since. `None` for a pipe or a device, which keeps nothing.
+    pub fn count_new(&self) -> io::Result<Option<usize>> {
+        if self.folder.is_device() {
+            return Ok(None);
+        }
+        let is_new = |file: &(SystemTime, u64)| file.1 > 0 && !self.files.contains(file);
+        Ok(Some(Self::list(&self.folder)?.into_iter().filter(is_new).count()))
+    }
+
+    fn list(folder: &Folder) -> io::Result<Vec<(SystemTime, u64)>> {
+        if folder.is_device() {
+            return Ok(Vec::new());
+        }
+        folder.recordings()?.map(|about| Ok((about.modified()?, about.len()))).collect()
+    }
+}
+
 /// The next file named after `pattern` that does not exist yet.
 fn create_numbered(pattern: &Path, mark: &str, number: &mut u64) -> io::Result<(File, PathBuf)> {
     loop {
@@ -128,4 +165,11 @@ fn create_private(path: &Path) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.write(true).create_new(true).open(path)
+}
+
+fn create_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.create(path).or_else(|error| if path.is_dir() { Ok(()) } else { Err(error) })
 }

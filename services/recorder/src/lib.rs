@@ -6,6 +6,7 @@ mod queue;
 mod writer;
 
 pub use file::{FORMAT_VERSION, Reader};
+pub use folder::Inventory;
 pub use hindbrain_proto::recording::v1::Record;
 pub use queue::{Recorder, Recordings};
 pub use writer::{DEFAULT_BUDGET_MB, FileRecorder};
