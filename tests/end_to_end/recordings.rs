@@ -5,18 +5,21 @@ use std::{
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
-    sync::Arc,
+    sync::{Arc, Mutex},
 };
 
 use hindbrain_host::{Controls, CustomMind, Host, Senses};
 use hindbrain_proto::recording::v1::record::Event;
-use hindbrain_recorder::FileRecorder;
+use hindbrain_recorder::{FileRecorder, Record, Recorder};
 use hindbrain_recording::{Playback, Reader, ReplayOptions, frame::Frame};
 use hindbrain_sdk::{Match, pb};
 use prost::Message;
 use tempfile::TempDir;
+use tokio::sync::mpsc::Receiver;
 
-use crate::support::{LOCAL, bot, eventually, face_off, hindbrain, json, smallest_game};
+use crate::support::{
+    LOCAL, bot, deathmatch, eventually, face_off, hindbrain, json, smallest_game,
+};
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/0.1.0/match.hbrec");
 
@@ -152,7 +155,9 @@ fn only_its_owner_may_read_a_recording_and_a_link_to_one_stays_a_link() {
 
 #[test]
 fn percepts_and_all_take_fewer_bytes_than_format_1_did_without_them() {
-    for (mode, bots) in [("deathmatch", "2"), ("deathmatch", "16"), ("horde", "64")] {
+    for (mode, bots) in
+        [("deathmatch", "2"), ("deathmatch", "16"), ("deathmatch", "128"), ("horde", "64")]
+    {
         let folder = TempDir::new().unwrap();
         let path = folder.path().join("match.hbrec");
         json(&[
@@ -181,6 +186,31 @@ fn percepts_and_all_take_fewer_bytes_than_format_1_did_without_them() {
         );
         assert!(format_2 < format_1);
     }
+}
+
+/// Keeps a match's records as the service made them.
+#[derive(Default)]
+struct Tap(Mutex<Option<Receiver<Arc<Record>>>>);
+
+impl Recorder for Tap {
+    fn record(&self, records: Receiver<Arc<Record>>) {
+        *self.0.lock().unwrap() = Some(records);
+    }
+}
+
+#[test]
+fn a_file_gives_back_exactly_the_records_that_were_made() {
+    let folder = TempDir::new().unwrap();
+    let (path, tap) = (folder.path().join("match.hbrec"), Arc::new(Tap::default()));
+    let host = Host::default().with_recording(path.clone()).with_recorder(tap.clone());
+    let server = host.serve(LOCAL).unwrap();
+    deathmatch(&server.address().to_string(), drop);
+    drop(server);
+    let mut made = tap.0.lock().unwrap().take().unwrap();
+    for (index, record) in Reader::open(&path).unwrap().enumerate() {
+        assert!(record.unwrap() == *made.try_recv().unwrap(), "record {index}");
+    }
+    assert!(made.is_empty() && ticks_in(&path) == 400);
 }
 
 #[cfg(unix)]

@@ -140,6 +140,7 @@ impl EmbeddedMatch {
         block_on(recordings.write(|| {
             let minds = translator.recorded_minds(context);
             Event::Answered(Answered {
+                sightings: None,
                 ticks: mem::take(waiting),
                 intents: Some(intents.clone()),
                 minds,

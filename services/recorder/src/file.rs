@@ -8,44 +8,67 @@ use std::{
     path::Path,
 };
 
-use hindbrain_proto::recording::v1::record::Event;
+use hindbrain_proto::recording::v1::{Sightings, record::Event};
 use prost::Message;
 use zstd::stream::{
     raw::{CParameter, DParameter, Decoder as Unpacker, InBuffer, Operation, OutBuffer},
     write::Encoder as Packer,
 };
 
-use crate::{Error, Record};
+use crate::{Error, Record, sightings::Table};
 
 const SIGNATURE: &[u8; 20] = b"Hindbrain recording\n";
 pub const FORMAT_VERSION: u32 = 2;
-/// 256 KiB holds the last tick of a match of 256 bots, which is most of what a tick repeats.
-const WINDOW_LOG: u32 = 18;
+/// 512 KiB holds the last tick of a match of 1,024 bots, which is most of what a tick repeats.
+const WINDOW_LOG: u32 = 19;
+/// At Zstandard's default, such a match takes more than it did in format 1.
+const LEVEL: i32 = 6;
 /// Far above what 1,024 bots that all perceive each other make in a tick.
 const MAX_RECORD_BYTES: usize = 512 << 20;
+/// A list of this many entries repays a block, and so a Huffman table, of its own.
+const OWN_BLOCK: usize = 128;
 
 /// Turns one match's records into the bytes of its file.
 pub(crate) struct Encoder {
     packer: Packer<'static, Vec<u8>>,
     is_begun: bool,
+    sightings: Table,
 }
 
 impl Encoder {
     pub fn new() -> io::Result<Self> {
-        let mut packer = Packer::new(Vec::new(), zstd::DEFAULT_COMPRESSION_LEVEL)?;
+        let mut packer = Packer::new(Vec::new(), LEVEL)?;
         // Small tables, because a service may be recording hundreds of matches.
         for parameter in
-            [CParameter::WindowLog(WINDOW_LOG), CParameter::HashLog(15), CParameter::ChainLog(15)]
+            [CParameter::WindowLog(WINDOW_LOG), CParameter::HashLog(17), CParameter::ChainLog(15)]
         {
             packer.set_parameter(parameter)?;
         }
-        Ok(Self { packer, is_begun: false })
+        Ok(Self { packer, is_begun: false, sightings: Table::default() })
     }
 
     /// The file can be read up to the end of these bytes, even if no more follow.
     pub fn encode(&mut self, record: &Record) -> io::Result<Vec<u8>> {
-        self.packer.write_all(&record.encode_to_vec())?;
-        self.packer.flush()?;
+        let mut record = record.clone();
+        // The lists of sightings end the record, and each has an alphabet of its own. An entry is
+        // nearly always a byte, and a cut in the wrong place costs only compression.
+        let mut lists = Vec::new();
+        if let Some(Event::Answered(answered)) = &mut record.event {
+            self.sightings.pack(answered);
+            let sizes = |it: &Sightings| [it.exposed.len(), it.kinds.len(), it.skips.len()];
+            lists.extend(answered.sightings.iter().flat_map(sizes));
+        }
+        let encoded = record.encode_to_vec();
+        let (mut rest, mut blocks) = (encoded.as_slice(), Vec::new());
+        for size in lists.into_iter().take_while(|&size| size >= OWN_BLOCK) {
+            let (before, list) = rest.split_at(rest.len() - size);
+            blocks.push(list);
+            rest = before;
+        }
+        for block in [rest].into_iter().chain(blocks.into_iter().rev()) {
+            self.packer.write_all(block)?;
+            self.packer.flush()?;
+        }
         let packed = std::mem::take(self.packer.get_mut());
         let mut bytes = Vec::new();
         if !std::mem::replace(&mut self.is_begun, true) {
@@ -83,6 +106,7 @@ pub struct Reader {
     has_ended: bool,
     /// Format 1 is not compressed.
     unpacker: Option<Unpacker<'static>>,
+    sightings: Table,
 }
 
 impl Reader {
@@ -92,6 +116,7 @@ impl Reader {
             offset: 0,
             has_ended: false,
             unpacker: None,
+            sightings: Table::default(),
         };
         if reader.bytes(SIGNATURE.len())?.is_none_or(|signature| signature != SIGNATURE) {
             return Err(Error::NotARecording);
@@ -130,7 +155,11 @@ impl Reader {
         if let Some(unpacker) = &mut self.unpacker {
             bytes = unpack(unpacker, &bytes)?;
         }
-        Record::decode(bytes.as_slice()).ok()
+        let mut record = Record::decode(bytes.as_slice()).ok()?;
+        if let Some(Event::Answered(answered)) = &mut record.event {
+            self.sightings.unpack(answered)?;
+        }
+        Some(record)
     }
 
     fn next_record(&mut self) -> Result<Option<Record>, Error> {

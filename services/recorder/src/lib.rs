@@ -3,6 +3,7 @@
 mod file;
 mod folder;
 mod queue;
+mod sightings;
 mod writer;
 
 pub use file::{FORMAT_VERSION, Reader};

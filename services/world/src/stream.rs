@@ -222,6 +222,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
         self.recordings
             .write(|| {
                 Event::Answered(Answered {
+                    sightings: None,
                     ticks: std::mem::take(&mut self.waiting),
                     intents: Some(intents.clone()),
                     minds,
