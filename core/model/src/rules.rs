@@ -1,7 +1,7 @@
 //! What a game has declared about its bodies, weapons, items, sounds and teams.
 //! `declarations.proto` says what each field means.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -257,7 +257,8 @@ pub struct BotSpec {
     pub name: String,
     /// Empty for the stock mind.
     pub mind: String,
-    pub profile: Profile,
+    /// Shared, so that the bots of every match keep one copy in the cache.
+    pub profile: Arc<Profile>,
     pub order: Order,
 }
 
@@ -265,7 +266,7 @@ pub struct BotSpec {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Changes {
-    pub rules: Option<std::sync::Arc<Rules>>,
+    pub rules: Option<Arc<Rules>>,
     /// Removed before `bots` are added.
     pub removed: Vec<EntityId>,
     pub bots: Vec<BotSpec>,

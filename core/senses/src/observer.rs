@@ -1,5 +1,7 @@
 //! What the senses keep about one bot between ticks.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use hindbrain_model::{
     Attention, BotSpec, EntityId, Hit, KeyedRandom, Percept, Profile, Sort, Task, Tick, Time,
@@ -14,7 +16,7 @@ const ITEM_CHECK_S: Time = 0.3;
 #[serde(default)]
 pub(crate) struct Observer {
     #[serde(skip)]
-    pub profile: Profile,
+    pub profile: Arc<Profile>,
     pub leader: Option<EntityId>,
     pub quarry: Option<EntityId>,
     /// The task that it is to wake to, and its wake radius.
@@ -41,7 +43,7 @@ impl Observer {
     pub fn brief(&mut self, bot: &BotSpec) {
         let (sin, cos) = libm::sincosf(bot.profile.field_of_view_deg.to_radians() / 2.0);
         (self.profile, self.leader, self.cone) =
-            (bot.profile.clone(), bot.order.leader(), (cos, sin));
+            (Arc::clone(&bot.profile), bot.order.leader(), (cos, sin));
         self.shot_cone = libm::cosf(bot.profile.shot_towards_deg.to_radians());
         self.item_phase = KeyedRandom::new(bot.id).unit().into();
         self.quarry = bot.order.quarry();

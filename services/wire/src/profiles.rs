@@ -11,12 +11,12 @@ use hindbrain_proto::v1 as pb;
 
 use crate::invalid::{Checked, Within, at_most, in_range, invalid, name};
 
-static BUILT_IN: LazyLock<Vec<(String, Profile)>> = LazyLock::new(|| {
+static BUILT_IN: LazyLock<Vec<(String, Arc<Profile>)>> = LazyLock::new(|| {
     let file: BTreeMap<String, Vec<pb::Profile>> =
         toml::from_str(include_str!("../profiles/built_in.toml")).expect("a test reads it");
     let resolve = |profile: pb::Profile| {
         let settings = adjust(Profile::default(), &profile).expect("a test reads it");
-        (profile.name, settings)
+        (profile.name, Arc::new(settings))
     };
     file.into_values().flatten().map(resolve).collect()
 });
@@ -29,11 +29,11 @@ pub fn built_in_profiles() -> Vec<String> {
 /// The profiles that one match knows.
 #[derive(Clone, Default)]
 pub(crate) struct Profiles {
-    own: BTreeMap<String, Profile>,
+    own: BTreeMap<String, Arc<Profile>>,
 }
 
 impl Profiles {
-    pub fn get(&self, name: &str) -> Checked<&Profile> {
+    pub fn get(&self, name: &str) -> Checked<&Arc<Profile>> {
         let name = if name.is_empty() { "regular" } else { name };
         let built_in =
             || BUILT_IN.iter().find(|(known, _)| known == name).map(|(_, profile)| profile);
@@ -60,9 +60,9 @@ impl Profiles {
         }
         let settings = self
             .get(&profile.base)
-            .and_then(|base| adjust(base.clone(), profile))
+            .and_then(|base| adjust(Profile::clone(base), profile))
             .within(|| format!("profile {name:?}"))?;
-        self.own.insert(name, settings);
+        self.own.insert(name, Arc::new(settings));
         at_most("profiles", self.own.len(), limits::DECLARED)
     }
 }
@@ -165,8 +165,8 @@ mod tests {
         };
         profiles.declare(&slow).unwrap();
         assert_eq!(
-            *profiles.get("slow").unwrap(),
-            Profile { reaction_s: 2.0, ..profiles.get("expert").unwrap().clone() }
+            **profiles.get("slow").unwrap(),
+            Profile { reaction_s: 2.0, ..Profile::clone(profiles.get("expert").unwrap()) }
         );
     }
 }
