@@ -5,6 +5,7 @@
 
 mod actor;
 mod remote;
+mod runner;
 mod service;
 mod session;
 

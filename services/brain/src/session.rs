@@ -1,10 +1,9 @@
 //! One match's actors, and the two rounds of messages that make up their tick.
 
-use std::{collections::BTreeMap, mem, sync::Arc};
+use std::{mem, sync::Arc};
 
-use actix::{Actor, Addr, MailboxError};
 use hindbrain_geometry::{Geometry, GeometrySession};
-use hindbrain_model::{Changes, Decision, EntityId, Inquiry, Slice, Snapshots, TickBatch};
+use hindbrain_model::{Changes, Decision, Inquiry, Snapshots, TickBatch};
 use hindbrain_ops::{Arrival, BOTS_AT_A_STRETCH, Booking, Pool, stage, trace};
 use hindbrain_sim::{Bot, Minds, TickInfo};
 use hindbrain_wire::{LevelName, LevelSource};
@@ -14,13 +13,16 @@ use tracing::{Instrument, Span};
 use crate::{
     Brain, BrainSession,
     actor::{Act, BotActor, Decide, Redeclare, Restore, Save, Trace, Work},
+    runner::Runner,
 };
+
+/// Boxed, since each is sent in a message.
+type Idle = Vec<Box<Work>>;
 
 /// Working memory for one tick's messages.
 #[derive(Default)]
-#[expect(clippy::vec_box, reason = "each box is sent in a message")]
 struct Buffers {
-    idle: Vec<Box<Work>>,
+    idle: Idle,
     /// The work of the bots that await answers, each with its index in the batch.
     asking: Vec<(usize, Box<Work>)>,
     /// Their questions, in the same order. Any more are kept for their memory.
@@ -55,7 +57,7 @@ impl<G: Geometry> Brain for Local<G> {
             has_rules: false,
             names: self.minds.names(),
             minds: self.minds.clone(),
-            actors: BTreeMap::new(),
+            actors: Runner::default(),
             info: Arc::default(),
         })
     }
@@ -69,8 +71,7 @@ pub struct Session<G> {
     has_rules: bool,
     minds: Minds,
     names: Vec<String>,
-    /// An actor stops when its address is dropped.
-    actors: BTreeMap<EntityId, Addr<BotActor>>,
+    actors: Runner,
     info: Arc<TickInfo>,
 }
 
@@ -89,15 +90,12 @@ impl<G: GeometrySession> BrainSession for Session<G> {
             }
             Arc::make_mut(&mut self.info).rules = rules;
         }
-        changes.removed.iter().for_each(|id| drop(self.actors.remove(id)));
+        changes.removed.iter().for_each(|&id| self.actors.stop(id));
         for spec in changes.bots {
-            let id = spec.id;
-            match self.actors.get(&id) {
-                Some(actor) => actor.send(Redeclare(spec)).await.map_err(lost_actor)?,
-                None => drop(
-                    self.actors
-                        .insert(id, BotActor::new(Bot::new(spec, self.minds.clone())).start()),
-                ),
+            if self.actors.has(spec.id) {
+                self.actors.send(spec.id, Redeclare(spec)).await?;
+            } else {
+                self.actors.start(spec.id, BotActor::new(Bot::new(spec, self.minds.clone())));
             }
         }
         Ok(())
@@ -123,11 +121,10 @@ impl<G: GeometrySession> BrainSession for Session<G> {
 
     async fn save(&mut self) -> Snapshots {
         let timeline = self.info.timeline;
-        let requests: Vec<_> =
-            self.actors.values().map(|actor| actor.send(Save(timeline))).collect();
         let mut bots = Vec::new();
-        for request in requests {
-            bots.extend(request.await.ok().flatten());
+        for (index, id) in self.actors.ids().into_iter().enumerate() {
+            give_way(index).await;
+            bots.extend(self.actors.send(id, Save(timeline)).await.ok().flatten());
         }
         Snapshots { last: timeline.last, bots }
     }
@@ -135,42 +132,29 @@ impl<G: GeometrySession> BrainSession for Session<G> {
     async fn restore(&mut self, Snapshots { last, bots }: Snapshots) {
         let timeline = &mut Arc::make_mut(&mut self.info).timeline;
         timeline.last = last.or(timeline.last);
-        for snapshot in bots {
-            if let Some(actor) = self.actors.get(&snapshot.bot) {
-                // A mailbox keeps its order, so this comes before the next percept.
-                actor.do_send(Restore(snapshot, *timeline));
-            }
+        for (index, snapshot) in bots.into_iter().enumerate() {
+            give_way(index).await;
+            // A bot that has since been removed has no actor.
+            let _ = self.actors.send(snapshot.bot, Restore(snapshot, *timeline)).await;
         }
     }
 }
 
 impl<G: GeometrySession> Session<G> {
-    fn actor_for(&self, work: &Work) -> Result<&Addr<BotActor>, Status> {
-        let actor = self.actors.get(&work.percept.me.id);
-        actor.ok_or_else(|| Status::failed_precondition("a percept is for a bot that has no actor"))
-    }
-
-    /// The first round. The thread's other matches run while each slice's replies are awaited.
-    async fn decide(&self, batch: &mut TickBatch, buffers: &mut Buffers) -> Result<(), Status> {
+    /// The first round.
+    async fn decide(&mut self, batch: &mut TickBatch, buffers: &mut Buffers) -> Result<(), Status> {
         let trace = trace::is_sampled()
             .then(|| Arc::new(Trace { parent: Span::current(), only: batch.traced_bot.clone() }));
-        let bots = batch.percepts.len();
-        for slice in Slice::split(bots, BOTS_AT_A_STRETCH) {
-            let mut requests = Vec::with_capacity(slice.of(bots).len());
-            for index in slice.of(bots) {
-                let mut work = buffers.idle.pop().unwrap_or_default();
-                mem::swap(&mut work.percept, &mut batch.percepts[index]);
-                let actor = self.actor_for(&work)?;
-                let info = Arc::clone(&self.info);
-                requests.push((index, actor.send(Decide { info, work, trace: trace.clone() })));
-            }
-            for (index, request) in requests {
-                let work = request.await.map_err(lost_actor)?;
-                if work.inquiry.questions.is_empty() {
-                    buffers.collect(batch, index, work);
-                } else {
-                    buffers.asking.push((index, work));
-                }
+        for index in 0..batch.percepts.len() {
+            give_way(index).await;
+            let mut work = buffers.idle.pop().unwrap_or_default();
+            mem::swap(&mut work.percept, &mut batch.percepts[index]);
+            let (id, info) = (work.percept.me.id, Arc::clone(&self.info));
+            let work = self.actors.send(id, Decide { info, work, trace: trace.clone() }).await?;
+            if work.inquiry.questions.is_empty() {
+                self.collect(batch, index, work, &mut buffers.idle);
+            } else {
+                buffers.asking.push((index, work));
             }
         }
         Ok(())
@@ -192,19 +176,27 @@ impl<G: GeometrySession> Session<G> {
     }
 
     /// The second round, for the bots that had questions.
-    async fn act(&self, batch: &mut TickBatch, buffers: &mut Buffers) -> Result<(), Status> {
-        while !buffers.asking.is_empty() {
-            let slice = ..buffers.asking.len().min(BOTS_AT_A_STRETCH);
-            let mut requests = Vec::with_capacity(slice.end);
-            for (index, work) in buffers.asking.drain(slice) {
-                let actor = self.actor_for(&work)?;
-                requests.push((index, actor.send(Act { info: Arc::clone(&self.info), work })));
-            }
-            for (index, request) in requests {
-                buffers.collect(batch, index, request.await.map_err(lost_actor)?);
-            }
+    async fn act(&mut self, batch: &mut TickBatch, buffers: &mut Buffers) -> Result<(), Status> {
+        for (turn, (index, work)) in buffers.asking.drain(..).enumerate() {
+            give_way(turn).await;
+            let (id, info) = (work.percept.me.id, Arc::clone(&self.info));
+            let work = self.actors.send(id, Act { info, work }).await?;
+            self.collect(batch, index, work, &mut buffers.idle);
         }
         Ok(())
+    }
+
+    /// Puts a bot's percept back in the batch, with its decision.
+    fn collect(
+        &mut self,
+        batch: &mut TickBatch,
+        index: usize,
+        mut work: Box<Work>,
+        idle: &mut Idle,
+    ) {
+        mem::swap(&mut work.percept, &mut batch.percepts[index]);
+        mem::swap(&mut work.decision, &mut batch.decisions[index]);
+        idle.push(work);
     }
 
     /// Bots carry on without geometry, so losing it is only worth a line in the log.
@@ -220,13 +212,6 @@ impl<G: GeometrySession> Session<G> {
 }
 
 impl Buffers {
-    /// Puts a bot's percept back in the batch, with its decision.
-    fn collect(&mut self, batch: &mut TickBatch, index: usize, mut work: Box<Work>) {
-        mem::swap(&mut work.percept, &mut batch.percepts[index]);
-        mem::swap(&mut work.decision, &mut batch.decisions[index]);
-        self.idle.push(work);
-    }
-
     /// Geometry takes the inquiries side by side. A second call puts them back.
     fn swap_inquiries(&mut self) {
         self.inquiries.resize_with(self.inquiries.len().max(self.asking.len()), Inquiry::default);
@@ -236,6 +221,9 @@ impl Buffers {
     }
 }
 
-fn lost_actor(error: MailboxError) -> Status {
-    Status::internal(format!("a bot's actor stopped: {error}"))
+/// Lets the thread's other matches run between one stretch of bots and the next.
+async fn give_way(bots_done: usize) {
+    if bots_done > 0 && bots_done.is_multiple_of(BOTS_AT_A_STRETCH) {
+        tokio::task::yield_now().await;
+    }
 }
