@@ -72,7 +72,7 @@ impl Arguments {
         let &(_, walker) = walkers.first().context("the match has no bodies that walk")?;
         let mesh = &bake(&level, &scene, walker, &|_| {})?.mesh;
         let (obstacles, search) = (&Obstacles::default(), &mut Search::default());
-        let mut planner = Planner { scene: &scene, obstacles, mesh, search };
+        let mut planner = Planner { scene: &scene, obstacles, mesh, search, team: 0 };
         let tile = Tile::new(mesh)?;
         let mut detour = Detour::new(&tile)?;
         let trips = paths::trips_in(&inquiries);
@@ -82,7 +82,7 @@ impl Arguments {
             triangles: triangles.len(),
             polygons: mesh.polygon_count(),
             detour_polygons: tile.polygons.len(),
-            links: mesh.links().len(),
+            links: mesh.links().count(),
             sight: sight::compare(&scene, &triangles, &sight, self.rounds)?,
             seams: seams::compare(scene.sight(), &triangles)?,
             fight_paths: paths::compare(&mut planner, &mut detour, &trips, self.rounds)?,

@@ -39,7 +39,7 @@ impl Piece {
 impl Tile {
     pub fn new(mesh: &NavMesh) -> Result<Self> {
         let pieces: Vec<_> =
-            (0..mesh.polygon_count() as u32).flat_map(|whole| pieces_of(mesh, whole)).collect();
+            mesh.polygons().flat_map(|whole| pieces_of(mesh, whole)).collect();
         let (mut tile, mut numbers) = (Self::default(), BTreeMap::new());
         for (index, piece) in pieces.iter().enumerate() {
             let [mut vertices, mut neighbours] = [[NONE; MAX_CORNERS]; 2];

@@ -121,8 +121,10 @@ impl<S: GeometrySession> GeometrySession for Tapped<S> {
     ) -> Result<(), Status> {
         self.0.look(overlay, batch, answers).await?;
         self.1.with(|tick| {
-            (tick.look, tick.seen) =
-                (cluster::write_sight(overlay, batch), cluster::write_sight_answers(answers))
+            (tick.look, tick.seen) = (
+                cluster::write_sight(&mut Default::default(), overlay, batch),
+                cluster::write_sight_answers(answers),
+            )
         });
         Ok(())
     }
@@ -135,7 +137,7 @@ impl<S: GeometrySession> GeometrySession for Tapped<S> {
         self.0.answer(overlay, inquiries).await?;
         self.1.with(|tick| {
             (tick.ask, tick.answered) = (
-                Some(cluster::write_questions(overlay, inquiries)),
+                Some(cluster::write_questions(&mut Default::default(), overlay, inquiries)),
                 Some(cluster::write_answers(inquiries)),
             )
         });
@@ -176,8 +178,10 @@ impl<S: BrainSession> BrainSession for Tapped<S> {
     async fn think(&mut self, batch: &mut TickBatch) -> Result<(), Status> {
         self.0.think(batch).await?;
         self.1.with(|tick| {
-            (tick.percepts, tick.decisions) =
-                (cluster::write_percepts(batch, String::new()), cluster::write_decisions(batch))
+            (tick.percepts, tick.decisions) = (
+                cluster::write_percepts(&mut Default::default(), batch, String::new()),
+                cluster::write_decisions(batch),
+            )
         });
         Ok(())
     }

@@ -20,8 +20,8 @@ pub struct ChosenGround {
 
 impl ChosenGround {
     pub(super) fn new(mesh: &NavMesh, region: u32, space: FileSpace) -> Self {
-        let (chosen, others): (Vec<_>, Vec<_>) = (0..mesh.polygon_count() as u32)
-            .partition(|&polygon| mesh.region_of(polygon) == region);
+        let (chosen, others): (Vec<_>, Vec<_>) =
+            mesh.polygons().partition(|&polygon| mesh.region_of(polygon) == region);
         let area = |polygons: &[u32]| {
             let islands = BTreeSet::from_iter(polygons.iter().map(|&it| mesh.island_of(it)));
             islands.into_iter().fold(0.0, |sum, island| sum + mesh.island_area(island))

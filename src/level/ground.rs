@@ -40,7 +40,7 @@ const HEADINGS: [[f32; 2]; 8] =
 pub(super) fn choose_region(level: &Level, mesh: &NavMesh) -> u32 {
     let mut areas = BTreeMap::<u32, f32>::new();
     let mut islands = BTreeSet::new();
-    for polygon in 0..mesh.polygon_count() as u32 {
+    for polygon in mesh.polygons() {
         let island = mesh.island_of(polygon);
         if islands.insert(island) {
             *areas.entry(mesh.region_of(polygon)).or_default() += mesh.island_area(island);

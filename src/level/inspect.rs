@@ -59,10 +59,8 @@ impl Report {
     pub fn new(level: &Level, survey: &Survey, space: FileSpace) -> Self {
         let mesh = &survey.baked.mesh;
         let mut links_by_kind = BTreeMap::new();
-        for kind in mesh
-            .links()
-            .iter()
-            .filter_map(|link| pb::LinkKind::try_from(link.passage.kind as i32).ok())
+        for kind in
+            mesh.links().filter_map(|link| pb::LinkKind::try_from(link.passage.kind as i32).ok())
         {
             *links_by_kind.entry(Named(kind).to_string()).or_default() += 1;
         }
@@ -73,7 +71,7 @@ impl Report {
             triangles: level.triangle_count(),
             polygons: mesh.polygon_count(),
             islands: mesh.island_count(),
-            links: mesh.links().len(),
+            links: mesh.links().count(),
             links_by_kind,
             walkable_m2: (0..mesh.island_count() as u32)
                 .map(|island| mesh.island_area(island))

@@ -48,7 +48,7 @@ struct Canvas {
 
 pub(super) fn draw(level: &Level, survey: &Survey) -> Result<Pixmap> {
     let mesh = &survey.baked.mesh;
-    let polygons = 0..mesh.polygon_count() as u32;
+    let polygons = mesh.polygons();
     let bounds = Aabb::of(polygons.flat_map(|polygon| mesh.corners_of(polygon)));
     let pixels_per_metre = LONGEST_SIDE / bounds.size().xz().max_element().max(1.0);
     let size = bounds.size().xz() * pixels_per_metre + 2.0 * MARGIN;
@@ -66,7 +66,7 @@ pub(super) fn draw(level: &Level, survey: &Survey) -> Result<Pixmap> {
         );
     }
     canvas.draw_ground(mesh, survey.main_region);
-    for passage in mesh.links().iter().map(|link| link.passage) {
+    for passage in mesh.links().map(|link| &link.passage) {
         let rgb =
             LINKS.iter().find(|&&(kind, ..)| kind == passage.kind).map_or(TEXT, |&(.., rgb)| rgb);
         canvas.arrow(canvas.place(passage.takeoff), canvas.place(passage.to), rgb);
@@ -135,7 +135,8 @@ impl Canvas {
     /// Higher ground is lighter, and lets a little of what is under it show through.
     fn draw_ground(&mut self, mesh: &NavMesh, main_region: u32) {
         let height = |polygon| Aabb::of(mesh.corners_of(polygon)).centre().y;
-        let mut polygons: Vec<_> = (0..mesh.polygon_count() as u32)
+        let mut polygons: Vec<_> = mesh
+            .polygons()
             .map(|polygon| (mesh.region_of(polygon) == main_region, height(polygon), polygon))
             .collect();
         polygons.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));

@@ -171,6 +171,6 @@ impl Survey {
 
 fn on_largest_island(mesh: &NavMesh, region: u32) -> u32 {
     let area = |&polygon: &u32| mesh.island_area(mesh.island_of(polygon));
-    let polygons = (0..mesh.polygon_count() as u32).filter(|&it| mesh.region_of(it) == region);
+    let polygons = mesh.polygons().filter(|&it| mesh.region_of(it) == region);
     polygons.max_by(|a, b| area(a).total_cmp(&area(b))).unwrap_or(0)
 }

@@ -36,7 +36,7 @@ pub(super) fn try_links(
     let stage = Stage::new(level)?;
     let mut links: Vec<_> = (0..)
         .zip(mesh.links())
-        .map(|(index, link)| (random.with(index).bits(), link.passage))
+        .map(|(index, link)| (random.with(index).bits(), link.passage.clone()))
         .collect();
     links.sort_by_key(|&(order, _)| order);
     let trials = links.iter().filter_map(|(_, passage)| {

@@ -98,7 +98,7 @@ impl Faculties {
         self.hearing.listen(situation, self.wishes.interest, leash, &mut self.gaze, questions);
         self.look(situation);
         self.weapons.check_line(situation, &self.memory, &self.gaze, questions);
-        self.locomotion.ask(situation, questions);
+        self.locomotion.ask(situation, self.gaze.view(), questions);
         self.orders.ask(situation, questions);
         self.supplies.ask(situation, self.locomotion.links(), questions);
     }
@@ -142,9 +142,11 @@ impl Faculties {
         }
         let is_on_task = self.wishes.is_on_task || !situation.order.lets_bot_leave();
         self.orders.act(situation, answers, is_on_task, intent);
+        intent.use_press |= self.locomotion.presses();
+        intent.using |= self.locomotion.presses();
         stance::carry(
             situation,
-            self.wishes.crouches,
+            self.wishes.crouches || self.locomotion.crouches(),
             &self.memory,
             &self.weapons,
             &self.locomotion,
@@ -163,7 +165,7 @@ impl Faculties {
         };
     }
 
-    /// The target comes first, unless someone else is doing the shooting. Then comes whatever has
+    /// A switch that the bot has stopped at comes first. Then comes the target, unless someone else is doing the shooting. Then comes whatever has
     /// startled the bot, and then the action's wish.
     fn look(&mut self, situation: &Situation) {
         let mut aim =
@@ -189,7 +191,9 @@ impl Faculties {
             Some(towards(self.locomotion.outlook(situation)? + Vec3::Y * situation.body.eye_height))
         };
         let wished = self.memory.wary_of(situation).map(towards).or(self.wishes.look);
-        let look = aim.or_else(|| self.gaze.glance(situation)).unwrap_or_else(|| {
+        let switch =
+            self.locomotion.switch().map(|at| Look::along(View::towards(at - situation.eye())));
+        let look = switch.or(aim).or_else(|| self.gaze.glance(situation)).unwrap_or_else(|| {
             Look::along(wished.or_else(along_route).unwrap_or(View::level(self.gaze.steady().yaw)))
         });
         self.gaze.turn(situation, look);

@@ -25,6 +25,8 @@ pub(crate) struct Proprioception {
     teleports: u32,
     elapsed: f32,
     ahead: Motion,
+    carry: Vec3,
+    submerged_s: f32,
     /// The velocity that the body had when the mind took it over, and when that was.
     inherited: (Vec3, Time),
 }
@@ -46,17 +48,19 @@ impl Proprioception {
         let teleported =
             std::mem::replace(&mut self.teleports, me.teleports) != me.teleports && last.is_some();
 
-        let delay = briefing.moment.delay;
+        self.carry = briefing.overlay.carry(me);
+        self.submerged_s = if me.submerged { self.submerged_s + self.elapsed } else { 0.0 };
+        let (delay, velocity) = (briefing.moment.delay, me.velocity - self.carry);
         let mut ahead = Motion {
-            feet: me.shape.feet,
-            velocity: me.velocity,
+            feet: me.shape.feet + self.carry * delay,
+            velocity,
             airborne: me.airborne,
             teleported,
         };
         if delay > 0.0 {
             let acceleration =
                 if me.airborne { walker.air_acceleration } else { walker.acceleration };
-            let (mut level, mut wanted, mut done) = (me.velocity.flat(), me.velocity.flat(), 0.0);
+            let (mut level, mut wanted, mut done) = (velocity.flat(), velocity.flat(), 0.0);
             let starts = self
                 .commands
                 .iter()
@@ -72,12 +76,12 @@ impl Proprioception {
                 wanted = next.flat();
             }
             let pull = if me.airborne { walker.gravity * delay } else { 0.0 };
-            ahead.feet.y += (me.velocity.y - pull / 2.0) * delay;
-            ahead.velocity = level.with_y(me.velocity.y - pull);
+            ahead.feet.y += (velocity.y - pull / 2.0) * delay;
+            ahead.velocity = level.with_y(velocity.y - pull);
         }
         self.ahead = ahead;
         if last.is_none() {
-            self.inherited = (me.velocity.flat().clamp_length_max(me.top_speed), now);
+            self.inherited = (velocity.flat().clamp_length_max(me.top_speed), now);
         }
     }
 
@@ -103,6 +107,8 @@ impl Proprioception {
             elapsed: self.elapsed,
             tick: if self.elapsed > 0.0 { self.elapsed.min(2.0 * nominal) } else { nominal },
             ahead: self.ahead,
+            carry: self.carry,
+            air_s: me.air_s.unwrap_or(briefing.body.walker.breath_s - self.submerged_s),
             momentum: self.inherited.0
                 * (1.0 - (briefing.moment.time - self.inherited.1) as f32 / COAST_S).max(0.0),
             random: KeyedRandom::new(briefing.rules.seed)
@@ -125,7 +131,7 @@ impl Proprioception {
             let issued = situation.now - Time::from(situation.moment.delay);
             self.commands.push_front(Command {
                 issued,
-                velocity: situation.me.velocity,
+                velocity: situation.me.velocity - situation.carry,
                 view: situation.me.view,
             });
         }

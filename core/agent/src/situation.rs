@@ -36,6 +36,10 @@ pub struct Situation<'a> {
     pub tick: f32,
     /// The body as it will be when this tick's intent takes effect.
     pub ahead: Motion,
+    /// The velocity of the mover that it stands on, which `ahead` leaves out of its own.
+    pub carry: Vec3,
+    /// How much longer it can hold its breath.
+    pub air_s: f32,
     /// What is left of the velocity that the body had when the mind took it over.
     pub momentum: Vec3,
     /// Particular to this bot and this life.
@@ -117,16 +121,7 @@ impl Situation<'_> {
 
     /// Changes whenever the overlay changes where a body can go.
     pub fn closures(&self) -> u64 {
-        let ids = self.overlay.open_doors.iter().chain(&self.overlay.disabled_links).copied();
-        let corners = self
-            .overlay
-            .blocked
-            .iter()
-            .flat_map(|area| [area.bounds.min, area.bounds.max])
-            .flat_map(|corner| corner.to_array());
-        ids.chain(corners.map(f32::to_bits))
-            .fold(KeyedRandom::default(), |random, part| random.with(part.into()))
-            .bits()
+        self.overlay.closures
     }
 
     /// The other bodies that it perceives.

@@ -42,6 +42,7 @@ impl Footing {
         let standing = || {
             (tick.bots.iter())
                 .filter(|me| !me.airborne && me.velocity.y.abs() < 1.0 && !is_barred(me.shape.feet))
+                .filter(|me| !me.swimming && me.riding.is_none())
         };
         let first = self.rounds as usize * BOTS_A_ROUND % standing().count().max(1);
         let inquire = |me: &hindbrain_model::OwnBody| {

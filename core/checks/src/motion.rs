@@ -69,6 +69,7 @@ impl Motion {
             .iter()
             .zip(decisions)
             .filter(|(me, decision)| me.top_speed > 0.0 && decision.intent.link.is_none())
+            .filter(|(me, _)| !me.swimming && me.riding.is_none())
         {
             let (who, feet) = ((me.id, me.life, me.teleports), me.shape.feet);
             let fresh = Leg {

@@ -130,6 +130,7 @@ coded_enum! {
         WrongProjectileSpeed = 14,
         WrongClock = 15,
         RecordingCut = 16,
+        DoorStuck = 17,
     }
 }
 

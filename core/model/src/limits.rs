@@ -29,8 +29,17 @@ pub const LEVEL_BYTES: usize = 256 << 20;
 pub const TRIANGLES: usize = 4_000_000;
 pub const LEVEL_WIDTH_M: f32 = 4096.0;
 pub const LEVEL_HEIGHT_M: f32 = 2000.0;
-/// Areas, links, doors and spawn points, each.
+/// Areas, links, doors, boxes of water and spawn points, each.
 pub const LEVEL_MARKERS: usize = 16_384;
+pub const MOVERS: usize = 1024;
+/// Of one mover.
+pub const STOPS: usize = 64;
+
+/// The pieces that a match has at once: their number, their triangles, and the ground under their boxes.
+pub const PIECES: usize = 1024;
+pub const PIECE_TRIANGLES: usize = 1_000_000;
+pub const PIECE_AREA_M2: f32 = 1e6;
+pub const PIECE_WIDTH_M: f32 = 1024.0;
 
 /// What one process holds for all its matches together: levels as uploaded, and their triangles.
 pub const ALL_LEVEL_BYTES: usize = 2 << 30;

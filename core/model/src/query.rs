@@ -3,13 +3,15 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Aabb, KindId, LinkId, LinkKind};
+use crate::{Aabb, KindId, LinkId, Route};
 
 /// One bot's questions in one tick.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Questions {
     /// Whose navmesh to use.
     pub body: KindId,
+    /// Whose doors open.
+    pub team: u32,
     pub traces: Vec<Trace>,
     pub surface_moves: Vec<SurfaceMove>,
     pub routes: Vec<RouteQuery>,
@@ -28,7 +30,7 @@ impl Questions {
     pub fn is_sound(&self) -> bool {
         let is_place = |point: &Vec3| point.abs().cmplt(Vec3::splat(1e8)).all();
         let is_goal = |goal: &Goal| match *goal {
-            Goal::Anywhere(_) => true,
+            Goal::Anywhere(_) | Goal::Refuge => true,
             Goal::Point(point) | Goal::CoverFrom(point) => is_place(&point),
             Goal::Vantage { target: point, range: a, height: b }
             | Goal::LowCover { threat: point, low: a, high: b } => {
@@ -129,6 +131,9 @@ pub enum Goal {
     /// Somewhere near, behind something that hides a body `low` tall from `threat`, and that a
     /// muzzle at `high` clears.
     LowCover { threat: Vec3, low: f32, high: f32 },
+    /// The nearest place where a body may stay: with air, not closed, and out of any mover's way.
+    /// There is no route if it is in one.
+    Refuge,
 }
 
 impl Default for Goal {
@@ -150,64 +155,6 @@ pub struct RouteQuery {
     pub avoid_links: Vec<LinkId>,
     /// Places where the bot has been stuck.
     pub avoid_places: Vec<Vec3>,
-}
-
-coded_enum! {
-    /// How a search for a route ended.
-    RouteOutcome {
-        /// The route ends at the goal.
-        Complete = 1,
-        /// The goal cannot be reached. The route ends at the best point that can.
-        Partial = 2,
-        /// There is no route: the start is off the mesh, or nothing suits the goal and the limit.
-        #[default]
-        NotFound = 3,
-        /// There is no route, because the box holds no ground that can be reached.
-        OutOfBounds = 4,
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Route {
-    pub outcome: RouteOutcome,
-    /// From the start on the mesh to the end.
-    pub corners: Vec<Corner>,
-    pub length: f32,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Corner {
-    pub at: Vec3,
-    /// Running wide here could mean a fall.
-    pub perilous: bool,
-    /// The way to the next corner is this link, not a walk.
-    pub passage: Option<Box<Passage>>,
-}
-
-/// How to take one link.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Passage {
-    pub id: LinkId,
-    pub kind: LinkKind,
-    /// Where the run-up starts.
-    pub from: Vec3,
-    /// Where it ends: the ledge, the lift or the foot of the ladder.
-    pub takeoff: Vec3,
-    pub jump: bool,
-    pub speed: f32,
-    /// A pad or teleporter to touch on the way.
-    pub spring: Option<Spring>,
-    pub to: Vec3,
-    /// How long it should take.
-    pub seconds: f32,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Spring {
-    /// Where the feet should go to touch it.
-    pub at: Vec3,
-    /// The velocity that a pad gives. Zero for a teleporter.
-    pub launch: Vec3,
-    /// How long to fly before steering, so as to clear whatever is overhead.
-    pub coast_s: f32,
+    /// Doors that have not opened for it.
+    pub avoid_doors: Vec<u32>,
 }

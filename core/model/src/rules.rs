@@ -122,6 +122,10 @@ pub struct Walker {
     pub jump_height: f32,
     pub max_drop: f32,
     pub gravity: f32,
+    pub crouch_height: Option<f32>,
+    pub swim_speed: f32,
+    pub breath_s: f32,
+    pub climb_out: f32,
 }
 
 impl Default for Walker {
@@ -137,11 +141,20 @@ impl Default for Walker {
             jump_height: 1.1,
             max_drop: 6.0,
             gravity: 20.0,
+            crouch_height: None,
+            swim_speed: 3.0,
+            breath_s: 12.0,
+            climb_out: 0.6,
         }
     }
 }
 
 impl Walker {
+    /// How far under the surface a swimmer's feet are.
+    pub fn draught(&self) -> f32 {
+        0.65 * self.height
+    }
+
     pub fn jump_speed(&self) -> f32 {
         (2.0 * self.gravity * self.jump_height).sqrt()
     }
@@ -162,7 +175,6 @@ pub struct Body {
     /// Right, up and forward of the eye.
     pub muzzle: Vec3,
     pub full_health: f32,
-    pub crouch_height: Option<f32>,
     pub sprint_speed: Option<f32>,
 }
 
@@ -174,7 +186,6 @@ impl Default for Body {
             eye_height: 0.9 * walker.height,
             muzzle: Vec3::ZERO,
             full_health: 100.0,
-            crouch_height: None,
             sprint_speed: None,
         }
     }
@@ -270,4 +281,7 @@ pub struct Changes {
     /// Removed before `bots` are added.
     pub removed: Vec<EntityId>,
     pub bots: Vec<BotSpec>,
+    /// All the pieces, if any has changed. Brain learns of them from the overlay.
+    #[serde(skip)]
+    pub pieces: Option<Vec<crate::Piece>>,
 }

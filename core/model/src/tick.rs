@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Aabb, Capsule, EntityId, KindId, LinkId, SoundKind, Time, View, WeaponId, limits};
+use crate::{Capsule, EntityId, KindId, Overlay, SoundKind, Time, View, WeaponId, limits};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tick {
@@ -174,6 +174,11 @@ pub struct OwnBody {
     /// From the view to where the next shot will go.
     pub recoil: Option<View>,
     pub outcomes: Vec<Outcome>,
+    /// The mover that it stands on. `velocity` includes that one's.
+    pub riding: Option<u32>,
+    pub swimming: bool,
+    pub submerged: bool,
+    pub air_s: Option<f32>,
 }
 
 impl OwnBody {
@@ -219,26 +224,4 @@ pub struct Damage {
     pub amount: f32,
     pub attacker: Option<EntityId>,
     pub direction: Option<Vec3>,
-}
-
-/// How the level differs from what was baked. It is public knowledge.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Overlay {
-    pub open_doors: Vec<u32>,
-    pub blocked: Vec<Blocked>,
-    pub disabled_links: Vec<LinkId>,
-    pub busy_links: Vec<LinkId>,
-    pub smoke: Vec<Smoke>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Blocked {
-    pub bounds: Aabb,
-    pub solid: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Smoke {
-    pub centre: Vec3,
-    pub radius: f32,
 }

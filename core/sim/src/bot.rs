@@ -83,6 +83,7 @@ impl<M: Mind + ?Sized> Bot<M> {
         }
         inquiry.questions.clear();
         inquiry.questions.body = percept.me.kind;
+        inquiry.questions.team = percept.me.team;
         inquiry.answers.clear();
         decision.clear();
         self.run(info, percept, inquiry, decision, |mind, briefing, inquiry, decision| {

@@ -2,17 +2,21 @@
 
 use std::sync::Arc;
 
-use hindbrain_model::{Inquiry, KindId, Overlay, Route, SightAnswers, SightBatch, Slice};
-use hindbrain_spatial::{Baked, Closures, NavMesh, Obstacles, Planner, Scene, Search, SightMemory};
+use hindbrain_model::{Inquiry, KindId, Level, Overlay, Route, SightAnswers, SightBatch, Slice};
+use hindbrain_spatial::{Baked, Obstacles, Planner, Scene, Search, SightMemory};
+
+use crate::ground::{Ground, Rebake};
 
 /// A level as one match has it: the shared triangles and navmeshes, under its own overlay.
 pub struct Geometry {
+    level: Arc<Level>,
     scene: Arc<Scene>,
+    /// Questions wait for the ground that is due, so that no answer depends on the time that it takes.
+    lockstep: bool,
     bodies: Vec<BodyMesh>,
-    overlay: Arc<Overlay>,
     obstacles: Obstacles,
-    closures: Closures,
     sight: SightMemory,
+    unclaimed: Vec<Arc<Rebake>>,
 }
 
 #[derive(Default)]
@@ -20,35 +24,19 @@ struct BodyMesh {
     kind: KindId,
     /// Until it comes, the body goes by the mesh that its kind had before, if any.
     is_awaited: bool,
-    shared: Option<Arc<Baked>>,
-    /// The shared mesh less this match's closures, if there are any and it has been worked out.
-    carved: Option<NavMesh>,
-}
-
-/// Cutting a match's closures out of a navmesh. On a large level that is slow enough for a service
-/// to do it on another thread.
-pub struct Carving {
-    kind: KindId,
-    shared: Arc<Baked>,
-    closures: Closures,
-}
-
-impl Carving {
-    pub fn run(self) -> (KindId, NavMesh) {
-        (self.kind, self.shared.mesh.without(&self.closures))
-    }
+    ground: Option<Ground>,
 }
 
 impl Geometry {
-    pub fn new(scene: Arc<Scene>) -> Self {
-        let overlay = Arc::<Overlay>::default();
+    pub fn new(level: Arc<Level>, scene: Arc<Scene>, lockstep: bool) -> Self {
         Self {
-            obstacles: Obstacles::new(&scene, &overlay),
-            closures: Closures::new(&scene, &overlay),
+            obstacles: Obstacles::new(&scene, &Arc::default()),
+            level,
             scene,
+            lockstep,
             bodies: Vec::new(),
-            overlay,
             sight: SightMemory::default(),
+            unclaimed: Vec::new(),
         }
     }
 
@@ -64,26 +52,19 @@ impl Geometry {
 
     /// `None` for a body that fits nowhere.
     pub fn supply(&mut self, kind: KindId, baked: Option<Arc<Baked>>) {
-        if let Some(body) = self.body_mut(kind) {
-            *body = BodyMesh { kind, is_awaited: false, shared: baked, carved: None };
+        if let Some(body) = self.bodies.iter_mut().find(|body| body.kind == kind) {
+            let ground =
+                |baked| Ground::new(Arc::clone(&self.level), Arc::clone(&self.scene), baked);
+            *body = BodyMesh { kind, is_awaited: false, ground: baked.map(ground) };
         }
-    }
-
-    fn body_mut(&mut self, kind: KindId) -> Option<&mut BodyMesh> {
-        self.bodies.iter_mut().find(|body| body.kind == kind)
     }
 
     /// Call it before each tick's questions.
     pub fn set_overlay(&mut self, overlay: &Arc<Overlay>) {
-        if Arc::ptr_eq(&self.overlay, overlay) {
-            return;
-        }
-        self.overlay = Arc::clone(overlay);
-        self.obstacles = Obstacles::new(&self.scene, overlay);
-        let closures = Closures::new(&self.scene, overlay);
-        if closures != self.closures {
-            self.closures = closures;
-            self.bodies.iter_mut().for_each(|body| body.carved = None);
+        if !Arc::ptr_eq(self.obstacles.overlay(), overlay) {
+            self.obstacles.update(&self.scene, overlay);
+            let grounds = self.bodies.iter_mut().filter_map(|body| body.ground.as_mut());
+            grounds.for_each(|ground| ground.is_stale = true);
         }
     }
 
@@ -92,54 +73,58 @@ impl Geometry {
         self.scene.look(&self.obstacles, &mut self.sight, batch, answers, slice);
     }
 
-    /// Work that [`answer`](Self::answer) would otherwise have to do first.
-    pub fn carving_due(&self, inquiries: &[Inquiry]) -> Option<Carving> {
-        let is_asked =
-            |kind| inquiries.iter().any(|it| it.questions.body == kind && !it.questions.is_empty());
-        let stale =
-            self.bodies.iter().filter(|body| body.carved.is_none() && !self.closures.is_empty());
-        stale.filter(|body| is_asked(body.kind)).find_map(|body| {
-            Some(Carving {
-                kind: body.kind,
-                shared: body.shared.clone()?,
-                closures: self.closures.clone(),
-            })
-        })
+    /// Brings the ground of the bodies that are asking up to date, as far as it has been baked. In
+    /// lockstep, gives a rebake that [`answer`](Self::answer) would have to run first.
+    pub fn advance(&mut self, inquiries: &[Inquiry]) -> Option<Arc<Rebake>> {
+        let (pieces, mut awaited) = (&self.obstacles.overlay().pieces, None);
+        for BodyMesh { kind, ground, .. } in &mut self.bodies {
+            let asks = |it: &Inquiry| it.questions.body == *kind && !it.questions.is_empty();
+            if let Some(ground) = ground.as_mut().filter(|_| inquiries.iter().any(asks)) {
+                self.unclaimed.extend(ground.advance(pieces, self.lockstep));
+                awaited = awaited.or(ground.awaited(pieces).filter(|_| self.lockstep).cloned());
+            }
+        }
+        awaited
     }
 
-    pub fn install(&mut self, (kind, carved): (KindId, NavMesh)) {
-        if let Some(body) = self.body_mut(kind) {
-            body.carved = Some(carved);
-        }
+    /// The rebakes that have yet to be begun, for the caller to run on other threads.
+    pub fn take_rebakes(&mut self) -> impl Iterator<Item = Arc<Rebake>> {
+        self.unclaimed.drain(..).filter(|rebake| !rebake.is_done())
     }
 
     /// Answers queries. `search` is only working memory.
     pub fn answer(&mut self, search: &mut Search, inquiries: &mut [Inquiry], slice: Slice) {
         let asking = slice.of(inquiries.len());
         let inquiries = &mut inquiries[asking];
-        while let Some(carving) = self.carving_due(inquiries) {
-            self.install(carving.run());
+        while let Some(rebake) = self.advance(inquiries) {
+            rebake.run();
         }
         let (scene, obstacles) = (&*self.scene, &self.obstacles);
         inquiries.iter_mut().for_each(|inquiry| inquiry.answers.clear());
         scene.trace_all(obstacles, inquiries);
         for Inquiry { questions, answers } in inquiries {
-            let body = self.bodies.iter().find(|body| body.kind == questions.body);
-            let mesh = body.and_then(|body| {
-                body.carved.as_ref().or(body.shared.as_ref().map(|baked| &baked.mesh))
-            });
-            let Some(mesh) = mesh else {
+            let body = self.bodies.iter_mut().find(|body| body.kind == questions.body);
+            let is_awaited = body.as_ref().is_some_and(|body| body.is_awaited);
+            let Some(ground) = body.and_then(|body| body.ground.as_mut()) else {
                 // With no mesh coming, "no route" is the answer.
-                if body.is_none_or(|body| !body.is_awaited) {
+                if !is_awaited {
                     answers.routes.resize(questions.routes.len(), Route::default());
                 }
                 continue;
             };
-            let mut planner = Planner { scene, obstacles, mesh, search };
+            let is_provisional =
+                !questions.routes.is_empty() && ground.is_behind(&obstacles.overlay().pieces);
+            let Some(mesh) = ground.mesh(obstacles) else { continue };
+            let mut planner = Planner { scene, obstacles, mesh, search, team: questions.team };
             answers.surface_moves.extend(
                 questions.surface_moves.iter().map(|query| planner.move_along_surface(query)),
             );
-            answers.routes.extend(questions.routes.iter().map(|query| planner.route(query)));
+            answers.routes.extend(
+                questions
+                    .routes
+                    .iter()
+                    .map(|query| Route { is_provisional, ..planner.route(query) }),
+            );
             answers.surveys.extend(questions.surveys.iter().map(|query| planner.survey(query)));
         }
     }

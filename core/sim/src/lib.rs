@@ -16,14 +16,17 @@
 mod bot;
 mod context;
 mod geometry;
+mod ground;
 mod minds;
 mod sim;
+mod surroundings;
 mod timeline;
 mod world;
 
 pub use bot::{Bot, TickInfo};
 pub use context::TickContext;
-pub use geometry::{Carving, Geometry};
+pub use geometry::Geometry;
+pub use ground::Rebake;
 pub use hindbrain_mind::Mind;
 pub use minds::{Minds, SendMind};
 pub use sim::Sim;

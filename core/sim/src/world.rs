@@ -7,18 +7,20 @@ use hindbrain_model::{Changes, Decision, Rules, Slice};
 use hindbrain_senses::Senses;
 use serde::{Deserialize, Serialize};
 
-use crate::TickContext;
+use crate::{TickContext, surroundings::Surroundings};
 
 /// What a match keeps between ticks, apart from its minds.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct WorldState {
+    surroundings: Surroundings,
     senses: Senses,
     checks: IntegrationChecks,
 }
 
 impl WorldState {
     pub fn change(&mut self, changes: &Changes) {
+        changes.pieces.iter().for_each(|pieces| self.surroundings.declare(pieces));
         changes.removed.iter().for_each(|&bot| self.senses.remove(bot));
         changes.bots.iter().for_each(|bot| self.senses.declare(bot));
     }
@@ -26,6 +28,7 @@ impl WorldState {
     /// Starts on the context's tick, and settles which bots are awake.
     pub fn begin(&mut self, rules: &Rules, context: &mut TickContext) {
         let TickContext { tick, plan, batch, is_blind, .. } = context;
+        self.surroundings.complete(rules, tick);
         self.senses.begin(rules, tick, plan, &mut batch.percepts);
         *is_blind = false;
         batch.moment = tick.moment;

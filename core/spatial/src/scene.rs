@@ -1,33 +1,57 @@
-//! A level's triangles sorted by what they block, and what one match adds to them.
+//! A level's triangles sorted by what they block, and its doors, movers and water.
 
 use std::sync::Arc;
 
 use glam::Vec3;
-use hindbrain_model::{
-    Aabb, Door, Inquiry, Level, Mesh, Overlay, Smoke, Trace, nearest_on_segment,
-};
+use hindbrain_model::{Aabb, Door, Inquiry, Level, Mesh, Mover, Piece, Timetable, Trace};
 
-use crate::{Bvh, rays::Ray};
+use crate::{Bvh, Obstacles, boxes::Boxes, memo::Memo, rays::Ray};
 
-/// The part of a level that is the same for every body and every match.
+/// The part of a level, or of a piece, that is the same for every body and every match.
 pub struct Scene {
-    pub(crate) sight: Arc<Bvh>,
-    pub(crate) shots: Arc<Bvh>,
-    pub(crate) walls: Arc<Bvh>,
-    pub(crate) doors: Vec<Door>,
+    pub(crate) layers: Layers,
+    /// The walls that hurt to stand on.
+    pub(crate) hazards: Bvh,
+    pub(crate) fittings: Arc<Fittings>,
+    pieces: Memo<u128, Scene>,
 }
 
-impl Scene {
-    pub fn new(level: &Level) -> Self {
+pub(crate) struct Layers {
+    pub sight: Arc<Bvh>,
+    pub shots: Arc<Bvh>,
+    pub walls: Arc<Bvh>,
+}
+
+/// Picks what a ray is stopped by.
+pub(crate) type Layer = fn(&Layers) -> &Bvh;
+pub(crate) const SIGHT: Layer = |layers| &layers.sight;
+pub(crate) const SHOTS: Layer = |layers| &layers.shots;
+pub(crate) const WALLS: Layer = |layers| &layers.walls;
+
+#[derive(Default)]
+pub(crate) struct Fittings {
+    pub doors: Boxes<Door>,
+    pub movers: Vec<Arc<MoverShape>>,
+    pub water: Boxes<Aabb>,
+}
+
+pub(crate) struct MoverShape {
+    pub layers: Layers,
+    pub timetable: Arc<Timetable>,
+    /// It is in bodies' way. For a door's leaf, the door says where that is.
+    pub is_solid: bool,
+}
+
+impl Layers {
+    fn new(meshes: &[Mesh]) -> Self {
         // Most levels block everything alike, and then one tree serves all three.
         let mut built: Vec<(Vec<bool>, Arc<Bvh>)> = Vec::new();
         let mut layer = |blocks: fn(&Mesh) -> bool| {
-            let members: Vec<bool> = level.meshes.iter().map(blocks).collect();
+            let members: Vec<bool> = meshes.iter().map(blocks).collect();
             if let Some((_, tree)) = built.iter().find(|(others, _)| *others == members) {
                 return Arc::clone(tree);
             }
-            let meshes = level.meshes.iter().filter(|mesh| blocks(mesh));
-            let tree = Arc::new(Bvh::new(meshes.flat_map(|mesh| mesh.triangles.iter().copied())));
+            let tree = Arc::new(tree_of(meshes, blocks));
             built.push((members, Arc::clone(&tree)));
             tree
         };
@@ -35,24 +59,50 @@ impl Scene {
             sight: layer(|mesh| mesh.blocks_sight),
             shots: layer(|mesh| mesh.blocks_shots),
             walls: layer(|mesh| mesh.blocks_movement),
-            doors: level.doors.clone(),
         }
+    }
+}
+
+fn tree_of(meshes: &[Mesh], is_wanted: fn(&Mesh) -> bool) -> Bvh {
+    let wanted = meshes.iter().filter(|mesh| is_wanted(mesh));
+    Bvh::new(wanted.flat_map(|mesh| mesh.triangles.iter().copied()))
+}
+
+impl Scene {
+    pub fn new(level: &Level) -> Self {
+        let mut leaves: Vec<_> = level.doors.iter().flat_map(|door| &door.leaves).collect();
+        leaves.sort_unstable();
+        let shape = |mover: &Mover| MoverShape {
+            layers: Layers::new(&mover.meshes),
+            timetable: Arc::clone(&mover.timetable),
+            is_solid: mover.meshes.iter().any(|mesh| mesh.blocks_movement)
+                && leaves.binary_search(&&mover.timetable.mover).is_err(),
+        };
+        Self {
+            layers: Layers::new(&level.meshes),
+            hazards: tree_of(&level.meshes, |mesh| mesh.hazard && mesh.blocks_movement),
+            fittings: Arc::new(Fittings {
+                doors: level.doors.iter().map(|door| (door.bounds, door.clone())).collect(),
+                movers: level.movers.iter().map(shape).map(Arc::new).collect(),
+                water: level.water.iter().map(|&bounds| (bounds, bounds)).collect(),
+            }),
+            pieces: Memo::default(),
+        }
+    }
+
+    /// A piece's own scene. Matches that have the same piece share it.
+    pub(crate) fn of_piece(&self, piece: &Piece) -> Arc<Self> {
+        self.pieces.get(piece.digest, || Self::new(&piece.level))
     }
 
     /// The triangles that block sight.
     pub fn sight(&self) -> &Bvh {
-        &self.sight
+        &self.layers.sight
     }
 
     /// How much of a shot's path is clear, from 0 to 1.
     pub fn trace(&self, obstacles: &Obstacles, trace: &Trace) -> f32 {
-        let Trace { from, to, radius } = *trace;
-        let reach = if radius > 0.0 {
-            self.shots.ball_reach(from, to - from, radius)
-        } else {
-            self.shots.first_hit(from, to).unwrap_or(1.0)
-        };
-        reach.min(obstacles.solid_reach(from, to, radius))
+        self.layers.shots.reach(trace).min(obstacles.reach(SHOTS, trace))
     }
 
     /// Answers every trace in these inquiries, as [`Self::trace`] would but faster.
@@ -61,7 +111,7 @@ impl Scene {
             answers.traces.clear();
             answers.traces.extend(questions.traces.iter().map(|trace| match trace.radius > 0.0 {
                 true => self.trace(obstacles, trace),
-                false => obstacles.solid_reach(trace.from, trace.to, trace.radius),
+                false => obstacles.reach(SHOTS, trace),
             }));
             let thin = questions
                 .traces
@@ -70,49 +120,20 @@ impl Scene {
                 .filter(|(trace, _)| trace.radius <= 0.0);
             thin.map(|(trace, reach)| Ray { from: trace.from, along: trace.to - trace.from, reach })
         });
-        self.shots.cut_short(rays);
-    }
-
-    /// The floor under a point, or the point itself if there is none.
-    pub(crate) fn drop_to_floor(&self, point: Vec3) -> Vec3 {
-        /// The ray starts this far up, so that it finds a floor that the point is on or just in.
-        const LIFT: f32 = 0.3;
-        const DEPTH: f32 = 100.0;
-        self.walls.floor_under(point + Vec3::Y * LIFT, DEPTH).map_or(point, |(floor, _)| floor)
+        self.layers.shots.cut_short(rays);
     }
 }
 
-/// What blocks sight and shots in one match, beyond the shared level.
-#[derive(Clone, Debug, Default)]
-pub struct Obstacles {
-    solids: Vec<Aabb>,
-    smoke: Vec<Smoke>,
+impl Bvh {
+    pub(crate) fn reach(&self, &Trace { from, to, radius }: &Trace) -> f32 {
+        if radius > 0.0 {
+            self.ball_reach(from, to - from, radius)
+        } else {
+            self.first_hit(from, to).unwrap_or(1.0)
+        }
+    }
 }
 
-impl Obstacles {
-    pub fn new(scene: &Scene, overlay: &Overlay) -> Self {
-        let closed = scene.doors.iter().filter(|door| !overlay.open_doors.contains(&door.id));
-        let barricades = overlay.blocked.iter().filter(|area| area.solid);
-        let solids = closed.map(|door| door.bounds).chain(barricades.map(|area| area.bounds));
-        Self { solids: solids.collect(), smoke: overlay.smoke.clone() }
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.solids.is_empty() && self.smoke.is_empty()
-    }
-
-    pub(crate) fn solid_reach(&self, from: Vec3, to: Vec3, radius: f32) -> f32 {
-        let entries =
-            self.solids.iter().filter_map(|solid| solid.grown(Vec3::splat(radius)).entry(from, to));
-        entries.fold(1.0, f32::min)
-    }
-
-    /// Whether any comes within `margin` of the segment.
-    pub(crate) fn hide(&self, from: Vec3, to: Vec3, margin: f32) -> bool {
-        let smoky = |cloud: &Smoke| {
-            nearest_on_segment(cloud.centre, from, to).distance(cloud.centre)
-                < cloud.radius + margin
-        };
-        self.smoke.iter().any(smoky) || self.solid_reach(from, to, margin) < 1.0
-    }
+pub(crate) fn ray(from: Vec3, to: Vec3) -> Trace {
+    Trace { from, to, radius: 0.0 }
 }

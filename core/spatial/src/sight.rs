@@ -2,12 +2,13 @@
 
 use fearless_simd::dispatch;
 use glam::Vec3;
-use hindbrain_model::{Capsule, Line, Look, Outline, Parts, SightAnswers, SightBatch, Slice};
+use hindbrain_model::{Line, Look, Outline, Parts, SightAnswers, SightBatch, Slice};
 use smallvec::SmallVec;
 
 use crate::{
     Obstacles, Scene,
     rays::{Blockers, Bundle, MAX_BEAMS, Ray},
+    scene::{WALLS, ray},
 };
 
 /// What blocked each sight line last time. It usually does again, which saves walking the tree.
@@ -45,10 +46,10 @@ impl Scene {
         let mut bundles = SmallVec::<[Bundle; MAX_BEAMS]>::new();
         for looks in batch.looks[slice.of(batch.looks.len())].chunks(MAX_BEAMS) {
             bundles.clear();
-            dispatch!(self.sight.instructions, _ => for look in looks {
+            dispatch!(self.layers.sight.instructions, _ => for look in looks {
                 bundles.push(bundle_for(batch, look, *memory.of(look)));
             });
-            self.sight.cast(&mut bundles);
+            self.layers.sight.cast(&mut bundles);
             for (look, bundle) in looks.iter().zip(&mut bundles) {
                 *memory.of(look) = bundle.blockers;
                 if !obstacles.is_empty() && bundle.clear.any() {
@@ -67,10 +68,10 @@ impl Scene {
     fn measure_lines(&self, obstacles: &Obstacles, lines: &[Line], reaches: &mut Vec<f32>) {
         let first = reaches.len();
         reaches.extend(lines.iter().map(|&Line { from, to, walls }| match walls {
-            true => obstacles.solid_reach(from, to, 0.0),
-            false => f32::from(!obstacles.hide(from, to, 0.0)),
+            true => obstacles.reach(WALLS, &ray(from, to)),
+            false => f32::from(!obstacles.hide(from, to)),
         }));
-        for (tree, walls) in [(&self.sight, false), (&self.walls, true)] {
+        for (tree, walls) in [(&self.layers.sight, false), (&self.layers.walls, true)] {
             let lines =
                 lines.iter().zip(&mut reaches[first..]).filter(|(line, _)| line.walls == walls);
             tree.cut_short(lines.map(|(line, reach)| Ray {
@@ -92,17 +93,6 @@ fn bundle_for(batch: &SightBatch, look: &Look, blockers: Blockers) -> Bundle {
         _ => {
             let outline = Outline { x: [0.0; 8], y: [0.0; 8], z: [0.0; 8] };
             Bundle::new(Vec3::ZERO, outline, Parts::NONE, blockers)
-        }
-    }
-}
-
-impl Obstacles {
-    fn obscure(&self, bundle: &mut Bundle, body: &Capsule) {
-        if self.hide(bundle.eye, body.centre(), body.reach()) {
-            for part in bundle.clear.iter() {
-                let is_hidden = self.hide(bundle.eye, bundle.eye + bundle.outline.to(part), 0.0);
-                bundle.clear.0 &= !(u8::from(is_hidden) << part as u8);
-            }
         }
     }
 }

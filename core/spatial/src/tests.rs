@@ -3,6 +3,7 @@
 mod batches;
 mod paths;
 mod rays;
+mod tiles;
 
 use glam::Vec3;
 use hindbrain_model::{Aabb, KeyedRandom, Level, Mesh};

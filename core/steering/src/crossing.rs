@@ -4,7 +4,7 @@
 //! that follows it does what was proved.
 
 use glam::Vec3;
-use hindbrain_model::{Flat, LinkKind, Passage, Walker};
+use hindbrain_model::{Flat, LinkKind, Passage, Walker, Way, nearest_on_segment};
 use serde::{Deserialize, Serialize};
 
 /// A body's state.
@@ -35,6 +35,10 @@ pub struct Crossing {
     flown: f32,
     /// The time since the spring was touched.
     sprung: Option<f32>,
+    /// How many corners of a dive it has passed.
+    passed: usize,
+    /// How long it has made no way under water.
+    stalled_s: f32,
 }
 
 impl Crossing {
@@ -52,6 +56,7 @@ impl Crossing {
         }
         match passage.kind {
             LinkKind::Lift | LinkKind::Ladder => self.ride(passage, walker, motion),
+            LinkKind::Swim => self.swim(passage, motion, dt),
             _ => self.leap(passage, walker, motion, dt),
         }
     }
@@ -113,6 +118,44 @@ impl Crossing {
             Some(time) => Steer::Move((aim - motion.feet).flat() / time.max(0.1)),
             None => Steer::Move(towards(aim, motion) * walker.run_speed),
         }
+    }
+
+    fn swim(&mut self, passage: &Passage, motion: &Motion, dt: f32) -> Steer {
+        self.taken_off = true;
+        let Some(Way::Dive(corners)) = passage.way.as_deref() else {
+            let (rise, onward) = (passage.to.y - motion.feet.y, towards(passage.to, motion));
+            return match motion.airborne {
+                false if rise < 0.3 && motion.feet.flat_distance(passage.to) < 0.5 => {
+                    Steer::Over { arrived: true }
+                }
+                false if rise >= 0.3 => Steer::Jump((onward + Vec3::Y).normalize() * passage.speed),
+                _ => Steer::Move(onward * passage.speed),
+            };
+        };
+        let corner = |index: usize| *corners.get(index).unwrap_or(&passage.to);
+        let start_of = |leg: usize| leg.checked_sub(1).map_or(passage.from, corner);
+        let is_past = |leg: usize| {
+            let offset = motion.feet - corner(leg);
+            offset.length() < 0.15 + 0.5 * passage.speed * dt
+                || offset.length() < 1.0 && offset.dot(corner(leg) - start_of(leg)) > 0.0
+        };
+        while self.passed < corners.len() && is_past(self.passed) {
+            self.passed += 1;
+        }
+        let (end, offset) = (corner(self.passed), passage.to - motion.feet);
+        if self.passed == corners.len() && offset.flat().length() < 0.4 && offset.y.abs() < 0.3 {
+            return Steer::Over { arrived: true };
+        }
+        // There is no breath to spare for pushing at a wall.
+        self.stalled_s =
+            if motion.velocity.length() < 0.3 * passage.speed { self.stalled_s + dt } else { 0.0 };
+        if self.stalled_s > 1.0 {
+            return Steer::Over { arrived: false };
+        }
+        // Only the line is known to be clear, so a body that is off it heads back to it.
+        let ahead =
+            nearest_on_segment(motion.feet, start_of(self.passed), end).move_towards(end, 0.8);
+        Steer::Move((ahead - motion.feet).normalize_or_zero() * passage.speed)
     }
 
     fn ride(&mut self, passage: &Passage, walker: &Walker, motion: &Motion) -> Steer {

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use hindbrain_level::{Bounds, Level};
 use hindbrain_sdk::pb::{self, Axes};
 
@@ -42,6 +42,13 @@ impl Convention {
         Bounds { min: a.min(b), max: a.max(b) }.into()
     }
 
+    pub fn rotation(self, rotation: Quat) -> pb::Rotation {
+        let is_mirrored = matches!(self.axes, Axes::Unity | Axes::Unreal);
+        let Vec3 { x, y, z } =
+            self.swap_axes(rotation.xyz()) * if is_mirrored { -1.0 } else { 1.0 };
+        pb::Rotation { x, y, z, w: rotation.w }
+    }
+
     pub fn yaw(self, yaw: f32) -> f32 {
         let yaw = match self.axes {
             Axes::Unspecified | Axes::Godot => yaw,
@@ -76,20 +83,31 @@ impl Convention {
         let mut chunk = level.to_chunk();
         chunk.space = Some(self.space);
         let unpack = |vector: pb::Vec3| Vec3::from_array(vector.into());
-        for vertex in chunk.meshes.iter_mut().flat_map(|mesh| mesh.vertices.as_chunks_mut().0) {
+        let meshes =
+            chunk.meshes.iter_mut().chain(chunk.movers.iter_mut().flat_map(|it| &mut it.meshes));
+        for vertex in meshes.flat_map(|mesh| mesh.vertices.as_chunks_mut().0) {
             *vertex = self.vector(Vec3::from_array(*vertex)).into();
         }
         let link_vectors = chunk
             .links
             .iter_mut()
             .flat_map(|link| [&mut link.from, &mut link.to, &mut link.velocity]);
-        for vector in link_vectors.flatten().chain(&mut chunk.spawns) {
+        let mut stops: Vec<_> =
+            chunk.movers.iter_mut().flat_map(|mover| &mut mover.stops).collect();
+        for rotation in stops.iter_mut().flat_map(|stop| &mut stop.rotation) {
+            *rotation =
+                self.rotation(Quat::from_xyzw(rotation.x, rotation.y, rotation.z, rotation.w));
+        }
+        let vectors = link_vectors
+            .chain(stops.into_iter().flat_map(|stop| [&mut stop.position, &mut stop.switch_at]))
+            .chain(chunk.doors.iter_mut().map(|door| &mut door.switch_at));
+        for vector in vectors.flatten().chain(&mut chunk.spawns) {
             *vector = self.vector(unpack(*vector));
         }
         let boxes = (chunk.areas.iter_mut().map(|area| &mut area.bounds))
             .chain(chunk.doors.iter_mut().map(|door| &mut door.bounds))
             .chain(chunk.links.iter_mut().map(|link| &mut link.trigger));
-        for aabb in boxes.flatten() {
+        for aabb in boxes.flatten().chain(&mut chunk.water) {
             let [min, max] = [aabb.min, aabb.max].map(|end| unpack(end.unwrap_or_default()));
             *aabb = self.bounds(Bounds { min, max });
         }

@@ -24,6 +24,7 @@ mod inventory;
 mod item;
 mod movement;
 mod order;
+mod platform;
 mod presence;
 mod random;
 pub mod shapes;
@@ -41,7 +42,7 @@ pub use built_in::built_in_level;
 pub use command::Command;
 pub use error::Error;
 pub use event::{Event, EventKind};
-pub use fixtures::{Blocked, Schedule, Smoke};
+pub use fixtures::{Blocked, Piece, Schedule, Smoke};
 pub use game::{
     Capture, CaptureFigures, Deathmatch, Figures, Game, Horde, HordeFigures, Kill, Mode, News,
     PointFigures, Report, Rules, Score, StuckPlace, TeamFigures,

@@ -11,7 +11,7 @@ use parry3d::{
     shape::{Ball, TriMesh},
 };
 
-use crate::{Error, Item, convention::Convention, error::check_point};
+use crate::{Error, Item, convention::Convention, error::check_point, platform::Platform};
 
 /// How far below the level a falling body dies.
 const FATAL_DEPTH_M: f32 = 50.0;
@@ -27,6 +27,8 @@ pub struct Stage {
     pub(crate) hazards: Vec<Bounds>,
     pub(crate) links: Vec<Link>,
     pub(crate) doors: Vec<Door>,
+    pub(crate) platforms: Vec<Platform>,
+    pub(crate) water: Vec<Bounds>,
     pub(crate) fatal_y: f32,
     items: Vec<Item>,
     physics: Physics,
@@ -41,7 +43,11 @@ impl Stage {
     /// A stage whose matches speak to Hindbrain in `space`. They play the same in any.
     pub fn in_space(level: &Level, space: pb::Space) -> Result<Arc<Self>, Error> {
         let convention = Convention::new(space)?;
-        level.meshes.iter().try_for_each(check_mesh)?;
+        level
+            .meshes
+            .iter()
+            .chain(level.movers.iter().flat_map(|it| &it.meshes))
+            .try_for_each(check_mesh)?;
         level.links.iter().try_for_each(check_link)?;
         let solids = || level.meshes.iter().filter(|mesh| mesh.surface.blocks_movement);
         let solid = merge(solids()).ok_or(Error::NothingToStandOn)?;
@@ -64,6 +70,12 @@ impl Stage {
             hazards: hazards.map(|area| area.bounds).collect(),
             links: level.links.clone(),
             doors: level.doors.clone(),
+            platforms: level
+                .movers
+                .iter()
+                .filter_map(|it| Platform::new(it, merge(it.meshes.iter())?))
+                .collect(),
+            water: level.water.clone(),
             items: level.items.iter().filter_map(Item::from_level).collect(),
             physics: level.physics.unwrap_or_default(),
         }))
@@ -98,23 +110,37 @@ impl Stage {
 
     /// The share of `travel` after which a shot of this radius meets the level.
     pub(crate) fn first_cover(&self, from: Vec3, travel: Vec3, radius: f32) -> Option<f32> {
-        let mesh = self.stops_shots.as_deref()?;
-        let line = cast_line(mesh, from, travel);
-        if radius == 0.0 {
-            return line;
-        }
-        let swept = query::cast_shapes(
-            &Pose::from_translation(from),
-            travel,
-            &Ball::new(radius),
-            &Pose::IDENTITY,
-            Vec3::ZERO,
-            mesh,
-            ShapeCastOptions::with_max_time_of_impact(line.unwrap_or(1.0)),
-        );
-        // The sweep is iterative and can miss a very large triangle; the line cannot.
-        swept.ok().flatten().map(|hit| hit.time_of_impact).or(line)
+        cast_shot(self.stops_shots.as_deref()?, from, travel, radius)
     }
+
+    /// The height of the surface over a point, if that is in water.
+    pub(crate) fn surface_over(&self, point: Vec3) -> Option<f32> {
+        let top = |at: Vec3| {
+            let holds = |water: &&Bounds| water.min.cmple(at).all() && water.max.cmpge(at).all();
+            self.water.iter().filter(holds).map(|water| water.max.y).reduce(f32::max)
+        };
+        std::iter::successors(top(point), |&height| top(point.with_y(height + 0.01)))
+            .take(64)
+            .last()
+    }
+}
+
+pub(crate) fn cast_shot(mesh: &TriMesh, from: Vec3, travel: Vec3, radius: f32) -> Option<f32> {
+    let line = cast_line(mesh, from, travel);
+    if radius == 0.0 {
+        return line;
+    }
+    let swept = query::cast_shapes(
+        &Pose::from_translation(from),
+        travel,
+        &Ball::new(radius),
+        &Pose::IDENTITY,
+        Vec3::ZERO,
+        mesh,
+        ShapeCastOptions::with_max_time_of_impact(line.unwrap_or(1.0)),
+    );
+    // The sweep is iterative and can miss a very large triangle; the line cannot.
+    swept.ok().flatten().map(|hit| hit.time_of_impact).or(line)
 }
 
 fn cast_line(mesh: &TriMesh, from: Vec3, travel: Vec3) -> Option<f32> {
@@ -122,7 +148,7 @@ fn cast_line(mesh: &TriMesh, from: Vec3, travel: Vec3) -> Option<f32> {
 }
 
 /// `None` if there are no triangles.
-fn merge<'a>(meshes: impl Iterator<Item = &'a Mesh>) -> Option<Arc<TriMesh>> {
+pub(crate) fn merge<'a>(meshes: impl Iterator<Item = &'a Mesh>) -> Option<Arc<TriMesh>> {
     let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
     for mesh in meshes {
         let first = vertices.len() as u32;
@@ -132,7 +158,7 @@ fn merge<'a>(meshes: impl Iterator<Item = &'a Mesh>) -> Option<Arc<TriMesh>> {
     TriMesh::new(vertices, triangles).ok().map(Arc::new)
 }
 
-fn check_mesh(mesh: &Mesh) -> Result<(), Error> {
+pub(crate) fn check_mesh(mesh: &Mesh) -> Result<(), Error> {
     let vertices = mesh.vertices.len();
     match mesh.triangles.as_flattened().iter().find(|&&index| index as usize >= vertices) {
         Some(&index) => Err(Error::MissingVertex { index, vertices }),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub enum Stance {
     #[default]
     Stand,
-    /// Lower to shots and to sight. It crawls under nothing, so it always has room to rise.
+    /// Lower to shots, to sight and to ceilings. It lasts until there is room to rise.
     Crouch,
     /// It can neither fire nor use its sights.
     Sprint,

@@ -74,7 +74,12 @@ impl Scenario {
         let schedule = &mut settings.schedule;
         schedule.smoke = file.smoke.into_iter().map(Smoke::from).collect();
         schedule.blocked = each(file.blocked, source, |area| area.build())?;
-        each(file.door, source, |door| door.add_to(&mut level, schedule))?;
+        let pieces = file.piece.into_iter().map(|piece| file::level::piece(piece, source));
+        schedule.pieces = pieces.collect::<Result<_, _>>()?;
+        let mut ids = level.movers.iter().map(|mover| mover.id).max().unwrap_or(0) + 1..;
+        level
+            .movers
+            .extend(each(file.mover, source, |mover| mover.build(ids.next().unwrap_or(0)))?);
         each(file.link, source, |link| link.add_to(&mut level, schedule))?;
 
         let mut profiles = Profiles::default();
@@ -83,6 +88,7 @@ impl Scenario {
         let mut actions = Vec::new();
         each(file.action, source, |action| add_action(&mut actions, action.into()))?;
         let cast = Cast::new(file.actor, actions, &mut profiles, run_speed, source)?;
+        each(file.door, source, |door| door.add_to(&mut level, schedule, &cast))?;
         let relations = file.relation.iter().map(|entry| {
             relation(entry, &cast).map_err(|cause| source.fault(entry.teams.span(), cause))
         });

@@ -49,6 +49,7 @@ bounded! {
     Visibility(f32): "visibility", 0.0..=10.0;
     AreaRadius(f32): "an area's radius", 0.5..=500.0;
     WorkTime(f32): "a time in seconds", 0.0..=3600.0;
+    Turn(f32): "a turn in degrees", -3600.0..=3600.0;
     Degrees(f32): "an angle in degrees", 0.0..=180.0;
 }
 

@@ -48,6 +48,30 @@ enum {
     HB_AXES_QUAKE = 4,
 };
 
+// How a link is taken.
+typedef int32_t hb_link_kind;
+enum {
+    // Not allowed in a level.
+    HB_LINK_KIND_UNSPECIFIED = 0,
+    // Run off a ledge at `from` and land at `to`.
+    HB_LINK_KIND_DROP = 1,
+    // Jump at `from` and land at `to`.
+    HB_LINK_KIND_JUMP = 2,
+    // Touch `trigger` and be thrown at `velocity`. Hindbrain works out where a body can land.
+    HB_LINK_KIND_JUMP_PAD = 3,
+    // Touch `trigger` and appear at `to`, moving at `velocity`.
+    HB_LINK_KIND_TELEPORTER = 4,
+    // Stand at `from` until carried to the height of `to`, then walk there.
+    HB_LINK_KIND_LIFT = 5,
+    // Walk to `from` and climb until level with `to`, then walk there. While a bot climbs, its
+    // Move.direction has a vertical part.
+    HB_LINK_KIND_LADDER = 6,
+    // Board a Mover, and get off at another stop. Only in intents.
+    HB_LINK_KIND_RIDE = 7,
+    // Dive, or climb out of water. Only in intents.
+    HB_LINK_KIND_SWIM = 8,
+};
+
 // How much an enemy may distract a bot from its task.
 typedef int32_t hb_engagement;
 enum {
@@ -100,26 +124,6 @@ enum {
     HB_RELATION_NEUTRAL = 2,
     // Fought.
     HB_RELATION_ENEMY = 3,
-};
-
-// How a link is taken.
-typedef int32_t hb_link_kind;
-enum {
-    // Not allowed in a level.
-    HB_LINK_KIND_UNSPECIFIED = 0,
-    // Run off a ledge at `from` and land at `to`.
-    HB_LINK_KIND_DROP = 1,
-    // Jump at `from` and land at `to`.
-    HB_LINK_KIND_JUMP = 2,
-    // Touch `trigger` and be thrown at `velocity`. Hindbrain works out where a body can land.
-    HB_LINK_KIND_JUMP_PAD = 3,
-    // Touch `trigger` and appear at `to`, moving at `velocity`.
-    HB_LINK_KIND_TELEPORTER = 4,
-    // Stand at `from` until carried to the height of `to`, then walk there.
-    HB_LINK_KIND_LIFT = 5,
-    // Walk to `from` and climb until level with `to`, then walk there. While a bot climbs, its
-    // Move.direction has a vertical part.
-    HB_LINK_KIND_LADDER = 6,
 };
 
 // What a bot is doing.
@@ -370,6 +374,8 @@ enum {
     HB_NOTICE_KIND_WRONG_CLOCK = 15,
     // An embedded match's recording has ended early, for want of disk or of time.
     HB_NOTICE_KIND_RECORDING_CUT = 16,
+    // A door that should open for a bot has stayed shut, and the bot now avoids it.
+    HB_NOTICE_KIND_DOOR_STUCK = 17,
 };
 
 // How a call went. Every error is negative, and hb_last_error gives its cause.
@@ -510,10 +516,19 @@ typedef struct hb_body {
     hb_optional_float max_drop;
     // Its health when unhurt. Default: 100.
     hb_optional_float full_health;
-    // Its height when it crouches, in units. Report that in Entity.height. Default: it cannot.
+    // Its height when it crouches, in units. Report that in Entity.height. Routes then lead through
+    // passages that are this high. Default: it cannot.
     hb_optional_float crouch_height;
     // Its speed when it sprints, in units a second. It cannot fire meanwhile. Default: it cannot.
     hb_optional_float sprint_speed;
+    // Its speed in LevelChunk.water, in units a second; 0 if it cannot swim, and then it keeps its
+    // head above water. Default: half its run_speed.
+    hb_optional_float swim_speed;
+    // How long it can stay under water unhurt, in seconds. Default: 12.
+    hb_optional_float breath_s;
+    // The highest bank above the water that it climbs out onto, by swimming at it and jumping, in
+    // units. Default: its step_height.
+    hb_optional_float climb_out;
 } hb_body;
 
 // A shot in flight, which bots see and dodge.
@@ -1138,6 +1153,180 @@ typedef struct hb_game_action {
     hb_optional_float cooldown_s;
 } hb_game_action;
 
+// Triangles that have the same properties. Both sides of a triangle count, whatever its winding.
+typedef struct hb_mesh {
+    // x, y and z of each vertex in turn, in units.
+    const float *vertices;
+    size_t vertices_count;
+    // Three vertex numbers for each triangle, counting from 0.
+    const uint32_t *indices;
+    size_t indices_count;
+    // Whether it hides what is behind it. Glass does not. Default: true.
+    hb_optional_bool blocks_sight;
+    // Whether it stops shots. Foliage does not. Default: true.
+    hb_optional_bool blocks_shots;
+    // Whether bodies stand on it and bump into it. Default: true.
+    hb_optional_bool blocks_movement;
+    // How many metres of ordinary ground a metre of this is worth avoiding, from 1 to 1000.
+    // Default: 1.
+    hb_optional_float cost;
+    // Standing on it hurts, so bots keep off it.
+    bool hazard;
+} hb_mesh;
+
+// A volume that changes how bots value the ground inside it.
+typedef struct hb_area {
+    // Where it is. Required.
+    hb_aabb bounds;
+    // As Mesh.cost. Default: 1.
+    hb_optional_float cost;
+    // Being inside it hurts, so bots neither walk nor jump through it.
+    bool hazard;
+} hb_area;
+
+// A one-way passage. For one that works both ways, give two.
+typedef struct hb_link {
+    // Names it in overlays, intents and notices. From 1 to 2^31 - 1, unique in the level.
+    uint32_t id;
+    // Required.
+    hb_link_kind kind;
+    // Where the feet are at its start, in units. Required for the kinds that mention it.
+    hb_optional_vec3 from;
+    // Where the feet are at its end, in units. Required for the kinds that mention it.
+    hb_optional_vec3 to;
+    // The volume that sets it off. Required for pads and teleporters. Bots walk round it unless
+    // they mean to take the link.
+    hb_optional_aabb trigger;
+    // In units a second. Required for pads; optional for teleporters.
+    hb_optional_vec3 velocity;
+    // For a lift: a switch to use first, in units. Default: there is none.
+    hb_optional_vec3 switch_at;
+    // For a lift: it sets off when its rider presses the use key.
+    bool use;
+} hb_link;
+
+// A box that blocks sight and shots while it is closed.
+typedef struct hb_door {
+    // Names it in overlays. Unique in the level.
+    uint32_t id;
+    // What it fills when closed. Required.
+    hb_aabb bounds;
+    // It opens for a body that walks up to it, so routes may lead through it while it is closed.
+    bool automatic;
+    // It opens for a body that faces it and presses the use key.
+    bool use;
+    // A switch that opens it when used, in units. Default: there is none.
+    hb_optional_vec3 switch_at;
+    // It opens only for this team. Anyone may pass while it is open. Default: any team.
+    hb_optional_uint32 team;
+    // The ids of the Movers that are its leaves. If there are any, they block sight and shots, and
+    // `bounds` only says where bodies cannot pass.
+    const uint32_t *leaves;
+    size_t leaves_count;
+} hb_door;
+
+// Convex polygons that cover everywhere the middle of a body may stand. Polygons are joined
+// wherever their edges lie along each other.
+typedef struct hb_navmesh {
+    // x, y and z of each vertex in turn, in units.
+    const float *vertices;
+    size_t vertices_count;
+    // The vertex numbers of each polygon in turn, counting from 0, in either winding.
+    const uint32_t *indices;
+    size_t indices_count;
+    // How many vertices each polygon has, from 3 to 64. Default: they are all triangles.
+    const uint32_t *sizes;
+    size_t sizes_count;
+} hb_navmesh;
+
+// A quaternion, as the game's engine has it in its own axes. It need not be of unit length.
+typedef struct hb_rotation {
+    // The X part of its axis, times the sine of half its angle.
+    float x;
+    // The same for Y.
+    float y;
+    // The same for Z.
+    float z;
+    // The cosine of half its angle.
+    float w;
+} hb_rotation;
+
+// A place on a mover's path.
+typedef struct hb_stop {
+    // Where the mover's origin is, in units. Required.
+    hb_optional_vec3 position;
+    // How it is turned. Default: not at all.
+    const hb_rotation *rotation;
+    // How long it stays, in seconds. Default: until something sets it off.
+    hb_optional_float wait_s;
+    // How long it takes to get to the next stop, in seconds. Default: as long as at 2 m/s.
+    hb_optional_float travel_s;
+    // A switch that calls it to this stop, in units. Default: it comes by itself.
+    hb_optional_vec3 switch_at;
+} hb_stop;
+
+// A lift, a platform, a door's leaf or a crusher. It blocks sight and shots exactly where it is.
+typedef struct hb_mover {
+    // Names it in overlays. Unique in the level.
+    uint32_t id;
+    // Its shape, about its own origin. At least one triangle.
+    const hb_mesh *meshes;
+    size_t meshes_count;
+    // Where it goes, in turn, and then back to the first. It moves straight between them, turning
+    // the shorter way. Bots ride it between those that are beside ground, and keep out of its way.
+    // With fewer than two, they only walk round it while it is still.
+    const hb_stop *stops;
+    size_t stops_count;
+    // It sets off when a rider presses the use key.
+    bool use;
+} hb_mover;
+
+// A level, or a piece of one: a level is all its chunks put together. A chunk is named by the
+// SHA-256 of its encoded bytes, and is uploaded only if the service lacks it.
+typedef struct hb_level_chunk {
+    // The axes and scale of this chunk. Default: the match's.
+    const hb_space *space;
+    // The level's surfaces.
+    const hb_mesh *meshes;
+    size_t meshes_count;
+    // Volumes that make the ground inside them costly or deadly.
+    const hb_area *areas;
+    size_t areas_count;
+    // Ways of getting about other than walking. Plain jumps and drops are found without help.
+    const hb_link *links;
+    size_t links_count;
+    // Doors, each closed unless a tick's overlay says that it is open.
+    const hb_door *doors;
+    size_t doors_count;
+    // Where bodies enter the level, in units. If there are any, ground that cannot be reached from
+    // one of them is left out, so that no bot heads for a rooftop.
+    const hb_vec3 *spawns;
+    size_t spawns_count;
+    // The game's own navmesh. If any chunk has one, it serves every body and none is baked. Areas
+    // and links apply to it; Mesh.cost and Mesh.hazard do not.
+    const hb_navmesh *navmesh;
+    // Parts that move, each placed by a tick's overlay.
+    const hb_mover *movers;
+    size_t movers_count;
+    // Boxes that are full of water. They may touch or overlap.
+    const hb_aabb *water;
+    size_t water_count;
+    // The level's ground comes as Declarations.pieces, so it may have none of its own.
+    bool streamed;
+} hb_level_chunk;
+
+// Part of the level that comes and goes during a match: a streamed cell, a wall that can be
+// destroyed, or a ramp that a player builds. It blocks sight and shots from the next tick. Its
+// ground can be used a quarter of a second later, or in real time once it is baked.
+typedef struct hb_piece {
+    // Any number. A piece replaces the earlier one with its id.
+    uint32_t id;
+    // What it holds. Its links', doors' and movers' ids must differ from all others. Required.
+    const hb_level_chunk *level;
+    // It is about to be removed, so bots leave its ground and keep off it.
+    bool leaving;
+} hb_piece;
+
 // Additions and changes, which take effect before the next tick. Each entry replaces any earlier
 // one with its id or name. If one entry is refused, none takes effect.
 typedef struct hb_declarations {
@@ -1174,6 +1363,12 @@ typedef struct hb_declarations {
     // The game's own actions.
     const hb_game_action *actions;
     size_t actions_count;
+    // Parts of the level to add or change.
+    const hb_piece *pieces;
+    size_t pieces_count;
+    // The ids of pieces to remove. This happens before `pieces` are added.
+    const uint32_t *removed_pieces;
+    size_t removed_pieces_count;
 } hb_declarations;
 
 // What a match starts with. The connection has TLS if the address starts with https://, or if any
@@ -1223,104 +1418,6 @@ typedef struct hb_host_options {
     // Where to keep baked navmeshes. Default: none is kept on disk.
     const char *cache_folder;
 } hb_host_options;
-
-// Triangles that have the same properties. Both sides of a triangle count, whatever its winding.
-typedef struct hb_mesh {
-    // x, y and z of each vertex in turn, in units.
-    const float *vertices;
-    size_t vertices_count;
-    // Three vertex numbers for each triangle, counting from 0.
-    const uint32_t *indices;
-    size_t indices_count;
-    // Whether it hides what is behind it. Glass does not. Default: true.
-    hb_optional_bool blocks_sight;
-    // Whether it stops shots. Foliage does not. Default: true.
-    hb_optional_bool blocks_shots;
-    // Whether bodies stand on it and bump into it. Default: true.
-    hb_optional_bool blocks_movement;
-    // How many metres of ordinary ground a metre of this is worth avoiding, from 1 to 1000.
-    // Default: 1.
-    hb_optional_float cost;
-    // Standing on it hurts, so bots keep off it.
-    bool hazard;
-} hb_mesh;
-
-// A volume that changes how bots value the ground inside it.
-typedef struct hb_area {
-    // Where it is. Required.
-    hb_aabb bounds;
-    // As Mesh.cost. Default: 1.
-    hb_optional_float cost;
-    // Being inside it hurts, so bots neither walk nor jump through it.
-    bool hazard;
-} hb_area;
-
-// A one-way passage. For one that works both ways, give two.
-typedef struct hb_link {
-    // Names it in overlays, intents and notices. From 1 to 2^31 - 1, unique in the level.
-    uint32_t id;
-    // Required.
-    hb_link_kind kind;
-    // Where the feet are at its start, in units. Required for the kinds that mention it.
-    hb_optional_vec3 from;
-    // Where the feet are at its end, in units. Required for the kinds that mention it.
-    hb_optional_vec3 to;
-    // The volume that sets it off. Required for pads and teleporters. Bots walk round it unless
-    // they mean to take the link.
-    hb_optional_aabb trigger;
-    // In units a second. Required for pads; optional for teleporters.
-    hb_optional_vec3 velocity;
-} hb_link;
-
-// A box that blocks sight and shots while it is closed.
-typedef struct hb_door {
-    // Names it in overlays. Unique in the level.
-    uint32_t id;
-    // What it fills when closed. Required.
-    hb_aabb bounds;
-    // It opens for a body that walks up to it, so routes may lead through it while it is closed.
-    bool automatic;
-} hb_door;
-
-// Convex polygons that cover everywhere the middle of a body may stand. Polygons are joined
-// wherever their edges lie along each other.
-typedef struct hb_navmesh {
-    // x, y and z of each vertex in turn, in units.
-    const float *vertices;
-    size_t vertices_count;
-    // The vertex numbers of each polygon in turn, counting from 0, in either winding.
-    const uint32_t *indices;
-    size_t indices_count;
-    // How many vertices each polygon has, from 3 to 64. Default: they are all triangles.
-    const uint32_t *sizes;
-    size_t sizes_count;
-} hb_navmesh;
-
-// A level, or a piece of one: a level is all its chunks put together. A chunk is named by the
-// SHA-256 of its encoded bytes, and is uploaded only if the service lacks it.
-typedef struct hb_level_chunk {
-    // The axes and scale of this chunk. Default: the match's.
-    const hb_space *space;
-    // The level's surfaces.
-    const hb_mesh *meshes;
-    size_t meshes_count;
-    // Volumes that make the ground inside them costly or deadly.
-    const hb_area *areas;
-    size_t areas_count;
-    // Ways of getting about other than walking. Plain jumps and drops are found without help.
-    const hb_link *links;
-    size_t links_count;
-    // Doors, each closed unless a tick's overlay says that it is open.
-    const hb_door *doors;
-    size_t doors_count;
-    // Where bodies enter the level, in units. If there are any, ground that cannot be reached from
-    // one of them is left out, so that no bot heads for a rooftop.
-    const hb_vec3 *spawns;
-    size_t spawns_count;
-    // The game's own navmesh. If any chunk has one, it serves every body and none is baked. Areas
-    // and links apply to it; Mesh.cost and Mesh.hazard do not.
-    const hb_navmesh *navmesh;
-} hb_level_chunk;
 
 // A weapon that a bot carries.
 typedef struct hb_carried_weapon {
@@ -1391,6 +1488,16 @@ typedef struct hb_own_state {
     // How the last attempt at each action went. Repeat each until there is another.
     const hb_outcome *outcomes;
     size_t outcomes_count;
+    // The id of the Mover that it stands on. Entity.velocity includes that one's, and Move does
+    // not.
+    hb_optional_uint32 riding;
+    // It is in water too deep to walk in, and moves in three dimensions.
+    bool swimming;
+    // Its head is under water.
+    bool submerged;
+    // How much longer it can hold its breath, in seconds. Default: the bot keeps count, and has all
+    // its breath back as soon as its head is out.
+    hb_optional_float air_s;
 } hb_own_state;
 
 // A body, a projectile or a dropped item.
@@ -1485,6 +1592,16 @@ typedef struct hb_smoke {
     float radius;
 } hb_smoke;
 
+// Where a Mover is.
+typedef struct hb_mover_pose {
+    // The Mover's id.
+    uint32_t id;
+    // Where its origin is, in units. Required.
+    hb_optional_vec3 position;
+    // How it is turned. Default: not at all.
+    const hb_rotation *rotation;
+} hb_mover_pose;
+
 // The level's present state in this match. Every bot knows it. An id that the level lacks has no
 // effect, so a game need not leave out the doors of parts that it has not uploaded.
 typedef struct hb_overlay {
@@ -1503,6 +1620,10 @@ typedef struct hb_overlay {
     // Clouds that hide what is in and behind them.
     const hb_smoke *smoke;
     size_t smoke_count;
+    // Where the level's movers are. One that is left out is at its first stop, or has none and is
+    // not in the world.
+    const hb_mover_pose *movers;
+    size_t movers_count;
 } hb_overlay;
 
 // Tells bots where an enemy is just now, whatever is in the way. Repeat it to have them track it.
@@ -1552,7 +1673,7 @@ typedef struct hb_tick {
 
 // A link that a bot has started on.
 typedef struct hb_link_taken {
-    // The level's id for it, or 2^31 and above for a jump or drop that Hindbrain found.
+    // The level's id for it, or 2^31 and above for one that Hindbrain found.
     uint32_t id;
     // How it is taken.
     hb_link_kind kind;
@@ -1562,7 +1683,7 @@ typedef struct hb_link_taken {
 
 // The velocity that a bot wants. It does not depend on where the bot looks.
 typedef struct hb_move {
-    // A unit vector in world space, level except on a ladder. Zero when standing.
+    // A unit vector in world space, level except on a ladder and in water. Zero when standing.
     hb_vec3 direction;
     // In units a second. On the ground it is at most the top speed of its stance. In the air it is
     // the speed to steer towards, which after a jump pad may be higher.
@@ -1801,7 +1922,7 @@ static inline const hb_layout *hb_header_layout(void) {
     static const hb_extent structs[] = {
         HB_EXTENT(hb_space, metres_per_unit),
         HB_EXTENT(hb_match_settings, route_corners),
-        HB_EXTENT(hb_body, sprint_speed),
+        HB_EXTENT(hb_body, climb_out),
         HB_EXTENT(hb_projectile, weapon),
         HB_EXTENT(hb_item, respawn_s),
         HB_EXTENT(hb_entity_kind, item),
@@ -1829,24 +1950,29 @@ static inline const hb_layout *hb_header_layout(void) {
         HB_EXTENT(hb_order, dormant),
         HB_EXTENT(hb_entity_name, name),
         HB_EXTENT(hb_game_action, cooldown_s),
-        HB_EXTENT(hb_declarations, actions_count),
-        HB_EXTENT(hb_setup, record_budget_mb),
-        HB_EXTENT(hb_host_options, cache_folder),
         HB_EXTENT(hb_mesh, hazard),
         HB_EXTENT(hb_area, hazard),
-        HB_EXTENT(hb_link, velocity),
-        HB_EXTENT(hb_door, automatic),
+        HB_EXTENT(hb_link, use),
+        HB_EXTENT(hb_door, leaves_count),
         HB_EXTENT(hb_navmesh, sizes_count),
-        HB_EXTENT(hb_level_chunk, navmesh),
+        HB_EXTENT(hb_rotation, w),
+        HB_EXTENT(hb_stop, switch_at),
+        HB_EXTENT(hb_mover, use),
+        HB_EXTENT(hb_level_chunk, streamed),
+        HB_EXTENT(hb_piece, leaving),
+        HB_EXTENT(hb_declarations, removed_pieces_count),
+        HB_EXTENT(hb_setup, record_budget_mb),
+        HB_EXTENT(hb_host_options, cache_folder),
         HB_EXTENT(hb_carried_weapon, magazine),
         HB_EXTENT(hb_outcome, refused),
-        HB_EXTENT(hb_own_state, outcomes_count),
+        HB_EXTENT(hb_own_state, air_s),
         HB_EXTENT(hb_entity, aim_point),
         HB_EXTENT(hb_sound, direction),
         HB_EXTENT(hb_damage, direction),
         HB_EXTENT(hb_blocked_area, solid),
         HB_EXTENT(hb_smoke, radius),
-        HB_EXTENT(hb_overlay, smoke_count),
+        HB_EXTENT(hb_mover_pose, rotation),
+        HB_EXTENT(hb_overlay, movers_count),
         HB_EXTENT(hb_reveal, team),
         HB_EXTENT(hb_tick, reveals_count),
         HB_EXTENT(hb_link_taken, to),

@@ -64,6 +64,7 @@ impl Element for u64 {}
 impl Element for f32 {}
 impl Element for Text {}
 impl Element for Vec3 {}
+impl Element for Aabb {}
 
 impl From<bool> for Flag {
     fn from(value: bool) -> Self {

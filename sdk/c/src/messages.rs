@@ -62,6 +62,9 @@ structs! {
         full_health: Optional<f32>,
         crouch_height: Optional<f32>,
         sprint_speed: Optional<f32>,
+        swim_speed: Optional<f32>,
+        breath_s: Optional<f32>,
+        climb_out: Optional<f32>,
     }
     3 "hb_projectile" Projectile {
         weapon: u32,
@@ -331,7 +334,81 @@ structs! {
         range: Optional<f32>,
         cooldown_s: Optional<f32>,
     }
-    30 "hb_declarations" Declarations {
+    30 "hb_mesh" Mesh {
+        vertices: Array<f32>,
+        indices: Array<u32>,
+        blocks_sight: Optional<Flag>,
+        blocks_shots: Optional<Flag>,
+        blocks_movement: Optional<Flag>,
+        cost: Optional<f32>,
+        hazard: Flag,
+    }
+    31 "hb_area" Area {
+        bounds: Always<Aabb>,
+        cost: Optional<f32>,
+        hazard: Flag,
+    }
+    32 "hb_link" Link {
+        id: u32,
+        kind: Enum<pb::LinkKind>,
+        from: Optional<Vec3>,
+        to: Optional<Vec3>,
+        trigger: Optional<Aabb>,
+        velocity: Optional<Vec3>,
+        switch_at: Optional<Vec3>,
+        r#use: Flag,
+    }
+    33 "hb_door" Door {
+        id: u32,
+        bounds: Always<Aabb>,
+        automatic: Flag,
+        r#use: Flag,
+        switch_at: Optional<Vec3>,
+        team: Optional<u32>,
+        leaves: Array<u32>,
+    }
+    34 "hb_navmesh" Navmesh {
+        vertices: Array<f32>,
+        indices: Array<u32>,
+        sizes: Array<u32>,
+    }
+    35 "hb_rotation" Rotation {
+        x: f32,
+        y: f32,
+        z: f32,
+        w: f32,
+    }
+    36 "hb_stop" Stop {
+        position: Optional<Vec3>,
+        rotation: Pointer<Rotation>,
+        wait_s: Optional<f32>,
+        travel_s: Optional<f32>,
+        switch_at: Optional<Vec3>,
+    }
+    37 "hb_mover" Mover {
+        id: u32,
+        meshes: Array<Mesh>,
+        stops: Array<Stop>,
+        r#use: Flag,
+    }
+    38 "hb_level_chunk" LevelChunk {
+        space: Pointer<Space>,
+        meshes: Array<Mesh>,
+        areas: Array<Area>,
+        links: Array<Link>,
+        doors: Array<Door>,
+        spawns: Array<Vec3>,
+        navmesh: Pointer<Navmesh>,
+        movers: Array<Mover>,
+        water: Array<Aabb>,
+        streamed: Flag,
+    }
+    39 "hb_piece" Piece {
+        id: u32,
+        level: Pointer<LevelChunk>,
+        leaving: Flag,
+    }
+    40 "hb_declarations" Declarations {
         kinds: Array<EntityKind>,
         weapons: Array<Weapon>,
         sounds: Array<SoundKind>,
@@ -343,8 +420,10 @@ structs! {
         removed_bots: Array<u64>,
         names: Array<EntityName>,
         actions: Array<GameAction>,
+        pieces: Array<Piece>,
+        removed_pieces: Array<u32>,
     }
-    31 "hb_setup" Setup {
+    41 "hb_setup" Setup {
         settings: Pointer<MatchSettings>,
         declarations: Pointer<Declarations>,
         in_background: Flag,
@@ -360,65 +439,24 @@ structs! {
         record_path: Text,
         record_budget_mb: Optional<u32>,
     }
-    32 "hb_host_options" HostOptions {
+    42 "hb_host_options" HostOptions {
         threads: u32,
         port: u32,
         cache_folder: Text,
     }
-    33 "hb_mesh" Mesh {
-        vertices: Array<f32>,
-        indices: Array<u32>,
-        blocks_sight: Optional<Flag>,
-        blocks_shots: Optional<Flag>,
-        blocks_movement: Optional<Flag>,
-        cost: Optional<f32>,
-        hazard: Flag,
-    }
-    34 "hb_area" Area {
-        bounds: Always<Aabb>,
-        cost: Optional<f32>,
-        hazard: Flag,
-    }
-    35 "hb_link" Link {
-        id: u32,
-        kind: Enum<pb::LinkKind>,
-        from: Optional<Vec3>,
-        to: Optional<Vec3>,
-        trigger: Optional<Aabb>,
-        velocity: Optional<Vec3>,
-    }
-    36 "hb_door" Door {
-        id: u32,
-        bounds: Always<Aabb>,
-        automatic: Flag,
-    }
-    37 "hb_navmesh" Navmesh {
-        vertices: Array<f32>,
-        indices: Array<u32>,
-        sizes: Array<u32>,
-    }
-    38 "hb_level_chunk" LevelChunk {
-        space: Pointer<Space>,
-        meshes: Array<Mesh>,
-        areas: Array<Area>,
-        links: Array<Link>,
-        doors: Array<Door>,
-        spawns: Array<Vec3>,
-        navmesh: Pointer<Navmesh>,
-    }
-    39 "hb_carried_weapon" CarriedWeapon {
+    43 "hb_carried_weapon" CarriedWeapon {
         weapon: u32,
         ammo: Optional<u32>,
         magazine: Optional<u32>,
     }
-    40 "hb_outcome" Outcome {
+    44 "hb_outcome" Outcome {
         reload: Choice,
         r#use: Choice,
         game_action: Optional<u32>,
         attempt: u32,
         refused: Flag,
     }
-    41 "hb_own_state" OwnState {
+    45 "hb_own_state" OwnState {
         health: Optional<f32>,
         armour: f32,
         airborne: Flag,
@@ -438,8 +476,12 @@ structs! {
         recoil_elevation: f32,
         recoil_right: f32,
         outcomes: Array<Outcome>,
+        riding: Optional<u32>,
+        swimming: Flag,
+        submerged: Flag,
+        air_s: Optional<f32>,
     }
-    42 "hb_entity" Entity {
+    46 "hb_entity" Entity {
         id: u64,
         life: u32,
         teleports: u32,
@@ -458,7 +500,7 @@ structs! {
         max_attackers: Optional<u32>,
         aim_point: Optional<Vec3>,
     }
-    43 "hb_sound" Sound {
+    47 "hb_sound" Sound {
         id: u64,
         time_s: Optional<f64>,
         kind: u32,
@@ -466,7 +508,7 @@ structs! {
         cause: Optional<u64>,
         direction: Optional<Vec3>,
     }
-    44 "hb_damage" Damage {
+    48 "hb_damage" Damage {
         id: u64,
         time_s: Optional<f64>,
         victim: u64,
@@ -474,27 +516,33 @@ structs! {
         attacker: Optional<u64>,
         direction: Optional<Vec3>,
     }
-    45 "hb_blocked_area" BlockedArea {
+    49 "hb_blocked_area" BlockedArea {
         bounds: Always<Aabb>,
         solid: Flag,
     }
-    46 "hb_smoke" Smoke {
+    50 "hb_smoke" Smoke {
         centre: Always<Vec3>,
         radius: f32,
     }
-    47 "hb_overlay" Overlay {
+    51 "hb_mover_pose" MoverPose {
+        id: u32,
+        position: Optional<Vec3>,
+        rotation: Pointer<Rotation>,
+    }
+    52 "hb_overlay" Overlay {
         open_doors: Array<u32>,
         blocked: Array<BlockedArea>,
         disabled_links: Array<u32>,
         busy_links: Array<u32>,
         smoke: Array<Smoke>,
+        movers: Array<MoverPose>,
     }
-    48 "hb_reveal" Reveal {
+    53 "hb_reveal" Reveal {
         entity: u64,
         bot: Optional<u64>,
         team: Optional<u32>,
     }
-    49 "hb_tick" Tick {
+    54 "hb_tick" Tick {
         number: u64,
         time_s: f64,
         round: u32,
@@ -507,36 +555,36 @@ structs! {
         traceparent: Text,
         reveals: Array<Reveal>,
     }
-    50 "hb_link_taken" LinkTaken {
+    55 "hb_link_taken" LinkTaken {
         id: u32,
         kind: Enum<pb::LinkKind>,
         to: Always<Vec3>,
     }
-    51 "hb_move" Move {
+    56 "hb_move" Move {
         direction: Always<Vec3>,
         speed: f32,
         corners: Array<Vec3>,
         link: Pointer<LinkTaken>,
         stance: Enum<pb::Stance>,
     }
-    52 "hb_look" Look {
+    57 "hb_look" Look {
         yaw: f32,
         elevation: f32,
         point: Optional<Vec3>,
     }
-    53 "hb_fire" Fire {
+    58 "hb_fire" Fire {
         trigger: Flag,
         weapon: Optional<u32>,
         target: Optional<u64>,
         sights: Flag,
     }
-    54 "hb_actions" Actions {
+    59 "hb_actions" Actions {
         presses: u32,
         jumps: u32,
         reloads: u32,
         uses: u32,
     }
-    55 "hb_status" Status {
+    60 "hb_status" Status {
         state: Enum<pb::State>,
         reason: Enum<pb::Reason>,
         withheld_shot: Enum<pb::Reason>,
@@ -546,12 +594,12 @@ structs! {
         order_progress: f32,
         suspicion: f32,
     }
-    56 "hb_game_action_count" GameActionCount {
+    61 "hb_game_action_count" GameActionCount {
         action: u32,
         count: u32,
         target: Optional<u64>,
     }
-    57 "hb_intent" Intent {
+    62 "hb_intent" Intent {
         bot: u64,
         life: u32,
         r#move: Always<Pointer<Move>>,
@@ -565,13 +613,13 @@ structs! {
         reason_name: Text,
         withheld_shot_name: Text,
     }
-    58 "hb_notice" Notice {
+    63 "hb_notice" Notice {
         kind: Enum<pb::NoticeKind>,
         bot: Optional<u64>,
         text: Text,
         place: Optional<Vec3>,
     }
-    59 "hb_intents" Intents {
+    64 "hb_intents" Intents {
         tick: u64,
         expires_s: f64,
         intents: Array<Intent>,
@@ -579,7 +627,7 @@ structs! {
         degraded: Flag,
         dormant: Array<u64>,
     }
-    60 "hb_limits" Limits {
+    65 "hb_limits" Limits {
         message_bytes: u32,
         entities: u32,
         bots: u32,
@@ -588,7 +636,7 @@ structs! {
         tick_hz: f32,
         idle_s: f32,
     }
-    61 "hb_opened" Opened {
+    66 "hb_opened" Opened {
         version: Text,
         minds: Array<Text>,
         profiles: Array<Text>,
@@ -596,7 +644,7 @@ structs! {
         notices: Array<Notice>,
         resumed: Flag,
     }
-    62 "hb_control" Control {
+    67 "hb_control" Control {
         velocity: Always<Vec3>,
         yaw: f32,
         elevation: f32,
@@ -612,7 +660,7 @@ structs! {
         game_action: Optional<u32>,
         game_action_target: Optional<u64>,
     }
-    63 "hb_event" Event {
+    68 "hb_event" Event {
         kind: EventKind,
         cause: Text,
     }
@@ -620,7 +668,7 @@ structs! {
 
 import!(Space { axes, metres_per_unit });
 import!(MatchSettings { name, space, gravity, tick_hz, lockstep, seed, free_for_all, friendly_fire, route_corners });
-import!(Body { radius, height, eye_height, muzzle_right, muzzle_up, muzzle_forward, run_speed, acceleration, air_acceleration, step_height, max_slope, jump_height, max_drop, full_health, crouch_height, sprint_speed });
+import!(Body { radius, height, eye_height, muzzle_right, muzzle_up, muzzle_forward, run_speed, acceleration, air_acceleration, step_height, max_slope, jump_height, max_drop, full_health, crouch_height, sprint_speed, swim_speed, breath_s, climb_out });
 import!(Projectile { weapon });
 import!(Item { health, armour, up_to, weapon, gives_weapon, ammo, bonus, respawn_s });
 import!(EntityKind { id, name } nature: entity_kind::Nature { body => Body, projectile => Projectile, item => Item });
@@ -648,22 +696,27 @@ import!(Dormancy { wake_radius });
 import!(Order { bot, revision, engagement, leash, bounds, facing, arrival_radius, dormant } task: order::Task { idle => Idle, hold => Hold, patrol => Patrol, roam => Roam, go_to => GoTo, follow => Follow, defend => Defend, interact => Interact, attack => Attack });
 import!(EntityName { id, name });
 import!(GameAction { id, name, range, cooldown_s });
-import!(Declarations { kinds, weapons, sounds, relations, profiles, item_spots, bots, orders, removed_bots, names, actions });
 import!(Mesh { vertices, indices, blocks_sight, blocks_shots, blocks_movement, cost, hazard });
 import!(Area { bounds, cost, hazard });
-import!(Link { id, kind, from, to, trigger, velocity });
-import!(Door { id, bounds, automatic });
+import!(Link { id, kind, from, to, trigger, velocity, switch_at, r#use });
+import!(Door { id, bounds, automatic, r#use, switch_at, team, leaves });
 import!(Navmesh { vertices, indices, sizes });
-import!(LevelChunk { space, meshes, areas, links, doors, spawns, navmesh });
+import!(Rotation { x, y, z, w });
+import!(Stop { position, rotation, wait_s, travel_s, switch_at });
+import!(Mover { id, meshes, stops, r#use });
+import!(LevelChunk { space, meshes, areas, links, doors, spawns, navmesh, movers, water, streamed });
+import!(Piece { id, level, leaving });
+import!(Declarations { kinds, weapons, sounds, relations, profiles, item_spots, bots, orders, removed_bots, names, actions, pieces, removed_pieces });
 import!(CarriedWeapon { weapon, ammo, magazine });
 import!(Outcome { attempt, refused } action: outcome::Action { reload => Reload, r#use => Use, game_action => GameAction });
-import!(OwnState { health, armour, airborne, speed_cap, cannot_turn, cannot_fire, eye, muzzle, weapons, in_hand, ready_in_s, charged_s, piloted, reloading, heat, spread, recoil_elevation, recoil_right, outcomes });
+import!(OwnState { health, armour, airborne, speed_cap, cannot_turn, cannot_fire, eye, muzzle, weapons, in_hand, ready_in_s, charged_s, piloted, reloading, heat, spread, recoil_elevation, recoil_right, outcomes, riding, swimming, submerged, air_s });
 import!(Entity { id, life, teleports, kind, team, position, velocity, yaw, elevation, radius, height, own, untargetable, threat, visibility, max_attackers, aim_point });
 import!(Sound { id, time_s, kind, position, cause, direction });
 import!(Damage { id, time_s, victim, amount, attacker, direction });
 import!(BlockedArea { bounds, solid });
 import!(Smoke { centre, radius });
-import!(Overlay { open_doors, blocked, disabled_links, busy_links, smoke });
+import!(MoverPose { id, position, rotation });
+import!(Overlay { open_doors, blocked, disabled_links, busy_links, smoke, movers });
 import!(Reveal { entity, bot, team });
 import!(Tick { number, time_s, round, delay_s, entities, sounds, damage, overlay, empty_item_spots, traceparent, reveals });
 

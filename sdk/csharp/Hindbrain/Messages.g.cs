@@ -21,6 +21,31 @@ namespace Hindbrain
         Quake = 4,
     }
 
+    /// <summary>How a link is taken.</summary>
+    public enum LinkKind
+    {
+        /// <summary>Not allowed in a level.</summary>
+        Unspecified = 0,
+        /// <summary>Run off a ledge at `from` and land at `to`.</summary>
+        Drop = 1,
+        /// <summary>Jump at `from` and land at `to`.</summary>
+        Jump = 2,
+        /// <summary>Touch `trigger` and be thrown at `velocity`. Hindbrain works out where a body
+        /// can land.</summary>
+        JumpPad = 3,
+        /// <summary>Touch `trigger` and appear at `to`, moving at `velocity`.</summary>
+        Teleporter = 4,
+        /// <summary>Stand at `from` until carried to the height of `to`, then walk there.</summary>
+        Lift = 5,
+        /// <summary>Walk to `from` and climb until level with `to`, then walk there. While a bot
+        /// climbs, its Move.direction has a vertical part.</summary>
+        Ladder = 6,
+        /// <summary>Board a Mover, and get off at another stop. Only in intents.</summary>
+        Ride = 7,
+        /// <summary>Dive, or climb out of water. Only in intents.</summary>
+        Swim = 8,
+    }
+
     /// <summary>How much an enemy may distract a bot from its task.</summary>
     public enum Engagement
     {
@@ -77,27 +102,6 @@ namespace Hindbrain
         Neutral = 2,
         /// <summary>Fought.</summary>
         Enemy = 3,
-    }
-
-    /// <summary>How a link is taken.</summary>
-    public enum LinkKind
-    {
-        /// <summary>Not allowed in a level.</summary>
-        Unspecified = 0,
-        /// <summary>Run off a ledge at `from` and land at `to`.</summary>
-        Drop = 1,
-        /// <summary>Jump at `from` and land at `to`.</summary>
-        Jump = 2,
-        /// <summary>Touch `trigger` and be thrown at `velocity`. Hindbrain works out where a body
-        /// can land.</summary>
-        JumpPad = 3,
-        /// <summary>Touch `trigger` and appear at `to`, moving at `velocity`.</summary>
-        Teleporter = 4,
-        /// <summary>Stand at `from` until carried to the height of `to`, then walk there.</summary>
-        Lift = 5,
-        /// <summary>Walk to `from` and climb until level with `to`, then walk there. While a bot
-        /// climbs, its Move.direction has a vertical part.</summary>
-        Ladder = 6,
     }
 
     /// <summary>What a bot is doing.</summary>
@@ -356,6 +360,9 @@ namespace Hindbrain
         /// <summary>An embedded match's recording has ended early, for want of disk or of
         /// time.</summary>
         RecordingCut = 16,
+        /// <summary>A door that should open for a bot has stayed shut, and the bot now avoids
+        /// it.</summary>
+        DoorStuck = 17,
     }
 
     /// <summary>How a call went. Every error is negative, and hb_last_error gives its
@@ -480,12 +487,20 @@ namespace Hindbrain
         public Optional<float> MaxDrop;
         /// <summary>Its health when unhurt. Default: 100.</summary>
         public Optional<float> FullHealth;
-        /// <summary>Its height when it crouches, in units. Report that in Entity.height. Default:
-        /// it cannot.</summary>
+        /// <summary>Its height when it crouches, in units. Report that in Entity.height. Routes
+        /// then lead through passages that are this high. Default: it cannot.</summary>
         public Optional<float> CrouchHeight;
         /// <summary>Its speed when it sprints, in units a second. It cannot fire meanwhile.
         /// Default: it cannot.</summary>
         public Optional<float> SprintSpeed;
+        /// <summary>Its speed in LevelChunk.water, in units a second; 0 if it cannot swim, and then
+        /// it keeps its head above water. Default: half its run_speed.</summary>
+        public Optional<float> SwimSpeed;
+        /// <summary>How long it can stay under water unhurt, in seconds. Default: 12.</summary>
+        public Optional<float> BreathS;
+        /// <summary>The highest bank above the water that it climbs out onto, by swimming at it and
+        /// jumping, in units. Default: its step_height.</summary>
+        public Optional<float> ClimbOut;
     }
 
     /// <summary>A shot in flight, which bots see and dodge.</summary>
@@ -1263,6 +1278,203 @@ namespace Hindbrain
         public Optional<float> CooldownS;
     }
 
+    /// <summary>Triangles that have the same properties. Both sides of a triangle count,
+    /// whatever its winding.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Mesh
+    {
+        /// <summary>x, y and z of each vertex in turn, in units.</summary>
+        public Slice<float> Vertices;
+        /// <summary>Three vertex numbers for each triangle, counting from 0.</summary>
+        public Slice<uint> Indices;
+        /// <summary>Whether it hides what is behind it. Glass does not. Default: true.</summary>
+        public OptionalFlag BlocksSight;
+        /// <summary>Whether it stops shots. Foliage does not. Default: true.</summary>
+        public OptionalFlag BlocksShots;
+        /// <summary>Whether bodies stand on it and bump into it. Default: true.</summary>
+        public OptionalFlag BlocksMovement;
+        /// <summary>How many metres of ordinary ground a metre of this is worth avoiding, from 1 to
+        /// 1000. Default: 1.</summary>
+        public Optional<float> Cost;
+        /// <summary>Standing on it hurts, so bots keep off it.</summary>
+        public Flag Hazard;
+    }
+
+    /// <summary>A volume that changes how bots value the ground inside it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Area
+    {
+        /// <summary>Where it is. Required.</summary>
+        public Aabb Bounds;
+        /// <summary>As Mesh.cost. Default: 1.</summary>
+        public Optional<float> Cost;
+        /// <summary>Being inside it hurts, so bots neither walk nor jump through it.</summary>
+        public Flag Hazard;
+    }
+
+    /// <summary>A one-way passage. For one that works both ways, give two.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Link
+    {
+        /// <summary>Names it in overlays, intents and notices. From 1 to 2^31 - 1, unique in the
+        /// level.</summary>
+        public uint Id;
+        /// <summary>Required.</summary>
+        public LinkKind Kind;
+        /// <summary>Where the feet are at its start, in units. Required for the kinds that mention
+        /// it.</summary>
+        public Optional<Vec3> From;
+        /// <summary>Where the feet are at its end, in units. Required for the kinds that mention
+        /// it.</summary>
+        public Optional<Vec3> To;
+        /// <summary>The volume that sets it off. Required for pads and teleporters. Bots walk round
+        /// it unless they mean to take the link.</summary>
+        public Optional<Aabb> Trigger;
+        /// <summary>In units a second. Required for pads; optional for teleporters.</summary>
+        public Optional<Vec3> Velocity;
+        /// <summary>For a lift: a switch to use first, in units. Default: there is none.</summary>
+        public Optional<Vec3> SwitchAt;
+        /// <summary>For a lift: it sets off when its rider presses the use key.</summary>
+        public Flag Use;
+    }
+
+    /// <summary>A box that blocks sight and shots while it is closed.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Door
+    {
+        /// <summary>Names it in overlays. Unique in the level.</summary>
+        public uint Id;
+        /// <summary>What it fills when closed. Required.</summary>
+        public Aabb Bounds;
+        /// <summary>It opens for a body that walks up to it, so routes may lead through it while it
+        /// is closed.</summary>
+        public Flag Automatic;
+        /// <summary>It opens for a body that faces it and presses the use key.</summary>
+        public Flag Use;
+        /// <summary>A switch that opens it when used, in units. Default: there is none.</summary>
+        public Optional<Vec3> SwitchAt;
+        /// <summary>It opens only for this team. Anyone may pass while it is open. Default: any
+        /// team.</summary>
+        public Optional<uint> Team;
+        /// <summary>The ids of the Movers that are its leaves. If there are any, they block sight
+        /// and shots, and `bounds` only says where bodies cannot pass.</summary>
+        public Slice<uint> Leaves;
+    }
+
+    /// <summary>Convex polygons that cover everywhere the middle of a body may stand. Polygons
+    /// are joined wherever their edges lie along each other.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Navmesh
+    {
+        /// <summary>x, y and z of each vertex in turn, in units.</summary>
+        public Slice<float> Vertices;
+        /// <summary>The vertex numbers of each polygon in turn, counting from 0, in either
+        /// winding.</summary>
+        public Slice<uint> Indices;
+        /// <summary>How many vertices each polygon has, from 3 to 64. Default: they are all
+        /// triangles.</summary>
+        public Slice<uint> Sizes;
+    }
+
+    /// <summary>A quaternion, as the game's engine has it in its own axes. It need not be of
+    /// unit length.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Rotation
+    {
+        /// <summary>The X part of its axis, times the sine of half its angle.</summary>
+        public float X;
+        /// <summary>The same for Y.</summary>
+        public float Y;
+        /// <summary>The same for Z.</summary>
+        public float Z;
+        /// <summary>The cosine of half its angle.</summary>
+        public float W;
+    }
+
+    /// <summary>A place on a mover's path.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Stop
+    {
+        /// <summary>Where the mover's origin is, in units. Required.</summary>
+        public Optional<Vec3> Position;
+        /// <summary>How it is turned. Default: not at all.</summary>
+        public Ref<Rotation> Rotation;
+        /// <summary>How long it stays, in seconds. Default: until something sets it off.</summary>
+        public Optional<float> WaitS;
+        /// <summary>How long it takes to get to the next stop, in seconds. Default: as long as at 2
+        /// m/s.</summary>
+        public Optional<float> TravelS;
+        /// <summary>A switch that calls it to this stop, in units. Default: it comes by
+        /// itself.</summary>
+        public Optional<Vec3> SwitchAt;
+    }
+
+    /// <summary>A lift, a platform, a door's leaf or a crusher. It blocks sight and shots
+    /// exactly where it is.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Mover
+    {
+        /// <summary>Names it in overlays. Unique in the level.</summary>
+        public uint Id;
+        /// <summary>Its shape, about its own origin. At least one triangle.</summary>
+        public Slice<Mesh> Meshes;
+        /// <summary>Where it goes, in turn, and then back to the first. It moves straight between
+        /// them, turning the shorter way. Bots ride it between those that are beside ground, and
+        /// keep out of its way. With fewer than two, they only walk round it while it is
+        /// still.</summary>
+        public Slice<Stop> Stops;
+        /// <summary>It sets off when a rider presses the use key.</summary>
+        public Flag Use;
+    }
+
+    /// <summary>A level, or a piece of one: a level is all its chunks put together. A chunk is
+    /// named by the SHA-256 of its encoded bytes, and is uploaded only if the service lacks
+    /// it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct LevelChunk
+    {
+        /// <summary>The axes and scale of this chunk. Default: the match's.</summary>
+        public Ref<Space> Space;
+        /// <summary>The level's surfaces.</summary>
+        public Slice<Mesh> Meshes;
+        /// <summary>Volumes that make the ground inside them costly or deadly.</summary>
+        public Slice<Area> Areas;
+        /// <summary>Ways of getting about other than walking. Plain jumps and drops are found
+        /// without help.</summary>
+        public Slice<Link> Links;
+        /// <summary>Doors, each closed unless a tick's overlay says that it is open.</summary>
+        public Slice<Door> Doors;
+        /// <summary>Where bodies enter the level, in units. If there are any, ground that cannot be
+        /// reached from one of them is left out, so that no bot heads for a rooftop.</summary>
+        public Slice<Vec3> Spawns;
+        /// <summary>The game's own navmesh. If any chunk has one, it serves every body and none is
+        /// baked. Areas and links apply to it; Mesh.cost and Mesh.hazard do not.</summary>
+        public Ref<Navmesh> Navmesh;
+        /// <summary>Parts that move, each placed by a tick's overlay.</summary>
+        public Slice<Mover> Movers;
+        /// <summary>Boxes that are full of water. They may touch or overlap.</summary>
+        public Slice<Aabb> Water;
+        /// <summary>The level's ground comes as Declarations.pieces, so it may have none of its
+        /// own.</summary>
+        public Flag Streamed;
+    }
+
+    /// <summary>Part of the level that comes and goes during a match: a streamed cell, a wall
+    /// that can be destroyed, or a ramp that a player builds. It blocks sight and shots from
+    /// the next tick. Its ground can be used a quarter of a second later, or in real time once
+    /// it is baked.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Piece
+    {
+        /// <summary>Any number. A piece replaces the earlier one with its id.</summary>
+        public uint Id;
+        /// <summary>What it holds. Its links', doors' and movers' ids must differ from all others.
+        /// Required.</summary>
+        public Ref<LevelChunk> Level;
+        /// <summary>It is about to be removed, so bots leave its ground and keep off it.</summary>
+        public Flag Leaving;
+    }
+
     /// <summary>Additions and changes, which take effect before the next tick. Each entry
     /// replaces any earlier one with its id or name. If one entry is refused, none takes
     /// effect.</summary>
@@ -1297,6 +1509,10 @@ namespace Hindbrain
         public Slice<EntityName> Names;
         /// <summary>The game's own actions.</summary>
         public Slice<GameAction> Actions;
+        /// <summary>Parts of the level to add or change.</summary>
+        public Slice<Piece> Pieces;
+        /// <summary>The ids of pieces to remove. This happens before `pieces` are added.</summary>
+        public Slice<uint> RemovedPieces;
     }
 
     /// <summary>What a match starts with. The connection has TLS if the address starts with
@@ -1354,115 +1570,6 @@ namespace Hindbrain
         public uint Port;
         /// <summary>Where to keep baked navmeshes. Default: none is kept on disk.</summary>
         public Text CacheFolder;
-    }
-
-    /// <summary>Triangles that have the same properties. Both sides of a triangle count,
-    /// whatever its winding.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public partial struct Mesh
-    {
-        /// <summary>x, y and z of each vertex in turn, in units.</summary>
-        public Slice<float> Vertices;
-        /// <summary>Three vertex numbers for each triangle, counting from 0.</summary>
-        public Slice<uint> Indices;
-        /// <summary>Whether it hides what is behind it. Glass does not. Default: true.</summary>
-        public OptionalFlag BlocksSight;
-        /// <summary>Whether it stops shots. Foliage does not. Default: true.</summary>
-        public OptionalFlag BlocksShots;
-        /// <summary>Whether bodies stand on it and bump into it. Default: true.</summary>
-        public OptionalFlag BlocksMovement;
-        /// <summary>How many metres of ordinary ground a metre of this is worth avoiding, from 1 to
-        /// 1000. Default: 1.</summary>
-        public Optional<float> Cost;
-        /// <summary>Standing on it hurts, so bots keep off it.</summary>
-        public Flag Hazard;
-    }
-
-    /// <summary>A volume that changes how bots value the ground inside it.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public partial struct Area
-    {
-        /// <summary>Where it is. Required.</summary>
-        public Aabb Bounds;
-        /// <summary>As Mesh.cost. Default: 1.</summary>
-        public Optional<float> Cost;
-        /// <summary>Being inside it hurts, so bots neither walk nor jump through it.</summary>
-        public Flag Hazard;
-    }
-
-    /// <summary>A one-way passage. For one that works both ways, give two.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public partial struct Link
-    {
-        /// <summary>Names it in overlays, intents and notices. From 1 to 2^31 - 1, unique in the
-        /// level.</summary>
-        public uint Id;
-        /// <summary>Required.</summary>
-        public LinkKind Kind;
-        /// <summary>Where the feet are at its start, in units. Required for the kinds that mention
-        /// it.</summary>
-        public Optional<Vec3> From;
-        /// <summary>Where the feet are at its end, in units. Required for the kinds that mention
-        /// it.</summary>
-        public Optional<Vec3> To;
-        /// <summary>The volume that sets it off. Required for pads and teleporters. Bots walk round
-        /// it unless they mean to take the link.</summary>
-        public Optional<Aabb> Trigger;
-        /// <summary>In units a second. Required for pads; optional for teleporters.</summary>
-        public Optional<Vec3> Velocity;
-    }
-
-    /// <summary>A box that blocks sight and shots while it is closed.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public partial struct Door
-    {
-        /// <summary>Names it in overlays. Unique in the level.</summary>
-        public uint Id;
-        /// <summary>What it fills when closed. Required.</summary>
-        public Aabb Bounds;
-        /// <summary>It opens for a body that walks up to it, so routes may lead through it while it
-        /// is closed.</summary>
-        public Flag Automatic;
-    }
-
-    /// <summary>Convex polygons that cover everywhere the middle of a body may stand. Polygons
-    /// are joined wherever their edges lie along each other.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public partial struct Navmesh
-    {
-        /// <summary>x, y and z of each vertex in turn, in units.</summary>
-        public Slice<float> Vertices;
-        /// <summary>The vertex numbers of each polygon in turn, counting from 0, in either
-        /// winding.</summary>
-        public Slice<uint> Indices;
-        /// <summary>How many vertices each polygon has, from 3 to 64. Default: they are all
-        /// triangles.</summary>
-        public Slice<uint> Sizes;
-    }
-
-    /// <summary>A level, or a piece of one: a level is all its chunks put together. A chunk is
-    /// named by the SHA-256 of its encoded bytes, and is uploaded only if the service lacks
-    /// it.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public partial struct LevelChunk
-    {
-        /// <summary>The axes and scale of this chunk. Default: the match's.</summary>
-        public Ref<Space> Space;
-        /// <summary>The level's surfaces.</summary>
-        public Slice<Mesh> Meshes;
-        /// <summary>Volumes that make the ground inside them costly or deadly.</summary>
-        public Slice<Area> Areas;
-        /// <summary>Ways of getting about other than walking. Plain jumps and drops are found
-        /// without help.</summary>
-        public Slice<Link> Links;
-        /// <summary>Doors, each closed unless a tick's overlay says that it is open.</summary>
-        public Slice<Door> Doors;
-        /// <summary>Where bodies enter the level, in units. If there are any, ground that cannot be
-        /// reached from one of them is left out, so that no bot heads for a rooftop.</summary>
-        public Slice<Vec3> Spawns;
-        /// <summary>The game's own navmesh. If any chunk has one, it serves every body and none is
-        /// baked. Areas and links apply to it; Mesh.cost and Mesh.hazard do not.</summary>
-        public Ref<Navmesh> Navmesh;
     }
 
     /// <summary>A weapon that a bot carries.</summary>
@@ -1547,6 +1654,16 @@ namespace Hindbrain
         /// <summary>How the last attempt at each action went. Repeat each until there is
         /// another.</summary>
         public Slice<Outcome> Outcomes;
+        /// <summary>The id of the Mover that it stands on. Entity.velocity includes that one's, and
+        /// Move does not.</summary>
+        public Optional<uint> Riding;
+        /// <summary>It is in water too deep to walk in, and moves in three dimensions.</summary>
+        public Flag Swimming;
+        /// <summary>Its head is under water.</summary>
+        public Flag Submerged;
+        /// <summary>How much longer it can hold its breath, in seconds. Default: the bot keeps
+        /// count, and has all its breath back as soon as its head is out.</summary>
+        public Optional<float> AirS;
     }
 
     /// <summary>A body, a projectile or a dropped item.</summary>
@@ -1660,6 +1777,18 @@ namespace Hindbrain
         public float Radius;
     }
 
+    /// <summary>Where a Mover is.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct MoverPose
+    {
+        /// <summary>The Mover's id.</summary>
+        public uint Id;
+        /// <summary>Where its origin is, in units. Required.</summary>
+        public Optional<Vec3> Position;
+        /// <summary>How it is turned. Default: not at all.</summary>
+        public Ref<Rotation> Rotation;
+    }
+
     /// <summary>The level's present state in this match. Every bot knows it. An id that the
     /// level lacks has no effect, so a game need not leave out the doors of parts that it has
     /// not uploaded.</summary>
@@ -1677,6 +1806,9 @@ namespace Hindbrain
         public Slice<uint> BusyLinks;
         /// <summary>Clouds that hide what is in and behind them.</summary>
         public Slice<Smoke> Smoke;
+        /// <summary>Where the level's movers are. One that is left out is at its first stop, or has
+        /// none and is not in the world.</summary>
+        public Slice<MoverPose> Movers;
     }
 
     /// <summary>Tells bots where an enemy is just now, whatever is in the way. Repeat it to
@@ -1730,7 +1862,7 @@ namespace Hindbrain
     [StructLayout(LayoutKind.Sequential)]
     public partial struct LinkTaken
     {
-        /// <summary>The level's id for it, or 2^31 and above for a jump or drop that Hindbrain
+        /// <summary>The level's id for it, or 2^31 and above for one that Hindbrain
         /// found.</summary>
         public uint Id;
         /// <summary>How it is taken.</summary>
@@ -1744,7 +1876,7 @@ namespace Hindbrain
     [StructLayout(LayoutKind.Sequential)]
     public partial struct Move
     {
-        /// <summary>A unit vector in world space, level except on a ladder. Zero when
+        /// <summary>A unit vector in world space, level except on a ladder and in water. Zero when
         /// standing.</summary>
         public Vec3 Direction;
         /// <summary>In units a second. On the ground it is at most the top speed of its stance. In

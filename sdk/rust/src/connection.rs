@@ -54,11 +54,15 @@ impl Connection {
     ) -> Result<Self, Error> {
         static STREAMS: AtomicU64 = AtomicU64::new(0);
         let (number, (opening, first)) = (STREAMS.fetch_add(1, Relaxed), mpsc::unbounded());
+        let mut declarations = mailbox.lock().outbox.accepted.clone();
+        if purpose.rehearsal {
+            declarations.pieces.clear();
+        }
         let _ = opening.unbounded_send(play_request::Message::Open(pb::Open {
             client: crate::CLIENT.to_owned(),
             settings: Some(setup.settings.clone()),
             level: setup.level.hashes().to_vec(),
-            declarations: Some(mailbox.lock().outbox.accepted.clone()),
+            declarations: Some(declarations),
             handover: purpose.handover,
             rehearsal: purpose.rehearsal,
             reopening: mailbox.service.get().is_some(),

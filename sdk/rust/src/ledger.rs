@@ -24,7 +24,11 @@ pub(crate) fn merge(kept: &mut pb::Declarations, later: pb::Declarations) {
         removed_bots,
         names,
         actions,
+        pieces,
+        removed_pieces,
     } = later;
+    kept.pieces.retain(|piece| !removed_pieces.contains(&piece.id));
+    replace(&mut kept.pieces, pieces, |piece| piece.id);
     replace(&mut kept.kinds, kinds, |kind| kind.id);
     replace(&mut kept.actions, actions, |action| action.id);
     replace(&mut kept.weapons, weapons, |weapon| weapon.id);

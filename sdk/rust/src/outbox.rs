@@ -169,6 +169,11 @@ impl Outbox {
                 Sent::Tick(..) => {}
             }
         }
+        // Together the pieces may be more than one message holds.
+        for piece in self.accepted.pieces.drain(..).rev() {
+            let declarations = pb::Declarations { pieces: vec![piece], ..Default::default() };
+            self.waiting.push_front(Message::Declare(declarations));
+        }
     }
 }
 

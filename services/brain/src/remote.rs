@@ -39,6 +39,7 @@ pub struct RemoteSession {
     booking: Booking,
     minds: Vec<String>,
     call: Thinking,
+    overlays: cluster::OverlayStream,
     replica: Arc<Replica>,
     timeout: AdaptiveTimeout,
     /// When next to try leaving a replica that is draining.
@@ -69,6 +70,7 @@ impl Brain for Remote {
             booking,
             minds,
             call,
+            overlays: cluster::OverlayStream::default(),
             replica,
             timeout: AdaptiveTimeout::new(TIMEOUT, booking),
             leave_at: None,
@@ -147,8 +149,10 @@ impl RemoteSession {
         };
         (self.call, self.replica) =
             self.replicas.place(booking, is_leaving.then_some(&self.replica), attempt).await?;
+        self.overlays = cluster::OverlayStream::default();
         self.leave_at = None;
         let everything = Changes {
+            pieces: None,
             rules: self.rules.clone(),
             removed: Vec::new(),
             bots: self.bots.values().cloned().collect(),
@@ -215,7 +219,11 @@ impl BrainSession for RemoteSession {
         self.leave_if_draining().await;
         batch.was_rewound = false;
         for _ in 0..MAX_CASUALTIES {
-            let percepts = Request::Percepts(cluster::write_percepts(batch, trace::traceparent()));
+            let percepts = Request::Percepts(cluster::write_percepts(
+                &mut self.overlays,
+                batch,
+                trace::traceparent(),
+            ));
             let status = match self.exchange(percepts).await {
                 Ok((Reply::Decisions(decisions), has_copy)) => {
                     self.is_copy_exact = has_copy;

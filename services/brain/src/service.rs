@@ -91,6 +91,7 @@ impl<S: BrainSession> Thinking<S> {
         mut requests: Streaming<ThinkRequest>,
         admission: &Admission,
     ) -> Result<(), Status> {
+        let mut overlays = cluster::OverlayStream::default();
         let mut drain = std::pin::pin!(admission.turn_to_leave());
         loop {
             let request = tokio::select! {
@@ -117,7 +118,7 @@ impl<S: BrainSession> Thinking<S> {
                 }
                 Some(Some(think_request::Message::Percepts(percepts))) => {
                     let mut batch = BATCHES.with(Pool::take);
-                    cluster::read_percepts(&percepts, &mut batch)?;
+                    cluster::read_percepts(&percepts, &mut overlays, &mut batch)?;
                     self.ticket.carry(batch.percepts.len());
                     let span = trace::resume(&percepts.traceparent, "brain");
                     self.session.think(&mut batch).instrument(span).await?;

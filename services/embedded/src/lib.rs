@@ -54,7 +54,7 @@ impl EmbeddedMatch {
         translator.declare(&open.declarations.clone().unwrap_or_default(), &names)?;
 
         let mut bakes = block_on(library.open(&level))?;
-        let mut geometry = bakes.geometry();
+        let mut geometry = bakes.geometry(settings.lockstep);
         bakes.start(&translator.declared().rules().walkers(), &mut geometry);
         let flaws = block_on(bakes.wait())?;
         // Nothing frees an embedded match for being idle.
@@ -135,6 +135,7 @@ impl EmbeddedMatch {
         }
         self.bakes.deliver(&mut self.sim.geometry);
         step(&mut self.sim, &mut self.context);
+        Bakes::start_rebakes(&mut self.sim.geometry);
         let mut intents = self.translator.answer(&self.context);
         let Self { recordings, waiting, translator, context, .. } = self;
         block_on(recordings.write(|| {

@@ -16,6 +16,7 @@ type Consultation = Call<ConsultRequest, ConsultResponse>;
 pub(crate) struct Line {
     call: Consultation,
     pub replica: Arc<Replica>,
+    pub overlays: cluster::OverlayStream,
 }
 
 impl Line {
@@ -31,7 +32,7 @@ impl Line {
             Booking { bots: if level.chunks.is_empty() { 0 } else { booking.bots }, ..booking };
         let (call, replica) =
             replicas.place(booking, leaving, async |peer| open(peer, level, booking).await).await?;
-        Ok(Self { call, replica })
+        Ok(Self { call, replica, overlays: cluster::OverlayStream::default() })
     }
 
     pub async fn prepare(

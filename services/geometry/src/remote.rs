@@ -142,13 +142,14 @@ impl RemoteSession {
     async fn exchange(
         &mut self,
         deadline: Option<Instant>,
-        request: impl Fn() -> Request,
+        request: impl Fn(&mut cluster::OverlayStream) -> Request,
     ) -> Result<Reply, Status> {
         // The line in use, the standby, and in lockstep a new one.
         for _ in 0..3 {
             self.choose_line().await;
             let Some(line) = &mut self.active else { break };
-            match self.timeout.wait_until(deadline, line.exchange(request())).await {
+            let request = request(&mut line.overlays);
+            match self.timeout.wait_until(deadline, line.exchange(request)).await {
                 Ok(reply) => return Ok(reply),
                 // It had less than its due, which says nothing against the replica.
                 Err(_) if deadline.is_some_and(|deadline| deadline <= Instant::now()) => {
@@ -201,8 +202,9 @@ impl GeometrySession for RemoteSession {
         batch: &SightBatch,
         answers: &mut SightAnswers,
     ) -> Result<(), Status> {
-        let Reply::Seen(seen) =
-            self.exchange(None, || Request::Look(cluster::write_sight(overlay, batch))).await?
+        let Reply::Seen(seen) = self
+            .exchange(None, |sent| Request::Look(cluster::write_sight(sent, overlay, batch)))
+            .await?
         else {
             return Err(out_of_turn());
         };
@@ -218,7 +220,9 @@ impl GeometrySession for RemoteSession {
         // This is brain, for which world is waiting.
         let deadline = self.timeout.deadline_for_all();
         let Reply::Answered(answers) = self
-            .exchange(deadline, || Request::Ask(cluster::write_questions(overlay, inquiries)))
+            .exchange(deadline, |sent| {
+                Request::Ask(cluster::write_questions(sent, overlay, inquiries))
+            })
             .await?
         else {
             return Err(out_of_turn());

@@ -1,7 +1,5 @@
 //! Geometry over gRPC.
 
-use std::sync::Arc;
-
 use hindbrain_library::Library;
 use hindbrain_model::{SightAnswers, SightBatch, limits};
 use hindbrain_ops::{Admission, Arrival, Booking, Replies, ReplyStream, Workers, trace};
@@ -86,8 +84,8 @@ impl Consultation {
         drop(level);
         self.reply(Message::Ready(Ready::default())).await?;
 
-        let (mut overlay, mut batch, mut seen) =
-            (Arc::default(), SightBatch::default(), SightAnswers::default());
+        let (mut overlays, mut batch, mut seen) =
+            (cluster::OverlayStream::default(), SightBatch::default(), SightAnswers::default());
         while let Some(ConsultRequest { message: Some(request), traceparent, .. }) =
             self.requests.message().await?
         {
@@ -103,14 +101,14 @@ impl Consultation {
                     Message::Ready(Ready { flaws: cluster::write_named(&flaws) })
                 }
                 consult_request::Message::Look(look) => {
-                    cluster::read_sight(&look, &mut overlay, &mut batch)?;
+                    cluster::read_sight(&look, &mut overlays, &mut batch)?;
                     ticket.iter_mut().for_each(|ticket| ticket.carry(batch.viewers.len()));
-                    session.look(&overlay, &batch, &mut seen).instrument(span).await?;
+                    session.look(overlays.overlay(), &batch, &mut seen).instrument(span).await?;
                     Message::Seen(cluster::write_sight_answers(&seen))
                 }
                 consult_request::Message::Ask(ask) => {
-                    let mut inquiries = cluster::read_questions(&ask, &mut overlay)?;
-                    session.answer(&overlay, &mut inquiries).instrument(span).await?;
+                    let mut inquiries = cluster::read_questions(&ask, &mut overlays)?;
+                    session.answer(overlays.overlay(), &mut inquiries).instrument(span).await?;
                     Message::Answered(cluster::write_answers(&inquiries))
                 }
                 _ => return Err(Status::invalid_argument("the level is already open")),

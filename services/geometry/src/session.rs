@@ -25,9 +25,9 @@ pub struct Session {
 impl Geometry for Library {
     type Session = Session;
 
-    async fn open(&self, level: &LevelSource, _: Booking) -> Result<Session, Status> {
+    async fn open(&self, level: &LevelSource, booking: Booking) -> Result<Session, Status> {
         let bakes = Library::open(self, level).await?;
-        Ok(Session { geometry: bakes.geometry(), bakes })
+        Ok(Session { geometry: bakes.geometry(booking.lockstep), bakes })
     }
 }
 
@@ -87,16 +87,15 @@ impl GeometrySession for Session {
         );
         self.bakes.deliver(&mut self.geometry);
         self.geometry.set_overlay(overlay);
-        while let Some(carving) = self.geometry.carving_due(inquiries) {
-            let carved = tokio::task::spawn_blocking(|| carving.run()).await;
-            self.geometry.install(
-                carved.map_err(|_| Status::internal("closing off part of the level failed"))?,
-            );
+        while let Some(rebake) = self.geometry.advance(inquiries) {
+            let waited = tokio::task::spawn_blocking(move || rebake.run()).await;
+            waited.map_err(|_| Status::internal("baking part of the level failed"))?;
         }
         interleave(inquiries.len(), |slice| {
             SEARCH.with_borrow_mut(|search| self.geometry.answer(search, inquiries, slice));
         })
         .await;
+        Bakes::start_rebakes(&mut self.geometry);
         Ok(())
     }
 }

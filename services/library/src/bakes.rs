@@ -8,7 +8,7 @@ use hindbrain_sim::Geometry;
 use hindbrain_spatial::Baked;
 use tonic::Status;
 
-use crate::levels::{Claim, Job, Loaded};
+use crate::levels::{Claim, Job, Loaded, in_background};
 
 /// The most that a match is told of for each body.
 const MAX_FLAWS: usize = 32;
@@ -25,8 +25,8 @@ impl Bakes {
     }
 
     /// The level, with no navmesh yet.
-    pub fn geometry(&self) -> Geometry {
-        Geometry::new(Arc::clone(&self.level.scene))
+    pub fn geometry(&self, lockstep: bool) -> Geometry {
+        Geometry::new(Arc::clone(&self.level.level), Arc::clone(&self.level.scene), lockstep)
     }
 
     /// Starts baking for these bodies, unless that has been done.
@@ -66,6 +66,15 @@ impl Bakes {
             place: Some(place),
         });
         baked.flaws.iter().cloned().chain(adrift).take(MAX_FLAWS).collect()
+    }
+
+    /// Begins to bake the ground under any pieces that have come or gone.
+    pub fn start_rebakes(geometry: &mut Geometry) {
+        for rebake in geometry.take_rebakes() {
+            // One that its match no longer wants is not begun.
+            let rebake = Arc::downgrade(&rebake);
+            drop(in_background(move || Ok(rebake.upgrade().map(|rebake| rebake.run()))));
+        }
     }
 
     /// Hands over whichever have finished, without waiting.

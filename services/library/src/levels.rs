@@ -47,7 +47,7 @@ pub struct Library {
 
 pub(crate) struct Loaded {
     name: LevelName,
-    pub level: Level,
+    pub level: Arc<Level>,
     pub scene: Arc<Scene>,
     cache: Cache,
     meshes: Mutex<Vec<Bake>>,
@@ -102,7 +102,7 @@ impl Library {
                 )?,
                 name: source.name,
                 scene: Arc::new(Scene::new(&level)),
-                level,
+                level: Arc::new(level),
                 cache,
                 meshes: Mutex::default(),
             })
@@ -166,7 +166,7 @@ impl Loaded {
         let result = self.cache.bake(&self.name, &self.level, &self.scene, walker, &progress);
         let (baked, cached) =
             result.map_err(|error| Status::invalid_argument(format!("the level has {error}")))?;
-        tracing::info!(polygons = baked.mesh.polygon_count(), links = baked.mesh.links().len(), cached, took = ?started.elapsed(), "navmesh ready");
+        tracing::info!(polygons = baked.mesh.polygon_count(), links = baked.mesh.links().count(), cached, took = ?started.elapsed(), "navmesh ready");
         Ok(baked)
     }
 }
@@ -180,7 +180,7 @@ fn is_idle<T>(job: &Job<T>) -> bool {
 }
 
 /// Runs on threads that give way to the ones running ticks.
-fn in_background<T: Send + Sync + 'static>(
+pub(crate) fn in_background<T: Send + Sync + 'static>(
     work: impl FnOnce() -> Result<T, Status> + Send + 'static,
 ) -> Job<T> {
     static BAKERS: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> =

@@ -5,7 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use hindbrain_model::{BotSpec, Changes, EntityId, ItemSpot, Nature, Relation, Rules, limits};
+use hindbrain_model::{
+    BotSpec, Changes, EntityId, ItemSpot, Nature, Piece, Relation, Rules, limits,
+};
 use hindbrain_proto::v1 as pb;
 
 use crate::{
@@ -13,6 +15,7 @@ use crate::{
     invalid::{Checked, Within, at_most, in_range, invalid, name},
     kinds::{GRAVITY, read_action, read_kind, read_sound_kind},
     order::read_order,
+    pieces,
     profiles::Profiles,
     weapon::read_weapon,
 };
@@ -26,6 +29,7 @@ pub struct Declared {
     /// How many corners of a route the game asked for. The minds may be giving more.
     pub(crate) corners_sent: usize,
     profiles: Arc<Profiles>,
+    pieces: Arc<BTreeMap<u32, Piece>>,
     /// Each with the name of its profile.
     bots: BTreeMap<EntityId, Arc<(BotSpec, String)>>,
 }
@@ -59,6 +63,7 @@ impl Declared {
             has_own_weapons: false,
             corners_sent: settings.route_corners as usize,
             profiles: Arc::default(),
+            pieces: Arc::default(),
             bots: BTreeMap::new(),
         })
     }
@@ -92,6 +97,7 @@ impl Declared {
             rules: Some(Arc::clone(&self.rules)),
             removed: Vec::new(),
             bots: self.bots.values().map(|entry| entry.0.clone()).collect(),
+            pieces: Some(self.pieces.values().cloned().collect()),
         }
     }
 
@@ -100,7 +106,12 @@ impl Declared {
         let mut next = self.clone();
         next.declare_rules(declarations)?;
         let changed = next.declare_bots(declarations, minds)?;
+        let has_pieces = !declarations.pieces.is_empty() || !declarations.removed_pieces.is_empty();
+        if has_pieces {
+            pieces::declare(Arc::make_mut(&mut next.pieces), declarations, self.space)?;
+        }
         let changes = Changes {
+            pieces: has_pieces.then(|| next.pieces.values().cloned().collect()),
             rules: (!Arc::ptr_eq(&next.rules, &self.rules)).then(|| Arc::clone(&next.rules)),
             removed: declarations
                 .removed_bots

@@ -29,10 +29,15 @@ pub(crate) fn read_kind(kind: &pb::EntityKind, space: Space, gravity: f32) -> Ch
 pub fn read_walker(body: &pb::Body, space: Space, gravity: f32) -> Checked<Walker> {
     let usual = Walker::default();
     let height = space.length_or("height", body.height, usual.height, HEIGHT_M)?;
+    let run_speed = space.length_or("run_speed", body.run_speed, usual.run_speed, 0.05..=100.0)?;
+    // A step as high as the body would make every wall a stair.
+    let step_height = space
+        .length_or("step_height", body.step_height, usual.step_height, 0.0..=20.0)?
+        .min(0.9 * height);
     Ok(Walker {
         radius: space.length_or("radius", body.radius, usual.radius, RADIUS_M)?,
         height,
-        run_speed: space.length_or("run_speed", body.run_speed, usual.run_speed, 0.05..=100.0)?,
+        run_speed,
         acceleration: space.length_or(
             "acceleration",
             body.acceleration,
@@ -45,10 +50,7 @@ pub fn read_walker(body: &pb::Body, space: Space, gravity: f32) -> Checked<Walke
             usual.air_acceleration,
             0.0..=1e6,
         )?,
-        // A step as high as the body would make every wall a stair.
-        step_height: space
-            .length_or("step_height", body.step_height, usual.step_height, 0.0..=20.0)?
-            .min(0.9 * height),
+        step_height,
         max_slope: in_range("max_slope", body.max_slope.unwrap_or(usual.max_slope), 0.0..=1.5)?,
         jump_height: space.length_or(
             "jump_height",
@@ -58,6 +60,13 @@ pub fn read_walker(body: &pb::Body, space: Space, gravity: f32) -> Checked<Walke
         )?,
         max_drop: space.length_or("max_drop", body.max_drop, usual.max_drop, 0.0..=500.0)?,
         gravity,
+        crouch_height: body
+            .crouch_height
+            .map(|units| space.length("crouch_height", units, *HEIGHT_M.start()..=height))
+            .transpose()?,
+        swim_speed: space.length_or("swim_speed", body.swim_speed, run_speed / 2.0, 0.0..=100.0)?,
+        breath_s: in_range("breath_s", body.breath_s.unwrap_or(usual.breath_s), 0.0..=1e6)?,
+        climb_out: space.length_or("climb_out", body.climb_out, step_height, 0.0..=20.0)?,
     })
 }
 
@@ -72,6 +81,10 @@ pub(crate) fn check_walker(walker: &Walker) -> Checked<()> {
         max_slope: Some(walker.max_slope),
         jump_height: Some(walker.jump_height),
         max_drop: Some(walker.max_drop),
+        crouch_height: walker.crouch_height,
+        swim_speed: Some(walker.swim_speed),
+        breath_s: Some(walker.breath_s),
+        climb_out: Some(walker.climb_out),
         ..pb::Body::default()
     };
     read_walker(&body, Space::default(), in_range("gravity", walker.gravity, GRAVITY)?).map(drop)
@@ -94,10 +107,6 @@ fn read_body(body: &pb::Body, space: Space, gravity: f32) -> Checked<Body> {
             offset("muzzle_forward", body.muzzle_forward)?,
         ),
         full_health: in_range("full_health", body.full_health.unwrap_or(100.0), 0.001..=1e9)?,
-        crouch_height: body
-            .crouch_height
-            .map(|units| space.length("crouch_height", units, *HEIGHT_M.start()..=walker.height))
-            .transpose()?,
         sprint_speed: body
             .sprint_speed
             .map(|units| space.length("sprint_speed", units, walker.run_speed..=200.0))

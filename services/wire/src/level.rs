@@ -1,10 +1,11 @@
 //! A level's chunks, put together.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use glam::Vec3;
 use hindbrain_model::{
-    Aabb, Area, Door, FIRST_FOUND_LINK, Flat, Level, Link, LinkKind, Mesh, limits,
+    Aabb, Area, Door, FIRST_FOUND_LINK, Flat, Level, Link, LinkKind, Mesh, Mover, Stop, Timetable,
+    limits,
 };
 use hindbrain_proto::v1 as pb;
 use prost::Message;
@@ -15,6 +16,8 @@ use crate::{
 };
 
 const MAX_NAVMESH_POLYGONS: usize = 500_000;
+/// In metres a second, of a mover whose stops give no times.
+const MOVER_SPEED: f32 = 2.0;
 
 pub fn read_level(source: &LevelSource) -> Checked<Level> {
     let mut level = Level::default();
@@ -22,14 +25,13 @@ pub fn read_level(source: &LevelSource) -> Checked<Level> {
     for (number, bytes) in (1..).zip(&source.chunks) {
         let chunk = pb::LevelChunk::decode(bytes.clone())
             .map_err(|error| invalid!("level chunk {number} is corrupt: {error}"))?;
-        triangles += chunk.meshes.iter().map(|mesh| mesh.indices.len() / 3).sum::<usize>();
+        let meshes = chunk.meshes.iter().chain(chunk.movers.iter().flat_map(|it| &it.meshes));
+        triangles += meshes.map(|mesh| mesh.indices.len() / 3).sum::<usize>();
         at_most("triangles in the level", triangles, limits::TRIANGLES)?;
-        let space = chunk.space.map_or(Ok(source.name.space), |space| Space::read(Some(space)));
-        space
-            .and_then(|space| add_chunk(&chunk, space, &mut level))
+        add_chunk(&chunk, source.name.space, &mut level)
             .within(|| format!("level chunk {number}"))?;
     }
-    if triangles == 0 && level.navmesh.is_empty() {
+    if triangles == 0 && level.navmesh.is_empty() && !level.streamed {
         return Err(invalid!("the level is empty: it has no triangles"));
     }
 
@@ -49,9 +51,13 @@ pub fn read_level(source: &LevelSource) -> Checked<Level> {
             limits::LEVEL_HEIGHT_M
         ));
     }
+    check_ids(&level).map(|()| level)
+}
+
+pub(crate) fn check_ids(level: &Level) -> Checked<()> {
     unique("link", level.links.iter().map(|link| link.id))?;
     unique("door", level.doors.iter().map(|door| door.id))?;
-    Ok(level)
+    unique("mover", level.movers.iter().map(|mover| mover.timetable.mover))
 }
 
 fn unique(thing: &str, mut ids: impl Iterator<Item = u32>) -> Checked<()> {
@@ -60,13 +66,22 @@ fn unique(thing: &str, mut ids: impl Iterator<Item = u32>) -> Checked<()> {
         .map_or(Ok(()), |id| Err(invalid!("the level has {thing} {id} twice")))
 }
 
-fn add_chunk(chunk: &pb::LevelChunk, space: Space, level: &mut Level) -> Checked<()> {
+/// `space` is the match's, for a chunk that has none of its own.
+pub(crate) fn add_chunk(chunk: &pb::LevelChunk, space: Space, level: &mut Level) -> Checked<()> {
+    let space = chunk.space.map_or(Ok(space), |own| Space::read(Some(own)))?;
+    at_most("boxes of water", level.water.len() + chunk.water.len(), limits::LEVEL_MARKERS)?;
+    at_most("movers", level.movers.len() + chunk.movers.len(), limits::MOVERS)?;
     at_most("areas", level.areas.len() + chunk.areas.len(), limits::LEVEL_MARKERS)?;
     at_most("links", level.links.len() + chunk.links.len(), limits::LEVEL_MARKERS)?;
     at_most("doors", level.doors.len() + chunk.doors.len(), limits::LEVEL_MARKERS)?;
     at_most("spawn points", level.spawns.len() + chunk.spawns.len(), limits::LEVEL_MARKERS)?;
-    for (number, mesh) in (1..).zip(&chunk.meshes).filter(|(_, mesh)| !mesh.indices.is_empty()) {
-        level.meshes.push(read_mesh(mesh, space).within(|| format!("mesh {number}"))?);
+    level.streamed |= chunk.streamed;
+    level.meshes.extend(read_meshes(&chunk.meshes, space)?);
+    for mover in &chunk.movers {
+        level.movers.push(read_mover(mover, space).within(|| format!("mover {}", mover.id))?);
+    }
+    for &water in &chunk.water {
+        level.water.push(space.bounds("a box of water", Some(water))?);
     }
     for area in &chunk.areas {
         level.areas.push(Area {
@@ -79,8 +94,7 @@ fn add_chunk(chunk: &pb::LevelChunk, space: Space, level: &mut Level) -> Checked
         level.links.push(read_link(link, space).within(|| format!("link {}", link.id))?);
     }
     for door in &chunk.doors {
-        let bounds = space.bounds("bounds", door.bounds).within(|| format!("door {}", door.id))?;
-        level.doors.push(Door { id: door.id, bounds, automatic: door.automatic });
+        level.doors.push(read_door(door, space).within(|| format!("door {}", door.id))?);
     }
     for &spawn in &chunk.spawns {
         level.spawns.push(space.vector("a spawn point", spawn)?);
@@ -110,6 +124,56 @@ fn corners(vertices: &[f32], indices: &[u32], space: Space) -> Checked<Vec<Vec3>
         space.vector("a vertex", *vertex)
     };
     indices.iter().map(corner).collect()
+}
+
+fn read_door(door: &pb::Door, space: Space) -> Checked<Door> {
+    at_most("leaves", door.leaves.len(), limits::STOPS)?;
+    Ok(Door {
+        id: door.id,
+        bounds: space.bounds("bounds", door.bounds)?,
+        automatic: door.automatic,
+        is_used: door.r#use,
+        switch: space.optional("switch_at", door.switch_at)?,
+        team: door.team,
+        leaves: door.leaves.clone(),
+    })
+}
+
+fn read_mover(mover: &pb::Mover, space: Space) -> Checked<Mover> {
+    at_most("stops", mover.stops.len(), limits::STOPS)?;
+    let meshes = read_meshes(&mover.meshes, space)?;
+    let bounds = Aabb::of(meshes.iter().flat_map(|mesh| mesh.triangles.as_flattened()).copied());
+    if meshes.is_empty() {
+        return Err(invalid!("it has no triangles"));
+    }
+    let seconds =
+        |name, given: Option<f32>| given.map(|it| in_range(name, it, 0.0..=1e6)).transpose();
+    let read_stop = |stop: &pb::Stop, next: &pb::Stop| {
+        let pose = space.pose(stop.position, stop.rotation)?;
+        // A fault in the next is reported as its own.
+        let onward = space.pose(next.position, next.rotation).unwrap_or(pose);
+        let ways = pose.corners(bounds).into_iter().zip(onward.corners(bounds));
+        let way = ways.map(|(from, to)| from.distance(to)).fold(0.0, f32::max);
+        Ok(Stop {
+            pose,
+            wait_s: seconds("wait_s", stop.wait_s)?,
+            travel_s: seconds("travel_s", stop.travel_s)?.unwrap_or(way / MOVER_SPEED),
+            switch: space.optional("switch_at", stop.switch_at)?,
+        })
+    };
+    let stops = (1..).zip(mover.stops.iter().zip(mover.stops.iter().cycle().skip(1)));
+    let stops = stops
+        .map(|(number, (stop, next))| read_stop(stop, next).within(|| format!("stop {number}")))
+        .collect::<Checked<_>>()?;
+    let timetable = Timetable { mover: mover.id, bounds, stops, is_used: mover.r#use };
+    Ok(Mover { meshes, timetable: Arc::new(timetable) })
+}
+
+fn read_meshes(meshes: &[pb::Mesh], space: Space) -> Checked<Vec<Mesh>> {
+    let filled = (1..).zip(meshes).filter(|(_, mesh)| !mesh.indices.is_empty());
+    filled
+        .map(|(number, mesh)| read_mesh(mesh, space).within(|| format!("mesh {number}")))
+        .collect()
 }
 
 fn read_mesh(mesh: &pb::Mesh, space: Space) -> Checked<Mesh> {
@@ -148,7 +212,12 @@ fn read_link(link: &pb::Link, space: Space) -> Checked<Link> {
             let velocity = space.optional("velocity", link.velocity)?.unwrap_or_default();
             Link { trigger: trigger()?, to: space.required("to", link.to)?, velocity, ..bare }
         }
+        LinkKind::Ride | LinkKind::Swim => {
+            return Err(invalid!("rides and swims are found from the level's movers and water"));
+        }
         _ => Link {
+            switch: space.optional("switch_at", link.switch_at)?,
+            is_used: link.r#use,
             from: space.required("from", link.from)?,
             to: space.required("to", link.to)?,
             ..bare

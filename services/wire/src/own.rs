@@ -29,11 +29,20 @@ impl TickReader<'_> {
         me.top_speed = self.0.space.length_or(
             "speed_cap",
             own.speed_cap,
-            body.walker.run_speed,
+            // One that cannot swim still struggles towards the bank.
+            match body.walker.swim_speed {
+                speed if own.swimming && speed > 0.0 => speed,
+                _ => body.walker.run_speed,
+            },
             0.0..=1000.0,
         )?;
-        (me.airborne, me.can_turn, me.can_fire) =
-            (own.airborne, !own.cannot_turn, !own.cannot_fire);
+        me.airborne = own.airborne && !own.swimming;
+        me.can_turn = !own.cannot_turn;
+        me.can_fire = !own.cannot_fire;
+        me.riding = own.riding;
+        me.swimming = own.swimming;
+        me.submerged = own.submerged;
+        me.air_s = own.air_s.map(|seconds| finite("air_s", seconds)).transpose()?;
         at_most("outcomes", own.outcomes.len(), limits::CARRIED_WEAPONS)?;
         for outcome in &own.outcomes {
             me.outcomes.push(self.read_outcome(outcome)?);

@@ -2,8 +2,8 @@
 
 use std::{f32::consts::FRAC_PI_2, ops::RangeInclusive};
 
-use glam::Vec3;
-use hindbrain_model::{Aabb, View, limits, wrap_angle};
+use glam::{Quat, Vec3};
+use hindbrain_model::{Aabb, Pose, View, limits, wrap_angle};
 use hindbrain_proto::v1::{self as pb, Axes};
 
 use crate::invalid::{Checked, finite, in_range, invalid, out_of_range};
@@ -105,6 +105,23 @@ impl Space {
     #[inline]
     pub(crate) fn required(self, name: &str, vector: Option<pb::Vec3>) -> Checked<Vec3> {
         self.vector(name, vector.ok_or_else(|| invalid!("{name} is missing"))?)
+    }
+
+    pub(crate) fn pose(
+        self,
+        position: Option<pb::Vec3>,
+        rotation: Option<pb::Rotation>,
+    ) -> Checked<Pose> {
+        let position = self.required("position", position)?;
+        let Some(pb::Rotation { x, y, z, w }) = rotation else { return Ok(Pose::at(position)) };
+        // In a mirror a turn goes the other way.
+        let is_mirrored = matches!(self.axes, Axes::Unity | Axes::Unreal);
+        let axis = self.turned_in([x, y, z]) * if is_mirrored { -1.0 } else { 1.0 };
+        let rotation = axis.extend(w).try_normalize().map(Quat::from_vec4);
+        let rotation = rotation.ok_or_else(|| {
+            invalid!("rotation is {:?}, which is not a quaternion; no turn is w = 1", [x, y, z, w])
+        })?;
+        Ok(Pose { position, rotation })
     }
 
     /// `None` if it is absent or has no length.

@@ -1,11 +1,11 @@
 //! Ticks, with their defaults.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 use hindbrain_model::{
-    Blocked, Capsule, Damage, Entity, Moment, Nature, Overlay, OwnBody, Reveal, Smoke, Sort, Sound,
-    Tick, Traits, limits,
+    Blocked, Capsule, Damage, Entity, Moment, MoverState, Nature, Overlay, OwnBody, Pieces, Reveal,
+    Smoke, Sort, Sound, Tick, Traits, limits,
 };
 use hindbrain_proto::v1 as pb;
 
@@ -17,6 +17,9 @@ use crate::{
 
 /// The size of a dropped item, and the least of a projectile, for seeing them.
 const SMALL_RADIUS_M: f32 = 0.15;
+
+/// The core fills in the pieces. Sharing this saves an allocation in each tick.
+static NO_PIECES: LazyLock<Arc<Pieces>> = LazyLock::new(Arc::default);
 
 /// Reads ticks in the light of what has been declared.
 pub struct TickReader<'a>(pub &'a Declared);
@@ -72,13 +75,10 @@ impl TickReader<'_> {
         );
         tick.empty_item_spots.clone_from(&message.empty_item_spots);
         tick.empty_item_spots.sort_unstable();
-        let overlay = message
-            .overlay
-            .as_ref()
-            .map(|overlay| self.read_overlay(overlay))
-            .transpose()
-            .within(|| "the overlay")?
-            .unwrap_or_default();
+        let none = pb::Overlay::default();
+        let overlay = self
+            .read_overlay(message.overlay.as_ref().unwrap_or(&none))
+            .within(|| "the overlay")?;
         if *tick.overlay != overlay {
             tick.overlay = Arc::new(overlay);
         }
@@ -224,12 +224,25 @@ impl TickReader<'_> {
                 radius: space.length("a cloud's radius", cloud.radius, 0.0..=1e4)?,
             })
         };
+        at_most("movers", overlay.movers.len(), limits::MOVERS)?;
+        let mover = |&pb::MoverPose { id, position, rotation }: &pb::MoverPose| {
+            let pose = space.pose(position, rotation).within(|| format!("mover {id}"))?;
+            Ok(MoverState { id, pose, ..MoverState::default() })
+        };
+        let mut movers: Vec<_> = overlay.movers.iter().map(mover).collect::<Checked<_>>()?;
+        movers.sort_unstable_by_key(|mover| mover.id);
+        if let Some(pair) = movers.windows(2).find(|pair| pair[0].id == pair[1].id) {
+            return Err(invalid!("mover {} is listed twice", pair[0].id));
+        }
         Ok(Overlay {
+            movers,
             open_doors: ids("open doors", &overlay.open_doors)?,
             blocked: overlay.blocked.iter().map(blocked).collect::<Checked<_>>()?,
             disabled_links: ids("disabled links", &overlay.disabled_links)?,
             busy_links: ids("busy links", &overlay.busy_links)?,
             smoke: overlay.smoke.iter().map(smoke).collect::<Checked<_>>()?,
+            pieces: Arc::clone(&NO_PIECES),
+            closures: 0,
         })
     }
 }

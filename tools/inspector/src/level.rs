@@ -62,5 +62,5 @@ impl Drawing {
 }
 
 fn polygons(mesh: &NavMesh) -> Vec<Vec<Vec3>> {
-    (0..mesh.polygon_count() as u32).map(|polygon| mesh.corners_of(polygon).collect()).collect()
+    mesh.polygons().map(|polygon| mesh.corners_of(polygon).collect()).collect()
 }

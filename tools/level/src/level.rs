@@ -1,6 +1,6 @@
 //! A level as a game sees it: metres, right-handed, Y up.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use hindbrain_proto::v1 as pb;
 
 /// Everything read from a level file.
@@ -8,10 +8,11 @@ use hindbrain_proto::v1 as pb;
 pub struct Level {
     pub meshes: Vec<Mesh>,
     pub areas: Vec<Area>,
-    /// Where bodies swim. Each box is among the areas too, as costly ground.
+    /// Where bodies swim.
     pub water: Vec<Bounds>,
     pub links: Vec<Link>,
     pub doors: Vec<Door>,
+    pub movers: Vec<Mover>,
     /// Where bodies enter: the feet, which may hang above the floor.
     pub spawns: Vec<Vec3>,
     pub items: Vec<Item>,
@@ -91,6 +92,36 @@ pub struct Door {
     pub bounds: Bounds,
     /// It opens for whoever walks up to it.
     pub automatic: bool,
+    /// It opens for whoever uses it.
+    pub is_used: bool,
+    /// A switch that opens it.
+    pub switch: Option<Vec3>,
+    /// The only team that can open it.
+    pub team: Option<u32>,
+}
+
+impl Door {
+    pub fn new(id: u32, bounds: Bounds, automatic: bool) -> Self {
+        Self { id, bounds, automatic, is_used: false, switch: None, team: None }
+    }
+}
+
+/// A part that moves. `level.proto` says what the fields mean.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mover {
+    pub id: u32,
+    pub meshes: Vec<Mesh>,
+    pub stops: Vec<Stop>,
+    pub is_used: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stop {
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub wait_s: Option<f32>,
+    pub travel_s: f32,
+    pub switch: Option<Vec3>,
 }
 
 /// Where the level places an item.
@@ -153,82 +184,4 @@ impl Level {
     pub fn triangle_count(&self) -> usize {
         self.meshes.iter().map(|mesh| mesh.triangles.len()).sum()
     }
-
-    /// The level as the protocol carries it. The chunk states its own axes, so it suits any match.
-    pub fn to_chunk(&self) -> pb::LevelChunk {
-        pb::LevelChunk {
-            space: Some(pb::Space::default()),
-            meshes: self.meshes.iter().map(Mesh::to_proto).collect(),
-            areas: self
-                .areas
-                .iter()
-                .map(|area| pb::Area {
-                    bounds: Some(area.bounds.into()),
-                    cost: Some(area.cost),
-                    hazard: area.hazard,
-                })
-                .collect(),
-            links: self.links.iter().map(|link| link.to_proto()).collect(),
-            doors: self
-                .doors
-                .iter()
-                .map(|door| pb::Door {
-                    id: door.id,
-                    bounds: Some(door.bounds.into()),
-                    automatic: door.automatic,
-                })
-                .collect(),
-            spawns: self.spawns.iter().map(|spawn| spawn.to_array().into()).collect(),
-            navmesh: None,
-        }
-    }
-}
-
-impl Mesh {
-    fn to_proto(&self) -> pb::Mesh {
-        pb::Mesh {
-            vertices: self.vertices.iter().flat_map(Vec3::to_array).collect(),
-            indices: self.triangles.as_flattened().to_vec(),
-            blocks_sight: Some(self.surface.blocks_sight),
-            blocks_shots: Some(self.surface.blocks_shots),
-            blocks_movement: Some(self.surface.blocks_movement),
-            cost: Some(self.surface.cost),
-            hazard: self.surface.hazard,
-        }
-    }
-}
-
-impl Link {
-    fn to_proto(self) -> pb::Link {
-        let (kind, from, to, trigger, velocity) = match self.passage {
-            Passage::JumpPad { trigger, velocity } => {
-                (pb::LinkKind::JumpPad, None, None, Some(trigger), Some(velocity))
-            }
-            Passage::Teleporter { trigger, to, velocity } => {
-                (pb::LinkKind::Teleporter, None, Some(to), Some(trigger), Some(velocity))
-            }
-            Passage::Lift { from, to } => (pb::LinkKind::Lift, Some(from), Some(to), None, None),
-            Passage::Ladder { from, to } => {
-                (pb::LinkKind::Ladder, Some(from), Some(to), None, None)
-            }
-        };
-        pb::Link {
-            id: self.id,
-            kind: kind.into(),
-            from: from.map(point),
-            to: to.map(point),
-            trigger: trigger.map(Into::into),
-            velocity: velocity.map(point),
-        }
-    }
-}
-
-impl From<Bounds> for pb::Aabb {
-    fn from(bounds: Bounds) -> Self {
-        Self { min: Some(point(bounds.min)), max: Some(point(bounds.max)) }
-    }
-}
-
-fn point(vector: Vec3) -> pb::Vec3 {
-    vector.to_array().into()
 }

@@ -23,6 +23,7 @@
 mod bounds;
 mod bsp;
 mod builder;
+mod chunk;
 mod error;
 mod file;
 mod gltf;

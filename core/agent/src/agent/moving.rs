@@ -39,7 +39,7 @@ impl Agent<'_> {
 
     /// Crouches, if its body can.
     pub fn crouch(&mut self) {
-        self.faculties.wishes.crouches = self.body.crouch_height.is_some();
+        self.faculties.wishes.crouches = self.body.walker.crouch_height.is_some();
     }
 
     /// Looks this way, unless it has a target to aim at or has been startled.

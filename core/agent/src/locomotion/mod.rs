@@ -4,17 +4,22 @@
 mod crowd;
 mod link_record;
 mod navigator;
+mod refuge;
+mod ride;
 mod route;
+mod stretches;
 mod unstick;
+mod watch;
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, Answers, Decision, Flat, Goal, Handle, Questions, SurfaceMove};
+use hindbrain_model::{Aabb, Answers, Decision, Flat, Goal, Handle, Questions, SurfaceMove, View};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::situation::Situation;
 pub(crate) use link_record::LinkRecord;
 use navigator::Navigator;
+use refuge::Refuge;
 use unstick::Unstick;
 
 /// Where an action wants to go.
@@ -76,12 +81,15 @@ impl Progress {
 pub(crate) struct Locomotion {
     navigator: Navigator,
     unstick: Unstick,
+    refuge: Refuge,
     /// What was wished this tick.
     wish: Wish,
     /// The velocities to choose from once geometry has checked them.
     options: SmallVec<[Choice; 2]>,
     checks: Option<Handle<SurfaceMove>>,
     jump: bool,
+    /// Where the bot is looking in this tick.
+    view: View,
     /// Whether the last sideways step ran out of ground.
     was_hemmed_in: bool,
 }
@@ -129,6 +137,9 @@ impl Locomotion {
 
     pub fn go(&mut self, situation: &Situation, destination: Destination) -> Progress {
         self.wish.travels = true;
+        if self.refuge.is_fleeing {
+            return Progress::Planning;
+        }
         if self.navigator.aim_for(situation, destination) {
             self.unstick.start_journey();
         }
@@ -181,6 +192,20 @@ impl Locomotion {
                 .is_some_and(|heading| !heading.is_careful && !heading.is_astray)
     }
 
+    pub fn crouches(&self) -> bool {
+        self.navigator.conduct().crouches
+    }
+
+    /// The switch or the door that the bot has stopped to use.
+    pub fn switch(&self) -> Option<Vec3> {
+        self.navigator.conduct().switch
+    }
+
+    /// Whether it presses the use key in this tick.
+    pub fn presses(&self) -> bool {
+        self.navigator.conduct().presses
+    }
+
     /// The length of route left.
     pub fn remaining(&self, situation: &Situation) -> f32 {
         self.navigator.route.as_ref().map_or(0.0, |route| route.remaining(situation.feet()))
@@ -198,11 +223,21 @@ impl Locomotion {
     }
 
     /// Works out the velocity wanted, and asks geometry whatever must be checked.
-    pub fn ask(&mut self, situation: &Situation, questions: &mut Questions) {
+    pub fn ask(&mut self, situation: &Situation, view: View, questions: &mut Questions) {
         self.options.clear();
         (self.checks, self.jump) = (None, false);
+        if self.refuge.is_fleeing {
+            self.wish = Wish { travels: true, ..Wish::default() };
+            self.navigator.aim_for(situation, Destination::new(Goal::Refuge));
+            self.refuge.is_fleeing = !self.navigator.progress(situation).is_over();
+        }
         let wish = self.wish;
+        self.navigator.conduct_self(situation, view, wish.travels);
         self.navigator.ask(situation, wish.travels || wish.keeps_route, questions);
+        let is_under_way =
+            self.navigator.link().is_some() || wish.travels && self.navigator.is_under_way();
+        self.refuge.ask(situation, is_under_way, questions);
+        self.view = view;
         let top_speed = situation.me.top_speed;
         if let Some((velocity, jump)) = self.navigator.cross(situation, wish.travels) {
             self.jump = jump;
@@ -221,9 +256,10 @@ impl Locomotion {
         let mut wanted = (travel + step).clamp_length_max(top_speed);
         let mut is_checked =
             step != Vec3::ZERO && !wish.gropes || heading.is_some_and(|heading| heading.is_astray);
-        if let Some(recovery) =
-            self.unstick.watch(situation, if step == Vec3::ZERO { travel } else { Vec3::ZERO })
-        {
+        if let Some(recovery) = self.unstick.watch(
+            situation,
+            if step == Vec3::ZERO && !self.navigator.conduct().waits { travel } else { Vec3::ZERO },
+        ) {
             (wanted, self.jump, is_checked) =
                 (recovery.velocity, recovery.jump, recovery.keeps_to_mesh);
             if recovery.replan {
@@ -298,11 +334,21 @@ impl Locomotion {
             };
         }
         // A new route is followed from the tick in which it arrives.
-        if self.navigator.accept(situation, answers, &mut decision.notices)
-            && self.checks.is_none()
-            && !self.unstick.is_recovering(situation)
-        {
-            velocity = by_route(self);
+        if self.navigator.accept(situation, answers, &mut decision.notices) {
+            if !self.presses() {
+                self.navigator.conduct_self(situation, self.view, self.wish.travels);
+            }
+            if self.checks.is_none() && !self.unstick.is_recovering(situation) {
+                velocity = by_route(self);
+            }
+        }
+        self.refuge.accept(situation, self.wish.travels, answers);
+        // A swimmer keeps its head up, unless it has dived on purpose.
+        let has_dived =
+            self.navigator.link().is_some() || self.wish.travels && !self.navigator.is_under_way();
+        if situation.me.submerged && !has_dived {
+            velocity = (velocity + Vec3::Y * situation.me.top_speed)
+                .clamp_length_max(situation.me.top_speed);
         }
 
         let intent = &mut decision.intent;

@@ -3,14 +3,17 @@
 use glam::Vec3;
 use hindbrain_model::{
     Answers, Flat, Goal, Handle, LinkTaken, Notice, NoticeKind, Passage, Questions, RouteOutcome,
-    RouteQuery, Time,
+    RouteQuery, Time, View, Way,
 };
 use hindbrain_steering::{Crossing, Steer};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Destination, LinkRecord, Progress,
+    ride::Rider,
     route::{Followed, Heading},
+    stretches::{Conduct, Stretches},
+    watch::Watch,
 };
 use crate::situation::Situation;
 
@@ -40,10 +43,13 @@ pub(super) struct Navigator {
     has_arrived: bool,
     question: Option<Handle<RouteQuery>>,
     crossing: Option<(Passage, Crossing)>,
+    /// Steers in place of the crossing, on a ride.
+    rider: Rider,
+    stretches: Stretches,
     /// A failed crossing is not the link's fault if the bot was hit on the way.
     was_knocked: bool,
     airborne_s: f32,
-    closures: u64,
+    watch: Watch,
     stuck_places: Vec<(Vec3, Time)>,
     reported_bounds: Option<u32>,
 }
@@ -55,8 +61,9 @@ impl Navigator {
 
     /// Notices whatever has made the route useless.
     pub fn take_stock(&mut self, situation: &Situation) {
-        let closures = situation.closures();
-        self.wants_route |= std::mem::replace(&mut self.closures, closures) != closures;
+        if self.is_answered && self.watch.is_outdated(situation, self.route.as_ref()) {
+            self.replan(None);
+        }
         self.was_knocked |= !situation.percept.hurts.is_empty();
         if self.crossing.is_some() {
             return;
@@ -118,7 +125,11 @@ impl Navigator {
         };
         let is_near =
             left < if self.has_arrived { SETTLED_M } else { ARRIVED_M } || left < 3.0 && is_taken();
+        // A dive may lead straight down, and a switch may be on the way to where the bot stands.
+        let has_work_left = route.next_passage().is_some_and(|it| it.way.is_some())
+            || self.stretches.now.halt_m.is_some();
         self.has_arrived = is_near
+            && !has_work_left
             && self.crossing.is_none()
             && !route.is_on_wrong_storey(feet, situation.me.shape.height);
         match (self.has_arrived, route.complete) {
@@ -130,7 +141,7 @@ impl Navigator {
 
     pub fn replan(&mut self, avoid: Option<(Vec3, Time)>) {
         (self.wants_route, self.planned_at) = (true, None);
-        if self.stuck_places.len() == 4 {
+        if avoid.is_some() && self.stuck_places.len() == 4 {
             self.stuck_places.remove(0);
         }
         self.stuck_places.extend(avoid);
@@ -172,6 +183,7 @@ impl Navigator {
             may_strand: destination.may_strand,
             avoid_links: self.links.avoided(situation),
             avoid_places: self.stuck_places.iter().map(|&(place, _)| place).collect(),
+            avoid_doors: self.stretches.avoided(situation),
         }));
     }
 
@@ -182,7 +194,7 @@ impl Navigator {
         answers: &Answers,
         notices: &mut Vec<Notice>,
     ) -> bool {
-        notices.extend(self.links.take_notice());
+        notices.extend(self.links.take_notice().into_iter().chain(self.stretches.take_notice()));
         let Some((answer, destination)) =
             self.question.and_then(|question| answers.get(question)).zip(self.destination)
         else {
@@ -199,10 +211,18 @@ impl Navigator {
         }
         let is_leashed = matches!((destination.goal, destination.leash), (Goal::Point(point), Some(leash)) if !leash.allows(point));
         let complete = answer.outcome == RouteOutcome::Complete && !is_leashed;
-        self.route = Followed::new(answer.corners.clone(), complete, destination.leash);
+        self.route = Followed::new(
+            answer.corners.clone(),
+            answer.stretches.clone(),
+            complete,
+            destination.leash,
+        );
+        self.watch = Watch::new(situation, answer);
         self.has_arrived = self.has_arrived && answer.length < SETTLED_M
             || !complete && answer.length < SETTLED_M / 2.0;
-        (self.planned_at, self.is_answered, self.wants_route) = (Some(situation.now), true, false);
+        self.planned_at = Some(situation.now);
+        self.is_answered = true;
+        self.wants_route = answer.is_provisional;
         if let Some(route) = &mut self.route {
             route.advance(situation);
         }
@@ -211,7 +231,10 @@ impl Navigator {
 
     pub fn heading(&self, situation: &Situation) -> Option<Heading> {
         let route = self.route.as_ref().filter(|_| !self.has_arrived)?;
-        let mut heading = route.heading(situation, self.stop_short(route));
+        let Conduct { halt_m, is_careful, .. } = self.stretches.now;
+        let halt = halt_m.map_or(0.0, |halt_m| route.remaining(situation.feet()) - halt_m.max(0.0));
+        let mut heading = route.heading(situation, self.stop_short(route).max(halt));
+        heading.is_careful |= is_careful;
         if route.next_passage().is_some_and(|passage| self.must_wait(situation, passage)) {
             heading.velocity = Vec3::ZERO;
         }
@@ -229,29 +252,65 @@ impl Navigator {
     }
 
     fn must_wait(&self, situation: &Situation, passage: &Passage) -> bool {
-        situation.overlay.busy_links.contains(&passage.id)
+        let is_winded = matches!(passage.way.as_deref(), Some(Way::Dive(_)))
+            && !situation.me.submerged
+            && situation.air_s < (1.2 * passage.seconds).min(0.95 * situation.walker.breath_s);
+        (situation.overlay.busy_links.contains(&passage.id) || is_winded)
             && situation.feet().flat_distance(passage.from) < QUEUE_M
+    }
+
+    /// Works out what the route calls for in this tick, besides walking.
+    pub fn conduct_self(&mut self, situation: &Situation, view: View, travels: bool) {
+        let route = self.route.as_mut().filter(|_| travels && self.crossing.is_none());
+        self.stretches.update(situation, view, route);
+        if self.stretches.now.replans {
+            self.replan(self.stretches.now.avoid.map(|place| (place, situation.now)));
+        }
+    }
+
+    pub fn conduct(&self) -> Conduct {
+        self.stretches.now
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        self.crossing.is_some() || self.route.is_some() && !self.has_arrived
     }
 
     /// The velocity, and whether to jump, while the bot is taking a link.
     pub fn cross(&mut self, situation: &Situation, travels: bool) -> Option<(Vec3, bool)> {
         self.crossing.take_if(|(_, crossing)| {
-            !travels && !crossing.is_committed() && situation.ahead.velocity.length() < 2.0
+            let is_committed = crossing.is_committed() || self.rider.is_committed();
+            !travels && !is_committed && situation.ahead.velocity.length() < 2.0
         });
         if self.crossing.is_none() && travels && !self.has_arrived {
-            let passage = self
-                .route
-                .as_mut()?
-                .advance(situation)
-                .filter(|passage| !self.must_wait(situation, passage))?;
-            (self.crossing, self.was_knocked) = (Some((passage, Crossing::default())), false);
+            let passage = self.route.as_mut()?.advance(situation).filter(|passage| {
+                !self.must_wait(situation, passage) && self.stretches.now.halt_m.is_none()
+            })?;
+            self.crossing = Some((passage, Crossing::default()));
+            self.rider = Rider::default();
+            self.was_knocked = false;
         }
         let (passage, crossing) = self.crossing.as_mut()?;
-        match crossing.steer(passage, situation.walker, &situation.ahead, situation.elapsed) {
+        let steer = match passage.way.as_deref() {
+            Some(Way::Ride(ride)) => {
+                let steer = self.rider.steer(situation, passage, ride);
+                self.stretches.now.presses = self.rider.presses;
+                steer
+            }
+            way => {
+                let is_aboard = situation.feet().flat_distance(passage.takeoff) < ARRIVED_M + 0.3;
+                self.stretches.now.presses = matches!(way, Some(Way::Lift { is_used: true, .. }))
+                    && is_aboard
+                    && !crossing.is_committed()
+                    && self.rider.may_press(situation);
+                crossing.steer(passage, situation.walker, &situation.ahead, situation.elapsed)
+            }
+        };
+        match steer {
             Steer::Move(velocity) => Some((capped(situation, velocity), false)),
             Steer::Jump(velocity) => Some((capped(situation, velocity), true)),
             Steer::Over { arrived } => {
-                if arrived || !self.was_knocked {
+                if arrived || !self.was_knocked && !self.rider.needs_calling {
                     self.links.record(situation, passage, arrived);
                 }
                 self.crossing = None;
@@ -265,7 +324,7 @@ impl Navigator {
     }
 
     pub fn link(&self) -> Option<LinkTaken> {
-        self.crossing.map(|(passage, _)| LinkTaken {
+        self.crossing.as_ref().map(|(passage, _)| LinkTaken {
             id: passage.id,
             kind: passage.kind,
             to: passage.to,

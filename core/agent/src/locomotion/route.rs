@@ -1,7 +1,7 @@
 //! Following a route at full speed without running wide or turning back.
 
 use glam::Vec3;
-use hindbrain_model::{Corner, Flat, Passage, nearest_on_segment};
+use hindbrain_model::{Corner, Flat, LinkKind, Passage, Stretch, length_along, nearest_on_segment};
 use serde::{Deserialize, Serialize};
 
 use super::Leash;
@@ -13,6 +13,8 @@ const REJOIN_M: f32 = 2.5;
 const OVERRUN_M: f32 = 0.3;
 /// The share of its acceleration that a body plans to brake with.
 const BRAKING: f32 = 0.6;
+/// A bot joins the queue for a ride this far from the dock.
+const QUEUE_M: f32 = 4.0;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Followed {
@@ -22,6 +24,9 @@ pub(super) struct Followed {
     next: usize,
     /// The length from that corner to the end.
     beyond: f32,
+    length: f32,
+    /// Those that have yet to be passed.
+    pub stretches: Vec<Stretch>,
     pub complete: bool,
 }
 
@@ -35,7 +40,12 @@ pub(super) struct Heading {
 }
 
 impl Followed {
-    pub fn new(mut corners: Vec<Corner>, mut complete: bool, leash: Option<Leash>) -> Option<Self> {
+    pub fn new(
+        mut corners: Vec<Corner>,
+        mut stretches: Vec<Stretch>,
+        mut complete: bool,
+        leash: Option<Leash>,
+    ) -> Option<Self> {
         if let Some(leash) = leash {
             // A bot that starts outside the leash may walk back in, but never out again.
             let leaves = |pair: &[Corner]| {
@@ -55,8 +65,16 @@ impl Followed {
                 complete = false;
             }
         }
-        let beyond = corners.get(1..)?.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum();
-        (corners.len() >= 2).then_some(Self { corners, next: 1, beyond, complete })
+        let (beyond, length) = (length_along(corners.get(1..)?), length_along(&corners));
+        stretches.retain(|stretch| stretch.start_m <= length);
+        (corners.len() >= 2).then_some(Self {
+            corners,
+            next: 1,
+            beyond,
+            length,
+            stretches,
+            complete,
+        })
     }
 
     pub fn end(&self) -> Vec3 {
@@ -69,6 +87,22 @@ impl Followed {
 
     pub fn remaining(&self, feet: Vec3) -> f32 {
         feet.flat_distance(self.corners[self.next].at) + self.beyond
+    }
+
+    /// How far along it the feet are, as its stretches measure.
+    pub fn travelled(&self, feet: Vec3) -> f32 {
+        let [from, to] = [self.next - 1, self.next].map(|corner| self.corners[corner].at);
+        let slope = from.distance(to) / from.flat_distance(to).max(0.1);
+        self.length - self.beyond - feet.flat_distance(to) * slope.clamp(1.0, 2.0)
+    }
+
+    /// The legs that are left, with the one that it is on.
+    pub fn legs(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
+        self.corners[self.next - 1..].windows(2).map(|pair| (pair[0].at, pair[1].at))
+    }
+
+    pub fn passages(&self) -> impl Iterator<Item = &Passage> {
+        self.corners[self.next..].iter().filter_map(|corner| corner.passage.as_deref())
     }
 
     /// The point of the route that lies `distance` further on.
@@ -132,7 +166,12 @@ impl Followed {
                     && (0.0..0.6).contains(&offset.dot(outward));
                 let is_there =
                     offset.length() < 0.25 + half_step || in_line && inward.dot(outward) > 0.0;
-                return (is_there && !situation.me.airborne).then_some(**passage);
+                // Riders queue, so they cannot all start from one spot.
+                let is_queuing = passage.kind == LinkKind::Ride && offset.length() < QUEUE_M;
+                // A body under water has drifted by the time that its route comes.
+                let is_adrift = situation.me.submerged && offset.length() < 1.0;
+                return ((is_there || is_queuing || is_adrift) && !situation.me.airborne)
+                    .then(|| (**passage).clone());
             }
             let has_rounded = offset.dot(inward + outward) >= 0.0 && offset.dot(inward) > -0.5;
             if offset.length() > 0.1 + half_step.min(0.25) && !has_rounded {

@@ -57,8 +57,9 @@ impl OrderExecutor {
                 self.stand(situation)
             }
             Task::Idle => {
-                // Spawned in the air, or moved by the game: its post is where it comes to stand.
+                // Spawned in the air, or moved or carried by the game: its post is where it comes to stand.
                 if situation.ahead.teleported
+                    || !self.is_returning && situation.me.riding.is_some()
                     || situation.momentum != Vec3::ZERO
                     || self.status == OrderStatus::Arrived && situation.me.airborne
                 {

@@ -99,7 +99,8 @@ impl WeaponHandling {
         let unsettled =
             libm::expf(-situation.since(self.prediction.started()) / profile.aim_focus_s.max(1e-3));
         let to_target = solution.point - situation.eye();
-        let moved = (belief.velocity - situation.ahead.velocity) * situation.elapsed;
+        let moved =
+            (belief.velocity - situation.ahead.velocity - situation.carry) * situation.elapsed;
         let drift = turn_between(View::towards(to_target - moved), View::towards(to_target));
         let noise = Some(profile.aim_noise_deg.to_radians() * (1.0 + unsettled));
         self.vent(situation).or(Some(Look {

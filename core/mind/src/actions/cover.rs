@@ -43,7 +43,7 @@ impl Note for LastLook {
 impl Cover {
     /// Looks for cover now and then, and gives the action in the tick after some is found.
     pub fn if_found(bot: &mut Agent) -> Option<Start> {
-        let crouch_height = bot.body.crouch_height.filter(|_| bot.profile.takes_cover)?;
+        let crouch_height = bot.body.walker.crouch_height.filter(|_| bot.profile.takes_cover)?;
         let target = fight::opponent(bot)?;
         let lookout = bot.note::<LastLook>().0;
         if lookout.is_due(bot) && is_worth_a_look(bot, &target) {

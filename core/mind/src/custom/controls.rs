@@ -78,7 +78,8 @@ impl Controls<'_> {
 
     /// Crouches for this tick, if the body can.
     pub fn crouch(&mut self) {
-        self.decision.intent.stance = self.briefing.body.crouch_height.map(|_| Stance::Crouch);
+        self.decision.intent.stance =
+            self.briefing.body.walker.crouch_height.map(|_| Stance::Crouch);
     }
 
     /// Makes this tick's walk a sprint, if the body can. Call it after [`walk`](Self::walk).

@@ -5,7 +5,7 @@ use hindbrain_model::{Flat, Walker};
 use hindbrain_steering::Motion;
 use parry3d::shape::Cylinder;
 
-use crate::Bvh;
+use crate::walls::Walls;
 
 /// One game's way of moving a body with given abilities. Games differ, so a link is proved in several.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ impl Physics {
     }
 
     /// One step towards a wanted velocity. Returns how much speed the walls took.
-    pub fn advance(&self, walls: &Bvh, motion: &mut Motion, wanted: Vec3) -> f32 {
+    pub fn advance(&self, walls: &Walls, motion: &mut Motion, wanted: Vec3) -> f32 {
         let (walker, level) = (&self.walker, motion.velocity.flat());
         let (limit, acceleration) = match motion.airborne {
             true => (walker.run_speed.max(level.length()), walker.air_acceleration),
@@ -67,7 +67,7 @@ impl Physics {
             .min(self.walker.height / 2.0)
     }
 
-    fn slide(&self, walls: &Bvh, motion: &mut Motion, mut travel: Vec3) {
+    fn slide(&self, walls: &Walls, motion: &mut Motion, mut travel: Vec3) {
         let knee = self.knee(motion.airborne);
         let shape = Cylinder::new((self.walker.height - knee) / 2.0, self.walker.radius);
         for _ in 0..4 {
@@ -90,7 +90,7 @@ impl Physics {
         }
     }
 
-    fn settle(&self, walls: &Bvh, motion: &mut Motion, before: Vec3) {
+    fn settle(&self, walls: &Walls, motion: &mut Motion, before: Vec3) {
         if motion.airborne && motion.velocity.y > 0.0 && motion.feet.y > before.y {
             return;
         }
@@ -105,7 +105,7 @@ impl Physics {
     }
 
     /// Where the feet would rest on the highest walkable surface under the footprint.
-    pub fn ground_under(&self, walls: &Bvh, feet: Vec3, above: f32, below: f32) -> Option<Vec3> {
+    pub fn ground_under(&self, walls: &Walls, feet: Vec3, above: f32, below: f32) -> Option<Vec3> {
         let (reach, least_upward) =
             (self.footing * self.walker.radius, libm::cosf(self.walker.max_slope));
         let probe = |offset: Vec3| {

@@ -1,9 +1,9 @@
 //! Placing the lifts, ladders, jumps and drops that a level declares. These are taken on trust.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::Vec3;
-use hindbrain_model::{Level, Link, LinkKind, Passage};
+use hindbrain_model::{Link, LinkKind, Passage, Way};
 
 use super::{flight::World, leaps, linker::Linker};
 use crate::{NavMesh, Spot};
@@ -17,7 +17,7 @@ const LIFT_SPEED: f32 = 2.0;
 pub(super) fn ends<'a>(
     mesh: &NavMesh,
     world: &World,
-    level: &'a Level,
+    links: &[&'a Link],
 ) -> BTreeMap<u32, Vec<(&'a Link, Spot, Spot)>> {
     let ground = |point: Vec3| {
         let waist = Vec3::Y * (world.walker.height / 2.0);
@@ -33,7 +33,7 @@ pub(super) fn ends<'a>(
             mesh.walk(spot, spot.at + (spot.at - point).with_y(0.0).clamp_length_max(0.4));
         Some(Spot { at: mesh.just_inside(inside), ..inside })
     };
-    let plain = level.links.iter().filter(|link| link.trigger.is_none());
+    let plain = links.iter().copied().filter(|link| link.trigger.is_none());
     let mut by_island = BTreeMap::<_, Vec<_>>::new();
     for (link, from, to) in
         plain.filter_map(|link| Some((link, ground(link.from)?, ground(link.to)?)))
@@ -57,6 +57,9 @@ pub(super) fn add(linker: &mut Linker, link: &Link, from: Spot, to: Spot) {
                     speed,
                     to: to.at,
                     seconds,
+                    way: (link.is_used || link.switch.is_some()).then(|| {
+                        Arc::new(Way::Lift { switch: link.switch, is_used: link.is_used })
+                    }),
                     ..Passage::default()
                 },
                 from,
@@ -70,5 +73,6 @@ pub(super) fn add(linker: &mut Linker, link: &Link, from: Spot, to: Spot) {
         }
     };
     let passage = Passage { id: link.id, kind: link.kind, ..passage };
-    linker.add(passage, start, to, passage.seconds * run_speed);
+    let cost = passage.seconds * run_speed;
+    linker.add(passage, start, to, cost);
 }

@@ -1,23 +1,40 @@
 //! Flying a simulated body over a link, to prove that a real one can take it.
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, Flat, Level, Link, LinkKind, Passage, Walker};
+use hindbrain_model::{Aabb, Flat, Level, Link, LinkKind, Mover, Passage, Walker};
 use hindbrain_steering::{Crossing, Motion, Steer};
 
 use super::body::Physics;
-use crate::{Bvh, NavMesh, Scene};
+use crate::{Bvh, Scene, diving::Diver, nav::Edge, scene::MoverShape, walls::Walls};
 
 /// No flight lasts longer.
 const MAX_FLIGHT_S: f32 = 12.0;
 /// How near its mark a proof must land.
 const ON_THE_MARK_M: f32 = 1.0;
 
+/// The level, or a piece.
+#[derive(Clone, Copy)]
+pub(super) struct Part<'a> {
+    pub level: &'a Level,
+    pub scene: &'a Scene,
+}
+
+impl<'a> Part<'a> {
+    pub fn movers(self) -> impl Iterator<Item = (&'a Mover, &'a MoverShape)> {
+        self.level.movers.iter().zip(self.scene.fittings.movers.iter().map(|shape| &**shape))
+    }
+}
+
+/// All that one body meets in some parts of a level.
 pub(super) struct World<'a> {
-    pub walls: &'a Bvh,
+    pub parts: Vec<Part<'a>>,
+    /// With the surface of the water as a floor, at the depth of a swimmer's feet.
+    pub walls: Walls<'a>,
     pub walker: Walker,
     pub springs: Vec<(Aabb, &'a Link)>,
+    pub water: Vec<Aabb>,
     hazards: Vec<Aabb>,
-    hazardous_ground: Bvh,
+    hazardous_ground: Walls<'a>,
 }
 
 /// How a simulated crossing went.
@@ -40,36 +57,63 @@ pub(super) struct Flight {
 }
 
 impl<'a> World<'a> {
-    pub fn new(level: &'a Level, scene: &'a Scene, walker: Walker) -> Self {
-        let hazardous = level.meshes.iter().filter(|mesh| mesh.hazard && mesh.blocks_movement);
+    /// `surfaces` is from [`Self::water_surfaces`]. Water that is not `within` the box is left out.
+    pub fn new(
+        parts: Vec<Part<'a>>,
+        walker: Walker,
+        surfaces: &'a Bvh,
+        within: Option<Aabb>,
+    ) -> Self {
+        let levels = || parts.iter().map(|part| part.level);
+        let solid = parts.iter().map(|part| &*part.scene.layers.walls);
+        let water = water_of(&parts, within);
+        let hazards = levels().flat_map(|level| &level.areas).filter(|area| area.hazard);
+        // Water is as deadly as lava to a body that sinks in it.
+        let depths = water
+            .iter()
+            .filter(|_| walker.swim_speed == 0.0)
+            .map(|&Aabb { min, max }| Aabb { min, max: max - Vec3::Y * (0.9 * walker.height) });
+        let links = levels().flat_map(|level| &level.links);
         Self {
-            walls: &scene.walls,
+            walls: Walls(solid.chain((!water.is_empty()).then_some(surfaces)).collect()),
             walker,
-            springs: level.links.iter().filter_map(|link| Some((link.trigger?, link))).collect(),
-            hazards: level
-                .areas
-                .iter()
-                .filter(|area| area.hazard)
+            springs: links.filter_map(|link| Some((link.trigger?, link))).collect(),
+            hazards: hazards
                 .map(|area| area.bounds)
+                .chain(depths.filter(|it| it.min.y < it.max.y))
                 .collect(),
-            hazardous_ground: Bvh::new(hazardous.flat_map(|mesh| mesh.triangles.iter().copied())),
+            hazardous_ground: Walls(parts.iter().map(|part| &part.scene.hazards).collect()),
+            water,
+            parts,
         }
     }
 
-    /// Notes which of the mesh's open edges have a fall, a hazard or a spring beyond them.
-    pub fn mark_ledges(&self, mesh: &mut NavMesh) {
+    pub fn water_surfaces(parts: &[Part], walker: &Walker, within: Option<Aabb>) -> Bvh {
+        Bvh::new(surfaces_of(&water_of(parts, within), walker))
+    }
+
+    /// Triangles at the depth of a swimmer's feet.
+    pub fn surfaces(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        surfaces_of(&self.water, &self.walker)
+    }
+
+    pub fn diver(&self) -> Diver<'a> {
+        let walls = Walls(self.parts.iter().map(|part| &*part.scene.layers.walls).collect());
+        Diver { walker: self.walker, walls, water: self.water.clone() }
+    }
+
+    /// Whether an open edge has a fall, a hazard or a spring beyond it.
+    pub fn is_ledge(&self, edge: &Edge) -> bool {
         let Walker { radius, step_height, .. } = self.walker;
-        for edge in mesh.edges.iter_mut().filter(|edge| edge.is_open()) {
-            let beyond = edge.outward() * (1.5 * radius + 0.3);
-            edge.ledge = [0.15, 0.5, 0.85].into_iter().any(|share| {
-                let knee = edge.from.lerp(edge.to, share) + Vec3::Y * (step_height + 0.1);
-                let floor = || self.walls.floor_under(knee + beyond, 2.0 * step_height + 0.8);
-                self.walls.is_clear(knee, knee + beyond)
-                    && floor().is_none_or(|(feet, _)| {
-                        self.hurts(feet, feet) || self.spring_at(feet, feet).is_some()
-                    })
-            });
-        }
+        let beyond = edge.outward() * (1.5 * radius + 0.3);
+        [0.15, 0.5, 0.85].into_iter().any(|share| {
+            let knee = edge.from.lerp(edge.to, share) + Vec3::Y * (step_height + 0.1);
+            let floor = || self.walls.floor_under(knee + beyond, 2.0 * step_height + 0.8);
+            self.walls.is_clear(knee, knee + beyond)
+                && floor().is_none_or(|(feet, _)| {
+                    self.hurts(feet, feet) || self.spring_at(feet, feet).is_some()
+                })
+        })
     }
 
     /// Where a body that is let go at this point comes to stand.
@@ -79,7 +123,7 @@ impl<'a> World<'a> {
             Motion { feet: feet + Vec3::Y * 0.05, airborne: true, ..Motion::default() };
         for _ in 0..(MAX_FLIGHT_S / physics.dt) as usize {
             let (before, coasting) = (motion.feet, motion.velocity.flat());
-            physics.advance(self.walls, &mut motion, coasting);
+            physics.advance(&self.walls, &mut motion, coasting);
             if self.hurts(before, motion.feet) {
                 return None;
             }
@@ -114,7 +158,7 @@ impl<'a> World<'a> {
     fn fly_as(&self, passage: &Passage, physics: &Physics, may_scrape: f32) -> Flight {
         let (mut flight, dt, leeway) =
             (Flight::default(), physics.dt, self.walker.step_height.max(0.3));
-        let Some(feet) = physics.ground_under(self.walls, passage.from, leeway, leeway) else {
+        let Some(feet) = physics.ground_under(&self.walls, passage.from, leeway, leeway) else {
             return flight;
         };
         let (mut motion, mut crossing) =
@@ -134,7 +178,7 @@ impl<'a> World<'a> {
                 }
             };
             let before = motion.feet;
-            flight.scraped += physics.advance(self.walls, &mut motion, wanted);
+            flight.scraped += physics.advance(&self.walls, &mut motion, wanted);
             flight.seconds += dt;
             stalled_s = if before.distance(motion.feet) < 0.3 * dt { stalled_s + dt } else { 0.0 };
             let has_fallen_short = passage.spring.is_none()
@@ -194,4 +238,24 @@ impl<'a> World<'a> {
         };
         feet_inside.overlaps(Aabb::of([from, to])) && feet_inside.entry(from, to).is_some()
     }
+}
+
+fn water_of(parts: &[Part], within: Option<Aabb>) -> Vec<Aabb> {
+    let all = parts.iter().flat_map(|part| &part.level.water).copied();
+    all.filter(|&water| within.is_none_or(|within| within.overlaps(water))).collect()
+}
+
+fn surfaces_of(water: &[Aabb], walker: &Walker) -> impl Iterator<Item = [Vec3; 3]> {
+    let is_wet = |point: Vec3| water.iter().any(|other| other.contains(point));
+    // One box may lie on another, or be too shallow to swim in.
+    let open = water.iter().filter(move |it| {
+        let top = it.centre().with_y(it.max.y);
+        walker.swim_speed > 0.0
+            && !is_wet(top + Vec3::Y * 0.05)
+            && is_wet(top - Vec3::Y * walker.draught())
+    });
+    open.flat_map(|&Aabb { min, max }| {
+        let [low, high] = [min, max].map(|corner| corner.with_y(max.y - walker.draught()));
+        [[low, low.with_x(high.x), high], [low, high, low.with_z(high.z)]]
+    })
 }

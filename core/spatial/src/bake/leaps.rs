@@ -4,7 +4,7 @@ use glam::Vec3;
 use hindbrain_model::{Flat, LinkKind, Passage, Walker};
 
 use super::linker::{Difficulty, Linker};
-use crate::Spot;
+use crate::{Spot, nav::Gate};
 
 /// Between takeoffs along an edge, and between the places looked at beyond one.
 const TAKEOFF_SPACING_M: f32 = 1.5;
@@ -14,7 +14,7 @@ const HEADINGS: [f32; 5] = [0.0, -0.5, 0.5, -1.0, 1.0];
 /// An easy leap covers no more ground than running does in this long.
 const EASY_LEAP_S: f32 = 0.65;
 /// No leap is looked for further than this, however fast the body.
-const MAX_LEAP_M: f32 = 16.0;
+pub(super) const MAX_LEAP_M: f32 = 16.0;
 
 /// Ground that lies unbroken along a heading.
 struct LandingStrip {
@@ -50,7 +50,7 @@ pub(super) fn range(walker: &Walker, jump: bool, height: f32) -> Option<f32> {
 }
 
 fn strips(linker: &Linker, takeoff: Vec3, heading: Vec3) -> Vec<LandingStrip> {
-    let (walker, walls) = (&linker.world.walker, linker.world.walls);
+    let (walker, walls) = (&linker.world.walker, &linker.world.walls);
     let furthest = range(walker, true, -walker.max_drop).unwrap_or(0.0).min(MAX_LEAP_M);
     let clear_for = |height: f32| {
         let from = takeoff + Vec3::Y * height;
@@ -63,7 +63,9 @@ fn strips(linker: &Linker, takeoff: Vec3, heading: Vec3) -> Vec<LandingStrip> {
     for step in 1..=(clear / SCAN_STEP_M) as usize {
         let distance = step as f32 * SCAN_STEP_M;
         let mut is_past_level_ground = false;
-        for spot in linker.mesh.column(takeoff + heading * distance) {
+        let is_exposed = |gate: &Gate| matches!(gate, Gate::Sweep(_) | Gate::Low);
+        let may_land = |spot: &Spot| !linker.mesh.gates_of(spot.polygon).iter().any(is_exposed);
+        for spot in linker.mesh.column(takeoff + heading * distance).filter(may_land) {
             let height = spot.at.y - takeoff.y;
             if height < -walker.max_drop
                 || range(walker, true, height).is_none_or(|range| distance > range)
@@ -171,6 +173,7 @@ pub(super) fn passage(
             spring: None,
             to,
             seconds: 3.0,
+            way: None,
         },
         start,
     )

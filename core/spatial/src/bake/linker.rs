@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
-use hindbrain_model::{FIRST_FOUND_LINK, Flat, LinkKind, Passage};
+use hindbrain_model::{Flat, LinkId, LinkKind, Passage};
 
 use super::flight::{Flight, World};
 use crate::{NavMesh, Search, Spot, nav::QueryFilter};
@@ -21,6 +21,9 @@ pub(super) struct Linker<'a> {
     pub mesh: &'a mut NavMesh,
     pub world: &'a World<'a>,
     pub difficulty: Difficulty,
+    /// The islands that the links added lately lead to.
+    pub arrivals: Vec<u32>,
+    next_id: LinkId,
     search: Search,
     /// For each island, those that one link leads to.
     onward: Vec<BTreeSet<u32>>,
@@ -29,12 +32,17 @@ pub(super) struct Linker<'a> {
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(mesh: &'a mut NavMesh, world: &'a World<'a>) -> Self {
-        let onward = vec![BTreeSet::new(); mesh.island_count()];
+    pub fn new(mesh: &'a mut NavMesh, world: &'a World<'a>, first_id: LinkId) -> Self {
+        let mut onward = vec![BTreeSet::new(); mesh.island_count()];
+        for [from, to] in mesh.link_ends() {
+            onward[mesh.island_of(from) as usize].insert(mesh.island_of(to));
+        }
         Self {
             mesh,
             world,
             difficulty: Difficulty::Easy,
+            arrivals: Vec::new(),
+            next_id: first_id,
             search: Search::default(),
             onward,
             within_reach: Vec::new(),
@@ -83,7 +91,7 @@ impl<'a> Linker<'a> {
     /// Adds a passage that `flight` has proved. A jump or a drop is given its id here.
     pub fn add_proved(&mut self, mut passage: Passage, flight: &Flight, from: Spot, to: Spot) {
         if passage.spring.is_none() {
-            passage.id = FIRST_FOUND_LINK + self.mesh.links.len() as u32;
+            passage.id = self.next_id;
         }
         passage.seconds = flight.seconds;
         // A body in the air cannot dodge and may miss, so walking is worth a detour.
@@ -100,10 +108,21 @@ impl<'a> Linker<'a> {
         self.add(passage, from, to, cost + risk + hard + pain);
     }
 
+    /// Adds a ride or a swim, unless there is a way that is about as good.
+    pub fn add_if_needed(&mut self, passage: &Passage, from: Spot, to: Spot, cost: f32) -> bool {
+        let is_needed = !self.is_redundant(from, to, 1.3 * cost + 5.0);
+        if is_needed {
+            self.add(Passage { id: self.next_id, ..passage.clone() }, from, to, cost);
+        }
+        is_needed
+    }
+
     pub fn add(&mut self, passage: Passage, from: Spot, to: Spot, cost: f32) {
         self.mesh.add_link(passage, from.polygon, to.polygon, cost);
         let island = self.mesh.island_of(to.polygon);
         self.onward[self.mesh.island_of(from.polygon) as usize].insert(island);
         self.extend_reach(island);
+        self.arrivals.push(island);
+        self.next_id += 1;
     }
 }

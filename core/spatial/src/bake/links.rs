@@ -5,29 +5,39 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use hindbrain_model::{Flaw, Level};
+use hindbrain_model::{Flaw, Link, LinkId, Mover};
 
 use super::{
     declared,
     flight::World,
     leaps,
     linker::{Difficulty, Linker},
-    springs,
+    rides, springs, swims,
 };
-use crate::NavMesh;
+use crate::{NavMesh, nav::Gate, scene::MoverShape};
+
+/// What to find links for.
+#[derive(Default)]
+pub(super) struct Work<'a> {
+    /// Whose edges to leap and dive from.
+    pub polygons: Vec<u32>,
+    pub links: Vec<&'a Link>,
+    pub movers: Vec<(&'a Mover, &'a MoverShape)>,
+    /// Of the links that are found.
+    pub first_id: LinkId,
+}
 
 /// Adds the links, and says which islands can be reached. With no seeds, all are taken to be.
 pub(super) fn add_links(
     mesh: &mut NavMesh,
-    level: &Level,
     world: &World,
+    work: &Work,
     seeds: &[u32],
-    flaws: &mut Vec<Flaw>,
     progress: &dyn Fn(f32),
 ) -> Vec<bool> {
     let islands = mesh.island_count();
     let mut polygons_of = vec![Vec::new(); islands];
-    for polygon in 0..mesh.polygon_count() as u32 {
+    for &polygon in &work.polygons {
         polygons_of[mesh.island_of(polygon) as usize].push(polygon);
     }
     let mut reached = vec![seeds.is_empty(); islands];
@@ -38,43 +48,52 @@ pub(super) fn add_links(
         .map(|island| (island, Difficulty::Easy))
         .collect();
 
-    let mut linker = Linker::new(mesh, world);
-    let (entrances, declared_ends) =
-        (springs::entrances(&linker), declared::ends(linker.mesh, world, level));
+    let mut linker = Linker::new(mesh, world, work.first_id);
+    let entrances = springs::entrances(&linker, &work.links);
+    let declared_ends = declared::ends(linker.mesh, world, &work.links);
+    let rides = rides::find(linker.mesh, world, &work.movers);
     let mut done = 0;
     while let Some((island, difficulty)) = waiting.pop_front() {
-        let first_new = linker.mesh.links.len();
+        let (polygons, entrances) = (&polygons_of[island as usize], entrances.get(&island));
+        if difficulty == Difficulty::Hard && polygons.is_empty() && entrances.is_none() {
+            continue;
+        }
         linker.start_on(island, difficulty);
         if difficulty == Difficulty::Easy {
             waiting.push_back((island, Difficulty::Hard));
             for &(link, from, to) in declared_ends.get(&island).into_iter().flatten() {
                 declared::add(&mut linker, link, from, to);
             }
+            rides.get(&island).into_iter().flatten().for_each(|ride| ride.add(&mut linker));
+            swims::try_shores(&mut linker, polygons);
         }
-        springs::try_entrances(&mut linker, entrances.get(&island).map_or(&[], Vec::as_slice));
-        for &polygon in &polygons_of[island as usize] {
-            leaps::try_edges(&mut linker, polygon);
+        springs::try_entrances(&mut linker, entrances.map_or(&[], Vec::as_slice));
+        for &polygon in polygons {
+            if linker.mesh.gates_of(polygon).iter().all(|gate| matches!(gate, Gate::Door(_))) {
+                leaps::try_edges(&mut linker, polygon);
+            }
             done += 1;
-            progress(done as f32 / (2 * linker.mesh.polygon_count()) as f32);
+            progress(done as f32 / (2 * work.polygons.len()) as f32);
         }
-        for link in &linker.mesh.links[first_new..] {
-            let island = linker.mesh.island_of(link.to);
+        for island in std::mem::take(&mut linker.arrivals) {
             if !std::mem::replace(&mut reached[island as usize], true) {
                 waiting.push_front((island, Difficulty::Easy));
             }
         }
     }
-
-    let used: BTreeSet<_> = mesh.links.iter().map(|link| link.passage.id).collect();
-    for link in level.links.iter().filter(|link| !used.contains(&link.id)) {
-        let text = format!(
-            "link {} ({:?}) is unused: no body can get to it, or it does not end on safe ground",
-            link.id, link.kind
-        );
-        flaws.push(Flaw {
-            text,
-            place: Some(link.trigger.map_or(link.from, |trigger| trigger.centre())),
-        });
-    }
     reached
+}
+
+/// Those of some declared links that a mesh lacks.
+pub(super) fn unused<'a>(mesh: &NavMesh, links: &[&'a Link]) -> impl Iterator<Item = &'a Link> {
+    let used: BTreeSet<_> = mesh.links().map(|link| link.passage.id).collect();
+    links.iter().copied().filter(move |link| !used.contains(&link.id))
+}
+
+pub(super) fn flaw_of(unused: &Link) -> Flaw {
+    let text = format!(
+        "link {} ({:?}) is unused: no body can get to it, or it does not end on safe ground",
+        unused.id, unused.kind
+    );
+    Flaw { text, place: Some(unused.trigger.map_or(unused.from, |trigger| trigger.centre())) }
 }

@@ -5,18 +5,30 @@ mod declared;
 mod error;
 mod flight;
 mod grid;
+mod ground;
 mod holes;
 mod leaps;
 mod linker;
 mod links;
+mod rebake;
+mod rides;
 mod springs;
 mod supplied;
+mod swims;
 mod tile;
-mod voxels;
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering},
+};
 
 pub use error::BakeError;
+use flight::{Part, World};
 use glam::Vec3;
-use hindbrain_model::{Aabb, Flaw, Level, Walker};
+use grid::VoxelGrid;
+use hindbrain_model::{Aabb, FIRST_FOUND_LINK, Flaw, Level, Walker};
+use rayon::prelude::*;
+pub use rebake::{Rebaked, rebake};
 use serde::{Deserialize, Serialize};
 
 use crate::{NavMesh, Scene};
@@ -27,12 +39,15 @@ pub const BAKE_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-", env!("SOU
 /// How far from the mesh a spawn point may be.
 const SPAWN_RADIUS_M: f32 = 2.0;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Baked {
     pub mesh: NavMesh,
     /// Where a body from each of the level's spawn points first stands, if that is on the mesh.
     pub spawns: Vec<Option<Vec3>>,
     pub flaws: Vec<Flaw>,
+    grid: VoxelGrid,
+    #[serde(skip)]
+    rebakes: rebake::Memos,
 }
 
 /// Bakes a navmesh. `progress` is told the share done, from 0 to 1, from any thread.
@@ -43,27 +58,42 @@ pub fn bake(
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<Baked, BakeError> {
     const SHARE_OF_VOXELS: f32 = 0.6;
-    let solid = level.meshes.iter().filter(|mesh| mesh.blocks_movement);
-    let bounds = Aabb::of(
-        solid
-            .flat_map(|mesh| mesh.triangles.iter().flatten())
-            .chain(level.navmesh.iter().flatten())
-            .copied(),
-    );
-    if bounds == Aabb::EMPTY {
-        return Err(BakeError::Empty);
+    let corners = level.solids().flat_map(|mesh| mesh.triangles.iter().flatten());
+    let bounds = match Aabb::of(corners.chain(level.navmesh.iter().flatten()).copied()) {
+        Aabb::EMPTY if level.streamed => Aabb::default(),
+        Aabb::EMPTY => return Err(BakeError::Empty),
+        bounds => bounds,
+    };
+    let (grid, mut flaws) = (VoxelGrid::new(&walker, bounds, level.streamed), Vec::new());
+    if level.navmesh.is_empty() {
+        ground::check_surface(level.solids(), grid.cell)?;
+        if grid.cell > walker.radius.max(0.05) * 0.75 && !level.streamed {
+            let text = format!(
+                "the level is so wide that it is baked in cells of {:.2} m, which may close narrow doorways; check its \
+                 scale, leave out distant scenery, or supply a navmesh",
+                grid.cell
+            );
+            flaws.push(Flaw { text, place: None });
+        }
     }
 
-    let mut flaws = Vec::new();
-    let patches = if level.navmesh.is_empty() {
-        voxels::find_ground(level, &walker, bounds, &mut flaws, &|done| {
-            progress(done * SHARE_OF_VOXELS)
-        })?
-    } else {
-        supplied::patches(level, &walker)
+    let parts = vec![Part { level, scene }];
+    let surfaces = World::water_surfaces(&parts, &walker, None);
+    let world = World::new(parts, walker, &surfaces, None);
+    let tiles = Vec::from_iter(ground::divide(&world, &grid, |_| true));
+    let done = AtomicUsize::new(0);
+    let bake_tile = |(key, contents): &(_, ground::Contents)| {
+        let (tile, flaw) = contents.bake(&world, &grid, *key);
+        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+        progress(SHARE_OF_VOXELS * done as f32 / tiles.len() as f32);
+        ((*key, Some(Arc::new(tile))), flaw)
     };
-    let mut mesh = NavMesh::new(walker, patches);
-    if mesh.polygons.is_empty() {
+    let (tiles, tile_flaws): (_, Vec<_>) = tiles.par_iter().map(bake_tile).unzip();
+    flaws.extend(tile_flaws.into_iter().flatten());
+    let mut mesh = NavMesh::new(walker, grid.tiling());
+    mesh.install(&tiles);
+    mesh.find_reach();
+    if mesh.polygon_count() == 0 && !level.streamed {
         return Err(BakeError::NoGround {
             size: bounds.size(),
             radius: walker.radius,
@@ -71,8 +101,6 @@ pub fn bake(
         });
     }
 
-    let world = flight::World::new(level, scene, walker);
-    world.mark_ledges(&mut mesh);
     let stand = |&spawn: &Vec3| {
         let land = |from: Vec3| mesh.locate(world.fall_from(from)?, SPAWN_RADIUS_M);
         // A beam or a plinth may be too small for the mesh, and a body can step off it.
@@ -92,7 +120,15 @@ pub fn bake(
     let seeds: Vec<_> = spawns.iter().flatten().map(|spot| mesh.island_of(spot.polygon)).collect();
 
     let progress = |done: f32| progress(SHARE_OF_VOXELS + done * (1.0 - SHARE_OF_VOXELS));
-    let reached = links::add_links(&mut mesh, level, &world, &seeds, &mut flaws, &progress);
+    let work = links::Work {
+        polygons: mesh.polygons().collect(),
+        links: level.links.iter().collect(),
+        movers: world.parts[0].movers().collect(),
+        first_id: FIRST_FOUND_LINK,
+    };
+    let reached = links::add_links(&mut mesh, &world, &work, &seeds, &progress);
     mesh.retain_islands(&reached);
-    Ok(Baked { mesh, spawns: spawns.into_iter().map(|spot| Some(spot?.at)).collect(), flaws })
+    flaws.extend(links::unused(&mesh, &work.links).map(links::flaw_of));
+    let spawns = spawns.into_iter().map(|spot| Some(spot?.at)).collect();
+    Ok(Baked { mesh, spawns, flaws, grid, rebakes: rebake::Memos::default() })
 }

@@ -34,11 +34,11 @@ pub(super) struct Entrance {
 }
 
 /// The places from which each spring might be reached, by island and easiest first.
-pub(super) fn entrances(linker: &Linker) -> BTreeMap<u32, Vec<Entrance>> {
+pub(super) fn entrances(linker: &Linker, links: &[&Link]) -> BTreeMap<u32, Vec<Entrance>> {
     let (mesh, walker) = (&*linker.mesh, &linker.world.walker);
     let reach = leaps::range(walker, true, 0.0).unwrap_or(2.0) + 2.0;
     let (mut by_island, mut nearby) = (BTreeMap::<u32, Vec<Entrance>>::new(), Vec::new());
-    for &(trigger, link) in &linker.world.springs {
+    for (trigger, link) in links.iter().filter_map(|&link| Some((link.trigger?, link))) {
         let around = Aabb {
             min: trigger.min - Vec3::new(reach, walker.height + walker.jump_height, reach),
             max: trigger.max + Vec3::new(reach, walker.max_drop, reach),
@@ -177,8 +177,8 @@ impl Launch {
             .find_map(|wait| {
                 let spring =
                     Some(Spring { coast_s: self.last_s - self.first_s + wait, ..self.spring });
-                let passage = Passage { spring, to: landing.at, ..self.passage };
-                Some((passage, linker.world.prove(&passage, may_scrape)?))
+                let passage = Passage { spring, to: landing.at, ..self.passage.clone() };
+                linker.world.prove(&passage, may_scrape).map(|flight| (passage, flight))
             });
         proved
             .map(|(passage, flight)| linker.add_proved(passage, &flight, self.start, landing))

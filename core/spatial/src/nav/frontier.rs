@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BinaryHeap, mem};
 
 const NONE: u64 = u64::MAX;
 
-/// Each entry is a priority's bits above a polygon's index, so entries sort by priority.
+/// Each entry is a priority's bits above a polygon's number, so entries sort by priority.
 pub(super) struct Frontier {
     /// The best of those added since the last was taken. A search mostly goes straight on to it,
     /// and then it never enters the heap.

@@ -3,7 +3,10 @@
 use glam::Vec3;
 use hindbrain_model::{Corner, Flat, LinkKind, Route, RouteOutcome, nearest_on_segment};
 
-use super::{NavMesh, Search, Spot, search::Step};
+use super::{
+    NavMesh, Search, Spot,
+    search::{Step, Stride},
+};
 
 /// A corner this near a ledge must not be overrun.
 const PERIL_M: f32 = 2.0;
@@ -17,42 +20,42 @@ impl NavMesh {
         goal: Spot,
         outcome: RouteOutcome,
     ) -> Route {
-        search.retrace(goal.polygon);
+        search.retrace(self, goal.polygon);
         let mut corners = Vec::with_capacity(8);
         let (mut from, mut steps) = (start.at, search.corridor.as_slice());
         loop {
             let walked =
-                steps.iter().take_while(|(_, step)| matches!(step, Step::Portal(_))).count();
+                steps.iter().take_while(|stride| matches!(stride.step, Step::Portal(_))).count();
             corners.push(Corner { at: from, ..Corner::default() });
-            let Some(&(_, Step::Link(link))) = steps.get(walked) else {
+            let Some(&Stride { from: before, step: Step::Link(link), .. }) = steps.get(walked)
+            else {
                 self.pull_taut(from, steps, goal.at, &mut corners);
                 corners.push(Corner { at: goal.at, ..Corner::default() });
                 break;
             };
-            let passage = self.links[link as usize].passage;
+            let passage = self.slot(before).tile.links[link as usize].passage.clone();
             self.pull_taut(from, &steps[..walked], passage.from, &mut corners);
-            corners.push(Corner {
-                at: passage.from,
-                perilous: true,
-                passage: Some(Box::new(passage)),
-            });
             from = passage.to;
+            corners.push(Corner::starting(passage));
             steps = &steps[walked + 1..];
         }
         let leg = |pair: &[Corner]| match &pair[0].passage {
-            Some(passage) if passage.kind == LinkKind::Teleporter => {
+            Some(passage) if matches!(passage.kind, LinkKind::Teleporter | LinkKind::Swim) => {
                 passage.seconds * self.walker.run_speed
             }
             _ => pair[0].at.distance(pair[1].at),
         };
-        Route { outcome, length: corners.windows(2).map(leg).sum(), corners }
+        let length = corners.windows(2).map(leg).sum();
+        let stretches = self.stretches(start.polygon, &search.corridor, &corners);
+        Route { outcome, corners, length, stretches, ..Route::default() }
     }
 
     /// Adds the corners that lie between `from` and `to`.
-    fn pull_taut(&self, from: Vec3, steps: &[(u32, Step)], to: Vec3, corners: &mut Vec<Corner>) {
+    fn pull_taut(&self, from: Vec3, steps: &[Stride], to: Vec3, corners: &mut Vec<Corner>) {
         let gate = |index: usize| match steps.get(index) {
-            Some(&(_, Step::Portal(portal))) => {
-                [self.portals[portal as usize].from, self.portals[portal as usize].to]
+            Some(&Stride { from, step: Step::Portal(portal), .. }) => {
+                let portal = &self.slot(from).tile.portals[portal as usize];
+                [portal.from, portal.to]
             }
             _ => [to, to],
         };
@@ -96,10 +99,12 @@ impl NavMesh {
         }
     }
 
-    fn is_perilous(&self, corner: Vec3, steps: &[(u32, Step)], at_gate: usize) -> bool {
+    fn is_perilous(&self, corner: Vec3, steps: &[Stride], at_gate: usize) -> bool {
         let around = steps.iter().skip(at_gate.saturating_sub(2)).take(5);
-        around.flat_map(|&(polygon, _)| self.edges_of(polygon)).any(|edge| {
-            edge.ledge && nearest_on_segment(corner, edge.from, edge.to).distance(corner) < PERIL_M
+        around.flat_map(|stride| self.edges_of(stride.to)).any(|edge| {
+            edge.ledge
+                && edge.is_open()
+                && nearest_on_segment(corner, edge.from, edge.to).distance(corner) < PERIL_M
         })
     }
 }

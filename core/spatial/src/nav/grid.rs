@@ -6,10 +6,10 @@ use glam::{UVec2, Vec2, Vec3Swizzles};
 use hindbrain_model::Aabb;
 use serde::{Deserialize, Serialize};
 
-use super::Polygon;
+use super::tile::Polygon;
 
 /// Square columns, each listing the polygons whose bounds overlap it.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Grid {
     origin: Vec2,
     cells_per_metre: f32,
@@ -21,7 +21,7 @@ pub(super) struct Grid {
 
 impl Grid {
     pub fn new(polygons: &[Polygon]) -> Self {
-        let live = || (0..).zip(polygons).filter(|(_, polygon)| !polygon.edges.is_empty());
+        let live = || (0..).zip(polygons);
         let Some(bounds) = live().map(|(_, polygon)| polygon.bounds).reduce(Aabb::union) else {
             return Self { size: UVec2::ONE, starts: vec![0, 0], ..Self::default() };
         };

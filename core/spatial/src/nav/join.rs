@@ -1,15 +1,15 @@
 //! Joining polygons wherever their edges lie along each other.
 //!
-//! This one rule stitches baked tiles, a game's own navmesh, and the pieces left by carving. An
+//! This one rule stitches baked tiles, a game's own navmesh, and the pieces left by cutting. An
 //! edge with several neighbours is split, so that each part has one.
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, Flat};
+use hindbrain_model::{Aabb, Flat, Walker};
 
-use super::{Edge, NO_POLYGON, NavMesh};
+use super::{Edge, NO_POLYGON, Tile, id, index_of};
 
 /// How far apart two edges may be, and how little they may overlap, in metres.
-const TOLERANCE: f32 = 0.02;
+pub(super) const TOLERANCE: f32 = 0.02;
 
 /// A stretch of an edge, in metres from its start, that another polygon lies along.
 struct Overlap {
@@ -19,47 +19,56 @@ struct Overlap {
     neighbour: u32,
 }
 
-impl NavMesh {
-    /// Works out these polygons' neighbours afresh.
-    pub(super) fn join(&mut self, polygons: impl IntoIterator<Item = u32>) {
-        let (mut joined, mut nearby) = (Vec::new(), Vec::new());
-        for polygon in polygons {
-            let margin = Vec3::new(TOLERANCE, self.walker.step_height + 0.3, TOLERANCE);
-            self.polygons_in(self.polygons[polygon as usize].bounds.grown(margin), &mut nearby);
-            nearby.retain(|&other| other != polygon);
-            joined.clear();
-            for edge in self.edges_of(polygon) {
-                split_edge(edge, self.overlaps(polygon, edge, &nearby), &mut joined);
-            }
-            let range = &mut self.polygons[polygon as usize].edges;
-            if joined.len() == range.len() {
-                self.edges[super::span(range)].copy_from_slice(&joined);
+impl Tile {
+    /// Works out afresh the neighbours of the polygons whose bounds are `wanted`. The result depends
+    /// only on the polygons' sides, and not on how they were joined before.
+    pub(super) fn join(
+        &mut self,
+        around: &[Option<&Self>; 4],
+        walker: &Walker,
+        is_wanted: impl Fn(Aabb) -> bool,
+    ) {
+        let margin = Vec3::new(TOLERANCE, walker.step_height + 0.3, TOLERANCE);
+        let (mut edges, mut nearby) = (Vec::with_capacity(self.edges.len()), Vec::new());
+        let mut ranges = Vec::with_capacity(self.polygons.len());
+        for (index, polygon) in (0..).zip(&self.polygons) {
+            let (start, bounds) = (edges.len() as u32, polygon.bounds.grown(margin));
+            if is_wanted(polygon.bounds) {
+                nearby.clear();
+                for (side, tile) in [Some(&*self)].iter().chain(around).enumerate() {
+                    let Some(tile) = tile.filter(|tile| tile.square.overlaps(bounds)) else {
+                        continue;
+                    };
+                    let others = tile.polygons_in(bounds).into_iter().map(|other| id(side, other));
+                    nearby
+                        .extend(others.filter(|&other| other != index).map(|other| (other, tile)));
+                }
+                for side in self.sides_of(index) {
+                    split_edge(&side, self.overlaps(index, &side, &nearby, walker), &mut edges);
+                }
             } else {
-                *range = self.edges.len() as u32..(self.edges.len() + joined.len()) as u32;
-                self.edges.extend(&joined);
+                edges.extend(self.edges_of(index));
             }
+            ranges.push(start..edges.len() as u32);
         }
+        edges.shrink_to_fit();
+        self.edges = edges;
+        self.polygons.iter_mut().zip(ranges).for_each(|(polygon, range)| polygon.edges = range);
     }
 
-    /// Lists the polygons whose bounds overlap a box, once each and in order.
-    pub(crate) fn polygons_in(&self, bounds: Aabb, found: &mut Vec<u32>) {
-        found.clear();
-        found.extend(
-            self.grid
-                .near(bounds)
-                .filter(|&polygon| self.polygons[polygon as usize].bounds.overlaps(bounds)),
-        );
-        found.sort_unstable();
-        found.dedup();
-    }
-
-    fn overlaps(&self, polygon: u32, edge: &Edge, nearby: &[u32]) -> Vec<Overlap> {
+    fn overlaps(
+        &self,
+        polygon: u32,
+        edge: &Edge,
+        nearby: &[(u32, &Self)],
+        walker: &Walker,
+    ) -> Vec<Overlap> {
         let (along, length) = (edge.to - edge.from).flat().normalize_and_length();
         let place =
             |point: Vec3| ((point - edge.from).dot(along), along.flat_cross(point - edge.from));
         let mut overlaps = Vec::new();
-        for &neighbour in nearby {
-            for other in self.edges_of(neighbour) {
+        for &(neighbour, tile) in nearby {
+            for other in tile.sides_of(index_of(neighbour)) {
                 // A neighbour's edge runs in the opposite direction, so its ends are swapped.
                 let ((first, first_gap), (last, last_gap)) = (place(other.to), place(other.from));
                 let (start, end) = (first.max(0.0), last.min(length));
@@ -74,10 +83,11 @@ impl NavMesh {
                     continue;
                 }
                 let middle = edge.from + along * ((start + end) / 2.0);
-                let step =
-                    (self.height_at(polygon, middle) - self.height_at(neighbour, middle)).abs();
+                let step = (self.height_at(polygon, middle)
+                    - tile.height_at(index_of(neighbour), middle))
+                .abs();
                 if (other.from, other.to) == (edge.to, edge.from)
-                    || step <= self.walker.step_height + 0.1
+                    || step <= walker.step_height + 0.1
                 {
                     overlaps.push(Overlap { start, end, gap, neighbour });
                 }
@@ -107,7 +117,7 @@ fn split_edge(edge: &Edge, mut overlaps: Vec<Overlap>, joined: &mut Vec<Edge>) {
         let end = if length - end < TOLERANCE { length } else { end };
         if end - done >= TOLERANCE || end == length && done < length {
             let to = if end == length { edge.to } else { edge.from.lerp(edge.to, end / length) };
-            joined.push(Edge { from, to, neighbour, ledge: edge.ledge && neighbour == NO_POLYGON });
+            joined.push(Edge { from, to, neighbour, ledge: edge.ledge, starts_side: done == 0.0 });
             from = to;
             done = end;
         }

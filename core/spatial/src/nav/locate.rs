@@ -3,7 +3,7 @@
 use glam::Vec3;
 use hindbrain_model::{Aabb, Flat};
 
-use super::{NavMesh, outline::nearest_within, span};
+use super::{NavMesh, Tile, id, index_of, outline::nearest_within, span};
 
 /// A point on the mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,9 +15,9 @@ pub struct Spot {
 /// How far the mesh may be above or below the real floor.
 const HEIGHT_SLACK: f32 = 0.35;
 
-impl NavMesh {
+impl Tile {
     /// The ground's height in a polygon, at or near a point.
-    pub(crate) fn height_at(&self, polygon: u32, point: Vec3) -> f32 {
+    pub(super) fn height_at(&self, polygon: u32, point: Vec3) -> f32 {
         let polygon = &self.polygons[polygon as usize];
         let mut best = (f32::MIN, polygon.bounds.max.y);
         for &[a, b, c] in &self.relief[span(&polygon.relief)] {
@@ -39,16 +39,15 @@ impl NavMesh {
         best.1
     }
 
-    pub(crate) fn spot_on(&self, polygon: u32, point: Vec3) -> Spot {
-        Spot { polygon, at: point.with_y(self.height_at(polygon, point)) }
+    fn on_ground(&self, polygon: u32, point: Vec3) -> Vec3 {
+        point.with_y(self.height_at(polygon, point))
     }
 
-    /// The ground on every storey over or under a point.
-    pub(crate) fn column(&self, point: Vec3) -> impl Iterator<Item = Spot> {
+    fn column(&self, point: Vec3) -> impl Iterator<Item = (u32, Vec3)> {
         self.grid
             .near(Aabb { min: point, max: point })
             .filter(move |&polygon| self.covers(polygon, point))
-            .map(move |polygon| self.spot_on(polygon, point))
+            .map(move |polygon| (polygon, self.on_ground(polygon, point)))
     }
 
     #[inline]
@@ -61,10 +60,92 @@ impl NavMesh {
                 .all(|edge| (edge.to - edge.from).flat_cross(point - edge.from) >= -1e-5)
     }
 
+    pub(super) fn locate(&self, feet: Vec3, radius: f32) -> Option<u32> {
+        let underfoot = self.column(feet).find(|&(_, at)| is_level(at, feet));
+        let near = || self.nearest(feet, &mut (radius * radius), None, |_| true);
+        underfoot.or_else(near).map(|(polygon, _)| polygon)
+    }
+
+    /// The nearest point whose [`separation`] is less than `least`, which it lowers to that.
+    fn nearest(
+        &self,
+        point: Vec3,
+        least: &mut f32,
+        bounds: Option<Aabb>,
+        allowed: impl Fn(u32) -> bool,
+    ) -> Option<(u32, Vec3)> {
+        let (area, mut best) = (Aabb::around(point, Vec3::splat(least.sqrt())), None);
+        let consider = |polygon: u32| {
+            if separation(self.polygons[polygon as usize].bounds.nearest(point), point) < *least
+                && allowed(polygon)
+                && let Some(at) = self.nearest_on(polygon, point, bounds)
+                && separation(at, point) < *least
+            {
+                *least = separation(at, point);
+                best = Some((polygon, at));
+            }
+        };
+        // Over a wide area, the grid gives each polygon several times.
+        if self.grid.count_near(area) > self.polygons.len() {
+            (0..self.polygons.len() as u32).for_each(consider);
+        } else {
+            self.grid.near(area).for_each(consider);
+        }
+        best
+    }
+
+    fn nearest_on(&self, polygon: u32, point: Vec3, bounds: Option<Aabb>) -> Option<Vec3> {
+        let Some(bounds) = bounds else {
+            let sides = self.edges_of(polygon).iter().map(|edge| (edge.from, edge.to));
+            return Some(self.on_ground(polygon, nearest_within(sides, point)));
+        };
+        let bounds = bounds.grown(Vec3::Y * HEIGHT_SLACK);
+        if !bounds.overlaps(self.polygons[polygon as usize].bounds) {
+            return None;
+        }
+        let (inside, _) = self.outline_of(polygon).cut(bounds);
+        let at = self.on_ground(polygon, nearest_within(inside.sides(), point));
+        (inside.area() > 0.0 && (bounds.min.y..=bounds.max.y).contains(&at.y)).then_some(at)
+    }
+}
+
+fn is_level(ground: Vec3, feet: Vec3) -> bool {
+    (ground.y - feet.y).abs() <= HEIGHT_SLACK
+}
+
+/// The square of the distance, less the slack in height.
+fn separation(a: Vec3, b: Vec3) -> f32 {
+    let rise = ((a.y - b.y).abs() - HEIGHT_SLACK).max(0.0);
+    (a - b).flat().length_squared() + rise * rise
+}
+
+impl NavMesh {
+    pub(crate) fn spot_on(&self, polygon: u32, point: Vec3) -> Spot {
+        Spot { polygon, at: self.slot(polygon).tile.on_ground(index_of(polygon), point) }
+    }
+
+    /// The ground on every storey over or under a point.
+    pub(crate) fn column(&self, point: Vec3) -> impl Iterator<Item = Spot> {
+        self.slots_near(Aabb { min: point, max: point }).flat_map(move |(number, slot)| {
+            slot.tile.column(point).map(move |(index, at)| Spot { polygon: id(number, index), at })
+        })
+    }
+
     /// Where feet at this point are standing, or else the nearest ground within `radius`.
     pub fn locate(&self, feet: Vec3, radius: f32) -> Option<Spot> {
-        let underfoot = self.column(feet).find(|spot| (spot.at.y - feet.y).abs() <= HEIGHT_SLACK);
-        let near = |radius| self.nearest(feet, radius, None, |_| true);
+        self.locate_where(feet, radius, |_| true)
+    }
+
+    /// The same, on an `allowed` polygon.
+    pub(crate) fn locate_where(
+        &self,
+        feet: Vec3,
+        radius: f32,
+        allowed: impl Fn(u32) -> bool + Copy,
+    ) -> Option<Spot> {
+        let underfoot =
+            self.column(feet).find(|spot| is_level(spot.at, feet) && allowed(spot.polygon));
+        let near = |radius| self.nearest(feet, radius, None, allowed);
         let further = || if radius > 0.8 { near(radius) } else { None };
         underfoot.or_else(|| near(radius.min(0.8))).or_else(further)
     }
@@ -77,30 +158,15 @@ impl NavMesh {
         bounds: Option<Aabb>,
         allowed: impl Fn(u32) -> bool,
     ) -> Option<Spot> {
-        let separation = |other: Vec3| {
-            let rise = ((other.y - point.y).abs() - HEIGHT_SLACK).max(0.0);
-            (other - point).flat().length_squared() + rise * rise
-        };
-        let mut best = (radius * radius, None);
-        let consider = |polygon: u32| {
-            let ground = &self.polygons[polygon as usize];
-            if separation(ground.bounds.nearest(point)) < best.0
-                && !ground.edges.is_empty()
-                && allowed(polygon)
-                && let Some(spot) = self.nearest_on(polygon, point, bounds)
-                && separation(spot.at) < best.0
-            {
-                best = (separation(spot.at), Some(spot));
+        let (mut least, mut best) = (radius * radius, None);
+        for (number, slot) in self.slots_near(Aabb::around(point, Vec3::splat(radius))) {
+            if separation(slot.tile.square.nearest(point), point) <= least + 1e-3 {
+                let found =
+                    slot.tile.nearest(point, &mut least, bounds, |it| allowed(id(number, it)));
+                best = found.map(|(index, at)| Spot { polygon: id(number, index), at }).or(best);
             }
-        };
-        // Over a wide area, the grid gives each polygon several times.
-        let area = Aabb::around(point, Vec3::splat(radius));
-        if self.grid.count_near(area) > self.polygons.len() {
-            (0..self.polygons.len() as u32).for_each(consider);
-        } else {
-            self.grid.near(area).for_each(consider);
         }
-        best.1
+        best
     }
 
     /// The point of one polygon that is nearest to `point` from above, if any is inside `bounds`.
@@ -110,16 +176,7 @@ impl NavMesh {
         point: Vec3,
         bounds: Option<Aabb>,
     ) -> Option<Spot> {
-        let Some(bounds) = bounds else {
-            let sides = self.edges_of(polygon).iter().map(|edge| (edge.from, edge.to));
-            return Some(self.spot_on(polygon, nearest_within(sides, point)));
-        };
-        let bounds = bounds.grown(Vec3::Y * HEIGHT_SLACK);
-        if !bounds.overlaps(self.polygons[polygon as usize].bounds) {
-            return None;
-        }
-        let (inside, _) = self.outline_of(polygon).cut(bounds);
-        let spot = self.spot_on(polygon, nearest_within(inside.sides(), point));
-        (inside.area() > 0.0 && (bounds.min.y..=bounds.max.y).contains(&spot.at.y)).then_some(spot)
+        let at = self.slot(polygon).tile.nearest_on(index_of(polygon), point, bounds)?;
+        Some(Spot { polygon, at })
     }
 }

@@ -1,9 +1,14 @@
 //! The navmesh: convex polygons that cover everywhere the middle of one body may stand.
+//!
+//! It is a grid of tiles, each of which any number of meshes may share. A mesh depends only on its
+//! tiles, and never on the order in which they were changed, so every replica plans the same routes.
 
-mod carve;
+mod access;
+mod cut;
 mod frontier;
 mod funnel;
 mod grid;
+mod install;
 mod join;
 mod locate;
 mod outline;
@@ -11,211 +16,111 @@ mod places;
 mod portals;
 mod reach;
 mod search;
+mod stretches;
+mod tile;
 mod walk;
 
 use std::{ops::Range, sync::Arc};
 
-use glam::Vec3;
-use hindbrain_model::{Aabb, Flat, Passage, Walker};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use hindbrain_model::{Aabb, Passage, Walker};
 use serde::{Deserialize, Serialize};
 
-pub use carve::Closures;
-use grid::Grid;
+pub(crate) use access::{Access, Gate};
+pub(crate) use cut::Volume;
 pub use locate::Spot;
 pub(crate) use outline::Outline;
-use portals::Portal;
 use reach::Reach;
 pub(crate) use search::QueryFilter;
 pub use search::Search;
+pub use tile::NavLink;
+use tile::Polygon;
+pub(crate) use tile::{Edge, Patch, Tile};
 
-pub(crate) const NO_POLYGON: u32 = u32::MAX;
+/// A polygon's id is its tile's slot above this many bits of its index there.
+const INDEX_BITS: u32 = 19;
+const NO_POLYGON: u32 = u32::MAX;
 
+/// A tile's row along Z and its column along X.
+pub(crate) type TileKey = (i32, i32);
+/// From a tile's key to those of its four neighbours.
+pub(crate) const SIDES: [TileKey; 4] = [(0, -1), (0, 1), (-1, 0), (1, 0)];
+
+/// Where the tiles lie.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Tiling {
+    pub origin: Vec2,
+    pub size: f32,
+}
+
+impl Tiling {
+    pub fn key_of(&self, point: Vec3) -> TileKey {
+        let tile = ((point.xz() - self.origin) / self.size).floor().as_ivec2();
+        (tile.y, tile.x)
+    }
+
+    pub fn keys_under(&self, bounds: Aabb) -> impl Iterator<Item = TileKey> + use<> {
+        let (low, high) = (self.key_of(bounds.min), self.key_of(bounds.max));
+        (low.0..=high.0).flat_map(move |row| (low.1..=high.1).map(move |column| (row, column)))
+    }
+
+    /// All the space over and under a tile.
+    pub fn square(&self, (row, column): TileKey) -> Aabb {
+        let corner = |step: i32, y: f32| {
+            let at =
+                self.origin + Vec2::new((column + step) as f32, (row + step) as f32) * self.size;
+            Vec3::new(at.x, y, at.y)
+        };
+        Aabb { min: corner(0, -1e9), max: corner(1, 1e9) }
+    }
+}
+
+/// Cloning one copies no tile.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct NavMesh {
     pub(crate) walker: Walker,
-    pub(crate) polygons: Vec<Polygon>,
-    pub(crate) edges: Vec<Edge>,
-    /// Made from the edges by [`Self::find_reach`].
-    portals: Vec<Portal>,
-    /// Triangles that give the true height of uneven polygons.
-    relief: Arc<Vec<[Vec3; 3]>>,
-    pub(crate) links: Vec<NavLink>,
-    teleporters: Vec<u32>,
+    pub(crate) tiling: Tiling,
+    /// In order of key.
+    slots: Vec<Slot>,
     /// Where bodies enter the level.
     pub(crate) spawns: Vec<Vec3>,
-    grid: Grid,
-    pub(crate) reach: Reach,
+    reach: Arc<Reach>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Polygon {
-    /// Clockwise from above. Empty once the polygon has been carved up.
-    pub edges: Range<u32>,
-    portals: Range<u32>,
-    /// In a dead end, the only neighbour that leads anywhere else.
-    way_out: Option<u32>,
-    /// Empty if it is level.
-    relief: Range<u32>,
-    pub bounds: Aabb,
-    pub cost: f32,
-    /// The first of the links that start here.
-    pub first_link: Option<u32>,
+struct Slot {
+    key: TileKey,
+    tile: Arc<Tile>,
+    /// How many polygons and zones the slots before it have.
+    first_polygon: u32,
+    first_zone: u32,
+    /// Its own number, and then its neighbours'.
+    around: [Option<u16>; 5],
 }
 
-/// Seen from inside, `from` is on the left. An edge has one neighbour or none.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Edge {
-    pub from: Vec3,
-    pub to: Vec3,
-    pub neighbour: u32,
-    /// Beyond it is a fall or a hazard, not a wall.
-    pub ledge: bool,
-}
-
-impl Edge {
-    pub fn is_open(&self) -> bool {
-        self.neighbour == NO_POLYGON
-    }
-
-    pub fn outward(&self) -> Vec3 {
-        -(self.to - self.from).rightward().normalize_or_zero()
+impl Slot {
+    /// The id of the polygon that one of its edges leads to.
+    #[inline(always)]
+    fn across(&self, neighbour: u32) -> u32 {
+        let slot = self.around[(neighbour >> INDEX_BITS) as usize].unwrap_or_default();
+        id(slot.into(), index_of(neighbour))
     }
 }
 
-/// A one-way passage between two polygons.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct NavLink {
-    pub passage: Passage,
-    pub(crate) from: u32,
-    pub(crate) to: u32,
-    pub(crate) cost: f32,
-    /// The next link from the same polygon.
-    next: Option<u32>,
+#[inline(always)]
+fn id(slot: usize, index: u32) -> u32 {
+    (slot as u32) << INDEX_BITS | index
 }
 
-impl NavLink {
-    /// In metres of ordinary ground.
-    pub fn cost(&self) -> f32 {
-        self.cost
-    }
-}
-
-/// One convex piece of ground, from which a mesh is made.
-pub(crate) struct Patch {
-    pub outline: Outline,
-    /// Triangles that follow the ground more closely than the outline does, if there are any.
-    pub relief: Vec<[Vec3; 3]>,
-    pub cost: f32,
+#[inline(always)]
+fn index_of(polygon: u32) -> u32 {
+    polygon & ((1 << INDEX_BITS) - 1)
 }
 
 impl NavMesh {
-    pub(crate) fn new(walker: Walker, patches: impl IntoIterator<Item = Patch>) -> Self {
-        /// Ground that varies by less than this is level.
-        const LEVEL: f32 = 0.07;
-        let mut mesh = Self {
-            walker,
-            polygons: Vec::new(),
-            edges: Vec::new(),
-            portals: Vec::new(),
-            relief: Arc::default(),
-            links: Vec::new(),
-            teleporters: Vec::new(),
-            spawns: Vec::new(),
-            grid: Grid::default(),
-            reach: Reach::default(),
-        };
-        let mut relief = Vec::new();
-        for patch in patches.into_iter().filter(|patch| patch.outline.area() > 1e-6) {
-            let triangles =
-                if patch.relief.is_empty() { patch.outline.fan().collect() } else { patch.relief };
-            let heights = Aabb::of(triangles.iter().flatten().copied());
-            let start = relief.len() as u32;
-            if heights.size().y > LEVEL {
-                relief.extend(triangles);
-            }
-            mesh.add_polygon(&patch.outline, start..relief.len() as u32, heights, patch.cost);
-        }
-        mesh.relief = Arc::new(relief);
-        mesh.grid = Grid::new(&mesh.polygons);
-        mesh.join(0..mesh.polygons.len() as u32);
-        mesh.find_reach();
-        mesh
-    }
-
-    /// `heights` is any box that spans the polygon's heights.
-    fn add_polygon(&mut self, outline: &Outline, relief: Range<u32>, heights: Aabb, cost: f32) {
-        let start = self.edges.len() as u32;
-        self.edges.extend(outline.sides().map(|(from, to)| Edge {
-            from,
-            to,
-            neighbour: NO_POLYGON,
-            ledge: false,
-        }));
-        let mut bounds = Aabb::of(outline.corners().iter().copied());
-        bounds.min.y = heights.min.y;
-        bounds.max.y = heights.max.y;
-        self.polygons.push(Polygon {
-            edges: start..self.edges.len() as u32,
-            portals: 0..0,
-            way_out: None,
-            relief,
-            bounds,
-            cost,
-            first_link: None,
-        });
-    }
-
-    /// Call [`Self::find_reach`] once all are added.
-    pub(crate) fn add_link(&mut self, passage: Passage, from: u32, to: u32, cost: f32) {
-        let index = self.links.len() as u32;
-        let next = self.polygons[from as usize].first_link.replace(index);
-        self.links.push(NavLink { passage, from, to, cost, next });
-        if cost < 0.5 * passage.from.distance(passage.to) {
-            self.teleporters.push(index);
-        }
-        // A link is another way out, so its polygons stop being dead ends.
-        let mut polygon = from;
-        while let Some(next) = self.polygons[polygon as usize].way_out.take() {
-            polygon = next;
-        }
-    }
-
-    /// Removes every link, and returns them.
-    fn take_links(&mut self) -> Vec<NavLink> {
-        self.teleporters.clear();
-        for polygon in &mut self.polygons {
-            polygon.first_link = None;
-            polygon.way_out = None;
-        }
-        std::mem::take(&mut self.links)
-    }
-
-    /// Removes whole islands.
-    pub(crate) fn retain_islands(&mut self, keep: &[bool]) {
-        let links = self.take_links();
-        let (polygons, edges) =
-            (std::mem::take(&mut self.polygons), std::mem::take(&mut self.edges));
-        let mut renumbered = vec![NO_POLYGON; polygons.len()];
-        for (index, mut polygon) in polygons.into_iter().enumerate() {
-            if keep[self.island_of(index as u32) as usize] {
-                renumbered[index] = self.polygons.len() as u32;
-                let start = self.edges.len() as u32;
-                self.edges.extend(&edges[span(&polygon.edges)]);
-                polygon.edges = start..self.edges.len() as u32;
-                self.polygons.push(polygon);
-            }
-        }
-        for edge in self.edges.iter_mut().filter(|edge| !edge.is_open()) {
-            edge.neighbour = renumbered[edge.neighbour as usize];
-        }
-        for link in links {
-            let (from, to) = (renumbered[link.from as usize], renumbered[link.to as usize]);
-            if from != NO_POLYGON && to != NO_POLYGON {
-                self.add_link(link.passage, from, to, link.cost);
-            }
-        }
-        self.grid = Grid::new(&self.polygons);
-        self.find_reach();
+    /// With no tiles yet.
+    pub(crate) fn new(walker: Walker, tiling: Tiling) -> Self {
+        Self { walker, tiling, slots: Vec::new(), spawns: Vec::new(), reach: Arc::default() }
     }
 
     pub fn walker(&self) -> &Walker {
@@ -223,16 +128,31 @@ impl NavMesh {
     }
 
     pub fn polygon_count(&self) -> usize {
-        self.polygons.len()
+        self.slots.last().map_or(0, |last| last.first_polygon as usize + last.tile.polygons.len())
     }
 
-    pub fn links(&self) -> &[NavLink] {
-        &self.links
+    /// Every polygon's id.
+    pub fn polygons(&self) -> impl Iterator<Item = u32> + Clone {
+        (0..self.slots.len()).flat_map(|slot| self.polygons_of(slot))
+    }
+
+    fn polygons_of(&self, slot: usize) -> Range<u32> {
+        id(slot, 0)..id(slot, self.slots[slot].tile.polygons.len() as u32)
+    }
+
+    /// A polygon's place in [`Self::polygons`].
+    #[inline(always)]
+    pub fn number_of(&self, polygon: u32) -> usize {
+        (self.slot(polygon).first_polygon + index_of(polygon)) as usize
+    }
+
+    pub fn links(&self) -> impl Iterator<Item = &NavLink> {
+        self.slots.iter().flat_map(|slot| &slot.tile.links).filter(|link| link.is_usable())
     }
 
     /// What a metre of a polygon costs, in metres of ordinary ground.
     pub fn cost_of(&self, polygon: u32) -> f32 {
-        self.polygons[polygon as usize].cost
+        self.polygon(polygon).cost
     }
 
     /// A polygon's corners, clockwise from above.
@@ -242,16 +162,89 @@ impl NavMesh {
 
     /// The polygon across each of its edges, in the order of its corners.
     pub fn neighbours_of(&self, polygon: u32) -> impl Iterator<Item = Option<u32>> {
-        self.edges_of(polygon).iter().map(|edge| (!edge.is_open()).then_some(edge.neighbour))
+        let slot = self.slot(polygon);
+        self.edges_of(polygon)
+            .iter()
+            .map(|edge| (!edge.is_open()).then(|| slot.across(edge.neighbour)))
+    }
+
+    /// How many of its tiles are not also `other`'s.
+    pub fn tiles_not_in(&self, other: &Self) -> usize {
+        let is_shared =
+            |slot: &&Slot| other.tile(slot.key).is_some_and(|tile| Arc::ptr_eq(tile, &slot.tile));
+        self.slots.len() - self.slots.iter().filter(is_shared).count()
+    }
+
+    #[inline(always)]
+    fn slot(&self, polygon: u32) -> &Slot {
+        &self.slots[(polygon >> INDEX_BITS) as usize]
+    }
+
+    #[inline(always)]
+    fn polygon(&self, polygon: u32) -> &Polygon {
+        &self.slot(polygon).tile.polygons[index_of(polygon) as usize]
+    }
+
+    fn find_slot(&self, key: TileKey) -> Option<usize> {
+        self.slots.binary_search_by_key(&key, |slot| slot.key).ok()
+    }
+
+    pub(crate) fn tile(&self, key: TileKey) -> Option<&Arc<Tile>> {
+        Some(&self.slots[self.find_slot(key)?].tile)
+    }
+
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = (TileKey, &Arc<Tile>)> {
+        self.slots.iter().map(|slot| (slot.key, &slot.tile))
+    }
+
+    pub(crate) fn polygons_in_tile(&self, key: TileKey) -> Range<u32> {
+        self.find_slot(key).map_or(0..0, |slot| self.polygons_of(slot))
+    }
+
+    /// The slots over or under a box.
+    #[inline]
+    fn slots_near(&self, bounds: Aabb) -> impl Iterator<Item = (usize, &Slot)> {
+        // A tile's own corners are rounded a little differently.
+        let bounds = bounds.grown(Vec3::splat(0.01));
+        let (low, high) = (self.tiling.key_of(bounds.min), self.tiling.key_of(bounds.max));
+        let first = self.slots.partition_point(|slot| slot.key < low);
+        let rows =
+            (first..).zip(&self.slots[first..]).take_while(move |(_, slot)| slot.key <= high);
+        rows.filter(move |(_, slot)| (low.1..=high.1).contains(&slot.key.1))
+    }
+
+    pub(crate) fn keys_near(&self, bounds: Aabb) -> impl Iterator<Item = TileKey> {
+        self.slots_near(bounds).map(|(_, slot)| slot.key)
+    }
+
+    /// Lists the polygons whose bounds overlap a box, once each and in order.
+    pub(crate) fn polygons_in(&self, bounds: Aabb, found: &mut Vec<u32>) {
+        found.clear();
+        for (number, slot) in self.slots_near(bounds) {
+            found.extend(slot.tile.polygons_in(bounds).into_iter().map(|index| id(number, index)));
+        }
     }
 
     #[inline]
     pub(crate) fn edges_of(&self, polygon: u32) -> &[Edge] {
-        &self.edges[span(&self.polygons[polygon as usize].edges)]
+        self.slot(polygon).tile.edges_of(index_of(polygon))
     }
 
-    pub(crate) fn outline_of(&self, polygon: u32) -> Outline {
-        Outline::new(self.corners_of(polygon))
+    #[inline]
+    pub(crate) fn gates_of(&self, polygon: u32) -> &[Gate] {
+        self.slot(polygon).tile.gates_of(index_of(polygon))
+    }
+
+    pub(crate) fn area_of(&self, polygon: u32) -> f32 {
+        self.slot(polygon).tile.outline_of(index_of(polygon)).area()
+    }
+
+    pub(crate) fn bounds_of(&self, polygon: u32) -> Aabb {
+        self.polygon(polygon).bounds
+    }
+
+    pub(crate) fn is_water(&self, polygon: u32) -> bool {
+        self.gates_of(polygon).contains(&Gate::Water)
     }
 
     pub(crate) fn centre_of(&self, polygon: u32) -> Spot {
@@ -259,12 +252,19 @@ impl NavMesh {
         self.spot_on(polygon, sum / self.edges_of(polygon).len().max(1) as f32)
     }
 
+    /// The polygon that a link ends on.
     #[inline]
-    fn links_from(&self, polygon: u32) -> impl Iterator<Item = (u32, &NavLink)> {
-        std::iter::successors(self.polygons[polygon as usize].first_link, |&index| {
-            self.links[index as usize].next
-        })
-        .map(|index| (index, &self.links[index as usize]))
+    fn end_of(&self, link: &NavLink) -> Option<u32> {
+        Some(id(self.find_slot(link.to_tile)?, link.to?))
+    }
+
+    /// Call [`Self::find_reach`] once all are added.
+    pub(crate) fn add_link(&mut self, passage: Passage, from: u32, to: u32, cost: f32) {
+        let link = NavLink::new(passage, cost, index_of(from), self.slot(to).key, index_of(to));
+        if let Some(shortcut) = link.shortcut() {
+            Arc::make_mut(&mut self.reach).shortcuts.push(shortcut);
+        }
+        Arc::make_mut(&mut self.slots[(from >> INDEX_BITS) as usize].tile).add_link(link);
     }
 }
 

@@ -4,10 +4,10 @@ use glam::Vec3;
 use hindbrain_model::Flat;
 use serde::{Deserialize, Serialize};
 
-use super::{NavMesh, span};
+use super::{INDEX_BITS, Tile, span};
 
 /// An edge that has a neighbour. Seen from inside, `from` is on the left.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Portal {
     pub from: Vec3,
     pub to: Vec3,
@@ -33,7 +33,7 @@ impl Portal {
     }
 }
 
-impl NavMesh {
+impl Tile {
     pub(super) fn find_portals(&mut self) {
         self.portals.clear();
         for polygon in &mut self.polygons {
@@ -70,12 +70,13 @@ impl NavMesh {
     fn only_way_out(&self, polygon: u32) -> Option<u32> {
         let ground = &self.polygons[polygon as usize];
         let neighbours = self.portals_of(polygon).iter().map(|portal| portal.neighbour);
+        let inner =
+            |next: u32| self.polygons.get(next as usize).filter(|_| next >> INDEX_BITS == 0);
         let mut ways =
-            neighbours.filter(|&next| self.polygons[next as usize].way_out != Some(polygon));
+            neighbours.filter(|&next| inner(next).is_none_or(|it| it.way_out != Some(polygon)));
         let way =
             ways.next().filter(|_| ground.way_out.is_none() && ground.first_link.is_none())?;
         // Joining has a tolerance, so a portal may have no twin. That must not make a loop.
-        (ways.all(|other| other == way) && self.polygons[way as usize].way_out.is_none())
-            .then_some(way)
+        (ways.all(|other| other == way) && inner(way)?.way_out.is_none()).then_some(way)
     }
 }

@@ -3,17 +3,29 @@
 //! An *island* is ground joined by walking. Links go one way, so islands form *regions*, within
 //! which everywhere reaches everywhere. A region's *home* is the most important one that it can
 //! reach. Going somewhere with another home is a one-way trip into a dead end.
+//!
+//! Every gate is taken to be open, so a search has the last word.
 
-use hindbrain_model::KeyedRandom;
+use std::sync::Arc;
+
+use glam::Vec3;
+use hindbrain_model::{KeyedRandom, LinkKind, Passage};
 use petgraph::{algo::kosaraju_scc, graph::DiGraph, unionfind::UnionFind};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{NavMesh, Spot};
+use super::{Gate, NavMesh, Spot, id};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Reach {
-    island_of: Vec<u32>,
+pub(super) struct Reach {
+    /// For each zone of each tile.
+    pub island_of: Vec<u32>,
+    /// The ends and the cost of each link that is far quicker than walking.
+    pub shortcuts: Vec<(Vec3, Vec3, f32)>,
+    /// One ride to each dock.
+    landings: Vec<Passage>,
+    /// Whether any door may fail to open.
+    has_locks: bool,
     islands: Vec<Island>,
     regions: Vec<Region>,
 }
@@ -30,24 +42,23 @@ struct Region {
     onward: Vec<u32>,
     home: u32,
     spawns: u32,
-    /// Each polygon, with the region's area up to and including it.
-    polygons: Vec<(u32, f32)>,
+    /// Each zone's slot and number, with the region's area up to and including it.
+    zones: SmallVec<[(u32, u32, f32); 1]>,
 }
 
 impl Region {
     fn area(&self) -> f32 {
-        self.polygons.last().map_or(0.0, |&(_, area)| area)
+        self.zones.last().map_or(0.0, |&(.., area)| area)
     }
 }
 
 impl NavMesh {
     pub(crate) fn find_reach(&mut self) {
-        self.find_portals();
-        let count = self.polygons.len() as u32;
+        let count = self.slots.last().map_or(0, |last| last.first_zone + last.tile.zone_count());
         let mut joined = UnionFind::<u32>::new(count as usize);
-        for polygon in 0..count {
+        for polygon in self.polygons() {
             for neighbour in self.neighbours_of(polygon).flatten() {
-                joined.union(polygon, neighbour);
+                joined.union(self.zone_of(polygon), self.zone_of(neighbour));
             }
         }
         let mut graph = DiGraph::<(), ()>::new();
@@ -55,8 +66,9 @@ impl NavMesh {
         let island_of: Vec<_> = (joined.into_labeling().into_iter())
             .map(|root| *numbers[root as usize].get_or_insert_with(|| graph.add_node(())))
             .collect();
-        for link in &self.links {
-            graph.add_edge(island_of[link.from as usize], island_of[link.to as usize], ());
+        for ends in self.link_ends() {
+            let [from, to] = ends.map(|polygon| island_of[self.zone_of(polygon) as usize]);
+            graph.add_edge(from, to, ());
         }
 
         // Each group comes after all those that it leads to.
@@ -66,23 +78,54 @@ impl NavMesh {
             group.iter().for_each(|island| islands[island.index()].region = region);
         }
         let island_of = island_of.into_iter().map(|island| island.index() as u32).collect();
-        self.reach = Reach { island_of, islands, regions: vec![Region::default(); groups.len()] };
-        self.weigh_regions();
+        let mut landings: Vec<Passage> = Vec::new();
+        for ride in self.links().map(|link| &link.passage).filter(|it| it.kind == LinkKind::Ride) {
+            if landings.iter().all(|known| known.to != ride.to) {
+                landings.push(ride.clone());
+            }
+        }
+        let is_lock =
+            |gate: &Gate| matches!(gate, Gate::Door(it) if !it.automatic || it.team.is_some());
+        self.reach = Arc::new(Reach {
+            island_of,
+            shortcuts: self.links().filter_map(|link| link.shortcut()).collect(),
+            landings,
+            has_locks: self.slots.iter().flat_map(|slot| &slot.tile.gates).any(is_lock),
+            islands,
+            regions: Vec::new(),
+        });
+        self.weigh_regions(groups.len());
     }
 
-    fn weigh_regions(&mut self) {
-        let mut regions = std::mem::take(&mut self.reach.regions);
-        for polygon in 0..self.polygons.len() as u32 {
-            let area = self.outline_of(polygon).area();
-            let region = &mut regions[self.region_of(polygon) as usize];
-            region.polygons.push((polygon, region.area() + area));
-            self.reach.islands[self.reach.island_of[polygon as usize] as usize].area += area;
+    #[inline]
+    fn zone_of(&self, polygon: u32) -> u32 {
+        self.slot(polygon).first_zone + self.polygon(polygon).zone
+    }
+
+    pub(crate) fn link_ends(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.slots.iter().enumerate().flat_map(move |(number, slot)| {
+            let links = slot.tile.links.iter();
+            links.filter_map(move |link| Some([id(number, link.from?), self.end_of(link)?]))
+        })
+    }
+
+    fn weigh_regions(&mut self, count: usize) {
+        let (mut regions, reach) = (vec![Region::default(); count], Arc::make_mut(&mut self.reach));
+        for (number, slot) in (0..).zip(&self.slots) {
+            for polygons in slot.tile.by_zone.chunk_by(|a, b| a.0 == b.0) {
+                let (zone, area, _) = polygons[polygons.len() - 1];
+                let island =
+                    &mut reach.islands[reach.island_of[(slot.first_zone + zone) as usize] as usize];
+                island.area += area;
+                let region = &mut regions[island.region as usize];
+                region.zones.push((number, zone, region.area() + area));
+            }
         }
         for spawn in self.spawns.iter().filter_map(|&spawn| self.locate(spawn, 1.0)) {
             regions[self.region_of(spawn.polygon) as usize].spawns += 1;
         }
-        for link in &self.links {
-            let (from, to) = (self.region_of(link.from), self.region_of(link.to));
+        for ends in self.link_ends() {
+            let [from, to] = ends.map(|polygon| self.region_of(polygon));
             if from != to && !regions[from as usize].onward.contains(&to) {
                 regions[from as usize].onward.push(to);
             }
@@ -99,7 +142,15 @@ impl NavMesh {
                 homes.chain([index as u32]).max_by(|a, b| importance(a).total_cmp(&importance(b)));
             regions[index].home = home.unwrap_or_default();
         }
-        self.reach.regions = regions;
+        Arc::make_mut(&mut self.reach).regions = regions;
+    }
+
+    pub(crate) fn has_locks(&self) -> bool {
+        self.reach.has_locks
+    }
+
+    pub(crate) fn landings(&self) -> &[Passage] {
+        &self.reach.landings
     }
 
     pub fn island_count(&self) -> usize {
@@ -107,7 +158,7 @@ impl NavMesh {
     }
 
     pub fn island_of(&self, polygon: u32) -> u32 {
-        self.reach.island_of[polygon as usize]
+        self.reach.island_of[self.zone_of(polygon) as usize]
     }
 
     /// In square metres.
@@ -149,8 +200,14 @@ impl NavMesh {
     pub fn random_spot(&self, region: u32, mut random: KeyedRandom) -> Option<Spot> {
         let region = self.reach.regions.get(region as usize)?;
         let wanted = random.roll().unit() * region.area();
-        let &(polygon, _) =
-            region.polygons.get(region.polygons.partition_point(|&(_, area)| area < wanted))?;
-        Some(self.spot_on(polygon, self.outline_of(polygon).random_point(random)?))
+        let found = region.zones.partition_point(|&(.., area)| area < wanted);
+        let &(slot, zone, _) = region.zones.get(found)?;
+        let wanted = wanted - found.checked_sub(1).map_or(0.0, |before| region.zones[before].2);
+        let tile = &self.slots[slot as usize].tile;
+        let polygons = &tile.by_zone[..tile.by_zone.partition_point(|entry| entry.0 <= zone)];
+        let found =
+            polygons.partition_point(|&(its_zone, area, _)| its_zone < zone || area < wanted);
+        let &(.., index) = polygons.get(found).or(polygons.last())?;
+        Some(self.spot_on(id(slot as usize, index), tile.outline_of(index).random_point(random)?))
     }
 }

@@ -3,10 +3,13 @@
 use std::{cell::Cell, hint::select_unpredictable};
 
 use glam::Vec3;
-use hindbrain_model::LinkId;
+use hindbrain_model::{Closure, LinkId};
 use smallvec::SmallVec;
 
-use super::{NavMesh, Spot, frontier::Frontier, places::Places};
+use super::{
+    Access, INDEX_BITS, NavMesh, Spot, access::Barred, frontier::Frontier, id, index_of,
+    places::Places,
+};
 
 /// Working memory, to be used again and again. One serves any mesh.
 #[derive(Default)]
@@ -14,7 +17,9 @@ pub struct Search {
     nodes: Vec<Node>,
     generation: u32,
     open: Frontier,
-    pub(super) corridor: Vec<(u32, Step)>,
+    pub(super) corridor: Vec<Stride>,
+    /// What the last search found shut, and where.
+    pub(crate) shut: Vec<(Closure, Vec3)>,
     pub(crate) places: Places,
     /// What stopped the last shot that this search tried.
     pub(crate) last_blocker: Cell<u32>,
@@ -29,11 +34,20 @@ pub(crate) struct Node {
     pub at: Vec3,
     pub cost: f32,
     pub length: f32,
+    polygon: u32,
     parent: u32,
     step: Step,
 }
 
-/// How a polygon is entered.
+/// From one polygon of a route to the next.
+#[derive(Clone, Copy)]
+pub(super) struct Stride {
+    pub from: u32,
+    pub to: u32,
+    pub step: Step,
+}
+
+/// How a polygon is entered: by which portal or link of the tile before.
 #[derive(Clone, Copy, Default)]
 pub(super) enum Step {
     #[default]
@@ -48,11 +62,14 @@ pub(crate) struct QueryFilter<'a> {
     pub max_length: f32,
     pub links: &'a [LinkId],
     pub places: &'a [Vec3],
+    pub takes_links: bool,
+    /// With none, every gate is open.
+    pub access: Option<Access<'a>>,
 }
 
 impl QueryFilter<'_> {
     pub fn within(max_length: f32) -> Self {
-        Self { max_length, links: &[], places: &[] }
+        Self { max_length, links: &[], places: &[], takes_links: true, access: None }
     }
 
     /// What passing a place where the bot was stuck costs, in metres.
@@ -74,9 +91,8 @@ struct Estimate {
 
 impl Estimate {
     fn new(mesh: &NavMesh, start: Vec3, goal: Vec3) -> Self {
-        let links = mesh.teleporters.iter().map(|&link| &mesh.links[link as usize]);
-        let mut shortcuts: SmallVec<[_; 4]> = links
-            .map(|link| (link.passage.from, link.cost + link.passage.to.distance(goal)))
+        let mut shortcuts: SmallVec<[_; 4]> = (mesh.reach.shortcuts.iter())
+            .map(|&(from, to, cost)| (from, cost + to.distance(goal)))
             .filter(|&(entrance, left)| {
                 left < entrance.distance(goal).min(2.0 * start.distance(goal))
             })
@@ -105,11 +121,12 @@ impl Search {
         filter: QueryFilter,
     ) -> bool {
         let estimate = Estimate::new(mesh, start.at, goal.at);
-        self.restart(mesh.polygons.len());
+        self.restart(mesh.polygon_count());
         // The only dead end worth entering is the one that the goal is in.
-        let way_out = |&polygon: &u32| mesh.polygons[polygon as usize].way_out;
+        let slot = (goal.polygon >> INDEX_BITS) as usize;
+        let way_out = |&polygon: &u32| Some(id(slot, mesh.polygon(polygon).way_out?));
         for polygon in std::iter::successors(Some(goal.polygon), way_out) {
-            self.nodes[polygon as usize] =
+            self.nodes[mesh.number_of(polygon)] =
                 Node { generation: self.generation, cost: f32::INFINITY, ..Node::default() };
         }
         self.run(mesh, start, Some(&estimate), filter, |polygon, _| polygon == goal.polygon)
@@ -123,13 +140,13 @@ impl Search {
         filter: QueryFilter,
         visit: impl FnMut(u32, &Node) -> bool,
     ) {
-        self.restart(mesh.polygons.len());
+        self.restart(mesh.polygon_count());
         self.run(mesh, start, None, filter, visit);
     }
 
     /// How the last search got to a polygon, if it did. Only a flood enters every dead end.
-    pub(crate) fn reached(&self, polygon: u32) -> Option<&Node> {
-        let node = self.nodes.get(polygon as usize)?;
+    pub(crate) fn reached(&self, mesh: &NavMesh, polygon: u32) -> Option<&Node> {
+        let node = self.nodes.get(mesh.number_of(polygon))?;
         (node.generation == self.generation && node.cost.is_finite()).then_some(node)
     }
 
@@ -142,56 +159,90 @@ impl Search {
         filter: QueryFilter,
         mut visit: impl FnMut(u32, &Node) -> bool,
     ) -> bool {
-        let Self { nodes, generation, open, .. } = self;
+        let Self { nodes, generation, open, shut, .. } = self;
         let (nodes, generation) = (nodes.as_mut_slice(), *generation);
-        nodes[start.polygon as usize] = Node { generation, at: start.at, ..Node::default() };
-        open.push(start.polygon, 0.0);
-        while let Some(polygon) = open.pop() {
-            if std::mem::replace(&mut nodes[polygon as usize].closed, true) {
+        let first = mesh.number_of(start.polygon);
+        nodes[first] = Node { generation, at: start.at, polygon: start.polygon, ..Node::default() };
+        open.push(first as u32, 0.0);
+        while let Some(number) = open.pop() {
+            if std::mem::replace(&mut nodes[number as usize].closed, true) {
                 continue;
             }
-            let here = nodes[polygon as usize];
-            if visit(polygon, &here) {
+            let here = nodes[number as usize];
+            if visit(here.polygon, &here) {
                 return true;
             }
-            let ground = &mesh.polygons[polygon as usize];
-            // `exit` is where this polygon is left; `extra` is the cost from there to `at`.
-            let onward = |known: &Node, exit: Vec3, at: Vec3, extra: f32, step: Step| {
+            let (slot, index) = (mesh.slot(here.polygon), index_of(here.polygon));
+            let ground = &slot.tile.polygons[index as usize];
+            // `exit` is where this polygon is left; `extra` is the length from there to `at`.
+            let onward = |known: &Node,
+                          polygon,
+                          [exit, at]: [Vec3; 2],
+                          extra: f32,
+                          toll: f32,
+                          step| {
                 let walked = here.at.distance(exit);
-                let cost = here.cost + walked * ground.cost + extra + filter.toll(here.at, exit);
-                let (length, left) = (
-                    here.length + walked + extra,
-                    estimate.map_or(0.0, |estimate| estimate.from(at)),
-                );
+                let cost =
+                    here.cost + walked * ground.cost + extra + toll + filter.toll(here.at, exit);
+                let length = here.length + walked + extra;
+                let left = estimate.map_or(0.0, |estimate| estimate.from(at));
                 let is_better = (known.generation != generation) | (cost < known.cost);
+                let parent = here.polygon;
                 let node =
-                    Node { generation, closed: false, at, cost, length, parent: polygon, step };
+                    Node { generation, closed: false, at, cost, length, polygon, parent, step };
                 (is_better & (length + left <= filter.max_length)).then_some((node, cost + left))
             };
-            for (index, portal) in ground.portals.clone().zip(mesh.portals_of(polygon)) {
-                let next = portal.neighbour;
-                let known = &mut nodes[next as usize];
-                let is_dead_end =
-                    estimate.is_some() && mesh.polygons[next as usize].way_out == Some(polygon);
+            let toll_of = |next: u32| match &filter.access {
+                Some(access) if !mesh.polygon(next).gates.is_empty() => {
+                    access.toll(here.polygon, next)
+                }
+                _ => Ok(0.0),
+            };
+            let mut note =
+                |barred: Barred, at: Vec3| shut.extend(barred.map(|closure| (closure, at)));
+            for (step, portal) in ground.portals.clone().zip(slot.tile.portals_of(index)) {
+                let next = slot.across(portal.neighbour);
+                let number = mesh.number_of(next);
+                let known = &mut nodes[number];
+                let is_dead_end = estimate.is_some()
+                    && portal.neighbour >> INDEX_BITS == 0
+                    && slot.tile.polygons[portal.neighbour as usize].way_out == Some(index);
                 if select_unpredictable(known.generation == generation, known.closed, is_dead_end) {
                     continue;
                 }
                 let at = portal.crossing_point(here.at, estimate.map(|estimate| estimate.goal));
-                if let Some((node, priority)) = onward(known, at, at, 0.0, Step::Portal(index)) {
-                    *known = node;
-                    open.push(next, priority);
-                }
-            }
-            for (index, link) in mesh.links_from(polygon) {
-                let (known, passage) = (&mut nodes[link.to as usize], &link.passage);
-                let is_closed = known.generation == generation && known.closed;
-                if !is_closed
-                    && !filter.links.contains(&passage.id)
-                    && let Some((node, priority)) =
-                        onward(known, passage.from, passage.to, link.cost, Step::Link(index))
+                let Ok(toll) = toll_of(next).map_err(|barred| note(barred, at)) else { continue };
+                if let Some((node, priority)) =
+                    onward(known, next, [at; 2], 0.0, toll, Step::Portal(step))
                 {
                     *known = node;
-                    open.push(link.to, priority);
+                    open.push(number as u32, priority);
+                }
+            }
+            for (step, link) in slot.tile.links_from(index).filter(|_| filter.takes_links) {
+                let Some(next) = mesh.end_of(link) else { continue };
+                let (number, passage) = (mesh.number_of(next), &link.passage);
+                let known = &mut nodes[number];
+                if known.generation == generation && known.closed
+                    || filter.links.contains(&passage.id)
+                {
+                    continue;
+                }
+                let Ok(toll) = toll_of(next).map_err(|barred| note(barred, passage.to)) else {
+                    continue;
+                };
+                let ends = [passage.from, passage.to];
+                let Some((node, priority)) =
+                    onward(known, next, ends, link.cost, toll, Step::Link(step))
+                else {
+                    continue;
+                };
+                match filter.access.map_or(Ok(()), |access| access.check_link(passage)) {
+                    Ok(()) => {
+                        *known = node;
+                        open.push(number as u32, priority);
+                    }
+                    Err(barred) => note(barred, passage.to),
                 }
             }
         }
@@ -208,15 +259,16 @@ impl Search {
             self.nodes.resize(polygons, Node::default());
         }
         self.open.clear();
+        self.shut.clear();
     }
 
     /// Fills `corridor` with the steps from the start to a polygon that the last search reached.
-    pub(super) fn retrace(&mut self, mut polygon: u32) {
+    pub(super) fn retrace(&mut self, mesh: &NavMesh, mut polygon: u32) {
         self.corridor.clear();
         while let Some(&Node { parent, step: step @ (Step::Portal(_) | Step::Link(_)), .. }) =
-            self.reached(polygon)
+            self.reached(mesh, polygon)
         {
-            self.corridor.push((polygon, step));
+            self.corridor.push(Stride { from: parent, to: polygon, step });
             polygon = parent;
         }
         self.corridor.reverse();

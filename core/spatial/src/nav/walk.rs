@@ -12,6 +12,16 @@ const MAX_POLYGONS: usize = 1024;
 impl NavMesh {
     /// Walks straight towards a point, and says where that ends and at what edge, if one stops it.
     pub(crate) fn walk(&self, start: Spot, to: Vec3) -> (Spot, Option<&Edge>) {
+        self.walk_where(start, to, |_| true)
+    }
+
+    /// The same, entering only `allowed` polygons.
+    pub(crate) fn walk_where(
+        &self,
+        start: Spot,
+        to: Vec3,
+        allowed: impl Fn(u32) -> bool,
+    ) -> (Spot, Option<&Edge>) {
         let (mut polygon, from) = (start.polygon, self.just_inside(start));
         let along = (to - from).flat();
         let mut reached = 0.0;
@@ -26,19 +36,25 @@ impl NavMesh {
             if reached >= 1.0 {
                 break;
             }
-            if exit.is_open() {
+            let next = (!exit.is_open()).then(|| self.slot(polygon).across(exit.neighbour));
+            let Some(next) = next.filter(|&next| allowed(next)) else {
                 return (self.spot_on(polygon, from + along * reached), Some(exit));
-            }
-            polygon = exit.neighbour;
+            };
+            polygon = next;
         }
         (self.spot_on(polygon, from + along * reached), None)
     }
 
     /// Walks towards a point, sliding along whatever is in the way.
-    pub fn slide(&self, start: Spot, to: Vec3) -> Spot {
+    pub(crate) fn slide(
+        &self,
+        start: Spot,
+        to: Vec3,
+        allowed: impl Fn(u32) -> bool + Copy,
+    ) -> Spot {
         let (mut spot, mut goal) = (start, to);
         for _ in 0..3 {
-            let (end, wall) = self.walk(spot, goal);
+            let (end, wall) = self.walk_where(spot, goal, allowed);
             let Some(wall) = wall else { return end };
             let rest = (goal - end.at).flat().reject_from_normalized(wall.outward());
             spot = end;

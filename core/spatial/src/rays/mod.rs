@@ -24,6 +24,7 @@ use beam::Beam;
 pub(crate) use bundle::{Blockers, Bundle};
 use facet::Facet;
 pub(crate) use single::Ray;
+pub(crate) use sweep::Touch;
 pub(crate) use walk::MAX_BEAMS;
 use walk::{Visit, Walk};
 

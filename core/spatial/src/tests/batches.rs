@@ -54,10 +54,12 @@ fn a_batch_of_sight_is_answered_as_its_parts_are_alone() {
         let looks = batch.looks.iter().map(|look| {
             let viewer = &batch.viewers[usize::from(look.viewer)];
             let outline = Outline::new(viewer, &batch.bodies[usize::from(look.body)]);
-            scene.sight.exposed(viewer.eye, &outline, look.parts, &mut 0)
+            scene.layers.sight.exposed(viewer.eye, &outline, look.parts, &mut 0)
         });
-        let lines =
-            batch.lines.iter().map(|line| scene.sight.first_hit(line.from, line.to).unwrap_or(1.0));
+        let lines = batch
+            .lines
+            .iter()
+            .map(|line| scene.layers.sight.first_hit(line.from, line.to).unwrap_or(1.0));
         assert_eq!(answers, SightAnswers { looks: looks.collect(), lines: lines.collect() });
     }
 }
@@ -92,7 +94,10 @@ fn every_instruction_set_gives_the_same_answers() {
         let mut tree = Bvh::new(level.meshes[0].triangles.clone());
         tree.instructions = instructions;
         let tree = Arc::new(tree);
-        watch(&Scene { sight: Arc::clone(&tree), walls: tree, ..Scene::new(&level) })
+        let mut scene = Scene::new(&level);
+        scene.layers.sight = Arc::clone(&tree);
+        scene.layers.walls = tree;
+        watch(&scene)
     };
     for other in others.into_iter().flatten() {
         assert_eq!(answers_with(other), answers_with(best), "{other:?}");

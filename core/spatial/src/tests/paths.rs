@@ -6,12 +6,13 @@ use hindbrain_model::{
 
 use super::{cluttered, cuboid, level_of};
 use crate::{
-    BakeError, Closures, NavMesh, Obstacles, Planner, Scene, Search, bake, nav::QueryFilter,
+    BakeError, Carved, NavMesh, Obstacles, Planner, Scene, Search, bake, nav::QueryFilter,
 };
 
 struct Ground {
     scene: Scene,
     mesh: NavMesh,
+    obstacles: Obstacles,
 }
 
 impl Ground {
@@ -19,13 +20,14 @@ impl Ground {
         let scene = Scene::new(level);
         let baked = bake(level, &scene, Walker::default(), &|_| {}).unwrap();
         assert_eq!(baked.flaws, []);
-        Self { scene, mesh: baked.mesh }
+        Self { obstacles: Obstacles::new(&scene, &Default::default()), scene, mesh: baked.mesh }
     }
 
     fn ask(&self, query: &RouteQuery) -> Route {
         Planner {
             scene: &self.scene,
-            obstacles: &Obstacles::default(),
+            obstacles: &self.obstacles,
+            team: 0,
             mesh: &self.mesh,
             search: &mut Search::default(),
         }
@@ -48,8 +50,10 @@ impl Ground {
             self.mesh.home_of(self.mesh.nearest(Vec3::ZERO, 50.0, None, |_| true).unwrap().polygon),
         );
         (0..150).map(move |_| {
-            let [from, to] =
-                [(); 2].map(|()| self.mesh.random_spot(region, random.roll()).unwrap().at);
+            let spots =
+                std::iter::repeat_with(|| self.mesh.random_spot(region, random.roll()).unwrap());
+            let mut open = spots.filter(|spot| self.mesh.gates_of(spot.polygon).is_empty());
+            let [from, to] = [(); 2].map(|()| open.next().unwrap().at);
             let route = self.route(from, to);
             assert_eq!(route.outcome, RouteOutcome::Complete, "seed {seed}: {from} to {to}");
             assert!(route.corners.last().unwrap().at.flat_distance(to) < 0.01);
@@ -92,7 +96,10 @@ fn every_path_keeps_out_of_blocked_areas() {
     let is_blocked = |point: &Vec3| overlay.blocked.iter().any(|area| area.bounds.contains(*point));
     assert!(ground.walks(9).flatten().any(|point| is_blocked(&point)));
 
-    ground.mesh = ground.mesh.without(&Closures::new(&ground.scene, &overlay));
+    ground.obstacles.update(&ground.scene, &overlay.clone().into());
+    let mut carved = None;
+    Carved::update(&mut carved, &ground.mesh, &[], &ground.scene, &ground.obstacles);
+    ground.mesh = carved.unwrap().mesh().clone();
     for point in ground.walks(9).flatten() {
         ground.assert_on_mesh(point);
         assert!(!is_blocked(&point), "{point}");
@@ -238,11 +245,11 @@ fn a_search_that_skips_dead_ends_finds_all_that_a_flood_does() {
     let Ground { mesh, .. } = Ground::new(&cluttered(6));
     let (mut flood, mut search, fearless) =
         (Search::default(), Search::default(), QueryFilter::within(f32::MAX));
-    let polygons = || (0..mesh.polygon_count() as u32).map(|polygon| mesh.centre_of(polygon));
+    let polygons = || mesh.polygons().map(|polygon| mesh.centre_of(polygon));
     for start in polygons().step_by(23) {
         flood.flood(&mesh, start, fearless, |_, _| false);
         for goal in polygons() {
-            let is_reached = flood.reached(goal.polygon).is_some();
+            let is_reached = flood.reached(&mesh, goal.polygon).is_some();
             assert_eq!(
                 search.find(&mesh, start, goal, fearless),
                 is_reached,

@@ -1,7 +1,7 @@
 //! Judging reloads, presses of the use key, and the game's own actions.
 
 use super::Arena;
-use crate::{ActorId, Attempt, EventKind};
+use crate::{ActorId, Attempt, EventKind, fixtures::User};
 
 impl Arena {
     pub(super) fn judge_attempts(&mut self) {
@@ -18,7 +18,18 @@ impl Arena {
                 });
             }
             if command.use_press {
-                self.attempt(index, Attempt::Use, |_| true);
+                self.attempt(index, Attempt::Use, |arena| {
+                    let (actor, now) = (&arena.actors[index], arena.time_s());
+                    let user = User {
+                        body: actor.hull(),
+                        eye: actor.eye(),
+                        facing: actor.view.direction(),
+                        team: actor.spec.team,
+                        riding: actor.mover.riding(),
+                    };
+                    arena.fixtures.operate(&arena.stage, now, &user);
+                    true
+                });
             }
             if let Some((id, target)) = command.action {
                 self.attempt(index, Attempt::Action(id), |arena| arena.may_act(index, id, target));

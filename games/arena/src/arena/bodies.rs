@@ -4,12 +4,16 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::{Arena, declare::Noise, harm::Hit};
 use crate::{
-    Event, EventKind,
+    Event, EventKind, Stance,
     hull::Hull,
     movement::{MoveResult, Scene},
 };
 
 const HAZARD_DAMAGE_PER_S: f32 = 100.0;
+const BREATH_S: f32 = 12.0;
+const DROWNING_DAMAGE_PER_S: f32 = 20.0;
+/// As a share of the running speed.
+const SWIMMING_SPEED: f32 = 0.5;
 const FOOTSTEP_INTERVAL_S: f32 = 0.35;
 /// Slower than this, in metres a second, a body makes no sound.
 const AUDIBLE_SPEED: f32 = 1.0;
@@ -31,8 +35,13 @@ impl Arena {
             let wanted = command.velocity.filter(|velocity| velocity.length().is_finite());
             actor.wanted_velocity = wanted.unwrap_or_default();
             actor.moved_from = actor.feet();
-            actor.stance = command.stance;
-            let share = actor.stance.speed() * actor.inventory.speed_share();
+            let has_room =
+                actor.mover.try_height(actor.physics.height * command.stance.height(), &scene);
+            actor.stance = if has_room { command.stance } else { Stance::Crouch };
+            let share = match actor.mover.is_swimming() {
+                true => SWIMMING_SPEED,
+                false => actor.stance.speed() * actor.inventory.speed_share(),
+            };
             actor.mover.set_top_speed(actor.physics.run_speed * share);
             let result = actor.mover.travel(wanted, command.jump, dt, &scene);
             self.conclude(index, &result);
@@ -57,12 +66,19 @@ impl Arena {
     }
 
     fn conclude(&mut self, index: usize, result: &MoveResult) {
+        let dt = self.tick_s();
         let actor = &mut self.actors[index];
         actor.walked_m += f64::from(result.walked_m);
         if result.teleported {
             actor.teleports = actor.teleports.wrapping_add(1);
             actor.moved_from = actor.feet();
         }
+        let is_submerged = self.stage.surface_over(actor.eye()).is_some();
+        actor.mover.submerged_s = is_submerged.then(|| actor.mover.submerged_s.unwrap_or(0.0) + dt);
+        let is_drowning = actor.mover.submerged_s > Some(BREATH_S);
+        let crown = actor.feet() + Vec3::Y * (0.9 * actor.hull().height);
+        let is_crushed = actor.mover.is_on_ground()
+            && self.fixtures.platforms.iter().any(|it| it.crushes(crown));
         let (by, fell_out) = (actor.id(), actor.feet().y < self.stage.fatal_y);
         if result.jumped {
             self.record(EventKind::Jump { by });
@@ -70,10 +86,11 @@ impl Arena {
         if let Some(link) = result.link {
             self.record(EventKind::Link { by, link });
         }
-        if fell_out {
+        if fell_out || is_crushed {
             self.kill(index, &Hit::default());
-        } else if result.touched_hazard {
-            let damage = HAZARD_DAMAGE_PER_S * self.tick_s();
+        } else if result.touched_hazard || is_drowning {
+            let damage = dt
+                * if result.touched_hazard { HAZARD_DAMAGE_PER_S } else { DROWNING_DAMAGE_PER_S };
             self.hurt(index, &Hit { damage, ..Default::default() });
         }
     }

@@ -33,7 +33,7 @@ const NOISES: [(Noise, &str, SoundClass, f32); 4] = [
 /// Collects declarations until they are taken.
 pub(super) struct Declarer {
     convention: Convention,
-    pending: pb::Declarations,
+    pub pending: pb::Declarations,
     /// Every kind declared so far, so that equal ones share an id.
     kinds: Vec<(u32, Nature)>,
 }

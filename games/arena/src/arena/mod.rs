@@ -23,6 +23,7 @@ use crate::{
     error::{check, check_point},
     fixtures::Fixtures,
     random::Random,
+    stage::check_mesh,
 };
 
 /// Projectiles' entity ids start here, above every actor's.
@@ -99,10 +100,13 @@ impl Arena {
         check("the delay in seconds, in whole ticks,", delay_ticks / tick_hz, 0.0..=1.0)?;
         items.iter().try_for_each(|item| check_point("an item's position", item.position))?;
 
-        let mut fixtures = Fixtures::new(schedule);
+        schedule.pieces.iter().try_for_each(|piece| check_mesh(&piece.mesh))?;
+        let mut declarer = Declarer::new(stage.convention, &physics, &items);
+        let mut fixtures = Fixtures::new(&stage, schedule);
+        fixtures.change_pieces(&stage, 0.0, &mut declarer.pending);
         fixtures.update(&stage, 0.0, std::iter::empty());
         Ok(Self {
-            declarer: Declarer::new(stage.convention, &physics, &items),
+            declarer,
             stage,
             name,
             seed,
@@ -170,11 +174,14 @@ impl Arena {
         self.judge_attempts();
         self.fire_weapons();
         self.ticks += 1;
+        self.fixtures.move_platforms(f64::from(self.tick_hz).recip());
         self.move_bodies();
         self.move_projectiles();
         self.hand_out_items();
-        let bodies = self.actors.iter().filter(|actor| actor.is_alive()).map(Actor::hull);
-        self.fixtures.update(&self.stage, self.time_s(), bodies);
+        let bodies = self.actors.iter().filter(|actor| actor.is_alive());
+        let now = self.time_s();
+        self.fixtures.update(&self.stage, now, bodies.map(|actor| (actor.hull(), actor.spec.team)));
+        self.fixtures.change_pieces(&self.stage, now, &mut self.declarer.pending);
         std::mem::take(&mut self.events)
     }
 

@@ -67,7 +67,10 @@ impl Arena {
             elevation: actor.view.elevation,
             radius: odd(hull.radius, usual.radius),
             height: odd(hull.height, usual.height),
-            own: is_bot.then(|| own_state(actor)),
+            own: is_bot.then(|| pb::OwnState {
+                riding: actor.mover.riding().map(|index| self.fixtures.platforms[index].id),
+                ..own_state(actor)
+            }),
             untargetable: presence.untargetable,
             threat: presence.threat,
             visibility: presence.visibility,
@@ -87,6 +90,8 @@ fn own_state(actor: &Actor) -> pb::OwnState {
         health: Some(actor.health).filter(|&health| health != actor.spec.full_health()),
         armour: actor.armour,
         airborne: actor.is_airborne(),
+        swimming: actor.mover.is_swimming(),
+        submerged: actor.mover.submerged_s.is_some(),
         weapons: carried
             .map(|carried| pb::CarriedWeapon {
                 weapon: carried.weapon.id(),

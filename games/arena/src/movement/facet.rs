@@ -13,6 +13,8 @@ pub(super) struct Facet {
     /// Its rise for each metre along X and Z, if it is gentle enough to stand on.
     pub slope: Option<Vec2>,
     hurts: bool,
+    /// The platform that it is part of.
+    pub platform: Option<usize>,
 }
 
 /// Somewhere to stand.
@@ -23,13 +25,14 @@ pub(super) struct Ground {
     /// How far it is from being under the middle of the body.
     pub aside: f32,
     pub hurts: bool,
+    pub platform: Option<usize>,
 }
 
 impl Facet {
     pub fn new(corners @ [a, b, c]: [Vec3; 3], hurts: bool) -> Self {
         let normal = (b - a).cross(c - a);
         let slope = Some(-normal.xz() / normal.y).filter(|slope| slope.length() <= STEEPEST_RISE);
-        Self { corners, min: a.min(b).min(c), max: a.max(b).max(c), slope, hurts }
+        Self { corners, min: a.min(b).min(c), max: a.max(b).max(c), slope, hurts, platform: None }
     }
 
     /// A cheap, conservative test: it gives false positives, but no false negatives.
@@ -50,7 +53,13 @@ impl Facet {
         // Taking the lower keeps the feet on a slope that is made of many triangles.
         let height = under_centre + slope.dot(offset).min(0.0);
         let aside = offset.length();
-        (aside <= radius).then_some(Ground { height, slope, aside, hurts: self.hurts })
+        (aside <= radius).then_some(Ground {
+            height,
+            slope,
+            aside,
+            hurts: self.hurts,
+            platform: self.platform,
+        })
     }
 
     /// From `centre` to the nearest part of it that lies between two heights, seen from above.

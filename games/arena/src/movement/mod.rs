@@ -8,6 +8,7 @@ mod collide;
 mod facet;
 mod links;
 mod nearby;
+mod water;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hindbrain_level::Physics;
@@ -46,6 +47,9 @@ enum Footing {
     /// Held up by something that is not ground, such as a crevice or another body's head.
     Wedged,
     Air,
+    Water {
+        surface: f32,
+    },
     Ladder {
         from: Vec3,
         to: Vec3,
@@ -60,6 +64,11 @@ pub(crate) struct Mover {
     pub feet: Vec3,
     velocity: Vec3,
     physics: Physics,
+    standing_height: f32,
+    /// The velocity of the platform that it stands on, which `velocity` leaves out.
+    carry: Vec3,
+    /// How long its head has been under water, if it is.
+    pub submerged_s: Option<f32>,
     floating: bool,
     footing: Footing,
     nearby: Nearby,
@@ -75,6 +84,9 @@ impl Mover {
             feet: Vec3::ZERO,
             velocity: Vec3::ZERO,
             physics,
+            standing_height: physics.height,
+            carry: Vec3::ZERO,
+            submerged_s: None,
             floating,
             footing: Footing::Air,
             nearby: Nearby::default(),
@@ -91,6 +103,32 @@ impl Mover {
         self.physics.run_speed = speed;
     }
 
+    /// Crouches or rises, if there is room.
+    pub fn try_height(&mut self, height: f32, scene: &Scene) -> bool {
+        let (hull, step) = (Hull { height, ..self.hull() }, self.physics.step_height);
+        if height > self.physics.height {
+            self.nearby.gather(hull, step, scene);
+            let heights = self.feet.y + self.physics.height..self.feet.y + height - 0.02;
+            let ceiling = self.nearby.obstacle(self.feet.xz(), hull.radius, heights);
+            if ceiling.is_some_and(|offset| offset.length() < 0.85 * hull.radius) {
+                return false;
+            }
+        }
+        self.physics.height = height;
+        true
+    }
+
+    /// The platform that it stands on.
+    pub fn riding(&self) -> Option<usize> {
+        if let Footing::Ground(ground) = self.footing { ground.platform } else { None }
+    }
+
+    /// How far the platform that it stands on has just moved under it.
+    fn shift(&self, dt: f32, scene: &Scene) -> Vec3 {
+        self.riding()
+            .map_or(Vec3::ZERO, |index| scene.fixtures.platforms[index].shift_at(self.feet, dt))
+    }
+
     pub fn is_airborne(&self) -> bool {
         matches!(self.footing, Footing::Air | Footing::Ladder { .. })
     }
@@ -102,7 +140,9 @@ impl Mover {
     /// Includes the climb of the slope underfoot.
     pub fn true_velocity(&self) -> Vec3 {
         match self.footing {
-            Footing::Ground(ground) => self.velocity.with_y(ground.slope.dot(self.velocity.xz())),
+            Footing::Ground(ground) => {
+                self.velocity.with_y(ground.slope.dot(self.velocity.xz())) + self.carry
+            }
             _ => self.velocity,
         }
     }
@@ -112,6 +152,8 @@ impl Mover {
         self.feet = feet;
         self.velocity = velocity.clamp_length_max(TOP_SPEED);
         self.footing = Footing::Air;
+        self.carry = Vec3::ZERO;
+        self.submerged_s = None;
         self.rested_with = None;
         self.touching = None;
         self.nearby.gather(self.hull(), self.physics.step_height, scene);
@@ -129,13 +171,16 @@ impl Mover {
         scene: &Scene,
     ) -> MoveResult {
         let mut result = MoveResult::default();
-        if jump && !self.is_airborne() && self.physics.jump_height > 0.0 {
-            self.velocity.y = (2.0 * self.physics.gravity * self.physics.jump_height).sqrt();
+        let (rode, shift) = (self.riding(), self.shift(dt, scene));
+        self.feet += shift;
+        if jump && !self.is_airborne() && self.jump_height() > 0.0 {
+            self.velocity.y = (2.0 * self.physics.gravity * self.jump_height()).sqrt();
             self.footing = Footing::Air;
             result.jumped = true;
         }
         let mut left = dt;
         while left > 0.0 && !result.teleported {
+            self.meet_water(scene.stage);
             self.use_links(wanted.unwrap_or_default(), scene, &mut result);
             result.touched_hazard |= self.is_in_hazard(scene.stage);
             if result.teleported || self.is_resting(wanted, scene) {
@@ -147,6 +192,11 @@ impl Mover {
             result.walked_m += self.feet.xz().distance(before.xz());
             self.rested_with = (self.feet == before).then_some(scene.fixtures.revision);
             left -= substep;
+        }
+        self.carry = self.shift(dt, scene) / dt;
+        if rode != self.riding() && !result.teleported {
+            // It keeps its speed over the ground when it gets on or off.
+            self.velocity += (shift / dt - self.carry).with_y(0.0);
         }
         result
     }
@@ -170,7 +220,7 @@ impl Mover {
             Footing::Ladder { .. } | Footing::Lift { .. } => {
                 self.physics.run_speed.max(links::LIFT_SPEED)
             }
-            _ if self.floating => self.physics.run_speed,
+            _ if self.floating || self.is_swimming() => self.physics.run_speed,
             _ => 0.0,
         };
         let gained = (self.physics.acceleration * LONGEST_SUBSTEP_S).min(self.physics.run_speed);
@@ -193,6 +243,7 @@ impl Mover {
                 Some(links::ladder_speed(from, to, self.feet, climb, dt))
             }
             Footing::Lift { to, .. } => Some(links::lift_speed(to, self.feet, dt)),
+            Footing::Water { surface } => Some(self.swim_speed(surface, climb, dt)),
             Footing::Air | Footing::Wedged => self.floating.then_some(climb),
         };
         let before = driven.unwrap_or(self.velocity.y);

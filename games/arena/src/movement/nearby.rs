@@ -43,6 +43,16 @@ impl Nearby {
             Facet::new([triangle.a, triangle.b, triangle.c], scene.stage.hurts[index as usize])
         }));
 
+        for (mesh, pose, platform) in scene.fixtures.meshes() {
+            let local = space.transform_by(&pose.inverse());
+            self.facets.extend(mesh.bvh().intersect_aabb(&local).map(|index| {
+                let triangle = mesh.triangle(index).transformed(&pose);
+                let mut facet = Facet::new([triangle.a, triangle.b, triangle.c], false);
+                facet.platform = platform;
+                facet
+            }));
+        }
+
         let mut barriers = Mesh::default();
         let above_steps = Hull {
             height: body.height - step_height,

@@ -20,7 +20,7 @@ fn scheduled(level: &Level, schedule: Schedule) -> Arena {
 }
 
 fn doorway(automatic: bool) -> Level {
-    let door = Door { id: 3, bounds: bounds([5.0, 0.0, -9.0], [5.2, 3.0, 9.0]), automatic };
+    let door = Door::new(3, bounds([5.0, 0.0, -9.0], [5.2, 3.0, 9.0]), automatic);
     Level { doors: vec![door], ..yard(&[]) }
 }
 

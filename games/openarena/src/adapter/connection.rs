@@ -128,8 +128,6 @@ fn open(address: &str, map_file: &[u8], rules: &Rules) -> Result<Opened, String>
         lockstep: rules.lockstep,
         seed: rules.seed,
         friendly_fire: Some(rules.friendly_fire),
-        // A swimmer needs to know whether its way leads up or down.
-        route_corners: 1,
         ..Default::default()
     };
     let game = Match::open_blocking(address, setup).map_err(|fault: Error| fault.to_string())?;

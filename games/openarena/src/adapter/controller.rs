@@ -1,18 +1,13 @@
 //! Turning one bot's controls into the game's player input.
 
 use glam::Vec3;
-use hindbrain_sdk::{Control, pb};
+use hindbrain_sdk::Control;
 
 use super::steering;
 use crate::engine::{
     Engine, contents,
     records::{Input, Player},
 };
-
-/// A player drowns after 12 s. This leaves time to reach the surface.
-const BREATH_S: f32 = 7.0;
-/// A swimmer makes for the height of its next corner at full effort from this far off.
-const FULL_CLIMB: f32 = 32.0;
 
 /// The coming frame, for one bot.
 #[derive(Clone, Copy)]
@@ -26,18 +21,15 @@ pub struct Frame {
 pub struct Controller {
     jump_is_down: bool,
     jump_is_queued: bool,
-    submerged_s: f32,
 }
 
 impl Controller {
-    /// `corner` is the next point of the bot's route.
     pub fn input(
         &mut self,
         engine: Engine,
         frame: Frame,
         me: &Player,
         control: Option<Control>,
-        corner: Option<pb::Vec3>,
     ) -> Input {
         let mut input = Input { time_ms: frame.now_ms, ..resting(me) };
         if !me.alive {
@@ -53,12 +45,14 @@ impl Controller {
         let wanted = Vec3::from(control.velocity);
         let jump = self.press_jump(control.jump);
         input.keys = if frame.is_swimming {
-            let climb = self.climb(engine, frame, me, corner);
             // Swimming is at half speed.
-            let level = (wanted * 2.0 / me.top_speed.max(1.0)).clamp_length_max(1.0);
-            steering::swim(yaw, elevation, level.with_z(if jump { 1.0 } else { climb }))
+            let effort = (wanted * 2.0 / me.top_speed.max(1.0)).clamp_length_max(1.0);
+            // A player sinks unless it treads water, and the level's lava is no water to a bot.
+            let is_burning = engine.contents(me.origin) & contents::HARMFUL != 0;
+            let is_afloat = effort.z == 0.0 && engine.contents(me.eye()) & contents::LIQUID == 0;
+            let climb = if is_burning || jump || is_afloat { 1.0 } else { effort.z };
+            steering::swim(yaw, elevation, effort.with_z(climb))
         } else {
-            self.submerged_s = 0.0;
             steering::run(me, yaw, wanted.truncate(), jump, frame.seconds)
         };
         input
@@ -71,24 +65,6 @@ impl Controller {
         self.jump_is_down = wanted && !was_down;
         self.jump_is_queued = wanted && was_down;
         self.jump_is_down
-    }
-
-    /// How hard to swim up, from -1 to 1. Routes run along the bottom, and air is at the top.
-    fn climb(
-        &mut self,
-        engine: Engine,
-        frame: Frame,
-        me: &Player,
-        corner: Option<pb::Vec3>,
-    ) -> f32 {
-        let is_submerged = engine.contents(me.eye()) & contents::LIQUID != 0;
-        self.submerged_s = if is_submerged { self.submerged_s + frame.seconds } else { 0.0 };
-        let is_burning = engine.contents(me.origin) & contents::HARMFUL != 0;
-        match corner {
-            _ if is_burning || self.submerged_s > BREATH_S => 1.0,
-            Some(corner) => ((corner.z - me.feet().z) / FULL_CLIMB).clamp(-1.0, 1.0),
-            None => 0.0,
-        }
     }
 }
 

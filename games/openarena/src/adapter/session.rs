@@ -159,9 +159,7 @@ impl Session {
             let frame =
                 Frame { now_ms: self.world.now_ms, seconds: self.rules.frame_s, is_swimming };
             let control = self.controls.take(slot as u64, me.life, self.world.now_s());
-            let corner = (self.controls.intent(slot as u64))
-                .and_then(|intent| intent.r#move.as_ref()?.corners.first().copied());
-            engine.submit(slot, &bot.controller.input(engine, frame, &me, control, corner));
+            engine.submit(slot, &bot.controller.input(engine, frame, &me, control));
         }
     }
 

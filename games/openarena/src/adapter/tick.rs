@@ -6,7 +6,7 @@ use hindbrain_sdk::{Controls, pb};
 use super::{ctf::CARRIER_THREAT, roster::Roster};
 use crate::{
     engine::{
-        Engine,
+        Engine, contents,
         records::{Entity, Player, Sort},
     },
     game::{
@@ -93,8 +93,11 @@ impl TickBuilder<'_> {
         pb::OwnState {
             health: Some(me.health as f32),
             armour: me.armour as f32,
-            airborne: me.airborne && !history.is_swimming,
-            speed_cap: Some(me.top_speed),
+            airborne: me.airborne,
+            swimming: history.is_swimming,
+            submerged: history.is_swimming
+                && self.engine.contents(me.eye()) & contents::LIQUID != 0,
+            speed_cap: Some(me.top_speed * if history.is_swimming { 0.5 } else { 1.0 }),
             cannot_fire: me.just_spawned,
             muzzle: self.muzzle(slot, me).and_then(point),
             weapons: carried,

@@ -4,7 +4,10 @@ use hindbrain_arena::{Blocked, Gift, Item, Schedule, Smoke, Weapon};
 use hindbrain_level::{Door, Level, Link, Passage};
 use serde::Deserialize;
 
-use crate::values::{Armour, Block, Health, Length, Period, Point, Time, between};
+use crate::{
+    cast::Cast,
+    values::{Armour, Block, Health, Length, Period, Point, Time, between},
+};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,13 +32,30 @@ pub(crate) struct DoorEntry {
     open: Vec<Period>,
     #[serde(default)]
     automatic: bool,
+    #[serde(default)]
+    r#use: bool,
+    switch: Option<Point>,
+    team: Option<String>,
+    #[serde(default)]
+    jammed: bool,
 }
 
 impl DoorEntry {
-    pub fn add_to(self, level: &mut Level, schedule: &mut Schedule) -> Result<(), String> {
+    pub fn add_to(
+        self,
+        level: &mut Level,
+        schedule: &mut Schedule,
+        cast: &Cast,
+    ) -> Result<(), String> {
         let id = next_id(level.doors.iter().map(|door| door.id));
         let bounds = between(self.min, self.max)?;
-        level.doors.push(Door { id, bounds, automatic: self.automatic });
+        level.doors.push(Door {
+            is_used: self.r#use,
+            switch: self.switch.map(|switch| switch.0),
+            team: self.team.map(|name| cast.team(&name)).transpose()?,
+            ..Door::new(id, bounds, self.automatic)
+        });
+        schedule.jammed_doors.extend(self.jammed.then_some(id));
         schedule.open_doors.extend(self.open.into_iter().map(|period| (id, period.0)));
         Ok(())
     }

@@ -1,7 +1,10 @@
-//! The `[level]` table.
+//! The `[level]` table, and the pieces that come and go.
 
 use glam::Vec3Swizzles;
-use hindbrain_arena::shapes::{add_box, add_ramp};
+use hindbrain_arena::{
+    Piece,
+    shapes::{add_box, add_ramp},
+};
 use hindbrain_level::{Area, Axes, Level, Mesh, ReadOptions, Surface};
 use serde::Deserialize;
 use toml::Spanned;
@@ -9,7 +12,7 @@ use toml::Spanned;
 use crate::{
     Error,
     source::Source,
-    values::{Block, Cost, Length, Point, Scale, between},
+    values::{Block, Cost, Length, Period, Point, Scale, Time, between},
 };
 
 #[derive(Default, Deserialize)]
@@ -23,6 +26,7 @@ pub(crate) struct LevelEntry {
     ramps: Vec<Spanned<RampEntry>>,
     glass: Vec<Block>,
     hazards: Vec<Block>,
+    water: Vec<Block>,
     costly: Vec<Spanned<CostlyEntry>>,
 }
 
@@ -52,15 +56,7 @@ pub(crate) fn build(entry: &Spanned<LevelEntry>, source: &Source) -> Result<Leve
         None => Level::default(),
     };
 
-    let mut solid = Mesh::default();
-    entry.boxes.iter().for_each(|block| add_box(&mut solid, block.0));
-    for ramp in &entry.ramps {
-        let RampEntry { from: Point(from), to: Point(to), width: Length(width) } = *ramp.get_ref();
-        if from.xz() == to.xz() || width == 0.0 {
-            return Err(source.fault(ramp.span(), "this ramp has no length or no width"));
-        }
-        add_ramp(&mut solid, from, to, width);
-    }
+    let solid = solid(&entry.boxes, &entry.ramps, source)?;
     let surface = Surface { blocks_sight: false, ..Default::default() };
     let mut glass = Mesh { surface, ..Default::default() };
     entry.glass.iter().for_each(|block| add_box(&mut glass, block.0));
@@ -71,12 +67,48 @@ pub(crate) fn build(entry: &Spanned<LevelEntry>, source: &Source) -> Result<Leve
 
     let hazard = |block: &Block| Area { bounds: block.0, cost: 1.0, hazard: true };
     level.areas.extend(entry.hazards.iter().map(hazard));
+    level.water.extend(entry.water.iter().map(|block| block.0));
     for costly in &entry.costly {
         let CostlyEntry { min, max, cost } = *costly.get_ref();
         let bounds = between(min, max).map_err(|cause| source.fault(costly.span(), cause))?;
         level.areas.push(Area { bounds, cost: cost.0, hazard: false });
     }
     Ok(level)
+}
+
+fn solid(boxes: &[Block], ramps: &[Spanned<RampEntry>], source: &Source) -> Result<Mesh, Error> {
+    let mut solid = Mesh::default();
+    boxes.iter().for_each(|block| add_box(&mut solid, block.0));
+    for ramp in ramps {
+        let RampEntry { from: Point(from), to: Point(to), width: Length(width) } = *ramp.get_ref();
+        if from.xz() == to.xz() || width == 0.0 {
+            return Err(source.fault(ramp.span(), "this ramp has no length or no width"));
+        }
+        add_ramp(&mut solid, from, to, width);
+    }
+    Ok(solid)
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct PieceEntry {
+    boxes: Vec<Block>,
+    ramps: Vec<Spanned<RampEntry>>,
+    during: Option<Period>,
+    warning_s: Option<Time>,
+}
+
+pub(crate) fn piece(entry: Spanned<PieceEntry>, source: &Source) -> Result<Piece, Error> {
+    let (span, PieceEntry { boxes, ramps, during, warning_s }) = (entry.span(), entry.into_inner());
+    let mesh = solid(&boxes, &ramps, source)?;
+    if mesh.triangles.is_empty() {
+        return Err(source.fault(span, "this piece is empty; give it `boxes` or `ramps`"));
+    }
+    Ok(Piece {
+        mesh,
+        during: Period::or_always(during),
+        warning_s: warning_s.map_or(0.0, |it| it.0),
+    })
 }
 
 impl LevelEntry {

@@ -3,6 +3,7 @@
 pub mod actor;
 pub mod fixtures;
 pub mod level;
+pub mod movers;
 
 use hindbrain_arena::GameAction;
 use hindbrain_sdk::pb;
@@ -12,7 +13,8 @@ use toml::Spanned;
 use self::{
     actor::ActorEntry,
     fixtures::{BlockedEntry, DoorEntry, ItemEntry, LinkEntry, SmokeEntry},
-    level::LevelEntry,
+    level::{LevelEntry, PieceEntry},
+    movers::MoverEntry,
 };
 use crate::{
     Named,
@@ -38,6 +40,10 @@ pub(crate) struct ScenarioFile {
     pub blocked: Vec<Spanned<BlockedEntry>>,
     #[serde(default)]
     pub link: Vec<Spanned<LinkEntry>>,
+    #[serde(default)]
+    pub mover: Vec<Spanned<MoverEntry>>,
+    #[serde(default)]
+    pub piece: Vec<Spanned<PieceEntry>>,
     #[serde(default)]
     pub item: Vec<Spanned<ItemEntry>>,
     #[serde(default)]

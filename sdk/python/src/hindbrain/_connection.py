@@ -60,7 +60,7 @@ class Connection:
                 client=CLIENT,
                 settings=self._setup.settings,
                 level=self._setup.level.hashes,
-                declarations=self._mailbox.outbox.accepted.declarations(),
+                declarations=self._mailbox.outbox.accepted.declarations(with_pieces=not rehearsal),
                 handover=handover,
                 rehearsal=rehearsal,
                 reopening=self._mailbox.service is not None,

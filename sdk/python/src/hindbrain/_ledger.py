@@ -21,6 +21,7 @@ KEYS: dict[str, Callable[[Any], Hashable]] = {
     "orders": attrgetter("bot"),
     "names": attrgetter("id"),
     "actions": attrgetter("id"),
+    "pieces": attrgetter("id"),
 }
 
 
@@ -40,6 +41,8 @@ class Ledger:
         for bot in later.removed_bots:
             self._lists["bots"].pop(bot, None)
             self._lists["orders"].pop(bot, None)
+        for piece in later.removed_pieces:
+            self._lists["pieces"].pop(piece, None)
         for name, key in KEYS.items():
             for entry in getattr(later, name):
                 self._lists[name].pop(key(entry), None)
@@ -50,13 +53,20 @@ class Ledger:
         for profile in later.profiles:
             self._add_profile(copy_of(profile))
 
-    def declarations(self) -> pb.Declarations:
+    def declarations(self, *, with_pieces: bool = True) -> pb.Declarations:
         if self._first is not None:
             return self._first
         whole = pb.Declarations(profiles=self._profiles)
         for name, entries in self._lists.items():
-            getattr(whole, name).extend(entries.values())
+            if with_pieces or name != "pieces":
+                getattr(whole, name).extend(entries.values())
         return whole
+
+    def take_pieces(self) -> list[pb.Piece]:
+        """Together they may be more than one message holds, so each is declared again by itself."""
+        self.merge(pb.Declarations())
+        pieces, self._lists["pieces"] = self._lists["pieces"], {}
+        return list(pieces.values())
 
     def _add_profile(self, profile: pb.Profile) -> None:
         """A profile starts from its base as that then stood, so a version in use has to stay."""

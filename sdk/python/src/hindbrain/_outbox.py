@@ -112,6 +112,8 @@ class Outbox:
             message = sent.tick if isinstance(sent, _SentTick) else sent.declarations
             if message is not None:
                 self.waiting.appendleft(message)
+        for piece in reversed(self.accepted.take_pieces()):
+            self.waiting.appendleft(pb.Declarations(pieces=[piece]))
 
     def _settle(self, count: int) -> None:
         for _ in range(count):

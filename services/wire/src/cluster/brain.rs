@@ -3,7 +3,7 @@
 use hindbrain_model::{self as model, Decision, Deed, TickBatch};
 use hindbrain_proto::cluster::v1 as pb;
 
-use super::{Mirror, mirror_structs, read_overlay};
+use super::{Mirror, OverlayStream, mirror_structs};
 use crate::invalid::{Checked, invalid};
 
 mirror_structs! {
@@ -18,7 +18,7 @@ mirror_structs! {
     OwnBody {
         id, life, teleports, kind, team, shape, velocity, view, eye, muzzle, health, armour, airborne, top_speed,
         can_turn, can_fire, weapons, in_hand, ready_in, charged,
-        reloading, heat, spread, recoil, outcomes,
+        reloading, heat, spread, recoil, outcomes, riding, swimming, submerged, air_s,
     }
     Carried { weapon, ammo, magazine }
     Contact { id, life, teleports, kind, sort, team, relation, shape, velocity, sense, exposed }
@@ -57,20 +57,30 @@ impl Mirror<i64> for Deed {
     }
 }
 
-pub fn write_percepts(batch: &TickBatch, traceparent: String) -> pb::Percepts {
+pub fn write_percepts(
+    overlays: &mut OverlayStream,
+    batch: &TickBatch,
+    traceparent: String,
+) -> pb::Percepts {
     pb::Percepts {
         moment: batch.moment.write(),
-        overlay: batch.overlay.write(),
+        overlay: overlays.write(&batch.overlay),
         bots: batch.percepts.write(),
         traceparent,
         traced_bot: batch.traced_bot.clone(),
     }
 }
 
-pub fn read_percepts(wire: &pb::Percepts, batch: &mut TickBatch) -> Checked<()> {
+pub fn read_percepts(
+    wire: &pb::Percepts,
+    overlays: &mut OverlayStream,
+    batch: &mut TickBatch,
+) -> Checked<()> {
     (batch.moment, batch.percepts) = (Mirror::read(&wire.moment)?, Mirror::read(&wire.bots)?);
     batch.traced_bot.clone_from(&wire.traced_bot);
-    read_overlay(&wire.overlay, &mut batch.overlay)
+    overlays.read(&wire.overlay)?;
+    batch.overlay = overlays.overlay().clone();
+    Ok(())
 }
 
 pub fn write_decisions(batch: &TickBatch) -> pb::Decisions {

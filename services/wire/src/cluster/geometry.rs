@@ -8,21 +8,21 @@ use hindbrain_model::{
 };
 use hindbrain_proto::cluster::v1::{self as pb, goal};
 
-use super::{Mirror, mirror_required, mirror_structs, read_overlay};
+use super::{Mirror, OverlayStream, mirror_required, mirror_structs};
 use crate::invalid::{Checked, invalid};
 
 mirror_structs! {
     Line { from, to, walls }
-    Questions { body, traces, surface_moves, routes, surveys }
+    Questions { body, team, traces, surface_moves, routes, surveys }
     Trace { from, to, radius }
     SurfaceMove { from, to }
     Survey { from, points, avoid_links }
-    RouteQuery { from, goal, bounds, max_length, may_strand, avoid_links, avoid_places }
+    RouteQuery { from, goal, bounds, max_length, may_strand, avoid_links, avoid_places, avoid_doors }
     Answers { traces, surface_moves, routes, surveys }
     Distances { metres }
-    Route { outcome, corners, length }
+    Route { outcome, corners, length, stretches, awaited, is_provisional }
     Corner { at, perilous, passage }
-    Passage { id, kind, from, takeoff, jump, speed, spring, to, seconds }
+    Passage { id, kind, from, takeoff, jump, speed, spring, to, seconds, way }
     Spring { at, launch, coast_s }
 }
 
@@ -30,6 +30,7 @@ impl Mirror<pb::Goal> for Goal {
     fn write(&self) -> pb::Goal {
         let goal = match *self {
             Self::Point(point) => goal::Goal::Point(point.write()),
+            Self::Refuge => goal::Goal::Refuge(true),
             Self::Anywhere(roll) => goal::Goal::Anywhere(roll),
             Self::CoverFrom(threat) => goal::Goal::CoverFrom(threat.write()),
             Self::LowCover { threat, low, high } => {
@@ -45,6 +46,7 @@ impl Mirror<pb::Goal> for Goal {
     fn read(wire: &pb::Goal) -> Checked<Self> {
         Ok(match &wire.goal {
             None => Self::default(),
+            Some(goal::Goal::Refuge(_)) => Self::Refuge,
             Some(goal::Goal::Point(point)) => Self::Point(Mirror::read(point)?),
             Some(goal::Goal::Anywhere(roll)) => Self::Anywhere(*roll),
             Some(goal::Goal::CoverFrom(threat)) => Self::CoverFrom(Mirror::read(threat)?),
@@ -63,7 +65,11 @@ impl Mirror<pb::Goal> for Goal {
 }
 mirror_required!(Goal, pb::Goal);
 
-pub fn write_sight(overlay: &Overlay, batch: &SightBatch) -> pb::SightBatch {
+pub fn write_sight(
+    overlays: &mut OverlayStream,
+    overlay: &Arc<Overlay>,
+    batch: &SightBatch,
+) -> pb::SightBatch {
     let pack = |look: &Look| {
         u64::from(look.viewer) << 40
             | u64::from(look.body) << 24
@@ -71,7 +77,7 @@ pub fn write_sight(overlay: &Overlay, batch: &SightBatch) -> pb::SightBatch {
             | u64::from(look.parts.0)
     };
     pb::SightBatch {
-        overlay: overlay.write(),
+        overlay: overlays.write(overlay),
         viewers: batch
             .viewers
             .iter()
@@ -89,7 +95,7 @@ pub fn write_sight(overlay: &Overlay, batch: &SightBatch) -> pb::SightBatch {
 
 pub fn read_sight(
     wire: &pb::SightBatch,
-    overlay: &mut Arc<Overlay>,
+    overlays: &mut OverlayStream,
     batch: &mut SightBatch,
 ) -> Checked<()> {
     wire.viewers.iter().chain(&wire.bodies).try_for_each(|number| f32::read(number).map(drop))?;
@@ -114,7 +120,7 @@ pub fn read_sight(
         looks: wire.looks.iter().map(look).collect(),
         lines: Mirror::read(&wire.lines)?,
     };
-    read_overlay(&wire.overlay, overlay)
+    overlays.read(&wire.overlay)
 }
 
 pub fn write_sight_answers(answers: &SightAnswers) -> pb::SightAnswers {
@@ -131,18 +137,22 @@ pub fn read_sight_answers(wire: &pb::SightAnswers) -> Checked<SightAnswers> {
     })
 }
 
-pub fn write_questions(overlay: &Overlay, inquiries: &[Inquiry]) -> pb::QuestionBatch {
+pub fn write_questions(
+    overlays: &mut OverlayStream,
+    overlay: &Arc<Overlay>,
+    inquiries: &[Inquiry],
+) -> pb::QuestionBatch {
     pb::QuestionBatch {
-        overlay: overlay.write(),
+        overlay: overlays.write(overlay),
         bots: inquiries.iter().map(|inquiry| inquiry.questions.write()).collect(),
     }
 }
 
 pub fn read_questions(
     wire: &pb::QuestionBatch,
-    overlay: &mut Arc<Overlay>,
+    overlays: &mut OverlayStream,
 ) -> Checked<Vec<Inquiry>> {
-    read_overlay(&wire.overlay, overlay)?;
+    overlays.read(&wire.overlay)?;
     wire.bots
         .iter()
         .map(|questions| Ok(Inquiry { questions: Mirror::read(questions)?, ..Inquiry::default() }))

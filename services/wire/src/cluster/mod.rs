@@ -5,6 +5,7 @@
 
 mod brain;
 mod geometry;
+mod overlay;
 
 use bytes::Bytes;
 use glam::Vec3;
@@ -20,6 +21,7 @@ pub use geometry::{
     read_answers, read_questions, read_sight, read_sight_answers, write_answers, write_questions,
     write_sight, write_sight_answers,
 };
+pub use overlay::OverlayStream;
 
 use crate::invalid::{Checked, at_most, finite, invalid, time};
 
@@ -235,21 +237,22 @@ impl<Wire, A: smallvec::Array<Item: Mirror<Wire>>> Mirror<Vec<Wire>> for SmallVe
     }
 }
 
+/// Values that are seldom there travel as MessagePack, and as nothing when they are not.
+macro_rules! mirror_packed {
+    ($($kind:ty),*) => {$(
+        impl Mirror<Bytes> for $kind {
+            fn write(&self) -> Bytes {
+                if *self == Self::default() { Bytes::new() } else { write_named(self) }
+            }
+
+            fn read(wire: &Bytes) -> Checked<Self> {
+                if wire.is_empty() { Ok(Self::default()) } else { read_named(wire) }
+            }
+        }
+    )*};
+}
+mirror_packed!(Vec<model::Stretch>, Vec<model::Closure>, Option<std::sync::Arc<model::Way>>);
+
 mirror_structs! {
     Aabb { min, max }
-    Overlay { open_doors, blocked, disabled_links, busy_links, smoke }
-    Blocked { bounds, solid }
-    Smoke { centre, radius }
-}
-
-/// Keeps the same value while nothing changes, so that a change can be told by its address.
-fn read_overlay(
-    wire: &Option<pb::Overlay>,
-    overlay: &mut std::sync::Arc<model::Overlay>,
-) -> Checked<()> {
-    let read = model::Overlay::read(wire)?;
-    if **overlay != read {
-        *overlay = read.into();
-    }
-    Ok(())
 }

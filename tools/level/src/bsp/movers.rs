@@ -65,7 +65,7 @@ fn door(map: &Map, entity: &Entity, drawn: Body, builder: &mut Builder) -> Resul
     let id = entity.model().unwrap_or_default();
     map.budget.spend(builder.level.doors.len())?;
     if builder.level.doors.iter().all(|door| door.id != id) {
-        builder.level.doors.push(Door { id, bounds: shut, automatic });
+        builder.level.doors.push(Door::new(id, shut, automatic));
     }
     Ok(())
 }

@@ -136,7 +136,7 @@ fn a_door_is_automatic_if_walking_up_to_it_opens_it() {
 fn a_door_that_starts_open_is_shut_where_it_was_drawn() {
     let level = with_door(Bsp::floor(), "spawnflags=1;angle=-1;lip=32").level();
     let bounds = bounds([0.0, 0.0, -0.25], [2.0, 3.0, 0.0]);
-    assert_eq!(level.doors, [Door { id: 1, bounds, automatic: true }]);
+    assert_eq!(level.doors, [Door::new(1, bounds, true)]);
     assert_eq!(level.triangle_count(), 12);
 }
 

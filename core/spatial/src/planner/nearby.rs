@@ -5,7 +5,12 @@ use std::{f32::consts::TAU, mem};
 use glam::Vec3;
 use hindbrain_model::{Aabb, Route, RouteOutcome, View};
 
-use crate::{Planner, Spot, nav::QueryFilter};
+use super::Planner;
+use crate::{
+    Spot,
+    nav::QueryFilter,
+    scene::{SHOTS, ray},
+};
 
 /// How far a bot will walk for cover or for a clear shot.
 const NEARBY_M: f32 = 22.0;
@@ -25,8 +30,12 @@ impl Planner<'_> {
         let (mesh, mut search) = (self.mesh, mem::take(self.search));
         let mut places = mem::take(&mut search.places);
         let suits = |spot| suits(self, spot);
+        let access = self.access();
+        let may_step = |polygon| access.may_step(start.polygon, polygon);
         let is_allowed = |spot: Spot| {
-            mesh.home_of(spot.polygon) == mesh.home_of(start.polygon)
+            access.may_stay(spot.polygon)
+                && may_step(spot.polygon)
+                && mesh.home_of(spot.polygon) == mesh.home_of(start.polygon)
                 && bounds.is_none_or(|bounds| bounds.grown(Vec3::Y).contains(spot.at))
         };
 
@@ -36,7 +45,7 @@ impl Planner<'_> {
             std::array::from_fn(|step| View::level(step as f32 * TAU / 8.0).direction());
         for offset in RINGS_M.iter().flat_map(|&radius| compass.map(|direction| direction * radius))
         {
-            let (spot, _) = mesh.walk(start, start.at + offset);
+            let (spot, _) = mesh.walk_where(start, start.at + offset, may_step);
             places.add(spot.at.distance(start.at), spot, is_allowed(spot));
         }
         let mut found = None;
@@ -73,8 +82,8 @@ impl Planner<'_> {
     /// For `suits`. One wall usually blocks the shots from many places, so it is tried first.
     pub(crate) fn can_shoot(&self, from: Vec3, to: Vec3) -> bool {
         let mut blocker = self.search.last_blocker.get();
-        let is_clear = self.scene.shots.is_clear_of(from, to, &mut blocker);
+        let is_clear = self.scene.layers.shots.is_clear_of(from, to, &mut blocker);
         self.search.last_blocker.set(blocker);
-        is_clear && self.obstacles.solid_reach(from, to, 0.0) >= 1.0
+        is_clear && self.obstacles.reach(SHOTS, &ray(from, to)) >= 1.0
     }
 }

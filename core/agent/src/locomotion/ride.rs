@@ -1,0 +1,346 @@
+//! Riding a mover: queuing at a dock, boarding, making room aboard, and getting off.
+//!
+//! Each step across is first run through against the mover's timetable, and is begun only if there
+//! is something underfoot all the way.
+
+use glam::Vec3;
+use hindbrain_model::{Aabb, Dock, Flat, Passage, Pose, Ride, Time};
+use hindbrain_steering::Steer;
+use serde::{Deserialize, Serialize};
+
+use crate::situation::Situation;
+
+/// A step across is begun only if it would also work this much later.
+const SPARE_S: f32 = 0.2;
+const STEP_S: f32 = 0.04;
+const MAX_STEPS: u8 = 60;
+/// How far past an edge the soles still hold, as a share of the radius.
+const FOOTHOLD: f32 = 0.55;
+const ELBOW_ROOM_M: f32 = 0.1;
+/// How often a mover that has to be set off is tried.
+const PRESS_EVERY_S: f32 = 1.5;
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Rider {
+    stage: Stage,
+    elapsed: f32,
+    /// It has begun to step across.
+    is_stepping: bool,
+    /// Where it has jumped for, on the far platform.
+    jumped_for: Option<(Vec3, Time)>,
+    pressed_at: Option<Time>,
+    pub presses: bool,
+    /// The ride is over through no fault of its own, because the mover has to be called.
+    pub needs_calling: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+enum Stage {
+    #[default]
+    Boarding,
+    Aboard,
+}
+
+/// A level rectangle, and where it will be some seconds after this tick's intent takes effect.
+#[derive(Clone, Copy)]
+struct Platform<'a> {
+    area: Aabb,
+    pose: &'a dyn Fn(f32) -> Pose,
+}
+
+impl Platform<'_> {
+    fn shrunk(&self, margin: f32) -> Aabb {
+        self.area.grown(-(self.area.size() / 2.0).min(Vec3::splat(margin)).flat())
+    }
+
+    /// How far feet are above it, if they are over it by `margin`.
+    fn height(&self, feet: Vec3, after_s: f32, margin: f32) -> Option<f32> {
+        let local = (self.pose)(after_s).to_local(feet);
+        let area = self.shrunk(margin).grown(Vec3::splat(0.02));
+        area.contains(local.with_y(area.max.y)).then_some(local.y - self.area.max.y)
+    }
+
+    fn holds(&self, situation: &Situation, feet: Vec3, after_s: f32, margin: f32) -> bool {
+        let step = situation.walker.step_height;
+        self.height(feet, after_s, margin).is_some_and(|height| height.abs() <= step + 0.01)
+    }
+
+    /// About its own origin, the point nearest to the feet that is `margin` inside it.
+    fn nearest(&self, feet: Vec3, after_s: f32, margin: f32) -> Vec3 {
+        self.shrunk(margin).nearest((self.pose)(after_s).to_local(feet))
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Plan {
+    Walk,
+    /// Seconds until the takeoff, and where to land, about the far platform's origin.
+    Jump {
+        in_s: f32,
+        aim: Vec3,
+        speed: f32,
+    },
+}
+
+impl Rider {
+    pub fn is_committed(&self) -> bool {
+        self.is_stepping || self.stage == Stage::Aboard
+    }
+
+    /// Whether it is time to try setting off again, and if so notes that it has.
+    pub fn may_press(&mut self, situation: &Situation) -> bool {
+        let is_due = !situation.is_within(PRESS_EVERY_S, self.pressed_at);
+        self.pressed_at = if is_due { Some(situation.now) } else { self.pressed_at };
+        is_due
+    }
+
+    pub fn steer(&mut self, situation: &Situation, passage: &Passage, ride: &Ride) -> Steer {
+        self.elapsed += situation.elapsed;
+        self.presses = false;
+        let timetable = &ride.timetable;
+        let Some(state) = timetable.state(situation.overlay) else {
+            return Steer::Over { arrived: false };
+        };
+        let phase = timetable.phase(&state);
+        let forecast = |after_s: f32| timetable.forecast(phase, situation.moment.delay + after_s);
+        let deck = Platform { area: ride.deck, pose: &forecast };
+        let (feet, radius) = (situation.feet(), situation.walker.radius);
+        let is_grounded = !situation.me.airborne && self.jumped_for.is_none();
+        let is_on_deck = |margin| is_grounded && deck.holds(situation, feet, 0.0, margin);
+        if self.stage == Stage::Boarding && (ride.on.is_none() || is_on_deck(radius)) {
+            self.stage = Stage::Aboard;
+            self.is_stepping = false;
+        }
+        let is_late = self.elapsed > 2.0 * passage.seconds + 5.0;
+        let dock = if self.stage == Stage::Aboard { ride.off } else { ride.on.unwrap_or(ride.off) };
+        let fixed = |_| dock.pose;
+        let ground = Platform { area: dock.ground, pose: &fixed };
+
+        if self.stage == Stage::Boarding {
+            let has_fallen = is_grounded
+                && !is_on_deck(-radius)
+                && (feet.y - passage.from.y).abs() > situation.walker.height;
+            self.needs_calling = !self.is_stepping
+                && self.elapsed > 1.0
+                && ride.switch_needed(situation.overlay).is_some();
+            if has_fallen || self.needs_calling || is_late && !self.is_stepping {
+                return Steer::Over { arrived: false };
+            }
+            let may_go = self.is_stepping || has_room(situation, &deck);
+            let across =
+                may_go.then(|| self.step_across(situation, &dock, &ground, &deck)).flatten();
+            return across.unwrap_or_else(|| match is_on_deck(0.0) {
+                true => go_to(situation, forecast(0.0).to_world(ride.deck.centre())),
+                false => queue_at(situation, passage.from),
+            });
+        }
+
+        if is_grounded && ground.holds(situation, feet, 0.0, radius + 0.1) && !is_on_deck(0.0) {
+            return Steer::Over { arrived: true };
+        }
+        let is_ashore = is_grounded && ground.holds(situation, feet, 0.0, 0.0) && !is_on_deck(0.0);
+        if is_ashore {
+            return go_to(situation, passage.to);
+        }
+        if is_grounded && !self.is_stepping && (is_late || !is_on_deck(-radius)) {
+            return Steer::Over { arrived: false };
+        }
+        if let Some(across) = self.step_across(situation, &dock, &deck, &ground) {
+            return across;
+        }
+        self.presses = timetable.is_used && state.is_still() && self.may_press(situation);
+        let door = ride.on.map(|on| timetable.stops[on.stop].pose.to_local(on.pose.position));
+        go_to(situation, forecast(0.0).to_world(berth(situation, &deck, door)))
+    }
+
+    /// `None` if the bot should stay where it is.
+    fn step_across(
+        &mut self,
+        situation: &Situation,
+        dock: &Dock,
+        from: &Platform,
+        to: &Platform,
+    ) -> Option<Steer> {
+        let (feet, walker) = (situation.feet(), situation.walker);
+        // The body is not seen to leave the ground until the jump has reached the game.
+        let lag_s = situation.moment.delay + 1.5 * situation.tick;
+        self.jumped_for
+            .take_if(|&mut (_, when)| !situation.me.airborne && situation.since(when) > lag_s);
+        if let Some((aim, when)) = self.jumped_for {
+            let rise = if situation.me.airborne {
+                situation.ahead.velocity.y
+            } else {
+                walker.jump_speed() - walker.gravity * situation.since(when)
+            };
+            let left_s =
+                walker.time_to_land(rise, (to.pose)(0.2).to_world(aim).y - feet.y).unwrap_or(0.1);
+            return Some(Steer::Move(
+                ((to.pose)(left_s).to_world(aim) - feet).flat() / left_s.max(0.1),
+            ));
+        }
+        let onward = (to.pose)(0.0).to_world(to.nearest(feet, 0.0, 2.0 * walker.radius));
+        let heading = (onward - feet).flat().normalize_or_zero();
+        if situation.me.airborne {
+            return self.is_stepping.then(|| Steer::Move(heading * situation.me.top_speed));
+        }
+        let plan = |late_s| plan(situation, from, to, dock.jump, late_s);
+        let may_begin = |_: &Plan| {
+            self.is_stepping
+                || !is_behind_someone(situation, heading, 1.0)
+                    && (plan(SPARE_S).is_some() || dock.jump && plan(SPARE_S / 2.0).is_some())
+        };
+        let chosen = plan(0.0).filter(may_begin);
+        self.is_stepping = chosen.is_some();
+        Some(match chosen? {
+            Plan::Walk => Steer::Move(heading * situation.me.top_speed),
+            Plan::Jump { in_s, aim, speed } if in_s <= 0.75 * situation.tick => {
+                self.jumped_for = Some((aim, situation.now));
+                Steer::Jump(heading * speed)
+            }
+            Plan::Jump { .. } => Steer::Move(heading * situation.me.top_speed),
+        })
+    }
+}
+
+/// How a run from one platform to the other would get across, if it began `late_s` from now.
+fn plan(
+    situation: &Situation,
+    from: &Platform,
+    to: &Platform,
+    may_jump: bool,
+    late_s: f32,
+) -> Option<Plan> {
+    let (walker, top_speed) = (situation.walker, situation.me.top_speed);
+    let (hold, inside) = (-FOOTHOLD * walker.radius, 2.0 * walker.radius);
+    let mut local = (from.pose)(0.0).to_local(situation.feet());
+    let (mut velocity, mut last_footing) = (situation.ahead.velocity.flat(), None);
+    // A queue may reach back past the ground that was measured.
+    let mut has_been_on = from.holds(situation, situation.feet(), 0.0, hold);
+    if !has_been_on
+        && from.area.nearest(local).distance(local) > 1.0
+        && !to.holds(situation, situation.feet(), 0.0, hold)
+    {
+        return None;
+    }
+    for step in 0..MAX_STEPS {
+        let time = late_s + f32::from(step) * STEP_S;
+        let feet = (from.pose)(time).to_world(local);
+        if to.holds(situation, feet, time, walker.radius) {
+            return Some(Plan::Walk);
+        }
+        let is_on = from.holds(situation, feet, time, hold);
+        if !is_on && !to.holds(situation, feet, time, hold) && (has_been_on || step > 8) {
+            break;
+        }
+        has_been_on |= is_on;
+        if from.holds(situation, feet, time, 0.0) {
+            last_footing = Some((feet, time, velocity));
+        }
+        let heading = ((to.pose)(time).to_world(to.nearest(feet, time, inside)) - feet)
+            .flat()
+            .normalize_or_zero();
+        velocity = velocity.move_towards(heading * top_speed, walker.acceleration * STEP_S);
+        local = (from.pose)(time).to_local(feet + velocity * STEP_S);
+    }
+
+    let (takeoff, time, velocity) = last_footing.filter(|_| may_jump)?;
+    let flight = |flight_s: f32| {
+        let rise = (to.pose)(time + flight_s).to_world(to.area.centre()).y - takeoff.y;
+        walker.time_to_land(walker.jump_speed(), rise + 0.1).filter(|_| rise > -walker.height)
+    };
+    let flight_s = flight(flight(0.5)?)?;
+    // Whether a jump keeps the mover's speed differs from game to game, so it must land either way.
+    let carried = ((from.pose)(time + STEP_S).to_world(local) - (from.pose)(time).to_world(local))
+        .flat()
+        / STEP_S;
+    let steering_m = 0.35 * walker.air_acceleration * flight_s * flight_s;
+    let aim = to.nearest(takeoff + velocity * (0.7 * flight_s), time + flight_s, inside + 0.2);
+    let lands = |velocity: Vec3| {
+        let end = takeoff + velocity * flight_s;
+        let nearest =
+            (to.pose)(time + flight_s).to_world(to.nearest(end, time + flight_s, walker.radius));
+        nearest.flat_distance(end) <= steering_m
+    };
+    let speed =
+        ((to.pose)(time + flight_s).to_world(aim).flat_distance(takeoff) / flight_s).min(top_speed);
+    (lands(velocity) && lands(velocity + carried)).then_some(Plan::Jump { in_s: time, aim, speed })
+}
+
+fn go_to(situation: &Situation, place: Vec3) -> Steer {
+    let (heading, distance) = (place - situation.feet()).flat().normalize_and_length();
+    let speed = (distance * (0.4 / situation.tick).min(5.0)).min(situation.me.top_speed);
+    Steer::Move(if distance > 0.05 { heading * speed } else { Vec3::ZERO })
+}
+
+fn queue_at(situation: &Situation, place: Vec3) -> Steer {
+    let heading = (place - situation.feet()).flat().normalize_or_zero();
+    let stopping_m = 0.15 * situation.ahead.velocity.length() + 0.15;
+    if is_behind_someone(situation, heading, stopping_m) {
+        Steer::Move(Vec3::ZERO)
+    } else {
+        go_to(situation, place)
+    }
+}
+
+/// Whether a body that is not making off stands within `gap` in this direction.
+fn is_behind_someone(situation: &Situation, heading: Vec3, gap: f32) -> bool {
+    situation.bodies().any(|other| {
+        let offset = other.shape.feet + other.velocity * situation.moment.delay - situation.feet();
+        let room = other.shape.radius + situation.me.shape.radius;
+        offset.y.abs() < situation.me.shape.height
+            && (0.1..room + gap).contains(&offset.dot(heading))
+            && heading.flat_cross(offset).abs() < 0.7 * room
+            && (other.velocity - situation.carry).dot(heading) < 1.0
+    })
+}
+
+/// The places on a deck, about its origin, that are a body's width apart.
+fn berths(situation: &Situation, deck: &Platform) -> impl Iterator<Item = Vec3> + use<> {
+    let area = deck.shrunk(situation.walker.radius + ELBOW_ROOM_M);
+    let gaps = (area.size() / (2.0 * situation.walker.radius + ELBOW_ROOM_M))
+        .floor()
+        .min(Vec3::splat(5.0));
+    let share = |index: u8, gaps: f32| if gaps > 0.0 { f32::from(index) / gaps } else { 0.5 };
+    let rows = (0..=gaps.x as u8).flat_map(move |x| (0..=gaps.z as u8).map(move |z| (x, z)));
+    rows.map(move |(x, z)| {
+        area.min + area.size() * Vec3::new(share(x, gaps.x), 0.0, share(z, gaps.z))
+    })
+}
+
+/// Where the other bodies on or near a deck are, about its origin.
+fn company<'a>(situation: &'a Situation, deck: &'a Platform) -> impl Iterator<Item = Vec3> + 'a {
+    let pose = (deck.pose)(0.0);
+    let places = situation.bodies().map(move |other| {
+        pose.to_local(other.shape.feet + other.velocity * situation.moment.delay)
+    });
+    places.filter(|local| (local.y - deck.area.max.y).abs() < situation.me.shape.height)
+}
+
+/// Whether there is a berth for the bot, after those who are ahead of it.
+fn has_room(situation: &Situation, deck: &Platform) -> bool {
+    let gap = |local: Vec3| deck.area.nearest(local).flat_distance(local);
+    let own = gap((deck.pose)(0.0).to_local(situation.feet()));
+    company(situation, deck).filter(|&other| gap(other) < own).count()
+        < berths(situation, deck).count()
+}
+
+/// The free berth that leaves most room for those who follow through the `door`.
+fn berth(situation: &Situation, deck: &Platform, door: Option<Vec3>) -> Vec3 {
+    let here = (deck.pose)(0.0).to_local(situation.feet());
+    let stay = deck.shrunk(situation.walker.radius + ELBOW_ROOM_M).nearest(here);
+    let Some(door) = door else { return stay };
+    let inward = (deck.area.centre() - door).flat().normalize_or_zero();
+    let is_free = |&berth: &Vec3| {
+        company(situation, deck).all(|other| {
+            other.flat_distance(berth)
+                > (2.0 * situation.walker.radius).min(here.flat_distance(berth))
+        })
+    };
+    // Past a few metres there is room enough, and a berth in the middle is the safest.
+    let worth =
+        |berth: &Vec3| (*berth - door).dot(inward).min(4.5) - 0.4 * berth.flat_distance(here);
+    berths(situation, deck)
+        .filter(is_free)
+        .max_by(|a, b| worth(a).total_cmp(&worth(b)))
+        .unwrap_or(stay)
+}

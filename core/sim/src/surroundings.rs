@@ -1,0 +1,94 @@
+//! Completing each tick's overlay: how the movers are moving, and which pieces count as ground.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use hindbrain_model::{MoverState, Overlay, Piece, Pieces, Rules, Tick, Time};
+use serde::{Deserialize, Serialize};
+
+/// How long after a piece comes or goes the ground follows, in ticks of the declared rate.
+const BAKING_S: f32 = 0.25;
+/// A mover that has gone faster than this has been put somewhere else.
+const TOP_SPEED: f32 = 100.0;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Surroundings {
+    movers: Vec<MoverState>,
+    time: Time,
+    /// A match that moves declares its pieces again, and has them as ground at once.
+    #[serde(skip)]
+    pieces: Arc<Pieces>,
+    /// Until those that are baking become the ground. `None` before the first tick.
+    #[serde(skip)]
+    ticks_left: Option<u32>,
+    /// The last overlay as it came and as it left, so that an unchanged one keeps its address.
+    #[serde(skip)]
+    last: Option<[Arc<Overlay>; 2]>,
+}
+
+impl Surroundings {
+    pub fn declare(&mut self, pieces: &[Piece]) {
+        Arc::make_mut(&mut self.pieces).present = pieces.to_vec();
+    }
+
+    pub fn complete(&mut self, rules: &Rules, tick: &mut Tick) {
+        self.advance_ground(rules);
+        let elapsed =
+            (tick.moment.time - std::mem::replace(&mut self.time, tick.moment.time)) as f32;
+        self.movers = tick.overlay.movers.iter().map(|now| self.follow(now, elapsed)).collect();
+        let is_same = |[given, completed]: &[Arc<Overlay>; 2]| {
+            Arc::ptr_eq(given, &tick.overlay)
+                && Arc::ptr_eq(&completed.pieces, &self.pieces)
+                && completed.movers == self.movers
+        };
+        let last = self.last.take().filter(is_same).unwrap_or_else(|| {
+            let mut completed = Overlay::clone(&tick.overlay);
+            completed.movers.clone_from(&self.movers);
+            completed.pieces = Arc::clone(&self.pieces);
+            completed.hash_closures();
+            [Arc::clone(&tick.overlay), Arc::new(completed)]
+        });
+        tick.overlay = Arc::clone(&self.last.insert(last)[1]);
+    }
+
+    /// Changes that come while others are baking wait, and are then baked together.
+    fn advance_ground(&mut self, rules: &Rules) {
+        let mut ticks_left = self.ticks_left.unwrap_or(0).saturating_sub(1);
+        if ticks_left == 0 {
+            if self.ticks_left != Some(0) {
+                let pieces = Arc::make_mut(&mut self.pieces);
+                if self.ticks_left.is_none() {
+                    pieces.baking = pieces.present.clone();
+                }
+                pieces.ground = pieces.baking.clone();
+            }
+            if self.pieces.baking != self.pieces.present {
+                let pieces = Arc::make_mut(&mut self.pieces);
+                pieces.baking = pieces.present.clone();
+                ticks_left = (BAKING_S * rules.tick_hz).ceil() as u32;
+            }
+        }
+        self.ticks_left = Some(ticks_left);
+    }
+
+    fn follow(&self, now: &MoverState, elapsed: f32) -> MoverState {
+        let index = self.movers.binary_search_by_key(&now.id, |mover| mover.id);
+        let Ok(before) = index.map(|index| &self.movers[index]) else { return *now };
+        if elapsed <= 0.0 {
+            return MoverState { pose: now.pose, ..*before };
+        }
+        if now.pose == before.pose {
+            return MoverState { still_s: before.still_s + elapsed, ..*now };
+        }
+        let velocity = (now.pose.position - before.pose.position) / elapsed;
+        let turn = now.pose.rotation * before.pose.rotation.conjugate();
+        // A tick's turn is small, so its angle is twice its quaternion's sine.
+        let spin = match now.pose.rotation == before.pose.rotation {
+            true => Vec3::ZERO,
+            false => turn.xyz() * (2.0_f32.copysign(turn.w) / elapsed),
+        };
+        let is_sane = velocity.length() < TOP_SPEED && spin.length() < TOP_SPEED;
+        if is_sane { MoverState { velocity, spin, ..*now } } else { *now }
+    }
+}
