@@ -15,6 +15,7 @@ mod logging;
 mod look_alikes;
 mod maths;
 mod modes;
+mod moving_world;
 mod neighbours;
 mod observability;
 mod otlp;
