@@ -99,7 +99,14 @@ impl Fixtures {
         Self { schedule, platforms: stage.platforms.clone(), ..Default::default() }
     }
 
-    pub fn move_platforms(&mut self, dt: f64) {
+    /// A lift that has neither a key nor a switch starts when it is `ridden`.
+    pub fn move_platforms(&mut self, dt: f64, ridden: impl Iterator<Item = usize>) {
+        for index in ridden {
+            let platform = &mut self.platforms[index];
+            if !platform.is_used && platform.stops.iter().all(|stop| stop.switch.is_none()) {
+                platform.set_off();
+            }
+        }
         self.platforms.iter_mut().for_each(|platform| platform.advance(dt));
         self.revision += u64::from(self.platforms.iter().any(Platform::has_moved));
     }
@@ -200,11 +207,18 @@ impl Fixtures {
                 radius: convention.length(smoke.radius),
             });
         }
-        overlay.movers.extend(self.platforms.iter().map(|platform| pb::MoverPose {
-            id: platform.id,
-            position: Some(convention.vector(platform.pose.translation)),
-            rotation: Some(convention.rotation(platform.pose.rotation)),
-        }));
+        let leaves = stage.leaves.iter().map(|leaf| {
+            let end = leaf.ends[usize::from(overlay.open_doors.contains(&leaf.door))];
+            (leaf.id, end.position, end.rotation)
+        });
+        let platforms =
+            self.platforms.iter().map(|it| (it.id, it.pose.translation, it.pose.rotation));
+        let poses = platforms.chain(leaves).map(|(id, position, rotation)| pb::MoverPose {
+            id,
+            position: Some(convention.vector(position)),
+            rotation: Some(convention.rotation(rotation)),
+        });
+        overlay.movers = poses.collect();
         self.revision += u64::from(barriers != self.barriers);
         self.overlay = overlay;
         self.barriers = barriers;

@@ -1,9 +1,9 @@
 //! A level made ready to play on, shared by every match that uses it.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::Vec3;
-use hindbrain_level::{Bounds, Door, Level, Link, Mesh, Passage, Physics};
+use hindbrain_level::{Bounds, Door, Level, Link, Mesh, Passage, Physics, Stop};
 use hindbrain_sdk::{LevelData, pb};
 use parry3d::{
     math::Pose,
@@ -28,10 +28,19 @@ pub struct Stage {
     pub(crate) links: Vec<Link>,
     pub(crate) doors: Vec<Door>,
     pub(crate) platforms: Vec<Platform>,
+    pub(crate) leaves: Vec<Leaf>,
     pub(crate) water: Vec<Bounds>,
     pub(crate) fatal_y: f32,
     items: Vec<Item>,
     physics: Physics,
+}
+
+/// A mover that is only shown, since its door's box stands in for it.
+pub(crate) struct Leaf {
+    pub id: u32,
+    pub door: u32,
+    /// Shut, and open.
+    pub ends: [Stop; 2],
 }
 
 impl Stage {
@@ -58,6 +67,9 @@ impl Stage {
             merge(level.meshes.iter().filter(|mesh| mesh.surface.blocks_shots))
         };
         let hazards = level.areas.iter().filter(|area| area.hazard);
+        let leaves: BTreeMap<_, _> = (level.doors.iter())
+            .flat_map(|door| door.leaves.iter().map(|&leaf| (leaf, door.id)))
+            .collect();
         Ok(Arc::new(Self {
             convention,
             data: LevelData::new(convention.chunk(level)),
@@ -73,7 +85,17 @@ impl Stage {
             platforms: level
                 .movers
                 .iter()
-                .filter_map(|it| Platform::new(it, merge(it.meshes.iter())?))
+                .filter(|it| !leaves.contains_key(&it.id))
+                .filter_map(|it| {
+                    let solid = it.meshes.iter().filter(|mesh| mesh.surface.blocks_movement);
+                    Platform::new(it, merge(solid)?)
+                })
+                .collect(),
+            leaves: (level.movers.iter())
+                .filter_map(|it| {
+                    let ends = [*it.stops.first()?, *it.stops.last()?];
+                    Some(Leaf { id: it.id, door: *leaves.get(&it.id)?, ends })
+                })
                 .collect(),
             water: level.water.clone(),
             items: level.items.iter().filter_map(Item::from_level).collect(),

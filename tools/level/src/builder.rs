@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::Vec3;
 
 use crate::error::{Fault, fault};
-use crate::{Level, Link, Mesh, Passage, Surface, limits};
+use crate::{Level, Link, Mesh, Mover, Passage, Surface, limits};
 
 /// The most warnings that are kept. More would bury the first ones.
 const MOST_WARNINGS: usize = 50;
@@ -38,6 +38,16 @@ impl Builder {
         }
         let shifted = |corners: &[u32; 3]| corners.map(|corner| corner + first as u32);
         mesh.triangles.extend(triangles.iter().map(shifted));
+        Ok(())
+    }
+
+    /// One with no triangles, or with the id of another, is left out.
+    pub fn add_mover(&mut self, mover: Mover) -> Result<(), Fault> {
+        if !mover.meshes.is_empty() && self.level.movers.iter().all(|other| other.id != mover.id) {
+            self.triangle_count += mover.meshes.iter().map(|it| it.triangles.len()).sum::<usize>();
+            limits::check_triangles(self.triangle_count)?;
+            self.level.movers.push(mover);
+        }
         Ok(())
     }
 

@@ -31,7 +31,7 @@ impl Level {
                     r#use: door.is_used,
                     switch_at: door.switch.map(point),
                     team: door.team,
-                    leaves: Vec::new(),
+                    leaves: door.leaves.clone(),
                 })
                 .collect(),
             spawns: self.spawns.iter().map(|spawn| spawn.to_array().into()).collect(),

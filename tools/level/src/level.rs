@@ -86,7 +86,7 @@ pub enum Passage {
 }
 
 /// A box that is solid while closed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Door {
     pub id: u32,
     pub bounds: Bounds,
@@ -98,11 +98,13 @@ pub struct Door {
     pub switch: Option<Vec3>,
     /// The only team that can open it.
     pub team: Option<u32>,
+    /// The ids of the movers that are its leaves, whose stops are shut and then open.
+    pub leaves: Vec<u32>,
 }
 
 impl Door {
     pub fn new(id: u32, bounds: Bounds, automatic: bool) -> Self {
-        Self { id, bounds, automatic, is_used: false, switch: None, team: None }
+        Self { id, bounds, automatic, is_used: false, switch: None, team: None, leaves: Vec::new() }
     }
 }
 

@@ -70,6 +70,7 @@ fn markers(level: &Level) -> impl Iterator<Item = Vec3> {
         .chain(level.doors.iter().map(|door| door.bounds))
         .flat_map(|bounds| [bounds.min, bounds.max])
         .chain(link_points)
+        .chain(level.movers.iter().flat_map(|mover| &mover.stops).map(|stop| stop.position))
         .chain(level.spawns.iter().copied())
         .chain(level.items.iter().map(|item| item.position))
 }

@@ -174,7 +174,9 @@ impl Arena {
         self.judge_attempts();
         self.fire_weapons();
         self.ticks += 1;
-        self.fixtures.move_platforms(f64::from(self.tick_hz).recip());
+        let living = self.actors.iter().filter(|actor| actor.is_alive());
+        let ridden = living.filter_map(|actor| actor.mover.riding());
+        self.fixtures.move_platforms(f64::from(self.tick_hz).recip(), ridden);
         self.move_bodies();
         self.move_projectiles();
         self.hand_out_items();

@@ -26,7 +26,6 @@ pub(super) struct Plane {
 
 /// Convex, and anticlockwise from outside.
 pub(super) struct Face {
-    pub normal: DVec3,
     pub corners: Vec<DVec3>,
 }
 
@@ -67,10 +66,6 @@ impl Face {
         self.fan().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
     }
 
-    pub fn middle(&self) -> DVec3 {
-        self.corners.iter().sum::<DVec3>() / self.corners.len() as f64
-    }
-
     pub fn fan(&self) -> impl Iterator<Item = [DVec3; 3]> {
         self.corners.windows(2).skip(1).map(|edge| [self.corners[0], edge[0], edge[1]])
     }
@@ -94,7 +89,7 @@ impl Convex {
                     std::mem::swap(&mut corners, &mut spare);
                 }
             }
-            let face = Face { normal: plane.normal, corners };
+            let face = Face { corners };
             if face.area() >= SLIVER_AREA {
                 faces.push(face);
             }

@@ -10,8 +10,8 @@ use crate::error::{Fault, fault, quoted};
 use crate::limits::MAX_ENTITY_BYTES;
 use crate::text;
 
-const NUMERIC_KEYS: [&str; 8] =
-    ["origin", "angle", "angles", "gravity", "health", "height", "lip", "speed"];
+const NUMERIC_KEYS: [&str; 9] =
+    ["origin", "angle", "angles", "gravity", "health", "height", "lip", "speed", "wait"];
 
 pub(super) struct Entity {
     /// Keys are in lower case, since the game ignores their case.
@@ -97,6 +97,11 @@ impl Entity {
 
     pub fn number(&self, key: &str) -> Option<f64> {
         numbers(self.text(key)?).next()
+    }
+
+    /// Without its sign, and never zero.
+    pub fn speed_or(&self, usual: f64) -> f64 {
+        self.number("speed").map(f64::abs).filter(|&speed| speed > 0.0).unwrap_or(usual)
     }
 
     pub fn is_set(&self, key: &str) -> bool {

@@ -14,9 +14,6 @@ use crate::builder::Builder;
 use crate::error::Fault;
 use crate::{Area, Surface, limits};
 
-/// Swimming is half as fast as running.
-const WATER_COST: f32 = 8.0;
-
 pub(super) fn add(map: &Map, body: &Body, builder: &mut Builder) -> Result<(), Fault> {
     let patches = solid_patches(map, body)?;
     for brush in map.brushes(body) {
@@ -29,11 +26,8 @@ pub(super) fn add(map: &Map, body: &Body, builder: &mut Builder) -> Result<(), F
         } else if contents & (LAVA | SLIME) != 0 {
             add_hazard(map, &convex, builder)?;
         } else if contents & WATER != 0 {
-            for extent in convex.covering_boxes(&map.budget)? {
-                let bounds = extent.in_metres();
-                builder.level.water.push(bounds);
-                builder.level.areas.push(Area { bounds, cost: WATER_COST, hazard: false });
-            }
+            let boxes = convex.covering_boxes(&map.budget)?;
+            builder.level.water.extend(boxes.into_iter().map(|extent| extent.in_metres()));
         }
     }
     for (surface, patch) in patches {

@@ -35,6 +35,7 @@ pub(super) struct Lumps<'a> {
 }
 
 /// The world, or the shape of one entity.
+#[derive(Clone)]
 pub(super) struct Model {
     pub min: DVec3,
     pub max: DVec3,

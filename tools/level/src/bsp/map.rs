@@ -34,10 +34,6 @@ impl Body {
     pub fn extent(&self) -> Extent {
         Extent { min: self.model.min, max: self.model.max }.moved(self.offset)
     }
-
-    pub fn moved(self, by: DVec3) -> Self {
-        Self { offset: self.offset + by, ..self }
-    }
 }
 
 impl<'a> Map<'a> {

@@ -8,7 +8,9 @@ mod lumps;
 mod map;
 mod markers;
 mod movers;
+mod openers;
 mod patch;
+mod paths;
 mod triggers;
 mod units;
 

@@ -1,22 +1,31 @@
-//! Brushes that move: doors, lifts, and those that bots cannot plan for.
+//! Brushes that move: doors, lifts, trains, and parts that bob, turn or swing.
+//!
+//! A mover's id is its model's number, and its origin is its entity's.
 
 use glam::DVec3;
 
 use super::entities::Entity;
-use super::geometry;
 use super::map::{Body, Map};
-use super::units::{Extent, PLAYER_WIDTH, STEP_HEIGHT, WALKABLE, metres, snapped};
+use super::openers::{self, Opener};
+use super::units::{PLAYER_WIDTH, STEP_HEIGHT, metres};
+use super::{geometry, paths};
 use crate::builder::Builder;
 use crate::error::Fault;
-use crate::{Door, Passage};
+use crate::{Door, Mesh, Mover, Stop, Surface};
 
 const DOOR_STARTS_OPEN: u32 = 1;
-/// How much of a door or platform still shows when it has moved, in units.
-const USUAL_LIP: f64 = 8.0;
-/// How far a bobbing brush swings to each side, in units. Up to this, it can be treated as still.
-const USUAL_BOB: f64 = 32.0;
-/// The game opens an ordinary door for anyone this near, in units.
-const DOOR_REACH: f64 = 120.0;
+
+/// What the game takes for the keys that a sliding brush leaves out.
+struct Usual {
+    /// How much of it still shows when it has moved, in units.
+    lip: f64,
+    speed: f64,
+    wait_s: f64,
+}
+
+const DOOR: Usual = Usual { lip: 8.0, speed: 400.0, wait_s: 2.0 };
+const PLATFORM: Usual = Usual { lip: 8.0, speed: 200.0, wait_s: 1.0 };
+const BUTTON: Usual = Usual { lip: 4.0, speed: 40.0, wait_s: 1.0 };
 
 pub(super) fn add(
     map: &Map,
@@ -24,119 +33,143 @@ pub(super) fn add(
     body: Body,
     builder: &mut Builder,
 ) -> Result<(), Fault> {
+    let mut part = Part { map, entity, drawn: body, builder };
     match entity.class() {
-        "func_door" => door(map, entity, body, builder),
-        "func_plat" => platform(map, entity, body, builder),
-        "func_static" | "func_button" => geometry::add(map, &body, builder),
-        "func_bobbing" if entity.number("height").is_none_or(|swing| swing.abs() <= USUAL_BOB) => {
-            geometry::add(map, &body, builder)
+        "func_static" => geometry::add(map, &part.drawn, part.builder),
+        "func_door" => part.door(),
+        "func_button" => part.button(),
+        "func_plat" => part.platform(),
+        "func_bobbing" if 2.0 * paths::swing(entity).abs() <= STEP_HEIGHT => {
+            part.fixed_ground(DVec3::ZERO)
         }
-        // A platform that never waits cannot be boarded as a lift is.
-        "func_bobbing" | "func_train" | "func_rotating" | "func_pendulum" => {
-            builder.warn(format!(
-                "{entity} never stops moving and is left out; bots neither ride nor avoid it"
-            ));
-            Ok(())
-        }
+        "func_bobbing" => part.mover(paths::bobbing(entity)),
+        "func_rotating" => part.mover(paths::rotating(entity)),
+        "func_pendulum" => part.mover(paths::pendulum(map, entity, &part.drawn)),
+        "func_train" => part.mover(paths::train(map, entity)?),
         _ => Ok(()),
     }
 }
 
-fn door(map: &Map, entity: &Entity, drawn: Body, builder: &mut Builder) -> Result<(), Fault> {
-    let size = drawn.extent().size();
-    let direction = entity.move_direction();
-    let slide = direction * (direction.abs().dot(size) - lip(entity));
-    let shut = drawn.extent().in_metres();
-    // One that starts open rests at the far end of its slide, and is sent to where it was drawn.
-    let (body, travel) = match entity.has_flag(DOOR_STARTS_OPEN) {
-        true => (drawn.moved(slide), -slide),
-        false => (drawn, slide),
-    };
-    let narrowest = size.x.min(size.y);
-    let is_ridden = travel.z > STEP_HEIGHT
-        && travel.truncate().length() < 1.0
-        && narrowest > PLAYER_WIDTH
-        && narrowest >= size.z;
-    if is_ridden {
-        let starts_itself = is_set_off_within(PLAYER_WIDTH, map, entity, body.extent())?;
-        return lift(map, entity, &body, starts_itself.then_some(travel.z), builder);
-    }
-    let automatic = is_set_off_within(DOOR_REACH, map, entity, body.extent())?;
-    let id = entity.model().unwrap_or_default();
-    map.budget.spend(builder.level.doors.len())?;
-    if builder.level.doors.iter().all(|door| door.id != id) {
-        builder.level.doors.push(Door::new(id, shut, automatic));
-    }
-    Ok(())
+struct Part<'a> {
+    map: &'a Map<'a>,
+    entity: &'a Entity,
+    drawn: Body,
+    builder: &'a mut Builder,
 }
 
-/// A platform is drawn raised, and rests lowered.
-fn platform(map: &Map, entity: &Entity, drawn: Body, builder: &mut Builder) -> Result<(), Fault> {
-    let rise = entity.number("height").unwrap_or(drawn.extent().size().z - lip(entity));
-    let body = drawn.moved(DVec3::NEG_Z * rise);
-    let starts_itself = entity.text("targetname").is_none()
-        || is_set_off_within(PLAYER_WIDTH, map, entity, body.extent())?;
-    lift(map, entity, &body, starts_itself.then_some(rise), builder)
-}
-
-/// `rise` is `None` if standing on the lift does not start it.
-fn lift(
-    map: &Map,
-    entity: &Entity,
-    at_rest: &Body,
-    rise: Option<f64>,
-    builder: &mut Builder,
-) -> Result<(), Fault> {
-    match (rise, deck(map, at_rest)?) {
-        (Some(rise), Some(deck)) if rise > 0.0 => {
-            builder.link(Passage::Lift { from: metres(deck), to: metres(deck + DVec3::Z * rise) });
+impl Part<'_> {
+    fn door(&mut self) -> Result<(), Fault> {
+        let slide = self.slide(&DOOR);
+        // One that starts open rests at the far end of its slide, and is sent to where it was drawn.
+        let starts_open = self.entity.has_flag(DOOR_STARTS_OPEN);
+        let (rest, travel) = if starts_open { (slide, -slide) } else { (DVec3::ZERO, slide) };
+        if self.can_carry(travel) {
+            return self.lift(rest, travel, &DOOR);
         }
-        _ => builder.warn(format!(
-            "{entity} does not rise when stood on, so bots treat it as fixed ground"
-        )),
+        let stops = self.there_and_back(DVec3::ZERO, slide, &DOOR);
+        let open_s = stops[1].wait_s.map_or(f64::MAX, |it| f64::from(it + stops[0].travel_s));
+        let shut = self.drawn.extent();
+        let opener = openers::of_door(self.map, self.entity, shut, open_s)?;
+        let (id, automatic) = (self.id(), opener == Some(Opener::Approach));
+        let switch = match opener {
+            Some(Opener::Touch(place)) if !starts_open => Some(metres(place)),
+            _ => None,
+        };
+        let movers = self.builder.level.movers.len();
+        self.mover(stops)?;
+        if self.builder.level.movers.len() > movers {
+            let door = Door::new(id, shut.in_metres(), automatic);
+            self.builder.level.doors.push(Door { switch, leaves: vec![id], ..door });
+        }
+        Ok(())
     }
-    geometry::add(map, at_rest, builder)
-}
 
-/// Where a rider stands: the middle of the highest large face, which leaves out rails and trim.
-fn deck(map: &Map, body: &Body) -> Result<Option<DVec3>, Fault> {
-    let mut floors = Vec::new();
-    for brush in map.brushes(body) {
-        let (contents, convex) = brush?;
-        if geometry::surface(contents).is_some() {
-            let faces = convex.faces(&map.budget)?.into_iter();
-            let level = faces.filter(|face| face.normal.z >= WALKABLE);
-            floors.extend(level.map(|face| (face.area(), snapped(face.middle()))));
+    /// Some maps make a lift of a tall button.
+    fn button(&mut self) -> Result<(), Fault> {
+        match self.slide(&BUTTON) {
+            travel if self.can_carry(travel) => self.lift(DVec3::ZERO, travel, &BUTTON),
+            _ => geometry::add(self.map, &self.drawn, self.builder),
         }
     }
-    let largest = floors.iter().map(|(area, _)| *area).fold(0.0, f64::max);
-    floors.retain(|(area, _)| *area >= largest / 2.0);
-    let top = floors.iter().map(|(_, middle)| middle.z).fold(f64::MIN, f64::max);
-    // A deck may be made of several brushes side by side.
-    let highest =
-        floors.into_iter().map(|(_, middle)| middle).filter(|middle| middle.z > top - 1.0);
-    Ok(Extent::around(highest).map(Extent::centre))
-}
 
-/// Whether a player who comes within `reach` units of a mover starts it without doing more.
-fn is_set_off_within(reach: f64, map: &Map, mover: &Entity, at: Extent) -> Result<bool, Fault> {
-    let team = map.team(mover)?;
-    if team.iter().all(|member| member.text("targetname").is_none()) {
-        return Ok(team.first().is_none_or(|leader| !leader.is_set("health")));
+    /// A platform is drawn raised, and rests lowered.
+    fn platform(&mut self) -> Result<(), Fault> {
+        let by_its_size = self.drawn.extent().size().z - self.lip(&PLATFORM);
+        let travel = DVec3::Z * self.entity.number("height").unwrap_or(by_its_size);
+        self.lift(-travel, travel, &PLATFORM)
     }
-    for member in team {
-        for source in map.sources(member)? {
-            if source.class() == "trigger_multiple"
-                && let Some(trigger) = map.body(source)?
-                && trigger.extent().gap_to(at) <= reach
-            {
-                return Ok(true);
-            }
+
+    /// `rest` is from where it was drawn.
+    fn lift(&mut self, rest: DVec3, travel: DVec3, usual: &Usual) -> Result<(), Fault> {
+        let at_rest = self.drawn.extent().moved(rest);
+        if openers::starts_when_boarded(self.map, self.entity, at_rest)? {
+            return self.mover(self.there_and_back(rest, travel, usual));
         }
+        self.builder.warn(format!(
+            "{} does not rise when stood on, so bots treat it as fixed ground",
+            self.entity
+        ));
+        self.fixed_ground(rest)
     }
-    Ok(false)
-}
 
-fn lip(entity: &Entity) -> f64 {
-    entity.number("lip").unwrap_or(USUAL_LIP)
+    /// Bodies meet it where it rests, and sight and shots where it is.
+    fn fixed_ground(&mut self, rest: DVec3) -> Result<(), Fault> {
+        let (origin, mut meshes) = (self.drawn.offset + rest, self.meshes()?);
+        for mesh in &mut meshes {
+            let surface = Surface { blocks_sight: false, blocks_shots: false, ..mesh.surface };
+            let vertices = mesh.vertices.iter().map(|&vertex| vertex + metres(origin));
+            self.builder.add(surface, vertices, &mesh.triangles)?;
+            mesh.surface.blocks_movement = false;
+        }
+        meshes.retain(|mesh| mesh.surface.blocks_sight);
+        let stops = vec![paths::stop(origin, None, 0.0)];
+        self.builder.add_mover(Mover { id: self.id(), meshes, stops, is_used: false })
+    }
+
+    fn mover(&mut self, stops: Vec<Stop>) -> Result<(), Fault> {
+        self.builder.add_mover(Mover {
+            id: self.id(),
+            meshes: self.meshes()?,
+            stops,
+            is_used: false,
+        })
+    }
+
+    /// About its own origin.
+    fn meshes(&self) -> Result<Vec<Mesh>, Fault> {
+        self.map.budget.spend(self.builder.level.movers.len())?;
+        let mut own = Builder::default();
+        let body = Body { model: self.drawn.model.clone(), offset: DVec3::ZERO };
+        geometry::add(self.map, &body, &mut own)?;
+        Ok(own.level.meshes)
+    }
+
+    fn id(&self) -> u32 {
+        self.entity.model().unwrap_or_default()
+    }
+
+    fn lip(&self, usual: &Usual) -> f64 {
+        self.entity.number("lip").unwrap_or(usual.lip)
+    }
+
+    fn slide(&self, usual: &Usual) -> DVec3 {
+        let direction = self.entity.move_direction();
+        direction * (direction.abs().dot(self.drawn.extent().size()) - self.lip(usual))
+    }
+
+    /// Whether it rises, and has a top to stand on. A door that is taller than it is thick has none.
+    fn can_carry(&self, travel: DVec3) -> bool {
+        let size = self.drawn.extent().size();
+        let narrowest = size.x.min(size.y);
+        travel.z > STEP_HEIGHT
+            && travel.truncate().length() < 1.0
+            && narrowest > PLAYER_WIDTH
+            && (narrowest >= size.z || self.entity.class() == "func_button")
+    }
+
+    fn there_and_back(&self, rest: DVec3, travel: DVec3, usual: &Usual) -> Vec<Stop> {
+        let wait_s = self.entity.number("wait").filter(|&it| it != 0.0).unwrap_or(usual.wait_s);
+        let speed = self.entity.speed_or(usual.speed);
+        paths::there_and_back(self.drawn.offset + rest, travel, speed, wait_s)
+    }
 }

@@ -9,6 +9,8 @@ pub(super) const USUAL_GRAVITY: f64 = 800.0;
 /// From a player's origin down to the feet, in units.
 pub(super) const ORIGIN_TO_FEET: DVec3 = DVec3::new(0.0, 0.0, -24.0);
 pub(super) const PLAYER_WIDTH: f64 = 30.0;
+/// In units a second.
+pub(super) const RUN_SPEED: f64 = 320.0;
 pub(super) const STEP_HEIGHT: f64 = 18.0;
 /// The least upward part of the normal of ground that can be stood on.
 pub(super) const WALKABLE: f64 = 0.7;
@@ -29,7 +31,7 @@ pub(super) fn physics(gravity: f64) -> Physics {
         gravity: gravity as f32 * QUAKE_METRES_PER_UNIT,
         radius: PLAYER_WIDTH as f32 / 2.0 * QUAKE_METRES_PER_UNIT,
         height: 56.0 * QUAKE_METRES_PER_UNIT,
-        run_speed: 10.0,
+        run_speed: RUN_SPEED as f32 * QUAKE_METRES_PER_UNIT,
         acceleration: 60.0,
         air_acceleration: 10.0,
         step_height: STEP_HEIGHT as f32 * QUAKE_METRES_PER_UNIT,

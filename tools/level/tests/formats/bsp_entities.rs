@@ -1,18 +1,14 @@
-//! Spawn points, items, triggers and movers of Quake III maps.
+//! Spawn points, items and triggers of Quake III maps.
 
 use glam::Vec3;
-use hindbrain_level::{Door, Item, Level, Link, Passage};
+use hindbrain_level::{Item, Level, Link, Passage};
 
 use crate::fixtures::bsp::{Bsp, TRIGGER};
 use crate::fixtures::{assert_near, bounds};
 
 /// A floor and an entity 2 m square and 1 m tall that stands on its middle.
-fn with_slab(class: &str, pairs: &str) -> Bsp {
+pub fn with_slab(class: &str, pairs: &str) -> Bsp {
     Bsp::floor().boxed(class, pairs, [-32.0, -32.0, 0.0], [32.0, 32.0, 32.0])
-}
-
-fn with_door(map: Bsp, pairs: &str) -> Bsp {
-    map.boxed("func_door", pairs, [0.0; 3], [64.0, 8.0, 96.0])
 }
 
 fn launch_velocity(level: &Level) -> Vec3 {
@@ -119,59 +115,4 @@ fn a_hurt_trigger_is_a_hazard_at_its_origin_unless_it_starts_off() {
         (bounds([1.0, 0.0, -1.0], [3.0, 1.0, 1.0]), true)
     );
     assert_eq!(with_slab("trigger_hurt", "spawnflags=1").level().areas, []);
-}
-
-#[test]
-fn a_door_is_automatic_if_walking_up_to_it_opens_it() {
-    let automatic = |map: Bsp, pairs| with_door(map, pairs).level().doors[0].automatic;
-    assert!(automatic(Bsp::floor(), ""));
-    assert!(!automatic(Bsp::floor(), "health=1"));
-    assert!(automatic(with_slab("trigger_multiple", "target=a"), "targetname=a"));
-    assert!(!automatic(with_slab("trigger_multiple", "target=a;origin=900 0 0"), "targetname=a"));
-    assert!(!automatic(with_slab("func_button", "target=a"), "targetname=a"));
-    assert!(!automatic(with_door(Bsp::floor(), "team=pair"), "team=pair;targetname=a"));
-}
-
-#[test]
-fn a_door_that_starts_open_is_shut_where_it_was_drawn() {
-    let level = with_door(Bsp::floor(), "spawnflags=1;angle=-1;lip=32").level();
-    let bounds = bounds([0.0, 0.0, -0.25], [2.0, 3.0, 0.0]);
-    assert_eq!(level.doors, [Door::new(1, bounds, true)]);
-    assert_eq!(level.triangle_count(), 12);
-}
-
-#[test]
-fn a_flat_door_that_rises_is_a_lift() {
-    let level = with_slab("func_door", "angle=-1;lip=-96").level();
-    assert_eq!(level.links[0].passage, Passage::Lift { from: Vec3::Y, to: Vec3::Y * 5.0 });
-    assert_eq!((level.doors.len(), level.triangle_count()), (0, 24));
-}
-
-#[test]
-fn a_platform_rests_lowered_and_lifts_to_where_it_was_drawn() {
-    let level = with_slab("func_plat", "origin=0 0 128;height=144").level();
-    assert_eq!(level.links[0].passage, Passage::Lift { from: Vec3::Y * 0.5, to: Vec3::Y * 5.0 });
-    assert_eq!(level.bounds().unwrap().max.y, 0.5);
-    let by_its_size = with_slab("func_plat", "").level();
-    assert_eq!(by_its_size.links[0].passage, Passage::Lift { from: Vec3::Y * 0.25, to: Vec3::Y });
-}
-
-#[test]
-fn a_platform_that_waits_for_a_signal_is_only_ground() {
-    let level = with_slab("func_plat", "targetname=a").level();
-    assert_eq!((level.links.len(), level.triangle_count(), level.warnings.len()), (0, 24, 1));
-}
-
-#[test]
-fn still_brushes_are_geometry_and_restless_ones_a_warning() {
-    for (class, pairs, expected) in [
-        ("func_static", "", (24, 0)),
-        ("func_static", "gametype=dom", (12, 0)),
-        ("func_bobbing", "height=8", (24, 0)),
-        ("func_bobbing", "height=700", (12, 1)),
-        ("func_train", "", (12, 1)),
-    ] {
-        let level = with_slab(class, pairs).level();
-        assert_eq!((level.triangle_count(), level.warnings.len()), expected, "{class} {pairs}");
-    }
 }

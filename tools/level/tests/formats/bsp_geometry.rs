@@ -59,14 +59,14 @@ fn a_patch_gets_just_enough_triangles_to_stay_within_four_units() {
 }
 
 #[test]
-fn lava_and_slime_hurt_and_water_is_slow() {
+fn lava_and_slime_hurt_and_water_is_swum() {
     let level = [LAVA, 16, WATER]
         .into_iter()
         .fold(Bsp::floor(), |map, contents| map.block(contents, [0.0; 3], [32.0; 3]))
         .level();
     let bounds = bounds([0.0, 0.0, -1.0], [1.0, 1.0, 0.0]);
     let hazard = Area { bounds, cost: 1.0, hazard: true };
-    assert_eq!(level.areas, [hazard, hazard, Area { bounds, cost: 8.0, hazard: false }]);
+    assert_eq!(level.areas, [hazard, hazard]);
     assert_eq!(level.water, [bounds]);
     assert_eq!(level.triangle_count(), 12);
 }

@@ -2,6 +2,7 @@
 
 mod bsp_entities;
 mod bsp_geometry;
+mod bsp_movers;
 mod fixtures;
 mod gltf;
 mod hints;
