@@ -165,8 +165,9 @@ impl Faculties {
         };
     }
 
-    /// A switch that the bot has stopped at comes first. Then comes the target, unless someone else is doing the shooting. Then comes whatever has
-    /// startled the bot, and then the action's wish.
+    /// A switch that the bot has stopped at comes first. Then comes the target, unless someone else
+    /// is doing the shooting. Then comes whatever has startled the bot, what it is climbing, and
+    /// the action's wish.
     fn look(&mut self, situation: &Situation) {
         let mut aim =
             self.weapons.aim(situation, &self.memory).filter(|_| !self.orders.is_working());
@@ -191,6 +192,7 @@ impl Faculties {
             Some(towards(self.locomotion.outlook(situation)? + Vec3::Y * situation.body.eye_height))
         };
         let wished = self.memory.wary_of(situation).map(towards).or(self.wishes.look);
+        let wished = self.locomotion.climb().map(View::towards).or(wished);
         let switch =
             self.locomotion.switch().map(|at| Look::along(View::towards(at - situation.eye())));
         let look = switch.or(aim).or_else(|| self.gaze.glance(situation)).unwrap_or_else(|| {

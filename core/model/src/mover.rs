@@ -162,6 +162,17 @@ impl Timetable {
         stops.map(fit).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(waiting(0), |(_, phase)| phase)
     }
 
+    /// The same for its rider. A lift may stay while it is stood on, so one that has overstayed is
+    /// expected to stay as long again.
+    pub fn phase_for_rider(&self, state: &MoverState) -> Phase {
+        let phase = self.phase(state);
+        let overstay_s = self.stops[phase.stop].wait_s.map_or(0.0, |it| state.still_s - it);
+        match state.is_still() && overstay_s > 0.0 && self.is_at(phase.stop, &state.pose) {
+            true => Phase { since_s: -overstay_s, ..phase },
+            false => phase,
+        }
+    }
+
     /// Where it will be `ahead_s` after `phase`.
     pub fn forecast(&self, Phase { mut stop, since_s }: Phase, ahead_s: f32) -> Pose {
         let mut since_s = since_s + ahead_s;

@@ -201,6 +201,11 @@ impl Locomotion {
         self.navigator.conduct().switch
     }
 
+    /// The way to face while it climbs.
+    pub fn climb(&self) -> Option<Vec3> {
+        self.navigator.climb()
+    }
+
     /// Whether it presses the use key in this tick.
     pub fn presses(&self) -> bool {
         self.navigator.conduct().presses

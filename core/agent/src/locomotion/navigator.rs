@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Flat, Goal, Handle, LinkTaken, Notice, NoticeKind, Passage, Questions, RouteOutcome,
-    RouteQuery, Time, View, Way,
+    Answers, Flat, Goal, Handle, LinkKind, LinkTaken, Notice, NoticeKind, Passage, Questions,
+    RouteOutcome, RouteQuery, Time, View, Way,
 };
 use hindbrain_steering::{Crossing, Steer};
 use serde::{Deserialize, Serialize};
@@ -321,6 +321,16 @@ impl Navigator {
                 None
             }
         }
+    }
+
+    /// The way to face while climbing a bank or a ladder, since many games let a body climb only
+    /// what it faces.
+    pub fn climb(&self) -> Option<Vec3> {
+        let (passage, _) = self.crossing.as_ref()?;
+        let is_climb = passage.kind == LinkKind::Ladder
+            || passage.kind == LinkKind::Swim && passage.way.is_none();
+        let inward = (passage.to - passage.from).flat() * (passage.to.y - passage.from.y).signum();
+        inward.try_normalize().filter(|_| is_climb)
     }
 
     pub fn link(&self) -> Option<LinkTaken> {

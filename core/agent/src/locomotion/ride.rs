@@ -17,6 +17,8 @@ const MAX_STEPS: u8 = 60;
 /// How far past an edge the soles still hold, as a share of the radius.
 const FOOTHOLD: f32 = 0.55;
 const ELBOW_ROOM_M: f32 = 0.1;
+/// Shares of top speed to run up at. The slower is for a landing that the faster would overshoot.
+const PACES: [f32; 2] = [1.0, 0.55];
 /// How often a mover that has to be set off is tried.
 const PRESS_EVERY_S: f32 = 1.5;
 
@@ -101,7 +103,7 @@ impl Rider {
         let Some(state) = timetable.state(situation.overlay) else {
             return Steer::Over { arrived: false };
         };
-        let phase = timetable.phase(&state);
+        let phase = timetable.phase_for_rider(&state);
         let forecast = |after_s: f32| timetable.forecast(phase, situation.moment.delay + after_s);
         let deck = Platform { area: ride.deck, pose: &forecast };
         let (feet, radius) = (situation.feet(), situation.walker.radius);
@@ -135,11 +137,12 @@ impl Rider {
             });
         }
 
-        if is_grounded && ground.holds(situation, feet, 0.0, radius + 0.1) && !is_on_deck(0.0) {
+        let is_ashore =
+            |margin| is_grounded && ground.holds(situation, feet, 0.0, margin) && !is_on_deck(0.0);
+        if is_ashore(radius + 0.1) || is_grounded && feet.distance(passage.to) < 0.3 {
             return Steer::Over { arrived: true };
         }
-        let is_ashore = is_grounded && ground.holds(situation, feet, 0.0, 0.0) && !is_on_deck(0.0);
-        if is_ashore {
+        if is_ashore(0.0) {
             return go_to(situation, passage.to);
         }
         if is_grounded && !self.is_stepping && (is_late || !is_on_deck(-radius)) {
@@ -183,21 +186,22 @@ impl Rider {
         if situation.me.airborne {
             return self.is_stepping.then(|| Steer::Move(heading * situation.me.top_speed));
         }
-        let plan = |late_s| plan(situation, from, to, dock.jump, late_s);
-        let may_begin = |_: &Plan| {
-            self.is_stepping
-                || !is_behind_someone(situation, heading, 1.0)
-                    && (plan(SPARE_S).is_some() || dock.jump && plan(SPARE_S / 2.0).is_some())
-        };
-        let chosen = plan(0.0).filter(may_begin);
+        let may_begin = self.is_stepping || !is_behind_someone(situation, heading, 1.0);
+        let chosen = PACES.into_iter().filter(|_| may_begin).find_map(|pace| {
+            let run_speed = pace * situation.me.top_speed;
+            let plan = |late_s| plan(situation, from, to, dock.jump, run_speed, late_s);
+            let has_time_to_spare =
+                || plan(SPARE_S).is_some() || dock.jump && plan(SPARE_S / 2.0).is_some();
+            Some((plan(0.0).filter(|_| self.is_stepping || has_time_to_spare())?, run_speed))
+        });
         self.is_stepping = chosen.is_some();
-        Some(match chosen? {
-            Plan::Walk => Steer::Move(heading * situation.me.top_speed),
+        let (plan, run_speed) = chosen?;
+        Some(match plan {
             Plan::Jump { in_s, aim, speed } if in_s <= 0.75 * situation.tick => {
                 self.jumped_for = Some((aim, situation.now));
                 Steer::Jump(heading * speed)
             }
-            Plan::Jump { .. } => Steer::Move(heading * situation.me.top_speed),
+            Plan::Walk | Plan::Jump { .. } => Steer::Move(heading * run_speed),
         })
     }
 }
@@ -208,6 +212,7 @@ fn plan(
     from: &Platform,
     to: &Platform,
     may_jump: bool,
+    run_speed: f32,
     late_s: f32,
 ) -> Option<Plan> {
     let (walker, top_speed) = (situation.walker, situation.me.top_speed);
@@ -239,7 +244,7 @@ fn plan(
         let heading = ((to.pose)(time).to_world(to.nearest(feet, time, inside)) - feet)
             .flat()
             .normalize_or_zero();
-        velocity = velocity.move_towards(heading * top_speed, walker.acceleration * STEP_S);
+        velocity = velocity.move_towards(heading * run_speed, walker.acceleration * STEP_S);
         local = (from.pose)(time).to_local(feet + velocity * STEP_S);
     }
 

@@ -113,7 +113,8 @@ pub fn bake(
                 .filter(|&point| world.walls.is_clear(spawn + waist, point + waist))
                 .find_map(land)
         };
-        land(spawn).or_else(|| mesh.locate(spawn, SPAWN_RADIUS_M)).or_else(step_off)
+        let landed = rides::dock_for(&mesh, &world, spawn).or_else(|| land(spawn));
+        landed.or_else(|| mesh.locate(spawn, SPAWN_RADIUS_M)).or_else(step_off)
     };
     let spawns: Vec<_> = level.spawns.iter().map(stand).collect();
     mesh.spawns = spawns.iter().flatten().map(|spot| spot.at).collect();

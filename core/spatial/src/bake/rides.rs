@@ -52,6 +52,18 @@ pub(super) fn find(
     by_island
 }
 
+/// Where a body steps off a mover that it enters the level on.
+pub(super) fn dock_for(mesh: &NavMesh, world: &World, spawn: Vec3) -> Option<Spot> {
+    let movers = world.parts.iter().flat_map(|part| part.movers());
+    movers.filter(|(_, it)| it.is_solid).find_map(|(mover, shape)| {
+        let local = mover.timetable.stops.first()?.pose.to_local(spawn);
+        let (floor, _) = shape.layers.walls.floor_under(local + Vec3::Y * 0.3, 2.0)?;
+        let mut decks = decks(mover, &shape.layers.walls, &world.walker).into_iter();
+        let deck = decks.find(|deck| (deck.max.y - floor.y).abs() < 0.3)?;
+        Docking { mesh, world, shape, deck }.docks().first().map(|&(_, spot)| spot)
+    })
+}
+
 fn candidate(
     timetable: &Arc<Timetable>,
     deck: Aabb,
@@ -77,7 +89,25 @@ fn candidate(
         ..Passage::default()
     };
     let cost = ((waiting_s + riding_s) * walker.run_speed).max(distance) + 3.0;
-    (from != to).then_some(Candidate { passage, from, to, cost })
+    (from != to && serves(timetable, on.stop, off.stop)).then_some(Candidate {
+        passage,
+        from,
+        to,
+        cost,
+    })
+}
+
+/// Whether a body that waits at one stop will ever be taken to the other.
+fn serves(timetable: &Timetable, on: usize, off: usize) -> bool {
+    let stop = &timetable.stops[on];
+    match stop.wait_s {
+        // It may rest at another stop, where only a body that is there can set it off.
+        Some(_) => stop.switch.is_some() || timetable.stops.iter().all(|it| it.wait_s.is_some()),
+        // One that starts when it is boarded is no bridge.
+        None => {
+            on != off || timetable.is_used || timetable.stops.iter().any(|it| it.switch.is_some())
+        }
+    }
 }
 
 /// How far from a point, along a level line, `holds` stays true.
