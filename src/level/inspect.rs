@@ -4,7 +4,9 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
+use glam::Vec3;
 use hindbrain_level::Level;
+use hindbrain_model::Passage;
 use hindbrain_scenario::Named;
 use hindbrain_sdk::pb;
 use serde::Serialize;
@@ -28,6 +30,9 @@ pub struct Options {
     /// Draw the walkable ground, islands and links from above. It replaces only a PNG
     #[arg(long, value_name = "OUT.png")]
     picture: Option<PathBuf>,
+    /// List every link
+    #[arg(long)]
+    links: bool,
     /// Print one JSON object and nothing else
     #[arg(long)]
     json: bool,
@@ -42,6 +47,9 @@ pub(super) struct Report {
     pub islands: usize,
     pub links: usize,
     links_by_kind: BTreeMap<String, usize>,
+    /// With `--links`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link_list: Option<Vec<ListedLink>>,
     walkable_m2: f32,
     pub spawns: usize,
     /// The most spawn points that can all reach each other.
@@ -55,14 +63,26 @@ pub(super) struct Report {
     pub warnings: Vec<String>,
 }
 
+/// Its ends are in the file's axes and units.
+#[derive(Serialize)]
+struct ListedLink {
+    id: u32,
+    kind: String,
+    from: Vec3,
+    to: Vec3,
+    seconds: f32,
+}
+
+fn name_of_kind(passage: &Passage) -> String {
+    Named(pb::LinkKind::try_from(passage.kind as i32).unwrap_or_default()).to_string()
+}
+
 impl Report {
     pub fn new(level: &Level, survey: &Survey, space: FileSpace) -> Self {
         let mesh = &survey.baked.mesh;
         let mut links_by_kind = BTreeMap::new();
-        for kind in
-            mesh.links().filter_map(|link| pb::LinkKind::try_from(link.passage.kind as i32).ok())
-        {
-            *links_by_kind.entry(Named(kind).to_string()).or_default() += 1;
+        for link in mesh.links() {
+            *links_by_kind.entry(name_of_kind(&link.passage)).or_default() += 1;
         }
         let unpruned = level.spawns.is_empty() && mesh.island_count() > 1;
         let advice = "it has no spawn points, so rooftops and sealed spaces count as islands; give some with --spawns";
@@ -73,6 +93,7 @@ impl Report {
             islands: mesh.island_count(),
             links: mesh.links().count(),
             links_by_kind,
+            link_list: None,
             walkable_m2: (0..mesh.island_count() as u32)
                 .map(|island| mesh.island_area(island))
                 .sum(),
@@ -96,7 +117,15 @@ pub fn run(options: &Options) -> Result<()> {
             .save_png(path)
             .with_context(|| format!("cannot write {path:?}"))?;
     }
-    let report = Report::new(&level, &survey, space);
+    let listed = survey.baked.mesh.links().map(|link| &link.passage).map(|passage| ListedLink {
+        id: passage.id,
+        kind: name_of_kind(passage),
+        from: space.to_file(passage.from),
+        to: space.to_file(passage.to),
+        seconds: passage.seconds,
+    });
+    let link_list = options.links.then(|| listed.collect());
+    let report = Report { link_list, ..Report::new(&level, &survey, space) };
     if options.json {
         return Ok(print_json(&report)?);
     }
@@ -111,6 +140,9 @@ pub fn run(options: &Options) -> Result<()> {
         if kinds.is_empty() { "" } else { ": " },
         kinds.join(", ")
     );
+    for ListedLink { id, kind, from, to, seconds } in report.link_list.iter().flatten() {
+        say!("           {kind} {id} from {from:.1} to {to:.1}, in {seconds:.1} s");
+    }
     say!(
         "spawns     {}, of which {} can all reach each other",
         report.spawns,

@@ -6,9 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use hindbrain_level::{Door, QUAKE_METRES_PER_UNIT};
+use hindbrain_level::QUAKE_METRES_PER_UNIT;
 use hindbrain_sdk::{Error, Event, LevelData, Match, Setup, pb};
 
+use super::movers::Movers;
 use crate::{
     engine::Engine,
     game::{catalogue, rules::Rules},
@@ -20,8 +21,7 @@ const SLOWEST_RETRY: Duration = Duration::from_secs(8);
 /// A match that has just opened, and the parts of its level that move.
 pub struct Opened {
     pub game: Match,
-    pub doors: Vec<Door>,
-    pub links: Vec<hindbrain_level::Link>,
+    pub movers: Movers,
 }
 
 pub struct Connection {
@@ -131,5 +131,5 @@ fn open(address: &str, map_file: &[u8], rules: &Rules) -> Result<Opened, String>
         ..Default::default()
     };
     let game = Match::open_blocking(address, setup).map_err(|fault: Error| fault.to_string())?;
-    Ok(Opened { game, doors: level.doors, links: level.links })
+    Ok(Opened { game, movers: Movers::new(&level) })
 }

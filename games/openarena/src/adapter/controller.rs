@@ -9,6 +9,10 @@ use crate::engine::{
     records::{Input, Player},
 };
 
+/// The game has no use key: its buttons are walked into, which takes this long at this speed.
+const PUSH_MS: i32 = 400;
+const PUSH_SPEED: f32 = 200.0;
+
 /// The coming frame, for one bot.
 #[derive(Clone, Copy)]
 pub struct Frame {
@@ -21,6 +25,8 @@ pub struct Frame {
 pub struct Controller {
     jump_is_down: bool,
     jump_is_queued: bool,
+    /// Until when it leans on a button.
+    pushing_until_ms: i32,
 }
 
 impl Controller {
@@ -42,7 +48,13 @@ impl Controller {
         input.fire = control.trigger && !me.just_spawned;
         input.weapon = control.weapon.unwrap_or(me.weapon) as u8;
 
-        let wanted = Vec3::from(control.velocity);
+        if control.use_press {
+            self.pushing_until_ms = frame.now_ms + PUSH_MS;
+        }
+        let wanted = match frame.now_ms < self.pushing_until_ms {
+            true => me.facing().with_z(0.0).normalize_or_zero() * PUSH_SPEED,
+            false => Vec3::from(control.velocity),
+        };
         let jump = self.press_jump(control.jump);
         input.keys = if frame.is_swimming {
             // Swimming is at half speed.

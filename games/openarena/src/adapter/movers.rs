@@ -1,63 +1,71 @@
-//! Which doors are open and which lifts are away.
+//! Where the level's movers are, and which of its doors are open.
+
+use std::collections::BTreeSet;
 
 use glam::Vec3;
-use hindbrain_level::{Door, Link, Passage, QUAKE_METRES_PER_UNIT};
+use hindbrain_level::{Level, QUAKE_METRES_PER_UNIT};
 use hindbrain_sdk::pb;
 
-use crate::{engine::records::Entity, game::world::World};
+use crate::game::world::{Mover, World};
 
-/// A mover this near to where it rests has not left.
+/// A door this near to where it shuts has not left.
 const SLACK: f32 = 16.0;
-/// Bots see through the whole of an open door, so a moving one must be nearly out of the way.
-const OPEN_SHARE: f32 = 0.85;
+/// A moving door lets a body through once it has gone this share of its own size.
+const OPEN_SHARE: f32 = 0.6;
 
+/// The level names doors and movers by their models' numbers.
 pub struct Movers {
-    doors: Vec<Tracked>,
-    lifts: Vec<Tracked>,
-}
-
-/// A door or link of the level, and the entity that it is.
-struct Tracked {
-    id: u32,
-    entity: usize,
-    rests_at: Vec3,
+    /// Each with the middle of where it shuts.
+    doors: Vec<(u32, Vec3)>,
+    shown: BTreeSet<u32>,
+    /// Those that bodies move on. The rest are in the level as fixed ground too.
+    ridden: BTreeSet<u32>,
 }
 
 impl Movers {
-    pub fn new(doors: &[Door], links: &[Link], world: &World) -> Self {
-        let door = |door: &Door| {
-            let (entity, _) =
-                world.movers_at_rest.iter().find(|(_, mover)| mover.model == door.id)?;
-            let rests_at = from_metres(door.bounds.min.midpoint(door.bounds.max));
-            Some(Tracked { id: door.id, entity: *entity, rests_at })
-        };
-        let lift = |link: &Link| {
-            let Passage::Lift { from, .. } = link.passage else { return None };
-            let (entity, mover) = world.movers_at_rest.iter().find(|(_, mover)| {
-                (from_metres(from) - mover.middle).abs().cmple(mover.size / 2.0).all()
-            })?;
-            Some(Tracked { id: link.id, entity: *entity, rests_at: mover.middle })
-        };
+    pub fn new(level: &Level) -> Self {
+        let middles = level.doors.iter().map(|it| (it.id, it.bounds.min.midpoint(it.bounds.max)));
+        let ridden = level
+            .movers
+            .iter()
+            .filter(|mover| mover.meshes.iter().any(|mesh| mesh.surface.blocks_movement));
         Self {
-            doors: doors.iter().filter_map(door).collect(),
-            lifts: links.iter().filter_map(lift).collect(),
+            doors: middles.map(|(id, middle)| (id, from_metres(middle))).collect(),
+            shown: level.movers.iter().map(|mover| mover.id).collect(),
+            ridden: ridden.map(|mover| mover.id).collect(),
         }
     }
 
+    /// The id to give as `riding` for a body that stands on this.
+    pub fn ridden_as(&self, mover: &Mover) -> Option<u32> {
+        self.ridden.get(&mover.now.model).copied()
+    }
+
     pub fn overlay(&self, world: &World) -> pb::Overlay {
-        let ids = |movers: &[Tracked], is_away: fn(Vec3, &Entity) -> bool| {
-            let away = movers.iter().filter(|mover| {
-                let entity = world.entities.get(mover.entity);
-                entity.is_some_and(|now| is_away((now.middle - mover.rests_at).abs(), now))
-            });
-            away.map(|mover| mover.id).collect()
+        let entities = || world.movers.iter().map(|mover| &mover.now);
+        let is_open = |&&(id, shut): &&(u32, Vec3)| {
+            entities().find(|it| it.model == id).is_some_and(|door| {
+                let moved = (door.middle - shut).abs();
+                door.is_still && moved.max_element() > SLACK
+                    || moved.cmpgt(door.size * OPEN_SHARE).any()
+            })
         };
+        let mut movers: Vec<_> = (entities().filter(|it| self.shown.contains(&it.model)))
+            .map(|entity| {
+                let [x, y, z, w] = entity.rotation().to_array();
+                pb::MoverPose {
+                    id: entity.model,
+                    position: Some(entity.position.to_array().into()),
+                    rotation: (w != 1.0).then_some(pb::Rotation { x, y, z, w }),
+                }
+            })
+            .collect();
+        // Two entities may share a model.
+        movers.sort_by_key(|pose| pose.id);
+        movers.dedup_by_key(|pose| pose.id);
         pb::Overlay {
-            open_doors: ids(&self.doors, |moved, door| {
-                let has_stopped_open = door.is_still && moved.max_element() > SLACK;
-                has_stopped_open || moved.cmpgt(door.size * OPEN_SHARE).any()
-            }),
-            busy_links: ids(&self.lifts, |moved, _| moved.z > SLACK),
+            open_doors: self.doors.iter().filter(is_open).map(|&(id, _)| id).collect(),
+            movers,
             ..Default::default()
         }
     }

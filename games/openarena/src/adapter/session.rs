@@ -77,6 +77,13 @@ impl Session {
         self.playing.as_ref()?.captains.duty(slot)
     }
 
+    /// In place of the order that the module gives.
+    pub fn order(&mut self, order: pb::Order) {
+        if let Some(playing) = &mut self.playing {
+            playing.game.declare(pb::Declarations { orders: vec![order], ..Default::default() });
+        }
+    }
+
     pub fn check_profile(&self, profile: &str) -> Result<(), String> {
         let Some(playing) = &self.playing else { return Ok(()) };
         let own = self.rules.own_profile.iter().map(|own| &own.name);
@@ -97,7 +104,7 @@ impl Session {
     pub fn connect(&mut self, engine: Engine) {
         if let Some(opened) = self.connection.advance(engine, &self.rules) {
             self.playing = Some(Playing {
-                movers: Movers::new(&opened.doors, &opened.links, &self.world),
+                movers: opened.movers,
                 game: opened.game,
                 ticks: 0,
                 bots: BTreeMap::new(),
@@ -126,6 +133,7 @@ impl Session {
             rules: &self.rules,
             world: &self.world,
             roster,
+            movers: &playing.movers,
             controls: &self.controls,
         };
         let tick = pb::Tick {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use hindbrain_sdk::{Controls, pb};
 
-use super::{ctf::CARRIER_THREAT, roster::Roster};
+use super::{ctf::CARRIER_THREAT, movers::Movers, roster::Roster};
 use crate::{
     engine::{
         Engine, contents,
@@ -21,6 +21,7 @@ pub struct TickBuilder<'a> {
     pub rules: &'a Rules,
     pub world: &'a World,
     pub roster: &'a Roster,
+    pub movers: &'a Movers,
     pub controls: &'a Controls,
 }
 
@@ -61,6 +62,7 @@ impl TickBuilder<'_> {
 
     fn player(&self, slot: usize, history: &PlayerHistory) -> pb::Entity {
         let player = &history.now;
+        let carried = self.world.mover_under(player).map(|it| it.velocity_at(player.feet()));
         pb::Entity {
             id: slot as u64,
             life: player.life,
@@ -68,7 +70,7 @@ impl TickBuilder<'_> {
             kind: PLAYER_KIND,
             team: self.team(slot),
             position: point(player.feet()),
-            velocity: point(player.velocity),
+            velocity: point(player.velocity + carried.unwrap_or_default()),
             yaw: player.yaw,
             elevation: player.elevation,
             height: player.crouched.then(|| player.height()),
@@ -94,6 +96,7 @@ impl TickBuilder<'_> {
             health: Some(me.health as f32),
             armour: me.armour as f32,
             airborne: me.airborne,
+            riding: self.world.mover_under(me).and_then(|mover| self.movers.ridden_as(mover)),
             swimming: history.is_swimming,
             submerged: history.is_swimming
                 && self.engine.contents(me.eye()) & contents::LIQUID != 0,

@@ -15,7 +15,10 @@ use std::{
 
 use cpu_time::ThreadTime;
 
-use super::records::{BOT_FLAG, ENTITY_BYTES, MAX_SLOTS, PLAYER_BYTES, SERVER_FLAGS_AT};
+use super::records::{
+    BOT_FLAG, ENTITY_BYTES, MAX_SLOTS, PLAYER_BYTES, PLAYER_FLAGS_AT, PLAYER_ORIGIN_AT,
+    SERVER_FLAGS_AT, TELEPORT_FLAG,
+};
 
 type EngineFn = unsafe extern "C" fn(isize, ...) -> isize;
 type EntryFn = unsafe extern "C" fn(*const c_void);
@@ -230,6 +233,20 @@ impl Engine {
         (slot < MAX_SLOTS && player_stride >= PLAYER_BYTES).then(|| unsafe {
             ((players + slot * player_stride) as *const [u8; PLAYER_BYTES]).read()
         })
+    }
+
+    /// Puts a player's origin somewhere, at rest, as a teleporter would.
+    pub fn place_player(self, slot: usize, origin: [f32; 3]) {
+        let Tables { players, player_stride, .. } = TABLES.get();
+        if self.player_bytes(slot).is_some() {
+            let record = players + slot * player_stride;
+            // SAFETY: these are aligned words inside the record, and the game is not running. The
+            // velocity follows the origin.
+            unsafe {
+                *((record + PLAYER_ORIGIN_AT) as *mut [[f32; 3]; 2]) = [origin, [0.0; 3]];
+                *((record + PLAYER_FLAGS_AT) as *mut i32) ^= TELEPORT_FLAG;
+            }
+        }
     }
 
     /// Makes the game move a player as it does its own bots.

@@ -52,6 +52,7 @@ mod call {
 /// What fills a point of the map.
 pub mod contents {
     pub const SOLID: i32 = 1;
+    pub const PLAYER_CLIP: i32 = 0x10000;
     /// Lava and slime.
     pub const HARMFUL: i32 = 8 | 16;
     pub const LIQUID: i32 = HARMFUL | 32;
@@ -159,20 +160,30 @@ impl Engine {
 
     /// How much of the way from one point to another is free of the map and its doors, up to 1.
     pub fn clear_share(self, from: Vec3, to: Vec3) -> f32 {
-        let (mut result, point) = ([0; 14], [0.0; 3]);
+        f32::from_bits(self.trace(from, to, [Vec3::ZERO; 2], contents::SOLID)[2] as u32)
+    }
+
+    /// Whether a standing player's box would be clear of the map.
+    pub fn has_room(self, origin: Vec3) -> bool {
+        let player = [Vec3::new(-15.0, -15.0, -24.0), Vec3::new(15.0, 15.0, 32.0)];
+        self.trace(origin, origin, player, contents::SOLID | contents::PLAYER_CLIP)[1] == 0
+    }
+
+    fn trace(self, from: Vec3, to: Vec3, [min, max]: [Vec3; 2], mask: i32) -> [i32; 14] {
+        let mut result = [0; 14];
         self.call(
             call::TRACE,
             [
                 Words(&mut result),
                 Vector(&from.to_array()),
-                Vector(&point),
-                Vector(&point),
+                Vector(&min.to_array()),
+                Vector(&max.to_array()),
                 Vector(&to.to_array()),
                 Number(NO_ENTITY),
-                Number(contents::SOLID),
+                Number(mask),
             ],
         );
-        f32::from_bits(result[2] as u32)
+        result
     }
 
     pub fn contents(self, point: Vec3) -> i32 {

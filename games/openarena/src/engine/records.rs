@@ -1,11 +1,14 @@
 //! The records that the game shares with the engine, at OpenArena 0.8.8's offsets.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 pub const MAX_SLOTS: usize = 64;
 pub const ENTITY_BYTES: usize = 516;
 pub const PLAYER_BYTES: usize = 468;
 pub const SERVER_FLAGS_AT: usize = 424;
+pub const PLAYER_ORIGIN_AT: usize = 20;
+pub const PLAYER_FLAGS_AT: usize = 104;
+pub const TELEPORT_FLAG: i32 = 4;
 pub const BOT_FLAG: i32 = 8;
 /// From a player's origin down to its feet.
 pub const ORIGIN_HEIGHT: f32 = 24.0;
@@ -56,6 +59,8 @@ pub struct Entity {
     pub hidden: bool,
     pub is_bot: bool,
     pub position: Vec3,
+    /// Pitch, yaw and roll, in degrees.
+    angles: Vec3,
     /// The middle of its box.
     pub middle: Vec3,
     pub size: Vec3,
@@ -89,6 +94,7 @@ impl Entity {
             hidden: fields.has(8, 128),
             is_bot: fields.has(SERVER_FLAGS_AT, BOT_FLAG),
             position: fields.vector(488),
+            angles: fields.vector(500),
             middle: min.midpoint(max),
             size: max - min,
             is_still: fields.int(12) == 0,
@@ -102,6 +108,17 @@ impl Entity {
             event_parameter: fields.int(184),
             others: fields.ints(140).map(|index| index as usize),
         }
+    }
+
+    pub fn rotation(&self) -> Quat {
+        if self.angles == Vec3::ZERO {
+            return Quat::IDENTITY;
+        }
+        let turn = |axis: Vec3, degrees: f32| {
+            let (sin, cos) = libm::sincosf(degrees.to_radians() / 2.0);
+            Quat::from_vec4((axis * sin).extend(cos))
+        };
+        turn(Vec3::Z, self.angles.y) * turn(Vec3::Y, self.angles.x) * turn(Vec3::X, self.angles.z)
     }
 
     pub fn velocity(&self, now_ms: i32) -> Vec3 {
@@ -126,6 +143,8 @@ pub struct Player {
     angle_offsets: [i32; 2],
     pub crouched: bool,
     pub airborne: bool,
+    /// The index of the entity that it stands on.
+    pub ground: usize,
     /// Just after a hit or a teleporter, the ground gives no grip.
     pub skidding: bool,
     /// It cannot fire until it has let go of the trigger.
@@ -164,7 +183,7 @@ impl Player {
             spectating,
             is_bot: entity.is_bot,
             team: team as u32,
-            origin: fields.vector(20),
+            origin: fields.vector(PLAYER_ORIGIN_AT),
             velocity: fields.vector(32),
             yaw: view.y.to_radians(),
             elevation: -view.x.to_radians(),
@@ -172,10 +191,11 @@ impl Player {
             crouched: fields.has(12, 1),
             // A jump pad throws it after the game has looked for the ground.
             airborne: fields.int(68) == 1023 || fields.int(448) != 0,
+            ground: fields.int(68) as usize,
             skidding: fields.has(12, 64),
             just_spawned: fields.has(12, 512),
             top_speed: fields.int(52) as f32,
-            teleport_toggle: fields.has(104, 4),
+            teleport_toggle: fields.has(PLAYER_FLAGS_AT, TELEPORT_FLAG),
             life: fields.int(264) as u32,
             health,
             max_health: fields.int(212),

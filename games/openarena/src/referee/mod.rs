@@ -6,6 +6,7 @@ mod limits;
 mod lobby;
 pub mod report;
 mod trace;
+mod trials;
 mod view;
 
 use std::time::Duration;
@@ -13,6 +14,7 @@ use std::time::Duration;
 use cpu_time::{ProcessTime, ThreadTime};
 use lobby::Lobby;
 use report::{Gunplay, KICK_OFF, Measured, Outcome, PLAN_VARIABLE, Plan};
+use trials::Trials;
 use view::View;
 
 use crate::{
@@ -45,6 +47,7 @@ pub struct Cpu {
 enum Stage {
     Waiting(Lobby),
     Playing(Box<Play>),
+    Trying(Trials),
     Over,
 }
 
@@ -87,12 +90,17 @@ impl Referee {
         self.plan.seed.wrapping_add(1) as i32
     }
 
-    pub fn watch(&mut self, engine: Engine, session: &Session, roster: &Roster) {
+    pub fn watch(&mut self, engine: Engine, session: &mut Session, roster: &Roster) {
         let progress =
-            match (session.connection.fault.as_ref().or(session.refusal.as_ref()), &self.stage) {
+            match (session.connection.fault.as_ref().or(session.refusal.as_ref()), &mut self.stage)
+            {
                 (_, Stage::Over) => Ok(None),
                 (Some(fault), _) => Err(fault.clone()),
                 (None, Stage::Waiting(_)) => self.kick_off(engine, session).map(|()| None),
+                (None, Stage::Trying(trials)) => {
+                    let trials = trials.advance(engine, &self.plan, session);
+                    Ok(trials.map(|trials| Measured { trials, ..Measured::default() }))
+                }
                 (None, Stage::Playing(_)) => self.measure(engine, session, roster),
             };
         if let Some(outcome) = progress.transpose() {
@@ -116,6 +124,10 @@ impl Referee {
         }
         let (Stage::Waiting(lobby), plan) = (&mut self.stage, &self.plan) else { return Ok(()) };
         session.check_profile(&plan.profile)?;
+        if !plan.links.is_empty() {
+            self.stage = Stage::Trying(Trials::default());
+            return Ok(());
+        }
         let lacks_flag = |team| session.world.flag(team).is_none();
         if session.rules.is_capture_the_flag && (lacks_flag(RED) || lacks_flag(BLUE)) {
             return Err(format!("{} has no flags; use a map such as oa_ctf2", session.rules.map));
@@ -178,6 +190,7 @@ impl Referee {
             theirs,
             conduct: std::mem::take(&mut play.conduct).finish(),
             human_limits: std::mem::take(&mut play.limits).finish(),
+            trials: Vec::new(),
         }))
     }
 }

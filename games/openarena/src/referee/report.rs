@@ -17,6 +17,8 @@ pub struct Plan {
     pub their_skill: u8,
     pub per_side: usize,
     pub trace: Option<PathBuf>,
+    /// Links for one bot to try, in place of a match.
+    pub links: Vec<Link>,
     /// Where to write an [`Outcome`].
     pub outcome: PathBuf,
 }
@@ -38,6 +40,24 @@ impl Plan {
     }
 }
 
+/// As `hindbrain level inspect --links` lists it, in the game's units.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Link {
+    pub id: u32,
+    pub kind: String,
+    pub from: [f32; 3],
+    pub to: [f32; 3],
+    pub seconds: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Trial {
+    #[serde(flatten)]
+    pub link: Link,
+    pub ended: [f32; 3],
+    pub completed: bool,
+}
+
 pub type Outcome = Result<Measured, String>;
 pub type Counts = BTreeMap<String, u64>;
 pub type Shares = BTreeMap<String, f64>;
@@ -55,6 +75,7 @@ pub struct Measured {
     pub theirs: Gunplay,
     pub conduct: Conduct,
     pub human_limits: HumanLimits,
+    pub trials: Vec<Trial>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

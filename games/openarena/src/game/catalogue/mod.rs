@@ -36,6 +36,7 @@ fn player(physics: &Physics) -> pb::EntityKind {
         step_height: units(physics.step_height),
         jump_height: units(physics.jump_height),
         max_drop: units(physics.max_drop),
+        swim_speed: units(physics.run_speed / 2.0),
         full_health: Some(100.0),
         ..Default::default()
     };

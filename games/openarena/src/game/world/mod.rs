@@ -3,10 +3,12 @@
 mod events;
 pub mod flags;
 mod history;
+mod movers;
 
 pub use events::Event;
 use flags::Flag;
 pub use history::PlayerHistory;
+pub use movers::Mover;
 
 use crate::engine::{
     Engine, MAX_SLOTS, contents,
@@ -21,8 +23,7 @@ pub struct World {
     pub entities: Vec<Entity>,
     /// How many times each index has been reused, so that a new entity gets a new life.
     pub generations: Vec<u32>,
-    /// The movers and their indices, as they were when the round began.
-    pub movers_at_rest: Vec<(usize, Entity)>,
+    pub movers: Vec<Mover>,
     /// What happened in the last frame.
     pub events: Vec<Event>,
 }
@@ -34,7 +35,7 @@ impl World {
             players: vec![PlayerHistory::default(); slots.min(MAX_SLOTS)],
             entities: Vec::new(),
             generations: Vec::new(),
-            movers_at_rest: Vec::new(),
+            movers: Vec::new(),
             events: Vec::new(),
         }
     }
@@ -51,6 +52,10 @@ impl World {
         self.players.iter().enumerate().filter(|(_, history)| history.now.alive)
     }
 
+    pub fn mover_under(&self, player: &Player) -> Option<&Mover> {
+        self.movers.iter().find(|mover| mover.index == player.ground && !player.airborne)
+    }
+
     /// A team's own flag, if the map has one.
     pub fn flag(&self, team: u32) -> Option<Flag> {
         flags::find(team, &self.entities, self.living())
@@ -58,7 +63,7 @@ impl World {
 
     /// Reads the frame that has just run. `is_ours` says whether Hindbrain drives a slot.
     pub fn observe(&mut self, engine: Engine, is_ours: impl Fn(usize) -> bool, now_ms: i32) {
-        self.now_ms = now_ms;
+        let seconds = (now_ms - std::mem::replace(&mut self.now_ms, now_ms)) as f32 / 1000.0;
         self.events.clear();
         for (slot, history) in self.players.iter_mut().enumerate() {
             history.update(engine.player(slot).unwrap_or_default(), now_ms);
@@ -70,7 +75,7 @@ impl World {
             events::of_player(slot, history, &mut self.events);
         }
 
-        let is_first_frame = self.entities.is_empty();
+        self.movers.clear();
         for (index, entity) in engine.entities().enumerate() {
             if index == self.entities.len() {
                 self.entities.push(Entity::default());
@@ -82,8 +87,8 @@ impl World {
             if index >= MAX_SLOTS {
                 self.events.extend(events::of_entity(&before, &entity));
             }
-            if is_first_frame && entity.sort == Sort::Mover {
-                self.movers_at_rest.push((index, entity));
+            if entity.sort == Sort::Mover {
+                self.movers.push(Mover::new(index, before, entity, seconds));
             }
         }
     }

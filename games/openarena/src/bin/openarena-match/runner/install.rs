@@ -1,7 +1,7 @@
 //! Finding the game, the module and the service.
 
 use std::{
-    collections::BTreeSet,
+    collections::BTreeMap,
     env, fs,
     path::PathBuf,
     process::{Command, Stdio},
@@ -19,7 +19,8 @@ pub struct Install {
     pub base: PathBuf,
     pub module: PathBuf,
     pub service: PathBuf,
-    pub maps: BTreeSet<String>,
+    /// Each with its pk3 file.
+    pub maps: BTreeMap<String, PathBuf>,
     archives: Vec<PathBuf>,
 }
 
@@ -34,13 +35,14 @@ impl Install {
         // They are in usr/share/games/openarena/baseoa.
         let usr = archives.ancestors().nth(4).context("fetch gave no folder")?;
 
-        let (mut maps, mut pk3_files) = (BTreeSet::new(), Vec::new());
-        for file in fs::read_dir(&archives)? {
-            let path = file?.path();
-            if path.extension().is_some_and(|extension| extension == "pk3") {
-                maps.extend(hindbrain_level::maps_in(&path)?);
-                pk3_files.push(path);
-            }
+        let files = fs::read_dir(&archives)?.map(|file| Ok(file?.path()));
+        let mut pk3_files = files.collect::<Result<Vec<_>>>()?;
+        pk3_files.retain(|path| path.extension().is_some_and(|extension| extension == "pk3"));
+        // The game takes a map from the file that sorts last.
+        pk3_files.sort();
+        let mut maps = BTreeMap::new();
+        for path in &pk3_files {
+            maps.extend(hindbrain_level::maps_in(path)?.into_iter().map(|map| (map, path.clone())));
         }
         maps.remove(UNPLAYABLE);
         let runner = env::current_exe()?;
@@ -63,13 +65,20 @@ impl Install {
         files.map(|path| NamedPath::new("the game's file", path))
     }
 
+    pub fn find_maps(&self, names: &[String]) -> Result<Vec<String>> {
+        match names {
+            [all] if all == "all" => Ok(self.maps.keys().cloned().collect()),
+            _ => names.iter().map(|name| self.find_map(name)).collect(),
+        }
+    }
+
     pub fn find_map(&self, name: &str) -> Result<String> {
         ensure!(
             !name.eq_ignore_ascii_case(UNPLAYABLE),
             "OpenArena's own bots cannot play {UNPLAYABLE}, which has no .aas file; use another map"
         );
-        self.maps.iter().find(|map| map.eq_ignore_ascii_case(name)).cloned().with_context(|| {
-            let maps: Vec<&str> = self.maps.iter().map(String::as_str).collect();
+        self.maps.keys().find(|map| map.eq_ignore_ascii_case(name)).cloned().with_context(|| {
+            let maps: Vec<&str> = self.maps.keys().map(String::as_str).collect();
             format!("unknown map {name:?}; use one of {}", maps.join(", "))
         })
     }

@@ -7,7 +7,7 @@ use std::{
     thread,
 };
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use hindbrain_openarena::report::rounded;
 use serde_json::{Map, Value, json};
 
@@ -38,13 +38,8 @@ pub fn play(
     jobs: u8,
     options: &Options,
 ) -> Result<League> {
-    let maps: Vec<String> = match maps {
-        [all] if all == "all" && options.mode == Mode::Ctf => {
-            bail!("not every map has flags; name the maps")
-        }
-        [all] if all == "all" => install.maps.iter().cloned().collect(),
-        _ => maps.iter().map(|map| install.find_map(map)).collect::<Result<_>>()?,
-    };
+    ensure!(maps != ["all"] || options.mode != Mode::Ctf, "not every map has flags; name the maps");
+    let maps = install.find_maps(maps)?;
     let fixtures: Vec<_> =
         maps.iter().flat_map(|map| seeds.iter().map(move |&seed| (map, seed))).collect();
     let next = AtomicUsize::new(0);

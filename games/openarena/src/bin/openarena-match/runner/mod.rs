@@ -2,10 +2,12 @@
 
 mod install;
 mod league;
+mod links;
 mod log;
 mod options;
 mod play;
 mod processes;
+mod server;
 
 use std::{
     io::{Write, stdout},
@@ -25,6 +27,28 @@ enum Command {
     Match(MatchArguments),
     /// Play several maps and seeds
     League(LeagueArguments),
+    /// Have one bot try a sample of the baked links
+    Links(LinksArguments),
+}
+
+#[derive(Args)]
+struct LinksArguments {
+    /// The maps, with commas between, or "all"
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = "all")]
+    maps: Vec<String>,
+    /// The kinds of link, with commas between
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', default_value = "ride,swim")]
+    #[arg(value_parser = ["drop", "jump", "jump_pad", "teleporter", "ride", "swim"])]
+    kinds: Vec<String>,
+    /// The most of each kind to try on one map
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = value_parser!(u16).range(1..))]
+    per_map: u16,
+    /// Decides which are tried
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u32,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
 }
 
 #[derive(Args)]
@@ -76,6 +100,12 @@ pub fn run() -> Result<()> {
         Command::League(LeagueArguments { maps, seeds, jobs, options }) => {
             let league = league::play(&Install::prepare()?, &maps, &seeds, jobs, &options)?;
             if options.json { league.to_json().to_string() } else { league.to_table()? }
+        }
+        Command::Links(LinksArguments { maps, kinds, per_map, seed, json }) => {
+            let install = Install::prepare()?;
+            let maps = install.find_maps(&maps)?;
+            let report = links::try_links(&install, &maps, &kinds, per_map.into(), seed)?;
+            if json { serde_json::to_string(&report)? } else { report.to_string() }
         }
     };
     Ok(writeln!(stdout(), "{text}")?)

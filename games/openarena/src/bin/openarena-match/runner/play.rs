@@ -1,17 +1,9 @@
 //! Playing one match, and its report.
 
-use std::{
-    collections::VecDeque,
-    fmt, fs,
-    io::{BufRead, BufReader},
-    path::Path,
-    process::Stdio,
-};
+use std::{fmt, fs, path::Path};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use hindbrain_openarena::report::{
-    Conduct, Gunplay, HumanLimits, KICK_OFF, Measured, Outcome, PLAN_VARIABLE, Plan,
-};
+use anyhow::{Context, Result, ensure};
+use hindbrain_openarena::report::{Conduct, Gunplay, HumanLimits, Plan};
 use hindbrain_sdk::pb;
 use serde::Serialize;
 
@@ -19,13 +11,8 @@ use super::{
     install::Install,
     log::{self, Score},
     options::{Mode, Options},
-    processes::{Home, Owned, Service, at_fixed_addresses},
+    server::{self, Setting},
 };
-
-const MODULE: &str = "./baseoa/qagamex86_64.so";
-const PLAN: &str = "plan.json";
-/// How much of the server's console an error quotes.
-const LAST_LINES: usize = 12;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -70,11 +57,8 @@ pub fn play(
     options: &Options,
     trace: Option<&Path>,
 ) -> Result<Report> {
-    let home = Home::create()?;
+    let home = server::prepare_home(install)?;
     let folder = home.path.join("baseoa");
-    fs::create_dir(&folder)?;
-    fs::copy(&install.module, home.path.join(MODULE))
-        .with_context(|| format!("cannot copy {}", install.module.display()))?;
     let (profile, profile_file) = install_profile(&options.profile, &folder)?;
     let plan = Plan {
         seed,
@@ -83,29 +67,11 @@ pub fn play(
         their_skill: options.their_skill,
         per_side: options.per_side.into(),
         trace: trace.map(std::path::absolute).transpose()?,
+        links: Vec::new(),
         outcome: home.path.join("outcome.json"),
     };
-    let mut service = Service::start(&install.service)?;
-    let pace =
-        if options.realtime { "" } else { "set hb_lockstep 1; set fixedtime 50; set timedemo 1" };
-    let game_type = match options.mode {
-        Mode::Tdm => 3,
-        Mode::Ctf => 4,
-    };
-    let settings = format!(
-        "set sv_maxclients {}; set g_gametype {game_type}
-        set fraglimit 0; set capturelimit 0; set timelimit 0
-        set g_doWarmup 0; set bot_nochat 1; set g_log games.log; set sv_pure 0
-        set hb_address \"{}\"; set hb_seed {seed}; set hb_profile_file \"{profile_file}\"
-        {pace}
-        map {map}\n",
-        2 * plan.per_side,
-        service.address,
-    );
-    fs::write(folder.join("match.cfg"), settings)?;
-
-    let (measured, service_cpu_s) =
-        run_server(install, &home, &plan, options.realtime, &mut service)?;
+    let setting = Setting { map, mode: options.mode, realtime: options.realtime, profile_file };
+    let (measured, service_cpu_s) = server::play(install, &home, &plan, &setting)?;
     let log = fs::read(folder.join("games.log")).context("the server left no log")?;
     let [ours, theirs] = log::score(&String::from_utf8_lossy(&log), |slot| plan.is_ours(slot));
     let bot_frames = measured.frames as f64 * f64::from(options.per_side);
@@ -159,57 +125,6 @@ fn install_profile(profile: &str, folder: &Path) -> Result<(String, &'static str
     table.insert("name".to_owned(), "custom".into());
     fs::write(folder.join(FILE), table.to_string())?;
     Ok(("custom".to_owned(), FILE))
-}
-
-/// Gives the module's measures, and the service's CPU time from the kick-off on.
-fn run_server(
-    install: &Install,
-    home: &Home,
-    plan: &Plan,
-    realtime: bool,
-    service: &mut Service,
-) -> Result<(Measured, f64)> {
-    let mut command = at_fixed_addresses(&install.engine);
-    fs::write(home.path.join(PLAN), serde_json::to_vec(plan)?)?;
-    // The size of the environment would move the stack too.
-    command.current_dir(&home.path).env_clear().env("HOME", &home.path).env(PLAN_VARIABLE, PLAN);
-    if !realtime {
-        // The module has a clock that never makes the engine wait.
-        command.env("LD_PRELOAD", MODULE);
-    }
-    for (name, value) in [
-        ("dedicated", "1"),
-        ("net_enabled", "0"),
-        ("net_ip", "127.0.0.1"),
-        ("com_basegame", "baseoa"),
-        ("vm_game", "0"),
-    ] {
-        command.args(["+set", name, value]);
-    }
-    command.args(["+set", "fs_basepath"]).arg(&install.base);
-    command.args(["+set", "fs_homepath"]).arg(&home.path).args(["+exec", "match.cfg"]);
-    let server = command.stdin(Stdio::null()).stdout(home.lease()?).stderr(Stdio::piped()).spawn();
-    let mut server =
-        Owned(server.with_context(|| format!("cannot start {}", install.engine.display()))?);
-
-    let (mut last_lines, mut cpu_at_kick_off_s) = (VecDeque::new(), 0.0);
-    let console = BufReader::new(server.0.stderr.take().context("the server has no console")?);
-    for line in console.split(b'\n') {
-        let line = String::from_utf8_lossy(&line?).into_owned();
-        if line.ends_with(KICK_OFF) {
-            cpu_at_kick_off_s = service.cpu_s()?;
-        }
-        // After an error the server would wait for ever for another map.
-        ensure!(!line.starts_with("ERROR: "), "the server stopped the match: {line}");
-        last_lines.push_back(line);
-        last_lines.drain(..last_lines.len().saturating_sub(LAST_LINES));
-    }
-    let status = server.0.wait()?;
-    let outcome = fs::read(&plan.outcome).map_err(|_| {
-        anyhow!("the server ended early ({status}):\n{}", Vec::from(last_lines).join("\n"))
-    })?;
-    let measured = serde_json::from_slice::<Outcome>(&outcome)?.map_err(|fault| anyhow!(fault))?;
-    Ok((measured, service.cpu_s()? - cpu_at_kick_off_s))
 }
 
 impl fmt::Display for Report {
