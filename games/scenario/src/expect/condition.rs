@@ -83,13 +83,13 @@ impl Condition {
         {
             return Err("there is no condition here".to_owned());
         }
-        if self.asks_of_mind() && role.spec.bot.is_none() {
-            return Err(format!("this is asked of a bot, and {:?} has no profile", role.name()));
-        }
-        if role.spec.bot.as_ref().is_some_and(|bot| bot.mind.is_empty()) {
+        if role.spec.bot.as_ref().is_none_or(|bot| bot.mind.is_empty()) {
             self.state.iter().flat_map(Choice::names).try_for_each(Open::check_is_stock)?;
             let mut reasons = self.reason.iter().chain(&self.withheld).flat_map(Choice::names);
             reasons.try_for_each(Open::check_is_stock)?;
+        }
+        if self.asks_of_mind() && role.spec.bot.is_none() {
+            return Err(format!("this is asked of a bot, and {:?} has no profile", role.name()));
         }
         if let Some(distance) = &self.distance {
             Limits::new(distance.at_least, distance.at_most)?;
