@@ -11,12 +11,12 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use hindbrain_host::Host;
-use hindbrain_level::{Axes, Level, QUAKE_METRES_PER_UNIT, ReadOptions};
+use hindbrain_level::{Axes, Geometry, Level, QUAKE_METRES_PER_UNIT, ReadOptions};
 use hindbrain_library::Cache;
 use hindbrain_recorder::{DEFAULT_BUDGET_MB, FileRecorder, Inventory};
-use hindbrain_sdk::Embedding;
+use hindbrain_sdk::{Embedding, pb};
 
-use crate::level::{ChosenGround, Survey};
+use crate::level::{ChosenGround, Subject, Survey};
 
 /// Loopback, on a port that the system chooses.
 pub const ANY_LOCAL_PORT: SocketAddr =
@@ -190,6 +190,41 @@ impl FormatFlags {
         level.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
         Ok((level, space))
     }
+
+    pub fn is_unset(&self) -> bool {
+        self.spawns.is_none()
+            && self.map.is_none()
+            && (self.axes, self.scale) == (Axes::default(), 1.0)
+    }
+
+    /// Gives a chunk these axes and units unless it states its own, and these spawn points.
+    pub fn complete(&self, chunk: &mut pb::LevelChunk) -> Result<FileSpace> {
+        ensure!(self.map.is_none(), "--map chooses a map of a .pk3, and the level is not one");
+        let axes = match self.axes {
+            Axes::Godot => pb::Axes::Godot,
+            Axes::Unity => pb::Axes::Unity,
+            Axes::Unreal => pb::Axes::Unreal,
+            Axes::Quake => pb::Axes::Quake,
+        };
+        let given = pb::Space { axes: axes.into(), metres_per_unit: Some(self.scale) };
+        let space = FileSpace::stated(*chunk.space.get_or_insert(given));
+        ensure!(
+            [Axes::default(), space.axes].contains(&self.axes)
+                && [1.0, space.scale].contains(&self.scale),
+            "the chunk says that it is in {}'s axes at {} m a unit; leave out --axes and --scale",
+            space.axes,
+            space.scale
+        );
+        if let Some(spawns) = &self.spawns {
+            let spawns = hindbrain_level::read_spawns(
+                spawns,
+                &ReadOptions { axes: space.axes, scale: space.scale, map: None },
+            )?;
+            chunk.spawns =
+                spawns.into_iter().map(|it| space.to_file(it).to_array().into()).collect();
+        }
+        Ok(space)
+    }
 }
 
 pub fn has_extension(file: &Path, wanted: &str) -> bool {
@@ -222,6 +257,20 @@ impl FileSpace {
         Ok(Self { axes, scale })
     }
 
+    pub fn stated(space: pb::Space) -> Self {
+        let axes = match space.axes() {
+            pb::Axes::Unspecified | pb::Axes::Godot => Axes::Godot,
+            pb::Axes::Unity => Axes::Unity,
+            pb::Axes::Unreal => Axes::Unreal,
+            pb::Axes::Quake => Axes::Quake,
+        };
+        Self { axes, scale: space.metres_per_unit.unwrap_or(1.0) }
+    }
+
+    pub fn scale(self) -> f32 {
+        self.scale
+    }
+
     pub fn to_file(self, place: glam::Vec3) -> glam::Vec3 {
         // The conversion only swaps and mirrors axes, so each part is a projection onto one of them.
         glam::Vec3::AXES.map(|axis| self.axes.to_y_up(axis).dot(place) / self.scale).into()
@@ -249,10 +298,13 @@ impl LevelFlags {
     /// The level, and where bots start: its spawn points, or else all over the ground chosen for it.
     pub fn read(&self) -> Result<(Level, Vec<glam::Vec3>, Option<ChosenGround>)> {
         let (mut level, space) = self.format.read(self.level.as_deref())?;
-        let survey = Survey::new(&level, &self.cache.cache())
+        let survey = Survey::new(&Subject::of(&level, space)?, &self.cache.cache())
             .with_context(|| name_of(self.level.as_deref()))?;
         let spawns = survey.starting_places().with_context(|| name_of(self.level.as_deref()))?;
         survey.warnings(space).for_each(|warning| eprintln!("warning: {warning}"));
+        if let Some(geometry) = level.geometry.filter(|&it| it != Geometry::Drawn) {
+            eprintln!("note: the level is read from its {geometry}");
+        }
         let ground = survey.chosen_ground(space);
         if let Some(ground) = ground {
             eprintln!(

@@ -12,8 +12,9 @@ use hindbrain_model::KeyedRandom;
 use serde::Serialize;
 
 use super::{
-    Survey,
+    Subject, Survey,
     inspect::Report,
+    sizes::SizeFlags,
     trial::{self, Trial},
 };
 use crate::{
@@ -34,6 +35,8 @@ pub struct Options {
     /// Decides which links are drawn
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    sizes: SizeFlags,
     /// Print one JSON object and nothing else
     #[arg(long)]
     json: bool,
@@ -45,6 +48,7 @@ pub struct Options {
 struct Census {
     spawns: usize,
     spawns_connected: usize,
+    spawns_playable: usize,
     links_tried: usize,
     links_completed: usize,
     levels: BTreeMap<String, Report>,
@@ -60,12 +64,15 @@ pub fn run(options: &Options) -> Result<()> {
             file,
             &ReadOptions { map: map.clone(), ..ReadOptions::default() },
         )?;
-        let survey = Survey::new(&level, &options.cache.cache())
+        let subject = Subject::of(&level, FileSpace::of(Some(file), Default::default(), 1.0)?)?;
+        let survey = Survey::new(&subject, &options.cache.cache())
             .with_context(|| format!("level {name:?}"))?;
-        let space = FileSpace::of(Some(file), Default::default(), 1.0)?;
-        let report = Report::new(&level, &survey, space);
+        let mut report = Report::new(&subject, &survey);
+        report.other_sizes =
+            options.sizes.try_on(&subject, &survey).with_context(|| format!("level {name:?}"))?;
         (census.spawns, census.spawns_connected) =
             (census.spawns + report.spawns, census.spawns_connected + report.spawns_connected);
+        census.spawns_playable += report.spawns_playable;
 
         // A level with too few links leaves its share to the next.
         let share = options.try_links * done / levels.len() - census.links_tried;
@@ -80,7 +87,12 @@ pub fn run(options: &Options) -> Result<()> {
         census.links_tried += trials.len();
         census.links_completed += trials.iter().filter(|trial| trial.completed).count();
         if !options.json {
-            print_level(name, &report, survey.spawn_warnings(space), &trials)?;
+            print_level(
+                name,
+                &report,
+                survey.warnings(subject.space).filter(|it| it.contains("a spawn point")),
+                &trials,
+            )?;
         }
         census.failed_links.extend(
             trials.into_iter().filter(|trial| !trial.completed).map(|trial| (name.clone(), trial)),
@@ -97,6 +109,11 @@ pub fn run(options: &Options) -> Result<()> {
         census.spawns_connected,
         census.spawns,
         percent(census.spawns_connected, census.spawns)
+    );
+    say!(
+        "{} lead to where play goes on: {:.1}%",
+        census.spawns_playable,
+        percent(census.spawns_playable, census.spawns)
     );
     if options.try_links > 0 {
         say!(
@@ -137,6 +154,9 @@ fn print_level(
         "{:<20} {spawns_connected:>3} of {spawns:>3} spawns {islands:>5} islands {links:>6} links {bake_seconds:>6.1} s",
         name.escape_debug().to_string()
     );
+    if let Some(sizes) = &report.other_sizes {
+        say!("    {sizes}");
+    }
     for warning in warnings {
         say!("    {warning}");
     }

@@ -5,6 +5,8 @@ mod chosen;
 mod ground;
 mod inspect;
 mod picture;
+mod sizes;
+mod subject;
 mod survey;
 mod trial;
 
@@ -12,6 +14,7 @@ use anyhow::Result;
 use clap::Subcommand;
 
 pub use chosen::{ChosenGround, WithGround};
+pub use subject::Subject;
 pub use survey::Survey;
 
 #[derive(Subcommand)]

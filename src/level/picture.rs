@@ -4,12 +4,11 @@ use std::{fs::File, io::Read};
 
 use anyhow::{Context, Result};
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use hindbrain_level::Level;
 use hindbrain_model::{Aabb, KeyedRandom, LinkKind};
-use hindbrain_spatial::NavMesh;
+use hindbrain_spatial::{Fate, NavMesh};
 use tiny_skia::{Color, FillRule, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
-use super::{Survey, survey::Fate};
+use super::Survey;
 
 const LONGEST_SIDE: f32 = 1500.0;
 const MIN_WIDTH: f32 = 900.0;
@@ -21,6 +20,7 @@ const BACKGROUND: Rgb = [18, 20, 26];
 const TEXT: Rgb = [225, 228, 235];
 const CUT_OFF: Rgb = [150, 70, 70];
 const HAZARD: Rgb = [90, 40, 10];
+const DOOR: Rgb = [200, 160, 110];
 const ISLANDS: [Rgb; 6] = [
     [70, 130, 180],
     [70, 160, 140],
@@ -46,8 +46,8 @@ struct Canvas {
     pixels_per_metre: f32,
 }
 
-pub(super) fn draw(level: &Level, survey: &Survey) -> Result<Pixmap> {
-    let mesh = &survey.baked.mesh;
+pub(super) fn draw(survey: &Survey) -> Result<Pixmap> {
+    let (level, mesh) = (&survey.level, &survey.baked.mesh);
     let polygons = mesh.polygons();
     let bounds = Aabb::of(polygons.flat_map(|polygon| mesh.corners_of(polygon)));
     let pixels_per_metre = LONGEST_SIDE / bounds.size().xz().max_element().max(1.0);
@@ -71,11 +71,13 @@ pub(super) fn draw(level: &Level, survey: &Survey) -> Result<Pixmap> {
             LINKS.iter().find(|&&(kind, ..)| kind == passage.kind).map_or(TEXT, |&(.., rgb)| rgb);
         canvas.arrow(canvas.place(passage.takeoff), canvas.place(passage.to), rgb);
     }
-    for spawn in &survey.spawns {
-        canvas.dot(
-            canvas.place(spawn.given),
-            if spawn.fate == Fate::Connected { SPAWN } else { BAD_SPAWN },
-        );
+    for door in level.doors.iter().map(|door| door.bounds) {
+        let [min, max] = [door.min, door.max].map(|corner| canvas.place(corner));
+        let outline = Rect::from_ltrb(min.x, min.y, max.x, max.y).map(PathBuilder::from_rect);
+        canvas.stroke(outline, color(DOOR, 1.0), 1.5);
+    }
+    for (&spawn, &fate) in level.spawns.iter().zip(&survey.baked.fates) {
+        canvas.dot(canvas.place(spawn), if fate == Fate::Connected { SPAWN } else { BAD_SPAWN });
     }
     canvas.draw_key(size.y);
     Ok(canvas.pixels)

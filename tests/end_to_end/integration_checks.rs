@@ -9,6 +9,7 @@ use crate::support::{bot, entity, floor, service};
 const TICK_S: f32 = 0.05;
 const EYE: Vec3 = Vec3::new(0.0, 1.62, 0.0);
 const BOLT_SPEED: f32 = 20.0;
+const BLOCK_X: f32 = -2.0;
 
 /// By default, all is done rightly.
 struct Game {
@@ -24,6 +25,12 @@ struct Game {
     floor_half_width: f32,
     /// What its clock counts in a second.
     clock: f64,
+    tilts: fn(f32) -> f32,
+    is_armed: bool,
+    /// The height of a block across the way to the first patrol point, which the body cannot pass.
+    block: Option<f32>,
+    /// The same place holds a door that never opens, and that the level does not have.
+    has_door: bool,
 }
 
 impl Default for Game {
@@ -38,6 +45,10 @@ impl Default for Game {
             has_enemy: false,
             floor_half_width: 40.0,
             clock: 1.0,
+            tilts: |elevation| elevation,
+            is_armed: true,
+            block: None,
+            has_door: false,
         }
     }
 }
@@ -56,7 +67,15 @@ impl Game {
         ];
         let points = [[-8.0, 0.0, 0.0], [0.0, 0.0, -12.0], [9.0, 0.0, 3.0], [-2.0, 0.0, 9.0]];
         let patrol = pb::Patrol { points: points.map(Into::into).into() };
-        let mut setup = Setup::new(LevelData::new(floor(self.floor_half_width * self.scale)));
+        let mut level = floor(self.floor_half_width * self.scale);
+        if let Some(height) = self.block {
+            let outline = [[BLOCK_X, 0.0], [BLOCK_X, height], [-40.0, height]];
+            let vertices =
+                outline.into_iter().flat_map(|[x, y]| [x, y, -40.0, x, y, 40.0]).collect();
+            let indices = vec![0, 1, 2, 1, 3, 2, 2, 3, 4, 3, 5, 4];
+            level.meshes.push(pb::Mesh { vertices, indices, ..Default::default() });
+        }
+        let mut setup = Setup::new(LevelData::new(level));
         setup.settings.lockstep = true;
         setup.declarations = pb::Declarations {
             kinds: (0..)
@@ -84,11 +103,17 @@ impl Game {
         let mut game = Match::open_blocking(&service(), self.setup()).unwrap();
         let (mut controls, mut notices) = (Controls::default(), Vec::new());
         let (mut feet, mut yaw, mut bolts) = (Vec3::ZERO, 0.0, Vec::<(u64, Vec3, Vec3)>::new());
+        let mut elevation = 0.0;
         for number in 1..600 {
             let time_s = number as f64 * f64::from(TICK_S) * self.clock;
-            let own = pb::OwnState { weapons: vec![Default::default()], ..Default::default() };
-            let mut entities =
-                vec![pb::Entity { yaw, own: Some(own), ..entity(1, (feet + self.offset).into()) }];
+            let weapons = vec![Default::default(); self.is_armed.into()];
+            let own = pb::OwnState { weapons, ..Default::default() };
+            let mut entities = vec![pb::Entity {
+                yaw,
+                elevation,
+                own: Some(own),
+                ..entity(1, (feet + self.offset).into())
+            }];
             entities.extend(self.has_enemy.then(|| entity(2, [3.0, 0.0, -12.0])));
             entities.extend(bolts.iter().map(|&(id, at, _)| pb::Entity {
                 kind: 1,
@@ -102,7 +127,11 @@ impl Game {
 
             let control = controls.take(1, 0, time_s).unwrap();
             feet += (self.moves)(control.velocity.into()) * TICK_S;
+            if self.block.is_some() || self.has_door {
+                feet.x = feet.x.max(BLOCK_X + 0.4);
+            }
             yaw = (self.turns)(control.yaw);
+            elevation = (self.tilts)(control.elevation);
             if control.trigger && number % 4 == 0 {
                 let view = Quat::from_rotation_y(yaw) * Quat::from_rotation_x(control.elevation);
                 let muzzle = feet + EYE + view * Vec3::X * self.muzzle_right;
@@ -192,4 +221,30 @@ fn shots_that_differ_from_what_was_declared_are_reported() {
     Game { muzzle_right: 0.5, ..shooting() }.is_told_once(NoticeKind::WrongMuzzle, "0.50 m right");
     Game { bolt_speed: 35.0, ..shooting() }
         .is_told_once(NoticeKind::WrongProjectileSpeed, "fly at 35.0 m/s");
+}
+
+#[test]
+fn a_view_that_is_backwards_or_never_tilts_is_reported() {
+    Game { turns: |yaw| yaw + std::f32::consts::PI, ..Game::default() }
+        .is_told_once(NoticeKind::WrongAxes, "face backwards");
+    Game { tilts: |_| 0.0, has_enemy: true, ..Game::default() }
+        .is_told_once(NoticeKind::FixedElevation, "stays at 0");
+}
+
+#[test]
+fn weapons_that_nobody_carries_are_reported() {
+    Game { is_armed: false, ..Game::default() }
+        .is_told_once(NoticeKind::NoWeapons, "OwnState.weapons");
+}
+
+#[test]
+fn a_step_that_is_not_climbed_is_reported() {
+    Game { block: Some(0.4), ..Game::default() }
+        .is_told_once(NoticeKind::WrongStepHeight, "step of 0.40 m");
+}
+
+#[test]
+fn a_shut_door_and_a_shot_at_rest_are_no_mistakes() {
+    assert_eq!(Game { has_door: true, ..Game::default() }.notices(), []);
+    assert_eq!(Game { has_enemy: true, bolt_speed: 0.0, ..Game::default() }.notices(), []);
 }

@@ -9,8 +9,10 @@ mod custom_minds;
 mod embedded;
 mod fleet;
 mod ground;
+mod inspecting;
 mod integration_checks;
 mod layers;
+mod layouts;
 mod logging;
 mod look_alikes;
 mod maths;
@@ -27,9 +29,11 @@ mod reference;
 mod security;
 mod settings;
 mod simulation;
+mod single_file;
 mod stored;
 mod support;
 mod tuning;
+mod walkable;
 
 /// The stock actions' source is compiled here too, where `crate::toolkit` is only what users get.
 #[allow(dead_code, unused_imports, reason = "it is enough that it compiles")]

@@ -133,7 +133,10 @@ impl Faculties {
         intent.view = self.gaze.view();
         intent.ignored_sound = self.hearing.conclude(answers);
         intent.state = state.write(State::Custom, &mut intent.state_name);
-        intent.reason = Some(self.reason.write(Reason::Custom, &mut intent.reason_name));
+        intent.reason = self
+            .locomotion
+            .reason()
+            .or_else(|| Some(self.reason.write(Reason::Custom, &mut intent.reason_name)));
         if let (Some(Hold::For(reason)), Some(Objection::Held)) =
             (&self.wishes.hold, self.weapons.withheld())
         {

@@ -35,6 +35,8 @@ pub(crate) struct Motion {
     legs: Vec<Leg>,
     /// What was asked for, and what happened.
     samples: Vec<(Vec3, Vec3)>,
+    /// Some body has moved, if only between samples.
+    has_moved: bool,
     is_settled: bool,
 }
 
@@ -70,6 +72,7 @@ impl Motion {
             .zip(decisions)
             .filter(|(me, decision)| me.top_speed > 0.0 && decision.intent.link.is_none())
             .filter(|(me, _)| !me.swimming && me.riding.is_none())
+            .filter(|(me, _)| !me.airborne || me.velocity.y > -0.5 * me.top_speed)
         {
             let (who, feet) = ((me.id, me.life, me.teleports), me.shape.feet);
             let fresh = Leg {
@@ -93,6 +96,7 @@ impl Motion {
                 self.legs.push(leg);
                 continue;
             }
+            self.has_moved |= feet.flat_distance(leg.from) > 0.1 * leg.asked.length() + 0.01;
             let (heading, length) = leg.asked.normalize_and_length();
             let is_steady =
                 length > 0.6 * me.top_speed * span as f32 && heading.dot(leg.heading) > ALIKE;
@@ -111,7 +115,7 @@ impl Motion {
         };
         self.is_settled = self.samples.len() >= SAMPLES
             || self.samples.len() >= UNANIMOUS_SAMPLES && AXIS_ERRORS.iter().any(explains_all);
-        self.is_settled.then(|| judge(&std::mem::take(&mut self.samples)))?
+        self.is_settled.then(|| judge(&std::mem::take(&mut self.samples), self.has_moved))?
     }
 }
 
@@ -119,7 +123,8 @@ fn fits(axis_error: fn(Vec3) -> Vec3, (asked, went): (Vec3, Vec3)) -> bool {
     axis_error(asked).normalize().dot(went.flat().normalize_or_zero()) > ALIKE
 }
 
-fn judge(samples: &[(Vec3, Vec3)]) -> Option<Notice> {
+/// A body at a shut door also goes slowly, sideways or nowhere, but not always and alike.
+fn judge(samples: &[(Vec3, Vec3)], has_moved: bool) -> Option<Notice> {
     let moving: Vec<_> = samples
         .iter()
         .copied()
@@ -127,7 +132,7 @@ fn judge(samples: &[(Vec3, Vec3)]) -> Option<Notice> {
         .collect();
     if moving.len() * 10 < samples.len() {
         let text = "bots ask to move and their bodies stay where they are; apply Move.direction times Move.speed, or report a speed_cap of 0 while they may not move";
-        return Some(notice(NoticeKind::IntentsIgnored, text.to_owned()));
+        return (!has_moved).then(|| notice(NoticeKind::IntentsIgnored, text.to_owned()));
     }
     let fit = |axis_error: fn(Vec3) -> Vec3| share(&moving, |&sample| fits(axis_error, sample));
     let (plain, ratio) =
@@ -153,13 +158,18 @@ fn judge(samples: &[(Vec3, Vec3)]) -> Option<Notice> {
             .collect();
         likely.dedup();
         Some(axes(&likely.join(" or ")))
-    } else if plain < 0.25 {
+    } else if plain < 0.25 && ratio > 0.4 {
         let text = "bots move, but not the way that they ask to; Move.direction is in world space, not relative to the view";
         Some(notice(NoticeKind::IntentsIgnored, text.to_owned()))
     } else {
         let text = format!(
             "bots move at {ratio:.2} times the speed that they ask for; Move.speed is in units a second, so check metres_per_unit and the body's run_speed"
         );
-        (!(0.4..2.0).contains(&ratio)).then(|| notice(NoticeKind::WrongScale, text))
+        let is_typical = |&(asked, went): &(Vec3, Vec3)| {
+            fits(|way| way, (asked, went))
+                && (0.7..1.4).contains(&(went.length() / asked.length() / ratio))
+        };
+        (ratio > 2.0 || ratio < 0.4 && share(samples, is_typical) > 0.5)
+            .then(|| notice(NoticeKind::WrongScale, text))
     }
 }

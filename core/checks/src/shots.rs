@@ -13,6 +13,7 @@ use crate::evidence::{median, notice, share};
 
 const SPEED_SAMPLES: usize = 5;
 const SPEED_TOLERANCE: f32 = 0.2;
+const AT_REST_M_S: f32 = 0.1;
 const SHOT_SAMPLES: usize = 12;
 /// Sampling stops after this many shot sounds, since more would be no more conclusive.
 const MOST_HEARD: u32 = 200;
@@ -89,7 +90,13 @@ impl Shots {
             let Some(first) = known.flatten().filter(|_| (1e-3..0.25).contains(&elapsed)) else {
                 continue;
             };
-            found.extend(self.note_speed(id, weapon, first.distance(at) / elapsed));
+            // One that has come to rest, or that nobody near has fired, has lost its speed.
+            let reach = 3.0 + 3.0 * first.distance(at).max(weapon.projectile_speed * elapsed);
+            let is_near =
+                |body: &Entity| body.sort == Sort::Body && body.shape.distance_to(first) < reach;
+            if first.distance(at) > AT_REST_M_S * elapsed && tick.entities.iter().any(is_near) {
+                found.extend(self.note_speed(id, weapon, first.distance(at) / elapsed));
+            }
             let heading = (at - first).normalize_or_zero();
             let fired_it = |me: &&OwnBody| {
                 (me.team, me.in_hand) == (shot.team, Some(id))
@@ -129,9 +136,10 @@ impl Shots {
             aim.angle_between(direction) - me.spread.unwrap_or(weapon.spread) - weapon.loft.abs(),
         );
         let text = || {
+            let degrees = median(self.angles.iter().copied()).to_degrees();
+            let meaning = if degrees > 150.0 { ", so their bodies face backwards" } else { "" };
             format!(
-                "bots' shots go {:.0} degrees from where they look; check which way yaw 0 faces and turns in MatchSettings.space, and that elevation is positive upwards",
-                median(self.angles.iter().copied()).to_degrees()
+                "bots' shots go {degrees:.0} degrees from where they look{meaning}; check which way yaw 0 faces and turns in MatchSettings.space, and that elevation is positive upwards"
             )
         };
         (self.angles.len() == SHOT_SAMPLES

@@ -1,5 +1,7 @@
 //! Do bots' views follow their intents?
 
+use std::f32::consts::PI;
+
 use hindbrain_model::{Decision, EntityId, Notice, NoticeKind, Tick, Time, wrap_angle};
 use serde::{Deserialize, Serialize};
 
@@ -55,5 +57,66 @@ impl Turning {
         }
         let text = "bots' views come back far from the ones that they asked for; angles are radians, with yaw 0 as MatchSettings.space declares";
         is_most(self.wild, 0.5).then(|| notice(NoticeKind::WrongAxes, text.to_owned()))
+    }
+}
+
+/// Is a body turned half round from what it asks?
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Facing {
+    /// For each bot: its id, life and teleports, and the yaw that it asked for.
+    asked: Vec<((EntityId, u32, u32), f32)>,
+    ticks: u32,
+    backwards: u32,
+}
+
+impl Facing {
+    /// A game may turn a body round now and then, but not this often in its first ticks.
+    const TICKS: u32 = 400;
+    const ENOUGH: u32 = 10;
+
+    pub fn examine(&mut self, tick: &Tick, decisions: &[Decision]) -> Option<Notice> {
+        if self.ticks >= Self::TICKS || tick.bots.is_empty() {
+            return None;
+        }
+        let (before, mut counts) = (std::mem::take(&mut self.asked), [0, 0]);
+        for (me, decision) in tick.bots.iter().zip(decisions).filter(|(me, _)| me.can_turn) {
+            let who = (me.id, me.life, me.teleports);
+            if let Ok(index) = before.binary_search_by_key(&who, |it| it.0) {
+                let is_backwards = wrap_angle(me.view.yaw - before[index].1 + PI).abs() < 0.1;
+                counts[usize::from(is_backwards)] += 1;
+            }
+            self.asked.push((who, decision.intent.view.yaw));
+        }
+        self.ticks += 1;
+        self.backwards += u32::from(4 * counts[1] > counts[0]);
+        let text = "bodies face backwards, half a turn from the yaw that they ask for; check which way yaw 0 faces in MatchSettings.space, and which way the model does";
+        (self.backwards == Self::ENOUGH).then(|| notice(NoticeKind::WrongAxes, text.to_owned()))
+    }
+}
+
+/// Do bots look up and down when they ask to?
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Elevation {
+    last: Time,
+    asked_s: f32,
+    is_settled: bool,
+}
+
+impl Elevation {
+    pub fn examine(&mut self, tick: &Tick, decisions: &[Decision]) -> Option<Notice> {
+        if self.is_settled {
+            return None;
+        }
+        let elapsed = tick.moment.time - std::mem::replace(&mut self.last, tick.moment.time);
+        let mut bots = tick.bots.iter().zip(decisions).filter(|(me, _)| me.can_turn);
+        let follows = bots.clone().any(|(me, _)| me.view.elevation != 0.0);
+        if bots.any(|(_, decision)| decision.intent.view.elevation.abs() > MIN_TURN / 2.0) {
+            self.asked_s += (elapsed as f32).clamp(0.0, 0.25);
+        }
+        self.is_settled = follows || self.asked_s > EVIDENCE_S / 2.0 + tick.moment.delay;
+        let text = "bots ask to look up or down and their elevation stays at 0, so they cannot aim above or below themselves; apply Look.elevation and report it in Entity.elevation";
+        (self.is_settled && !follows).then(|| notice(NoticeKind::FixedElevation, text.to_owned()))
     }
 }

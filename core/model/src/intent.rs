@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{
-    EntityId, LinkId, LinkKind, Moment, OrderStatus, Overlay, Percept, Reason, State, View,
-    WeaponId,
+    EntityId, LinkId, LinkKind, Moment, OrderStatus, Overlay, Passing, Percept, Reason, State,
+    View, WeaponId,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -108,6 +108,7 @@ pub struct Attention {
     pub wants_token: bool,
     /// It has to get to its target to hurt it.
     pub closes_in: bool,
+    pub passing: Passing,
 }
 
 coded_enum! {
@@ -131,6 +132,9 @@ coded_enum! {
         WrongClock = 15,
         RecordingCut = 16,
         DoorStuck = 17,
+        NoWeapons = 18,
+        WrongStepHeight = 19,
+        FixedElevation = 20,
     }
 }
 

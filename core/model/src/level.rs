@@ -89,6 +89,9 @@ coded_enum! {
 /// The ids of the links that baking finds start here.
 pub const FIRST_FOUND_LINK: LinkId = 1 << 31;
 
+/// The id of every link that is made up for one route.
+pub const UNBAKED_LINK: LinkId = LinkId::MAX;
+
 /// Fields that its kind does not use are zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Link {

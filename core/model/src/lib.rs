@@ -31,6 +31,7 @@ macro_rules! coded_enum {
 
 mod handle;
 mod intent;
+mod lane;
 mod level;
 pub mod limits;
 mod mover;
@@ -54,6 +55,7 @@ mod weapon;
 
 pub use handle::*;
 pub use intent::*;
+pub use lane::*;
 pub use level::*;
 pub use mover::*;
 pub use order::*;

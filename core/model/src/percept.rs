@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 
-use crate::{Capsule, EntityId, KindId, OwnBody, Parts, Relation, Sort, SoundClass, Traits};
+use crate::{
+    Capsule, EntityId, GiveWay, KindId, OwnBody, Parts, Relation, Sort, SoundClass, Traits,
+};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Percept {
@@ -28,6 +30,7 @@ pub struct Percept {
     /// How near it is to being sure of an enemy that is hard to see, from 0 to 1.
     pub suspicion: f32,
     pub was_woken: bool,
+    pub give_way: GiveWay,
 }
 
 /// A bot's own side of a target that several are closing on.
@@ -53,6 +56,7 @@ impl Percept {
         self.attack_token = None;
         self.flank = None;
         self.suspicion = 0.0;
+        self.give_way = GiveWay::default();
     }
 
     pub fn traits_of(&self, id: EntityId) -> Option<&Traits> {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Aabb, KindId, LinkId, Route};
+use crate::{Aabb, KindId, LinkId, Route, Trail};
 
 /// One bot's questions in one tick.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,12 +30,15 @@ impl Questions {
     pub fn is_sound(&self) -> bool {
         let is_place = |point: &Vec3| point.abs().cmplt(Vec3::splat(1e8)).all();
         let is_goal = |goal: &Goal| match *goal {
-            Goal::Anywhere(_) | Goal::Refuge => true,
+            Goal::Anywhere(_) | Goal::Refuge | Goal::Aside => true,
             Goal::Point(point) | Goal::CoverFrom(point) => is_place(&point),
             Goal::Vantage { target: point, range: a, height: b }
             | Goal::LowCover { threat: point, low: a, high: b } => {
                 is_place(&point) && !(a + b).is_nan()
             }
+        };
+        let is_trail = |Trail { body, points }: &Trail| {
+            [body.feet, Vec3::new(body.radius, body.height, 0.0)].iter().chain(points).all(is_place)
         };
         self.traces.iter().all(|it| [it.from, it.to, Vec3::splat(it.radius)].iter().all(is_place))
             && self.surface_moves.iter().all(|it| is_place(&it.from) && is_place(&it.to))
@@ -44,6 +47,7 @@ impl Questions {
                 is_place(&it.from)
                     && is_goal(&it.goal)
                     && it.avoid_places.iter().all(is_place)
+                    && it.trails.iter().all(is_trail)
                     && it.bounds.is_none_or(|bounds| is_place(&bounds.min) && is_place(&bounds.max))
                     && it.max_length.is_none_or(f32::is_finite)
             })
@@ -131,9 +135,11 @@ pub enum Goal {
     /// Somewhere near, behind something that hides a body `low` tall from `threat`, and that a
     /// muzzle at `high` clears.
     LowCover { threat: Vec3, low: f32, high: f32 },
-    /// The nearest place where a body may stay: with air, not closed, and out of any mover's way.
-    /// There is no route if it is in one.
+    /// The nearest place where a body may stay: with air, harmless, not closed, and out of any
+    /// mover's way. There is no route if it is in one.
     Refuge,
+    /// The nearest place off the query's `trails`, and if possible off its `avoid_places`.
+    Aside,
 }
 
 impl Default for Goal {
@@ -157,4 +163,7 @@ pub struct RouteQuery {
     pub avoid_places: Vec<Vec3>,
     /// Doors that have not opened for it.
     pub avoid_doors: Vec<u32>,
+    /// Mark where it is single file.
+    pub finds_lanes: bool,
+    pub trails: Vec<Trail>,
 }

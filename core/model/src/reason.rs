@@ -61,6 +61,8 @@ coded_enum! {
         InCompany = 29,
         ItsTurn = 30,
         Custom = 31,
+        GivingWay = 32,
+        UnsafeGround = 33,
 
         Reacting = 100,
         Aiming = 101,

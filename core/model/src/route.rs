@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Aabb, Door, LinkId, LinkKind, Overlay, Pose, Timetable};
+use crate::{Aabb, Door, Lane, LinkId, LinkKind, Overlay, Pose, Timetable};
 
 coded_enum! {
     /// How a search for a route ended.
@@ -97,6 +97,12 @@ pub struct Passage {
     pub way: Option<Arc<Way>>,
 }
 
+impl Passage {
+    pub fn second_jump_s(&self) -> Option<f32> {
+        if let Way::DoubleJump(after_s) = **self.way.as_ref()? { Some(after_s) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Spring {
     /// Where the feet should go to touch it.
@@ -109,6 +115,7 @@ pub struct Spring {
 
 /// What only some links need.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(clippy::large_enum_variant, reason = "it is always behind an `Arc`")]
 pub enum Way {
     /// A lift that has to be called or set off.
     Lift {
@@ -118,6 +125,8 @@ pub enum Way {
     Ride(Ride),
     /// The corners under water, between `from` and `to`.
     Dive(Vec<Vec3>),
+    /// A second jump, this long after the first.
+    DoubleJump(f32),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -143,12 +152,14 @@ impl Ride {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dock {
     pub stop: usize,
-    /// Where `ground` is. It is turned as the deck is at that stop.
+    /// Where `ground` is. It is turned to face the deck.
     pub pose: Pose,
     /// A level rectangle, which reaches to the very edge.
     pub ground: Aabb,
     /// The gap is too wide to step over, or the mover does not wait.
     pub jump: bool,
+    /// A door between the deck and the ground that has to be used.
+    pub door: Option<(u32, Aabb)>,
 }
 
 /// A part of a route that needs more than walking.
@@ -172,6 +183,12 @@ pub enum Feature {
     Sweep(Arc<Timetable>),
     /// A ceiling to crouch under.
     Low,
+    /// Ground with little room to either side.
+    Tight,
+    /// A plank or a ledge.
+    Ledge,
+    /// Ground, a ladder or a lift where two cannot pass.
+    SingleFile(Lane),
 }
 
 /// Something that can be shut.

@@ -120,6 +120,7 @@ pub struct Walker {
     pub step_height: f32,
     pub max_slope: f32,
     pub jump_height: f32,
+    pub double_jump_height: f32,
     pub max_drop: f32,
     pub gravity: f32,
     pub crouch_height: Option<f32>,
@@ -139,6 +140,7 @@ impl Default for Walker {
             step_height: 0.6,
             max_slope: 0.8,
             jump_height: 1.1,
+            double_jump_height: 0.0,
             max_drop: 6.0,
             gravity: 20.0,
             crouch_height: None,
@@ -157,6 +159,25 @@ impl Walker {
 
     pub fn jump_speed(&self) -> f32 {
         (2.0 * self.gravity * self.jump_height).sqrt()
+    }
+
+    pub fn double_jump_speed(&self) -> f32 {
+        (2.0 * self.gravity * self.double_jump_height).sqrt()
+    }
+
+    /// The upward part of the normal of the steepest ground that it walks on.
+    pub fn least_upward(&self) -> f32 {
+        libm::cosf(self.max_slope) - 1e-4
+    }
+
+    /// That ground's rise in a metre.
+    pub fn steepest_rise(&self) -> f32 {
+        libm::tanf(self.max_slope) + 1e-3
+    }
+
+    /// How much it can climb in a stride of this length, by a step or by a slope.
+    pub fn most_rise(&self, stride: f32) -> f32 {
+        self.step_height.max(stride * self.steepest_rise())
     }
 
     /// How long a body that is rising at `rise` takes to come down to `height` above where it is.

@@ -10,6 +10,7 @@ mod grid;
 mod hearing;
 mod items;
 mod observer;
+mod right_of_way;
 mod sight;
 mod suspicion;
 mod tokens;
@@ -38,6 +39,7 @@ pub struct Senses {
     /// In the order made.
     callouts: VecDeque<Callout>,
     tokens: tokens::AttackTokens,
+    right_of_way: right_of_way::RightOfWay,
 }
 
 /// One tick's sight lines, and what hangs on each. Any match's may be used again for another.
@@ -95,6 +97,7 @@ impl Senses {
             self.past = events::Past::default();
             self.callouts.clear();
             self.tokens = tokens::AttackTokens::default();
+            self.right_of_way = right_of_way::RightOfWay::default();
             self.observers.values_mut().for_each(Observer::forget);
         }
         self.past.complete(tick);
@@ -120,6 +123,7 @@ impl Senses {
             percept.me.clone_from(me);
         }
         self.tokens.deal(rules, tick, &self.observers, percepts);
+        self.right_of_way.deal(rules, tick, &self.observers, percepts);
     }
 
     /// Lists the sight lines that these bots need.

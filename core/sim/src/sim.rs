@@ -93,7 +93,7 @@ impl Sim {
             });
         });
 
-        world.finish(context);
+        world.finish(&info.rules, context);
         geometry.answer(search, &mut context.check_inquiries, Slice::ALL);
         world.check(&info.rules, context);
     }

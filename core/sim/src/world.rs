@@ -52,10 +52,10 @@ impl WorldState {
     }
 
     /// Takes note of the decisions, and leaves any queries in `context.check_inquiries`.
-    pub fn finish(&mut self, context: &mut TickContext) {
+    pub fn finish(&mut self, rules: &Rules, context: &mut TickContext) {
         let TickContext { tick, plan, sight, is_blind, batch, check_inquiries, .. } = context;
         self.senses.finish(tick, plan, (!*is_blind).then_some(&*sight), &batch.decisions);
-        *check_inquiries = self.checks.questions(tick);
+        *check_inquiries = self.checks.questions(rules, tick, &batch.decisions);
     }
 
     /// Runs the integration checks, once those queries have been answered or cleared.

@@ -34,6 +34,12 @@ impl<T> Boxes<T> {
         &self.things
     }
 
+    pub fn overlapping(&self, bounds: Aabb) -> impl Iterator<Item = &T> {
+        let leaves =
+            self.tree.leaves(move |it| bounds.overlaps(Aabb { min: it.mins(), max: it.maxs() }));
+        leaves.map(|index| &self.things[index as usize])
+    }
+
     /// Those whose boxes come within `margin` of the segment, on each axis.
     pub fn along(&self, from: Vec3, to: Vec3, margin: f32) -> impl Iterator<Item = &T> {
         let leaves = self.tree.leaves(move |node| {

@@ -8,7 +8,7 @@ use std::{
 };
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, FIRST_FOUND_LINK, Flat, LinkKind, Passage, Walker, Way};
+use hindbrain_model::{Aabb, Flat, LinkKind, Passage, UNBAKED_LINK, Walker, Way};
 use parry3d::shape::Cylinder;
 
 use crate::{NavMesh, Spot, walls::Walls};
@@ -32,6 +32,8 @@ pub(crate) struct Diver<'a> {
     pub walker: Walker,
     pub walls: Walls<'a>,
     pub water: Vec<Aabb>,
+    /// Shut doors and solid blocks.
+    pub boxes: Vec<Aabb>,
 }
 
 /// Works out a dive's corners, if they are wanted.
@@ -50,7 +52,14 @@ impl Diver<'_> {
         let Walker { radius, height, .. } = self.walker;
         let shape = Cylinder::new(0.48 * height, 1.05 * radius);
         let touch = self.walls.sweep(&shape, from + Vec3::Y * (height / 2.0), to - from);
-        touch.map_or(1.0, |touch| touch.reach)
+        let blocks = |&Aabb { min, max }: &Aabb| {
+            let aside = Vec3::new(0.9 * radius, 0.0, 0.9 * radius);
+            let barred = Aabb { min: min - aside.with_y(0.95 * height), max: max + aside };
+            let is_leaving = barred.contains(from)
+                && (to - from).dot(from - Aabb { min, max }.nearest(from)) > 0.0;
+            barred.entry(from, to).filter(|_| !is_leaving)
+        };
+        self.boxes.iter().filter_map(blocks).fold(touch.map_or(1.0, |touch| touch.reach), f32::min)
     }
 
     fn is_afloat(&self, feet: Vec3) -> bool {
@@ -171,8 +180,7 @@ impl Diver<'_> {
     pub fn passage(&self, corners: Vec<Vec3>) -> Passage {
         let length: f32 = corners.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
         Passage {
-            // Every dive that is not baked shares the last id.
-            id: FIRST_FOUND_LINK | (FIRST_FOUND_LINK - 1),
+            id: UNBAKED_LINK,
             kind: LinkKind::Swim,
             from: corners[0],
             takeoff: corners[0],

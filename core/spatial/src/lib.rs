@@ -16,9 +16,10 @@ mod planner;
 mod rays;
 mod scene;
 mod sight;
+mod slice;
 mod walls;
 
-pub use bake::{BAKE_VERSION, BakeError, Baked, Rebaked, bake, rebake};
+pub use bake::{BAKE_VERSION, BakeError, Baked, Fate, Rebaked, bake, ground_flaws, rebake};
 pub use carved::Carved;
 pub use nav::{NavLink, NavMesh, Search, Spot};
 pub use obstacles::Obstacles;

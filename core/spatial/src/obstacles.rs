@@ -102,6 +102,16 @@ impl Obstacles {
         fittings.flat_map(move |fittings| fittings.water.along(point, point, radius)).copied()
     }
 
+    /// Whether a body of this size is in a hazard or on one.
+    pub(crate) fn hurts(&self, scene: &Scene, feet: Vec3, radius: f32, height: f32) -> bool {
+        let min = feet - Vec3::new(radius, 0.02, radius);
+        let body = Aabb { min, max: feet + Vec3::new(radius, 0.9 * height, radius) };
+        self.pieces.overlapping(body).map(|piece| &**piece).chain([scene]).any(|scene| {
+            scene.fittings.hazards.overlapping(body).next().is_some()
+                || !scene.hazards.is_clear(feet + Vec3::Y * 0.2, feet - Vec3::Y * 0.1)
+        })
+    }
+
     /// The level's walls, and those of the pieces that may be near a segment.
     pub(crate) fn walls<'a>(&'a self, scene: &'a Scene, near: &Trace) -> Walls<'a> {
         Walls(self.pieces_along(near).chain([scene]).map(|scene| &*scene.layers.walls).collect())

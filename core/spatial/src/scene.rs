@@ -33,6 +33,7 @@ pub(crate) struct Fittings {
     pub doors: Boxes<Door>,
     pub movers: Vec<Arc<MoverShape>>,
     pub water: Boxes<Aabb>,
+    pub hazards: Boxes<Aabb>,
 }
 
 pub(crate) struct MoverShape {
@@ -72,6 +73,7 @@ impl Scene {
     pub fn new(level: &Level) -> Self {
         let mut leaves: Vec<_> = level.doors.iter().flat_map(|door| &door.leaves).collect();
         leaves.sort_unstable();
+        let hazards = level.areas.iter().filter(|area| area.hazard);
         let shape = |mover: &Mover| MoverShape {
             layers: Layers::new(&mover.meshes),
             timetable: Arc::clone(&mover.timetable),
@@ -85,6 +87,7 @@ impl Scene {
                 doors: level.doors.iter().map(|door| (door.bounds, door.clone())).collect(),
                 movers: level.movers.iter().map(shape).map(Arc::new).collect(),
                 water: level.water.iter().map(|&bounds| (bounds, bounds)).collect(),
+                hazards: hazards.map(|area| (area.bounds, area.bounds)).collect(),
             }),
             pieces: Memo::default(),
         }

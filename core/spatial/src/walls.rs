@@ -22,6 +22,11 @@ impl Walls<'_> {
         floors.max_by(|a, b| a.0.y.total_cmp(&b.0.y))
     }
 
+    pub fn plane_under(&self, point: Vec3, depth: f32) -> Option<(Vec3, Vec3)> {
+        let planes = self.0.iter().filter_map(|tree| tree.plane_under(point, depth));
+        planes.max_by(|a, b| a.0.y.total_cmp(&b.0.y))
+    }
+
     /// The floor under a point, or the point itself if there is none.
     pub fn drop_to_floor(&self, point: Vec3) -> Vec3 {
         /// The ray starts this far up, so that it finds a floor that the point is on or just in.

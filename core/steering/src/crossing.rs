@@ -33,18 +33,26 @@ pub struct Crossing {
     elapsed: f32,
     taken_off: bool,
     flown: f32,
+    has_jumped_again: bool,
+    /// When it took off, as `elapsed` measures.
+    takeoff_s: f32,
     /// The time since the spring was touched.
     sprung: Option<f32>,
     /// How many corners of a dive it has passed.
     passed: usize,
-    /// How long it has made no way under water.
-    stalled_s: f32,
+    /// Where it last made way under water, and when, as `elapsed` measures.
+    headway: (Vec3, f32),
 }
 
 impl Crossing {
     /// Whether the body has left safe ground, so that the link must be seen through.
     pub fn is_committed(&self) -> bool {
         self.taken_off || self.sprung.is_some()
+    }
+
+    /// Begins on another passage from where the body now is.
+    pub fn restart(&mut self) {
+        *self = Self { taken_off: self.taken_off, ..Self::default() };
     }
 
     pub fn steer(&mut self, passage: &Passage, walker: &Walker, motion: &Motion, dt: f32) -> Steer {
@@ -102,12 +110,18 @@ impl Crossing {
                 );
             }
             self.taken_off = true;
+            self.takeoff_s = self.elapsed;
             if passage.jump {
                 return Steer::Jump(towards(aim, motion) * passage.speed);
             }
         }
         if !motion.airborne {
             return Steer::Move(towards(aim, motion) * passage.speed);
+        }
+        if let Some(after_s) = passage.second_jump_s().filter(|_| !self.has_jumped_again) {
+            let onward = towards(aim, motion) * passage.speed;
+            self.has_jumped_again = self.elapsed - self.takeoff_s + dt / 2.0 >= after_s;
+            return if self.has_jumped_again { Steer::Jump(onward) } else { Steer::Move(onward) };
         }
         if let (Some(spring), Some(since)) = (&passage.spring, self.sprung)
             && since < spring.coast_s
@@ -147,9 +161,9 @@ impl Crossing {
             return Steer::Over { arrived: true };
         }
         // There is no breath to spare for pushing at a wall.
-        self.stalled_s =
-            if motion.velocity.length() < 0.3 * passage.speed { self.stalled_s + dt } else { 0.0 };
-        if self.stalled_s > 1.0 {
+        if self.headway.1 == 0.0 || motion.feet.distance(self.headway.0) > 0.3 * passage.speed {
+            self.headway = (motion.feet, self.elapsed);
+        } else if self.elapsed - self.headway.1 > 1.0 {
             return Steer::Over { arrived: false };
         }
         // Only the line is known to be clear, so a body that is off it heads back to it.

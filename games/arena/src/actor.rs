@@ -37,6 +37,9 @@ pub struct ActorSpec {
     pub radius: Option<f32>,
     pub height: Option<f32>,
     pub run_speed: Option<f32>,
+    pub step_height: Option<f32>,
+    pub jump_height: Option<f32>,
+    pub double_jump_height: Option<f32>,
     pub health: f32,
     pub armour: f32,
     /// The first is in hand.
@@ -63,6 +66,9 @@ impl Default for ActorSpec {
             radius: None,
             height: None,
             run_speed: None,
+            step_height: None,
+            jump_height: None,
+            double_jump_height: None,
             health: STANDARD_HEALTH,
             armour: 0.0,
             weapons: vec![Weapon::LaserRifle.into()],
@@ -117,7 +123,9 @@ impl Actor {
             height,
             run_speed: spec.run_speed.unwrap_or(standard.run_speed),
             // Capped, or a short body would step over walls taller than itself.
-            step_height: standard.step_height.min(height / 2.0),
+            step_height: spec.step_height.unwrap_or(standard.step_height).min(height / 2.0),
+            jump_height: spec.jump_height.unwrap_or(standard.jump_height),
+            double_jump_height: spec.double_jump_height.unwrap_or(standard.double_jump_height),
             ..standard
         };
         check_physics(&physics)?;
@@ -303,5 +311,6 @@ pub(crate) fn check_physics(physics: &Physics) -> Result<(), Error> {
     check("air_acceleration", physics.air_acceleration, 0.0..=10_000.0)?;
     check("step_height", physics.step_height, 0.0..=physics.height)?;
     check("jump_height", physics.jump_height, 0.0..=100.0)?;
+    check("double_jump_height", physics.double_jump_height, 0.0..=50.0)?;
     check("max_drop", physics.max_drop, 0.0..=10_000.0)
 }

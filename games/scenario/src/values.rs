@@ -40,6 +40,7 @@ bounded! {
     Length(f32): "a length in metres", 0.0..=10_000.0;
     Scale(f32): "scale", 0.0001..=1000.0;
     Radius(f32): "radius", 0.05..=10.0;
+    Rise(f32): "a height in metres", 0.0..=50.0;
     Height(f32): "height", 0.2..=20.0;
     Speed(f32): "a speed in metres a second", 0.0..=100.0;
     Health(f32): "health", 0.001..=1_000_000_000.0;

@@ -239,6 +239,11 @@ enum {
     HB_REASON_ITS_TURN = 30,
     // A custom action gave a reason of its own, which is in Intent.reason_name.
     HB_REASON_CUSTOM = 31,
+    // Whatever its state, it is waiting or backing out for someone who has right of way.
+    HB_REASON_GIVING_WAY = 32,
+    // Whatever its state, it is getting off harmful or closed ground, out of a mover's path, or to
+    // air.
+    HB_REASON_UNSAFE_GROUND = 33,
     // Its reaction time has not passed.
     HB_REASON_REACTING = 100,
     // Its aim is not on the target yet.
@@ -376,6 +381,12 @@ enum {
     HB_NOTICE_KIND_RECORDING_CUT = 16,
     // A door that should open for a bot has stayed shut, and the bot now avoids it.
     HB_NOTICE_KIND_DOOR_STUCK = 17,
+    // Weapons are declared, and no bot is said to carry one.
+    HB_NOTICE_KIND_NO_WEAPONS = 18,
+    // A body is stopped by a step that is lower than its step_height.
+    HB_NOTICE_KIND_WRONG_STEP_HEIGHT = 19,
+    // Bots ask to look up or down, and their elevation stays at 0.
+    HB_NOTICE_KIND_FIXED_ELEVATION = 20,
 };
 
 // How a call went. Every error is negative, and hb_last_error gives its cause.
@@ -529,6 +540,9 @@ typedef struct hb_body {
     // The highest bank above the water that it climbs out onto, by swimming at it and jumping, in
     // units. Default: its step_height.
     hb_optional_float climb_out;
+    // How high a second jump, made in the air, lifts its feet from where they then are, in units. A
+    // bot asks for it as for any jump. Default: it cannot.
+    hb_optional_float double_jump_height;
 } hb_body;
 
 // A shot in flight, which bots see and dodge.
@@ -1922,7 +1936,7 @@ static inline const hb_layout *hb_header_layout(void) {
     static const hb_extent structs[] = {
         HB_EXTENT(hb_space, metres_per_unit),
         HB_EXTENT(hb_match_settings, route_corners),
-        HB_EXTENT(hb_body, climb_out),
+        HB_EXTENT(hb_body, double_jump_height),
         HB_EXTENT(hb_projectile, weapon),
         HB_EXTENT(hb_item, respawn_s),
         HB_EXTENT(hb_entity_kind, item),

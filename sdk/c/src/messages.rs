@@ -65,6 +65,7 @@ structs! {
         swim_speed: Optional<f32>,
         breath_s: Optional<f32>,
         climb_out: Optional<f32>,
+        double_jump_height: Optional<f32>,
     }
     3 "hb_projectile" Projectile {
         weapon: u32,
@@ -668,7 +669,7 @@ structs! {
 
 import!(Space { axes, metres_per_unit });
 import!(MatchSettings { name, space, gravity, tick_hz, lockstep, seed, free_for_all, friendly_fire, route_corners });
-import!(Body { radius, height, eye_height, muzzle_right, muzzle_up, muzzle_forward, run_speed, acceleration, air_acceleration, step_height, max_slope, jump_height, max_drop, full_health, crouch_height, sprint_speed, swim_speed, breath_s, climb_out });
+import!(Body { radius, height, eye_height, muzzle_right, muzzle_up, muzzle_forward, run_speed, acceleration, air_acceleration, step_height, max_slope, jump_height, max_drop, full_health, crouch_height, sprint_speed, swim_speed, breath_s, climb_out, double_jump_height });
 import!(Projectile { weapon });
 import!(Item { health, armour, up_to, weapon, gives_weapon, ammo, bonus, respawn_s });
 import!(EntityKind { id, name } nature: entity_kind::Nature { body => Body, projectile => Projectile, item => Item });

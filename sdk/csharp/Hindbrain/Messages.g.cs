@@ -218,6 +218,12 @@ namespace Hindbrain
         /// <summary>A custom action gave a reason of its own, which is in
         /// Intent.reason_name.</summary>
         Custom = 31,
+        /// <summary>Whatever its state, it is waiting or backing out for someone who has right of
+        /// way.</summary>
+        GivingWay = 32,
+        /// <summary>Whatever its state, it is getting off harmful or closed ground, out of a
+        /// mover's path, or to air.</summary>
+        UnsafeGround = 33,
         /// <summary>Its reaction time has not passed.</summary>
         Reacting = 100,
         /// <summary>Its aim is not on the target yet.</summary>
@@ -363,6 +369,12 @@ namespace Hindbrain
         /// <summary>A door that should open for a bot has stayed shut, and the bot now avoids
         /// it.</summary>
         DoorStuck = 17,
+        /// <summary>Weapons are declared, and no bot is said to carry one.</summary>
+        NoWeapons = 18,
+        /// <summary>A body is stopped by a step that is lower than its step_height.</summary>
+        WrongStepHeight = 19,
+        /// <summary>Bots ask to look up or down, and their elevation stays at 0.</summary>
+        FixedElevation = 20,
     }
 
     /// <summary>How a call went. Every error is negative, and hb_last_error gives its
@@ -501,6 +513,9 @@ namespace Hindbrain
         /// <summary>The highest bank above the water that it climbs out onto, by swimming at it and
         /// jumping, in units. Default: its step_height.</summary>
         public Optional<float> ClimbOut;
+        /// <summary>How high a second jump, made in the air, lifts its feet from where they then
+        /// are, in units. A bot asks for it as for any jump. Default: it cannot.</summary>
+        public Optional<float> DoubleJumpHeight;
     }
 
     /// <summary>A shot in flight, which bots see and dodge.</summary>

@@ -89,7 +89,7 @@ namespace Hindbrain
         {
             { Space s = default; extents.Add(Measure("hb_space", &s, &s.MetresPerUnit + 1)); }
             { MatchSettings s = default; extents.Add(Measure("hb_match_settings", &s, &s.RouteCorners + 1)); }
-            { Body s = default; extents.Add(Measure("hb_body", &s, &s.ClimbOut + 1)); }
+            { Body s = default; extents.Add(Measure("hb_body", &s, &s.DoubleJumpHeight + 1)); }
             { Projectile s = default; extents.Add(Measure("hb_projectile", &s, &s.Weapon + 1)); }
             { Item s = default; extents.Add(Measure("hb_item", &s, &s.RespawnS + 1)); }
             { EntityKind s = default; extents.Add(Measure("hb_entity_kind", &s, &s.Item + 1)); }

@@ -44,7 +44,7 @@ impl Bakes {
         let (mut flaws, mut faults) = (Vec::new(), Vec::new());
         for (kind, job, _) in &self.pending {
             let found = match job.clone().await {
-                Ok(baked) => self.flaws_of(&baked),
+                Ok(baked) => baked.flaws.iter().take(MAX_FLAWS).cloned().collect(),
                 Err(fault) => {
                     vec![Flaw { text: faults.push_mut(fault).message().to_owned(), place: None }]
                 }
@@ -57,15 +57,6 @@ impl Bakes {
         // A kind that fits nowhere may never be a bot's. If none fits, the level is wrong.
         let none_fits = faults.len() == self.pending.len();
         faults.into_iter().next().filter(|_| none_fits).map_or(Ok(flaws), Err)
-    }
-
-    fn flaws_of(&self, baked: &Baked) -> Vec<Flaw> {
-        let spawns = self.level.level.spawns.iter().zip(&baked.spawns);
-        let adrift = spawns.filter(|(_, stands)| stands.is_none()).map(|(&place, _)| Flaw {
-            text: "a spawn point is not on or over walkable ground".to_owned(),
-            place: Some(place),
-        });
-        baked.flaws.iter().cloned().chain(adrift).take(MAX_FLAWS).collect()
     }
 
     /// Begins to bake the ground under any pieces that have come or gone.

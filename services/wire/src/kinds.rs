@@ -58,6 +58,12 @@ pub fn read_walker(body: &pb::Body, space: Space, gravity: f32) -> Checked<Walke
             usual.jump_height,
             0.0..=50.0,
         )?,
+        double_jump_height: space.length_or(
+            "double_jump_height",
+            body.double_jump_height,
+            0.0,
+            0.0..=50.0,
+        )?,
         max_drop: space.length_or("max_drop", body.max_drop, usual.max_drop, 0.0..=500.0)?,
         gravity,
         crouch_height: body
@@ -70,7 +76,7 @@ pub fn read_walker(body: &pb::Body, space: Space, gravity: f32) -> Checked<Walke
     })
 }
 
-pub(crate) fn check_walker(walker: &Walker) -> Checked<()> {
+pub fn check_walker(walker: &Walker) -> Checked<()> {
     let body = pb::Body {
         radius: Some(walker.radius),
         height: Some(walker.height),
@@ -80,6 +86,7 @@ pub(crate) fn check_walker(walker: &Walker) -> Checked<()> {
         step_height: Some(walker.step_height),
         max_slope: Some(walker.max_slope),
         jump_height: Some(walker.jump_height),
+        double_jump_height: Some(walker.double_jump_height),
         max_drop: Some(walker.max_drop),
         crouch_height: walker.crouch_height,
         swim_speed: Some(walker.swim_speed),

@@ -39,7 +39,8 @@ pub fn read_level(source: &LevelSource) -> Checked<Level> {
         .meshes
         .iter()
         .flat_map(|mesh| mesh.triangles.iter().flatten())
-        .chain(level.navmesh.iter().flatten());
+        .chain(level.navmesh.iter().flatten())
+        .chain(level.water.iter().flat_map(|water| [&water.min, &water.max]));
     let size = Aabb::of(corners.copied()).size();
     if size.x.max(size.z) > limits::LEVEL_WIDTH_M || size.y > limits::LEVEL_HEIGHT_M {
         return Err(invalid!(

@@ -24,7 +24,7 @@ mod weapon;
 pub use declared::Declared;
 pub use intents::IntentWriter;
 pub use invalid::Invalid;
-pub use kinds::read_walker;
+pub use kinds::{check_walker, read_walker};
 pub use level::read_level;
 pub use level_name::{ChunkHash, LevelName, LevelSource, Upload};
 pub use profiles::built_in_profiles;

@@ -102,7 +102,7 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         let stages =
             [(planned - started) + (perceived - seen), seen - planned, perceived.elapsed()];
 
-        world.finish(context);
+        world.finish(rules, context);
         let TickContext { tick, check_inquiries: inquiries, .. } = context;
         if !inquiries.is_empty() && geometry.answer(&tick.overlay, inquiries).await.is_err() {
             inquiries.clear();

@@ -10,7 +10,7 @@ use crate::{Level, Link, Mesh, Mover, Passage, Surface, limits};
 /// The most warnings that are kept. More would bury the first ones.
 const MOST_WARNINGS: usize = 50;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Builder {
     pub level: Level,
     mesh_by_surface: HashMap<([bool; 4], u32), usize>,

@@ -18,8 +18,31 @@ pub struct Level {
     pub items: Vec<Item>,
     /// The movement that the level was designed for, if its format implies one.
     pub physics: Option<Physics>,
+    /// What the meshes were read from, if the format gives a choice.
+    pub geometry: Option<Geometry>,
     /// What was left out or looks wrong, in words that a level designer can act on.
     pub warnings: Vec<String>,
+}
+
+/// Which parts of a glTF file a level is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Geometry {
+    Drawn,
+    Colliders,
+    Both,
+}
+
+impl std::fmt::Display for Geometry {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(match self {
+            Self::Drawn => "drawn meshes, since it has no colliders",
+            Self::Colliders => "colliders, and not drawn meshes",
+            Self::Both => {
+                "colliders and the drawn meshes that have none, since colliders give little ground"
+            }
+        })
+    }
 }
 
 /// A box aligned with the axes.
@@ -145,6 +168,8 @@ pub struct Physics {
     pub air_acceleration: f32,
     pub step_height: f32,
     pub jump_height: f32,
+    /// Zero if it cannot jump again in the air.
+    pub double_jump_height: f32,
     pub max_drop: f32,
 }
 
@@ -160,6 +185,7 @@ impl Default for Physics {
             air_acceleration: 8.0,
             step_height: 0.6,
             jump_height: 1.1,
+            double_jump_height: 0.0,
             max_drop: 6.0,
         }
     }
@@ -176,6 +202,7 @@ impl Physics {
             air_acceleration: Some(self.air_acceleration),
             step_height: Some(self.step_height),
             jump_height: Some(self.jump_height),
+            double_jump_height: Some(self.double_jump_height).filter(|&it| it > 0.0),
             max_drop: Some(self.max_drop),
             ..Default::default()
         }

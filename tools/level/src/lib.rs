@@ -44,5 +44,5 @@ pub use level::*;
 pub use limits::*;
 pub use options::{Axes, QUAKE_METRES_PER_UNIT, ReadOptions, UnknownAxes};
 pub use pk3::maps_in;
-pub use read::{read, read_bsp, side_files};
+pub use read::{read, read_bsp, read_bytes, side_files};
 pub use spawns::read_spawns;

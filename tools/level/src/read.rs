@@ -14,6 +14,11 @@ pub fn read(path: &Path, options: &ReadOptions) -> Result<Level, Error> {
         .map_err(|fault| fault.in_level(path.display()))
 }
 
+/// A file's bytes, within the limit on a level's.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    file::bytes(path).map_err(|fault| fault.in_level(path.display()))
+}
+
 /// Reads a Quake III map that is already in memory. `name` is only for errors.
 pub fn read_bsp(bytes: &[u8], name: &str) -> Result<Level, Error> {
     limits::check_bytes(bytes.len() as u64)

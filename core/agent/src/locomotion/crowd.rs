@@ -1,4 +1,6 @@
-//! Stepping round other bodies, and out of their way.
+//! Stepping round other bodies in the open, and out of their way.
+//!
+//! It samples velocities and penalises each by its time to collision (van den Berg and others, 2008).
 
 use glam::Vec3;
 use hindbrain_model::{Contact, Flat, Relation, squared};
@@ -67,6 +69,20 @@ pub(super) fn ways_round(situation: &Situation, wanted: Vec3) -> SmallVec<[Choic
         TURNS.map(choice).into_iter().min_by(|a, b| a.penalty.total_cmp(&b.penalty))
     };
     [(-1.0, 0.0), (1.0, 0.1)].into_iter().filter_map(side).collect()
+}
+
+/// Slows to the pace of a body that is just ahead and going the same way.
+pub(super) fn keep_behind(situation: &Situation, wanted: Vec3) -> Vec3 {
+    let (heading, speed) = wanted.normalize_and_length();
+    let pace = |other: &Contact| {
+        let room = situation.me.shape.radius + other.shape.radius + 2.0 * ELBOW_ROOM_M;
+        let gap = (other.shape.feet + other.velocity * situation.moment.delay)
+            .flat_distance(situation.feet())
+            - room;
+        let away = Some(other.velocity.dot(heading)).filter(|&away| away > 0.3)?;
+        time_to_touch(situation, other, wanted).map(|_| (away + 3.0 * gap).max(0.3 * speed))
+    };
+    heading * neighbours(situation).filter_map(pace).fold(speed, f32::min)
 }
 
 /// The ways for a standing bot to get out of the path of a friend. Empty if none is coming.

@@ -1,7 +1,7 @@
 //! Remembering which links have let the bot down. It outlasts the bot's deaths.
 
 use glam::Vec3;
-use hindbrain_model::{LinkId, Notice, NoticeKind, Passage, Time};
+use hindbrain_model::{LinkId, Notice, NoticeKind, Passage, Time, UNBAKED_LINK};
 use serde::{Deserialize, Serialize};
 
 use crate::situation::Situation;
@@ -39,7 +39,7 @@ impl LinkRecord {
             .extract_if(.., |entry| entry.link == passage.id)
             .map(|entry| entry.failures)
             .sum::<u32>();
-        if arrived {
+        if arrived || passage.id == UNBAKED_LINK {
             return;
         }
         if self.failing.len() == MAX_LINKS {

@@ -2,6 +2,7 @@
 //! other bodies, and gets unstuck.
 
 mod crowd;
+mod giving_way;
 mod link_record;
 mod navigator;
 mod refuge;
@@ -12,11 +13,14 @@ mod unstick;
 mod watch;
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, Answers, Decision, Flat, Goal, Handle, Questions, SurfaceMove, View};
+use hindbrain_model::{
+    Aabb, Answers, Decision, Flat, Goal, Handle, Questions, Reason, SurfaceMove, View,
+};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::situation::Situation;
+use giving_way::GivingWay;
 pub(crate) use link_record::LinkRecord;
 use navigator::Navigator;
 use refuge::Refuge;
@@ -28,14 +32,14 @@ pub(crate) struct Destination {
     pub goal: Goal,
     /// Stop this far short of it, measured along the route.
     pub stop_short: f32,
-    /// It is worth a one-way trip.
-    pub may_strand: bool,
+    /// The game wants it there. That is worth a one-way trip, and the ground under it will not do.
+    pub is_ordered: bool,
     pub leash: Option<Leash>,
 }
 
 impl Destination {
     pub fn new(goal: Goal) -> Self {
-        Self { goal, stop_short: 0.0, may_strand: false, leash: None }
+        Self { goal, stop_short: 0.0, is_ordered: false, leash: None }
     }
 }
 
@@ -82,6 +86,7 @@ pub(crate) struct Locomotion {
     navigator: Navigator,
     unstick: Unstick,
     refuge: Refuge,
+    giving_way: GivingWay,
     /// What was wished this tick.
     wish: Wish,
     /// The velocities to choose from once geometry has checked them.
@@ -192,6 +197,12 @@ impl Locomotion {
                 .is_some_and(|heading| !heading.is_careful && !heading.is_astray)
     }
 
+    /// Why it is not going where its action wants, if it is not.
+    pub fn reason(&self) -> Option<Reason> {
+        let giving_way = self.giving_way.is_yielding.then_some(Reason::GivingWay);
+        self.refuge.is_fleeing.then_some(Reason::UnsafeGround).or(giving_way)
+    }
+
     pub fn crouches(&self) -> bool {
         self.navigator.conduct().crouches
     }
@@ -238,20 +249,47 @@ impl Locomotion {
         }
         let wish = self.wish;
         self.navigator.conduct_self(situation, view, wish.travels);
+        if wish.stays_put || self.refuge.is_fleeing {
+            self.giving_way = GivingWay::default();
+        } else {
+            self.giving_way.update(situation, &mut self.navigator, wish.travels, questions);
+        }
+        let is_yielding = self.giving_way.is_yielding;
+        if self.refuge.is_burning(situation) && self.navigator.is_under_way() {
+            self.navigator.replan(None);
+        }
         self.navigator.ask(situation, wish.travels || wish.keeps_route, questions);
         let is_under_way =
             self.navigator.link().is_some() || wish.travels && self.navigator.is_under_way();
         self.refuge.ask(situation, is_under_way, questions);
         self.view = view;
         let top_speed = situation.me.top_speed;
-        if let Some((velocity, jump)) = self.navigator.cross(situation, wish.travels) {
+        if let Some((velocity, jump)) =
+            self.navigator.cross(situation, wish.travels && !is_yielding).filter(|_| !is_yielding)
+        {
             self.jump = jump;
             self.unstick.rest();
             return self.options.push(Choice { velocity, penalty: 0.0 });
         }
 
+        if self.navigator.is_hanging(situation) {
+            return self
+                .options
+                .push(Choice { velocity: Vec3::NEG_Y * (top_speed / 2.0), penalty: 0.0 });
+        }
+        if is_yielding {
+            self.unstick.rest();
+            let wanted = self.giving_way.velocity(situation);
+            return self
+                .options
+                .push(Choice { velocity: crowd::keep_behind(situation, wanted), penalty: 0.0 });
+        }
+
         let heading = self.navigator.heading(situation).filter(|_| wish.travels);
-        let travel = heading.map_or(Vec3::ZERO, |heading| heading.velocity);
+        let mut travel = heading.map_or(Vec3::ZERO, |heading| heading.velocity);
+        if self.giving_way.is_in_lane() {
+            travel = crowd::keep_behind(situation, travel);
+        }
         // Side-steps wait until the careful part of a route is over.
         let step = if heading.is_some_and(|heading| heading.is_careful) || wish.stays_put {
             Vec3::ZERO
@@ -273,7 +311,7 @@ impl Locomotion {
         }
         if wanted == Vec3::ZERO && !wish.stays_put {
             self.options = crowd::make_way(situation);
-        } else if !situation.ahead.airborne {
+        } else if !situation.ahead.airborne && !heading.is_some_and(|it| it.is_on_ledge) {
             self.options = crowd::ways_round(situation, wanted);
         }
         is_checked |= !self.options.is_empty();
@@ -343,11 +381,15 @@ impl Locomotion {
             if !self.presses() {
                 self.navigator.conduct_self(situation, self.view, self.wish.travels);
             }
-            if self.checks.is_none() && !self.unstick.is_recovering(situation) {
+            if self.checks.is_none()
+                && !self.unstick.is_recovering(situation)
+                && !self.giving_way.is_yielding
+            {
                 velocity = by_route(self);
             }
         }
         self.refuge.accept(situation, self.wish.travels, answers);
+        self.giving_way.accept(situation, answers, &mut decision.attention.passing);
         // A swimmer keeps its head up, unless it has dived on purpose.
         let has_dived =
             self.navigator.link().is_some() || self.wish.travels && !self.navigator.is_under_way();

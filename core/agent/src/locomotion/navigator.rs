@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Flat, Goal, Handle, LinkKind, LinkTaken, Notice, NoticeKind, Passage, Questions,
-    RouteOutcome, RouteQuery, Time, View, Way,
+    Answers, Feature, Flat, Goal, Handle, Lane, LinkKind, LinkTaken, Notice, NoticeKind, Passage,
+    Questions, Relation, RouteOutcome, RouteQuery, Time, View, Way,
 };
 use hindbrain_steering::{Crossing, Steer};
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,8 @@ const ARRIVED_M: f32 = 0.15;
 const SETTLED_M: f32 = 1.0;
 /// A bot waits this far from a link that is busy.
 const QUEUE_M: f32 = 2.5;
+/// A bot claims a single-file place when it is about this long from it.
+const CLAIM_S: f32 = 0.7;
 const AVOID_PLACE_S: f32 = 20.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -48,6 +50,9 @@ pub(super) struct Navigator {
     stretches: Stretches,
     /// A failed crossing is not the link's fault if the bot was hit on the way.
     was_knocked: bool,
+    has_turned_back: bool,
+    has_left_ladder: bool,
+    had_company: bool,
     airborne_s: f32,
     watch: Watch,
     stuck_places: Vec<(Vec3, Time)>,
@@ -63,7 +68,18 @@ impl Navigator {
     pub fn take_stock(&mut self, situation: &Situation) {
         if self.is_answered && self.watch.is_outdated(situation, self.route.as_ref()) {
             self.replan(None);
+            // A ride or a dive lasts long enough for its far end to go.
+            let can_break_off =
+                |(passage, _): &mut (Passage, Crossing)| match passage.way.as_deref() {
+                    Some(Way::Ride(_)) => !self.rider.is_between(),
+                    way => matches!(way, Some(Way::Dive(_))),
+                };
+            if self.crossing.take_if(can_break_off).is_some() {
+                self.forget_route();
+            }
         }
+        self.wants_route |=
+            !std::mem::replace(&mut self.had_company, has_company(situation)) && self.had_company;
         self.was_knocked |= !situation.percept.hurts.is_empty();
         if self.crossing.is_some() {
             return;
@@ -72,6 +88,7 @@ impl Navigator {
         self.airborne_s =
             if situation.me.airborne { self.airborne_s + situation.elapsed } else { 0.0 };
         self.wants_route |= has_fallen;
+        self.has_left_ladder &= situation.me.airborne;
         if situation.ahead.teleported {
             self.forget_route();
         }
@@ -118,7 +135,7 @@ impl Navigator {
                 |other: &hindbrain_model::Contact| other.shape.radius + situation.me.shape.radius;
             situation.bodies().any(|other| {
                 other.velocity.length() < 0.5
-                    && other.shape.feet.distance(end) < room(other) + 0.2
+                    && other.shape.feet.distance(end) < room(other)
                     && left < 2.0 * room(other) + 0.4
                     && other.shape.feet.distance(feet) < room(other) + 0.4
             })
@@ -128,10 +145,14 @@ impl Navigator {
         // A dive may lead straight down, and a switch may be on the way to where the bot stands.
         let has_work_left = route.next_passage().is_some_and(|it| it.way.is_some())
             || self.stretches.now.halt_m.is_some();
+        let leeway = match situation.me.airborne || situation.me.swimming {
+            true => situation.me.shape.height,
+            false => situation.walker.step_height + 0.45,
+        };
         self.has_arrived = is_near
             && !has_work_left
             && self.crossing.is_none()
-            && !route.is_on_wrong_storey(feet, situation.me.shape.height);
+            && !route.is_on_wrong_storey(feet, leeway);
         match (self.has_arrived, route.complete) {
             (true, true) => Progress::Arrived,
             (true, false) => Progress::Short,
@@ -180,10 +201,12 @@ impl Navigator {
             goal,
             bounds: situation.order.bounds,
             max_length: None,
-            may_strand: destination.may_strand,
+            may_strand: destination.is_ordered,
             avoid_links: self.links.avoided(situation),
             avoid_places: self.stuck_places.iter().map(|&(place, _)| place).collect(),
             avoid_doors: self.stretches.avoided(situation),
+            finds_lanes: has_company(situation),
+            trails: Vec::new(),
         }));
     }
 
@@ -210,7 +233,10 @@ impl Navigator {
             notices.push(Notice { kind: NoticeKind::BoundsUnreachable, text, place: None });
         }
         let is_leashed = matches!((destination.goal, destination.leash), (Goal::Point(point), Some(leash)) if !leash.allows(point));
-        let complete = answer.outcome == RouteOutcome::Complete && !is_leashed;
+        // A route to a point ends on the ground under it, however far down that is.
+        let is_out_of_reach = matches!((destination.goal, answer.end()), (Goal::Point(point), Some(end))
+            if destination.is_ordered && point.y - end.y > situation.walker.height);
+        let complete = answer.outcome == RouteOutcome::Complete && !is_leashed && !is_out_of_reach;
         self.route = Followed::new(
             answer.corners.clone(),
             answer.stretches.clone(),
@@ -255,7 +281,23 @@ impl Navigator {
         let is_winded = matches!(passage.way.as_deref(), Some(Way::Dive(_)))
             && !situation.me.submerged
             && situation.air_s < (1.2 * passage.seconds).min(0.95 * situation.walker.breath_s);
-        (situation.overlay.busy_links.contains(&passage.id) || is_winded)
+        // A climber leaves room for the one ahead.
+        let is_taken = |other: &hindbrain_model::Contact| {
+            let climbed =
+                (other.shape.feet.y - passage.from.y) * (passage.to.y - passage.from.y).signum();
+            let shaft = if passage.to.y > passage.from.y { passage.takeoff } else { passage.to };
+            let (theirs, own) = (
+                other.shape.feet.flat_distance(shaft),
+                situation.me.shape.feet.flat_distance(shaft),
+            );
+            let is_first = climbed > 0.05 || (theirs, other.id) < (own, situation.me.id);
+            (-0.3..situation.me.shape.height).contains(&climbed)
+                && is_first
+                && other.velocity.length() > 0.1
+                && theirs < 1.0 + other.shape.radius
+        };
+        let is_crowded = passage.kind == LinkKind::Ladder && situation.bodies().any(is_taken);
+        (situation.overlay.busy_links.contains(&passage.id) || is_winded || is_crowded)
             && situation.feet().flat_distance(passage.from) < QUEUE_M
     }
 
@@ -276,6 +318,63 @@ impl Navigator {
         self.crossing.is_some() || self.route.is_some() && !self.has_arrived
     }
 
+    /// Whether it is under way, and not just queuing for a ride.
+    pub fn is_making_way(&self) -> bool {
+        let is_ride = self.crossing.as_ref().is_some_and(|(it, _)| it.kind == LinkKind::Ride);
+        self.is_under_way() && (!is_ride || self.rider.is_committed())
+    }
+
+    /// Whether it is on a link that it cannot simply walk away from.
+    pub fn is_committed(&self) -> bool {
+        self.crossing.as_ref().is_some_and(|(_, it)| it.is_committed() || self.rider.is_committed())
+    }
+
+    /// What is left of the single-file place that it is in or near. One that `is_queuing` keeps its
+    /// place however far back it has had to go.
+    pub fn lane(&self, situation: &Situation, is_queuing: bool) -> Option<Lane> {
+        if let Some((passage, _)) =
+            self.crossing.as_ref().filter(|(it, _)| it.kind == LinkKind::Ride)
+        {
+            return self.rider.way_off(situation, passage);
+        }
+        let (route, feet) = (self.route.as_ref().filter(|_| !self.has_arrived)?, situation.feet());
+        let claim_m = CLAIM_S * situation.me.top_speed * if is_queuing { 3.0 } else { 1.0 };
+        route.stretches.iter().find_map(|stretch| match &stretch.feature {
+            Feature::SingleFile(lane)
+                if stretch.start_m - route.travelled(feet) < claim_m + 1.0 =>
+            {
+                let has_reached = stretch.start_m - route.travelled(feet) < 2.0;
+                let nearest = lane.nearest(feet);
+                let is_on_it = has_reached
+                    && lane.points[nearest].distance(feet) < 2.0 * situation.walker.radius;
+                Some(lane.from(if is_on_it || nearest >= lane.narrow.end && has_reached {
+                    nearest
+                } else {
+                    0
+                }))
+            }
+            _ => None,
+        })
+    }
+
+    /// Goes back along the ladder that it is on.
+    pub fn turn_back(&mut self) {
+        if let Some((passage, crossing)) = &mut self.crossing
+            && passage.kind == LinkKind::Ladder
+            && !std::mem::replace(&mut self.has_turned_back, true)
+        {
+            let Passage { from, takeoff, to, .. } = *passage;
+            (passage.from, passage.takeoff) = (to, to);
+            passage.to = if to.y > from.y { takeoff } else { from };
+            crossing.restart();
+        }
+    }
+
+    /// Whether it has been left hanging on a ladder that it has given up on.
+    pub fn is_hanging(&self, situation: &Situation) -> bool {
+        self.crossing.is_none() && self.has_left_ladder && situation.me.airborne
+    }
+
     /// The velocity, and whether to jump, while the bot is taking a link.
     pub fn cross(&mut self, situation: &Situation, travels: bool) -> Option<(Vec3, bool)> {
         self.crossing.take_if(|(_, crossing)| {
@@ -288,13 +387,14 @@ impl Navigator {
             })?;
             self.crossing = Some((passage, Crossing::default()));
             self.rider = Rider::default();
-            self.was_knocked = false;
+            (self.was_knocked, self.has_turned_back) = (false, false);
         }
         let (passage, crossing) = self.crossing.as_mut()?;
         let steer = match passage.way.as_deref() {
             Some(Way::Ride(ride)) => {
                 let steer = self.rider.steer(situation, passage, ride);
                 self.stretches.now.presses = self.rider.presses;
+                self.stretches.now.switch = self.rider.door;
                 steer
             }
             way => {
@@ -310,12 +410,15 @@ impl Navigator {
             Steer::Move(velocity) => Some((capped(situation, velocity), false)),
             Steer::Jump(velocity) => Some((capped(situation, velocity), true)),
             Steer::Over { arrived } => {
-                if arrived || !self.was_knocked && !self.rider.needs_calling {
+                if arrived
+                    || !self.was_knocked && !self.has_turned_back && !self.rider.needs_calling
+                {
                     self.links.record(situation, passage, arrived);
                 }
+                self.has_left_ladder = !arrived && passage.kind == LinkKind::Ladder;
                 self.crossing = None;
                 match &mut self.route {
-                    Some(route) if arrived => route.finish_link(),
+                    Some(route) if arrived && !self.has_turned_back => route.finish_link(),
                     _ => self.forget_route(),
                 }
                 None
@@ -340,6 +443,12 @@ impl Navigator {
             to: passage.to,
         })
     }
+}
+
+/// Whether there is anyone that it might have to give way to.
+fn has_company(situation: &Situation) -> bool {
+    !situation.rules.free_for_all
+        && situation.bodies().any(|other| other.relation != Relation::Enemy)
 }
 
 fn capped(situation: &Situation, velocity: Vec3) -> Vec3 {

@@ -4,7 +4,7 @@
 //! is something underfoot all the way.
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, Dock, Flat, Passage, Pose, Ride, Time};
+use hindbrain_model::{Aabb, Contact, Dock, Flat, Lane, Passage, Pose, Ride, Time, Way};
 use hindbrain_steering::Steer;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,7 @@ const MAX_STEPS: u8 = 60;
 /// How far past an edge the soles still hold, as a share of the radius.
 const FOOTHOLD: f32 = 0.55;
 const ELBOW_ROOM_M: f32 = 0.1;
+const DOOR_REACH_M: f32 = 1.2;
 /// Shares of top speed to run up at. The slower is for a landing that the faster would overshoot.
 const PACES: [f32; 2] = [1.0, 0.55];
 /// How often a mover that has to be set off is tried.
@@ -32,6 +33,8 @@ pub(super) struct Rider {
     jumped_for: Option<(Vec3, Time)>,
     pressed_at: Option<Time>,
     pub presses: bool,
+    /// The door that it is trying to open.
+    pub door: Option<Vec3>,
     /// The ride is over through no fault of its own, because the mover has to be called.
     pub needs_calling: bool,
 }
@@ -89,6 +92,21 @@ impl Rider {
         self.is_stepping || self.stage == Stage::Aboard
     }
 
+    /// Whether it is on its way from the ground to the deck, or back.
+    pub fn is_between(&self) -> bool {
+        self.is_stepping
+    }
+
+    /// The ground that it needs clear, once it is about to get off.
+    pub fn way_off(&self, situation: &Situation, passage: &Passage) -> Option<Lane> {
+        let Way::Ride(ride) = passage.way.as_deref()? else { return None };
+        let deck = ride.timetable.stops[ride.off.stop].pose.to_world(ride.deck.centre());
+        let onward = (passage.to - deck).flat().normalize_or_zero();
+        let points = vec![passage.to - onward * 0.5, passage.to, passage.to + onward * 1.5];
+        let is_near = situation.feet().distance(passage.to) < deck.distance(passage.to) + 3.0;
+        (self.stage == Stage::Aboard && is_near).then_some(Lane { points, narrow: 0..0 })
+    }
+
     /// Whether it is time to try setting off again, and if so notes that it has.
     pub fn may_press(&mut self, situation: &Situation) -> bool {
         let is_due = !situation.is_within(PRESS_EVERY_S, self.pressed_at);
@@ -98,7 +116,7 @@ impl Rider {
 
     pub fn steer(&mut self, situation: &Situation, passage: &Passage, ride: &Ride) -> Steer {
         self.elapsed += situation.elapsed;
-        self.presses = false;
+        (self.presses, self.door) = (false, None);
         let timetable = &ride.timetable;
         let Some(state) = timetable.state(situation.overlay) else {
             return Steer::Over { arrived: false };
@@ -109,7 +127,11 @@ impl Rider {
         let (feet, radius) = (situation.feet(), situation.walker.radius);
         let is_grounded = !situation.me.airborne && self.jumped_for.is_none();
         let is_on_deck = |margin| is_grounded && deck.holds(situation, feet, 0.0, margin);
-        if self.stage == Stage::Boarding && (ride.on.is_none() || is_on_deck(radius)) {
+        let is_level = ride
+            .on
+            .is_some_and(|on| (on.pose.position.y - feet.y).abs() < situation.walker.height / 2.0);
+        let has_left = !is_level && is_on_deck(-FOOTHOLD * radius);
+        if self.stage == Stage::Boarding && (ride.on.is_none() || is_on_deck(radius) || has_left) {
             self.stage = Stage::Aboard;
             self.is_stepping = false;
         }
@@ -117,6 +139,16 @@ impl Rider {
         let dock = if self.stage == Stage::Aboard { ride.off } else { ride.on.unwrap_or(ride.off) };
         let fixed = |_| dock.pose;
         let ground = Platform { area: dock.ground, pose: &fixed };
+
+        let is_shut = |&(id, _): &(u32, Aabb)| !situation.overlay.is_open(id) && !self.is_stepping;
+        let door = dock.door.filter(is_shut).map(|(_, bounds)| bounds.nearest(situation.eye()));
+        self.door = door.filter(|door| door.distance(situation.eye()) < radius + DOOR_REACH_M);
+        if let Some(door) = self.door {
+            let is_facing =
+                situation.me.view.direction().dot((door - situation.eye()).normalize_or_zero())
+                    > 0.9;
+            self.presses = is_facing && self.may_press(situation);
+        }
 
         if self.stage == Stage::Boarding {
             let has_fallen = is_grounded
@@ -128,7 +160,10 @@ impl Rider {
             if has_fallen || self.needs_calling || is_late && !self.is_stepping {
                 return Steer::Over { arrived: false };
             }
-            let may_go = self.is_stepping || has_room(situation, &deck);
+            let has_room = has_room(situation, &deck);
+            // A long queue is not the mover's fault.
+            self.elapsed = if has_room { self.elapsed } else { self.elapsed.min(1.0) };
+            let may_go = self.is_stepping || door.is_none() && has_room;
             let across =
                 may_go.then(|| self.step_across(situation, &dock, &ground, &deck)).flatten();
             return across.unwrap_or_else(|| match is_on_deck(0.0) {
@@ -147,6 +182,13 @@ impl Rider {
         }
         if is_grounded && !self.is_stepping && (is_late || !is_on_deck(-radius)) {
             return Steer::Over { arrived: false };
+        }
+        if let Some(door) = door {
+            let beside = deck
+                .shrunk(radius + ELBOW_ROOM_M)
+                .nearest(timetable.stops[dock.stop].pose.to_local(door));
+            self.presses |= timetable.is_used && state.is_still() && self.may_press(situation);
+            return go_to(situation, forecast(0.0).to_world(beside));
         }
         if let Some(across) = self.step_across(situation, &dock, &deck, &ground) {
             return across;
@@ -186,7 +228,9 @@ impl Rider {
         if situation.me.airborne {
             return self.is_stepping.then(|| Steer::Move(heading * situation.me.top_speed));
         }
-        let may_begin = self.is_stepping || !is_behind_someone(situation, heading, 1.0);
+        let may_begin = self.is_stepping
+            || !(is_behind_someone(situation, heading, 1.0)
+                || dock.jump && is_hemmed_in(situation, to));
         let chosen = PACES.into_iter().filter(|_| may_begin).find_map(|pace| {
             let run_speed = pace * situation.me.top_speed;
             let plan = |late_s| plan(situation, from, to, dock.jump, run_speed, late_s);
@@ -194,6 +238,20 @@ impl Rider {
                 || plan(SPARE_S).is_some() || dock.jump && plan(SPARE_S / 2.0).is_some();
             Some((plan(0.0).filter(|_| self.is_stepping || has_time_to_spare())?, run_speed))
         });
+        // Past the point where it could stop, a jump that may fall short is better than a skid.
+        let velocity = situation.ahead.velocity.flat();
+        let skid = velocity * (velocity.length() / (2.0 * walker.acceleration) + situation.tick);
+        let is_doomed = self.is_stepping
+            && dock.jump
+            && [from, to]
+                .iter()
+                .all(|it| !it.holds(situation, feet + skid, 0.0, -FOOTHOLD * walker.radius));
+        let leap = Plan::Jump {
+            in_s: 0.0,
+            aim: to.nearest(feet, 0.5, 2.0 * walker.radius),
+            speed: situation.me.top_speed,
+        };
+        let chosen = chosen.or(is_doomed.then_some((leap, situation.me.top_speed)));
         self.is_stepping = chosen.is_some();
         let (plan, run_speed) = chosen?;
         Some(match plan {
@@ -201,7 +259,14 @@ impl Rider {
                 self.jumped_for = Some((aim, situation.now));
                 Steer::Jump(heading * speed)
             }
-            Plan::Walk | Plan::Jump { .. } => Steer::Move(heading * run_speed),
+            Plan::Walk => {
+                // A small deck is easy to run right across.
+                let (lag, left) =
+                    (walker.acceleration * situation.tick, onward.flat_distance(feet));
+                let can_stop = (lag * lag + 2.0 * walker.acceleration * left).sqrt() - lag;
+                Steer::Move(heading * run_speed.min(can_stop.max(1.5)))
+            }
+            Plan::Jump { .. } => Steer::Move(heading * run_speed),
         })
     }
 }
@@ -230,6 +295,23 @@ fn plan(
     for step in 0..MAX_STEPS {
         let time = late_s + f32::from(step) * STEP_S;
         let feet = (from.pose)(time).to_world(local);
+        // It must be able to stop on a deck that is coming at it.
+        if to.holds(situation, feet, time, hold - 0.2) {
+            let aboard = (to.pose)(time).to_local(feet);
+            let drift = |when: f32| {
+                ((to.pose)(when + STEP_S).to_world(aboard) - (to.pose)(when).to_world(aboard))
+                    .flat()
+                    / STEP_S
+            };
+            let [before, after] = [time - 2.0 * STEP_S, time].map(drift);
+            let drift = if before.length() > after.length() { before } else { after };
+            let (way, slip) = (velocity - drift).normalize_and_length();
+            let skid = slip * (slip / (2.0 * walker.acceleration) + 1.5 * situation.tick);
+            let landing = (to.pose)(time).to_world(to.area.nearest(aboard));
+            if drift.length() > 1.0 && !to.holds(situation, landing + way * skid, time, 0.0) {
+                return None;
+            }
+        }
         if to.holds(situation, feet, time, walker.radius) {
             return Some(Plan::Walk);
         }
@@ -299,6 +381,18 @@ fn is_behind_someone(situation: &Situation, heading: Vec3, gap: f32) -> bool {
     })
 }
 
+/// Whether a body that is nearer to a platform could spoil a run-up to it.
+fn is_hemmed_in(situation: &Situation, to: &Platform) -> bool {
+    let (pose, feet) = ((to.pose)(0.5), situation.me.shape.feet);
+    let middle = pose.to_world(to.area.centre());
+    situation.bodies().any(|other| {
+        let place = other.shape.feet;
+        place.distance(feet) < 2.0 * (other.shape.radius + situation.me.shape.radius) + 0.5
+            && (place.distance(middle), other.id) < (feet.distance(middle), situation.me.id)
+            && !to.holds(situation, place, 0.0, 0.0)
+    })
+}
+
 /// The places on a deck, about its origin, that are a body's width apart.
 fn berths(situation: &Situation, deck: &Platform) -> impl Iterator<Item = Vec3> + use<> {
     let area = deck.shrunk(situation.walker.radius + ELBOW_ROOM_M);
@@ -323,10 +417,18 @@ fn company<'a>(situation: &'a Situation, deck: &'a Platform) -> impl Iterator<It
 
 /// Whether there is a berth for the bot, after those who are ahead of it.
 fn has_room(situation: &Situation, deck: &Platform) -> bool {
-    let gap = |local: Vec3| deck.area.nearest(local).flat_distance(local);
-    let own = gap((deck.pose)(0.0).to_local(situation.feet()));
-    company(situation, deck).filter(|&other| gap(other) < own).count()
-        < berths(situation, deck).count()
+    let (pose, me) = ((deck.pose)(0.0), situation.me);
+    let gap =
+        |feet: Vec3| deck.area.nearest(pose.to_local(feet)).flat_distance(pose.to_local(feet));
+    let is_ahead = |other: &&Contact| {
+        let feet = other.shape.feet;
+        let is_aboard =
+            deck.height(feet, 0.0, -other.shape.radius).is_some_and(|it| it.abs() < 1.0);
+        is_aboard
+            || (feet.y - me.shape.feet.y).abs() < me.shape.height
+                && (gap(feet), other.id) < (gap(me.shape.feet), me.id)
+    };
+    situation.bodies().filter(is_ahead).count() < berths(situation, deck).count()
 }
 
 /// The free berth that leaves most room for those who follow through the `door`.

@@ -1,7 +1,9 @@
 //! Following a route at full speed without running wide or turning back.
 
 use glam::Vec3;
-use hindbrain_model::{Corner, Flat, LinkKind, Passage, Stretch, length_along, nearest_on_segment};
+use hindbrain_model::{
+    Corner, Feature, Flat, LinkKind, Passage, Stretch, length_along, nearest_on_segment,
+};
 use serde::{Deserialize, Serialize};
 
 use super::Leash;
@@ -13,6 +15,9 @@ const REJOIN_M: f32 = 2.5;
 const OVERRUN_M: f32 = 0.3;
 /// The share of its acceleration that a body plans to brake with.
 const BRAKING: f32 = 0.6;
+/// On a plank or a ledge it keeps to this speed, and heads back to the line this far ahead.
+const LEDGE_M_S: f32 = 2.5;
+const NARROW_REJOIN_M: f32 = 0.6;
 /// A bot joins the queue for a ride this far from the dock.
 const QUEUE_M: f32 = 4.0;
 
@@ -37,6 +42,7 @@ pub(super) struct Heading {
     pub is_astray: bool,
     /// It is lining up for a link or a perilous corner.
     pub is_careful: bool,
+    pub is_on_ledge: bool,
 }
 
 impl Followed {
@@ -228,9 +234,23 @@ impl Followed {
             is_careful = to_corner < 3.0;
         }
 
+        let travelled = if self.stretches.is_empty() { 0.0 } else { self.travelled(feet) };
+        let to_next = |feature: Feature| {
+            let mut left = self.stretches.iter().filter(|it| it.end_m + 0.3 > travelled);
+            left.find(|it| it.feature == feature).map_or(f32::MAX, |it| it.start_m - travelled)
+        };
+        let (to_ledge, to_tight) = (to_next(Feature::Ledge), to_next(Feature::Tight));
+        speed = speed.min(limit((to_ledge - 0.5).min(1e3), LEDGE_M_S).max(LEDGE_M_S));
+        let rejoin = match to_ledge.min(to_tight) < REJOIN_M {
+            true => NARROW_REJOIN_M
+                .max(2.0 * speed * situation.tick)
+                .max(speed * speed / situation.walker.acceleration),
+            false => REJOIN_M,
+        };
+
         let on_line = self.on_line(feet);
-        let carrot = if on_line.flat_distance(corner.at) > REJOIN_M {
-            on_line + inward * REJOIN_M
+        let carrot = if on_line.flat_distance(corner.at) > rejoin {
+            on_line + inward * rejoin
         } else {
             // Starting the turn early makes up for the body's inertia.
             let lead = speed * (0.5 * situation.tick + 0.3 * speed / situation.walker.acceleration);
@@ -238,6 +258,11 @@ impl Followed {
             corner.at + outward.unwrap_or_default() * (lead - to_corner).max(0.0)
         };
         let velocity = (carrot - feet).flat().normalize_or_zero() * speed;
-        Heading { velocity, is_astray: on_line.flat_distance(feet) > 0.45, is_careful }
+        Heading {
+            velocity,
+            is_astray: on_line.flat_distance(feet) > 0.45,
+            is_careful: is_careful || to_ledge < REJOIN_M,
+            is_on_ledge: to_ledge < 0.5,
+        }
     }
 }

@@ -30,6 +30,8 @@ pub(super) struct Stretches {
     pub now: Conduct,
     doors: Vec<Tried>,
     pressed_at: Option<Time>,
+    /// Where a low ceiling last made it crouch. It stays down if it stops there, to keep its view.
+    crouched_at: Option<Vec3>,
     waiting_since: Option<Time>,
     unreported: Option<(u32, Vec3)>,
 }
@@ -73,7 +75,20 @@ impl Stretches {
 
     /// Works out [`Self::now`].
     pub fn update(&mut self, situation: &Situation, view: View, route: Option<&mut Followed>) {
-        self.now = Conduct::default();
+        self.crouched_at.take_if(|place| route.is_some() || place.distance(situation.feet()) > 1.5);
+        self.now = Conduct { crouches: self.crouched_at.is_some(), ..Conduct::default() };
+        // It is not the door's fault if the bot turns to something else while it is open.
+        if route.is_none() {
+            self.doors.retain(|tried| !situation.overlay.is_open(tried.door));
+        }
+        let has_failed = |it: &&Tried| {
+            it.tries == MAX_TRIES
+                && !situation.overlay.is_open(it.door)
+                && situation.since(it.last) > OPENING_S + situation.moment.delay
+        };
+        if let Some(door) = self.doors.iter().find(has_failed).map(|tried| tried.door) {
+            self.try_door(situation, door, 1);
+        }
         let Some(route) = route.filter(|route| !route.stretches.is_empty()) else {
             self.waiting_since = None;
             return;
@@ -98,6 +113,7 @@ impl Stretches {
                     self.now.replans |= door.switch.is_some();
                 }
                 Feature::Door(door) => self.at_door(situation, view, door, to_go),
+                Feature::Tight | Feature::Ledge | Feature::SingleFile(_) => {}
                 Feature::Low => self.now.crouches |= to_go < 0.3 + speed * situation.tick,
                 Feature::Sweep(timetable) => {
                     self.at_sweep(situation, route, timetable, stretch, travelled)
@@ -106,6 +122,7 @@ impl Stretches {
             !is_past
         });
         route.stretches = stretches;
+        self.crouched_at = self.now.crouches.then(|| situation.feet());
         self.waiting_since = self.now.waits.then(|| self.waiting_since.unwrap_or(situation.now));
     }
 

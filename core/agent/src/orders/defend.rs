@@ -60,7 +60,7 @@ impl Defend {
         self.review(situation, ground);
         let post = self.own.map_or(ground.centre, |own| self.sectors[own].post);
         let progress = locomotion
-            .go(situation, Destination { may_strand: true, ..Destination::new(Goal::Point(post)) });
+            .go(situation, Destination { is_ordered: true, ..Destination::new(Goal::Point(post)) });
         let is_inside = ground.contains(situation.feet());
         self.is_posted |= is_inside
             && (progress.is_over()

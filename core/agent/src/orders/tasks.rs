@@ -111,7 +111,7 @@ impl OrderExecutor {
         let stop_short = (situation.order.arrival_radius - 0.5).max(0.0);
         let progress = locomotion.go(
             situation,
-            Destination { stop_short, may_strand: true, ..Destination::new(Goal::Point(point)) },
+            Destination { stop_short, is_ordered: true, ..Destination::new(Goal::Point(point)) },
         );
         self.status = match progress {
             Progress::Planning => self.status.min(OrderStatus::Active),
@@ -134,7 +134,7 @@ impl OrderExecutor {
             return self.go_and_stand(situation, locomotion, *only);
         }
         let to = |waypoint: usize| Destination {
-            may_strand: true,
+            is_ordered: true,
             ..Destination::new(Goal::Point(points[waypoint]))
         };
         let progress = locomotion.go(situation, to(self.waypoint));
@@ -183,7 +183,7 @@ impl OrderExecutor {
             situation,
             Destination {
                 stop_short: QUARRY_M,
-                may_strand: true,
+                is_ordered: true,
                 ..Destination::new(Goal::Point(place))
             },
         );
@@ -212,7 +212,7 @@ impl OrderExecutor {
             * situation.random.named("follow").between(0.75, 1.0);
         let goal = Goal::Point(leader.shape.feet);
         let progress = locomotion
-            .go(situation, Destination { stop_short, may_strand: true, ..Destination::new(goal) });
+            .go(situation, Destination { stop_short, is_ordered: true, ..Destination::new(goal) });
         self.status = match progress {
             Progress::Planning => self.status,
             Progress::Walking { complete: false } | Progress::Short | Progress::Impossible => {

@@ -89,7 +89,7 @@ impl Work {
         let distance = situation.shape().distance_to(place);
         let progress = locomotion.go(
             situation,
-            Destination { may_strand: true, ..Destination::new(Goal::Point(place)) },
+            Destination { is_ordered: true, ..Destination::new(Goal::Point(place)) },
         );
         let is_near = progress != Progress::Planning
             && distance <= reach * if self.is_in_reach { 1.0 } else { 0.7 };

@@ -27,6 +27,7 @@ impl Physics {
     pub fn weak(walker: Walker) -> Self {
         let walker = Walker {
             jump_height: 0.95 * walker.jump_height,
+            double_jump_height: 0.95 * walker.double_jump_height,
             run_speed: 0.96 * walker.run_speed,
             air_acceleration: 0.75 * walker.air_acceleration,
             ..walker
@@ -54,21 +55,33 @@ impl Physics {
         let unhindered = level + Vec3::Y * (motion.velocity.y - pull);
         motion.velocity = unhindered;
         motion.teleported = false;
-        self.slide(walls, motion, travel);
+        let knee = self.knee(walls, motion);
+        self.slide(walls, motion, travel, knee);
         let lost = motion.velocity - unhindered;
-        self.settle(walls, motion, before);
+        self.settle(walls, motion, before, knee);
         if motion.airborne { lost.length() } else { lost.flat().length() }
     }
 
     /// The part of the body below the knee meets the ground by [`Self::settle`], not by collision.
-    fn knee(&self, airborne: bool) -> f32 {
-        (self.walker.step_height * if airborne { self.ledge_grab } else { 1.0 })
-            .max(0.05)
-            .min(self.walker.height / 2.0)
+    fn knee(&self, walls: &Walls, motion: &Motion) -> f32 {
+        let Walker { step_height, radius, height, .. } = self.walker;
+        let knee = step_height * if motion.airborne { self.ledge_grab } else { 1.0 };
+        // A slope rises more than a low step under the width of a body, and is no wall.
+        let slope = || {
+            let reach = radius + motion.velocity.flat().length() * self.dt;
+            let ahead = motion.feet + motion.velocity.flat().normalize_or_zero() * reach;
+            let rise = |at: Vec3| {
+                let (_, upward) = walls.floor_under(at + Vec3::Y * (height / 2.0), height)?;
+                Some((1.0 - upward * upward).sqrt() / upward)
+                    .filter(|_| upward >= self.walker.least_upward())
+            };
+            [motion.feet, ahead].into_iter().filter_map(rise).fold(0.0, f32::max) * reach
+        };
+        let is_low = !motion.airborne && step_height < radius * self.walker.steepest_rise();
+        knee.max(if is_low { slope() } else { 0.0 }).max(0.05).min(height / 2.0)
     }
 
-    fn slide(&self, walls: &Walls, motion: &mut Motion, mut travel: Vec3) {
-        let knee = self.knee(motion.airborne);
+    fn slide(&self, walls: &Walls, motion: &mut Motion, mut travel: Vec3, knee: f32) {
         let shape = Cylinder::new((self.walker.height - knee) / 2.0, self.walker.radius);
         for _ in 0..4 {
             let Some(touch) =
@@ -90,12 +103,12 @@ impl Physics {
         }
     }
 
-    fn settle(&self, walls: &Walls, motion: &mut Motion, before: Vec3) {
+    fn settle(&self, walls: &Walls, motion: &mut Motion, before: Vec3, knee: f32) {
         if motion.airborne && motion.velocity.y > 0.0 && motion.feet.y > before.y {
             return;
         }
-        let climb = self.knee(motion.airborne) + (before.y - motion.feet.y).max(0.0);
-        let descend = if motion.airborne { 0.02 } else { self.walker.step_height };
+        let climb = knee + (before.y - motion.feet.y).max(0.0);
+        let descend = if motion.airborne { 0.02 } else { self.walker.step_height.max(knee) };
         let ground = self.ground_under(walls, motion.feet, climb + 0.1, descend);
         motion.airborne = ground.is_none();
         if let Some(feet) = ground {
@@ -106,8 +119,7 @@ impl Physics {
 
     /// Where the feet would rest on the highest walkable surface under the footprint.
     pub fn ground_under(&self, walls: &Walls, feet: Vec3, above: f32, below: f32) -> Option<Vec3> {
-        let (reach, least_upward) =
-            (self.footing * self.walker.radius, libm::cosf(self.walker.max_slope));
+        let (reach, least_upward) = (self.footing * self.walker.radius, self.walker.least_upward());
         let probe = |offset: Vec3| {
             let (floor, upward) =
                 walls.floor_under(feet + offset * reach + Vec3::Y * above, above + below)?;

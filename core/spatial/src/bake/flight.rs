@@ -5,7 +5,7 @@ use hindbrain_model::{Aabb, Flat, Level, Link, LinkKind, Mover, Passage, Walker}
 use hindbrain_steering::{Crossing, Motion, Steer};
 
 use super::body::Physics;
-use crate::{Bvh, Scene, diving::Diver, nav::Edge, scene::MoverShape, walls::Walls};
+use crate::{Bvh, Scene, boxes::Boxes, diving::Diver, nav::Edge, scene::MoverShape, walls::Walls};
 
 /// No flight lasts longer.
 const MAX_FLIGHT_S: f32 = 12.0;
@@ -31,9 +31,9 @@ pub(super) struct World<'a> {
     /// With the surface of the water as a floor, at the depth of a swimmer's feet.
     pub walls: Walls<'a>,
     pub walker: Walker,
-    pub springs: Vec<(Aabb, &'a Link)>,
+    pub springs: Boxes<(Aabb, &'a Link)>,
     pub water: Vec<Aabb>,
-    hazards: Vec<Aabb>,
+    hazards: Boxes<Aabb>,
     hazardous_ground: Walls<'a>,
 }
 
@@ -77,10 +77,13 @@ impl<'a> World<'a> {
         Self {
             walls: Walls(solid.chain((!water.is_empty()).then_some(surfaces)).collect()),
             walker,
-            springs: links.filter_map(|link| Some((link.trigger?, link))).collect(),
+            springs: links
+                .filter_map(|link| Some((link.trigger?, (link.trigger?, link))))
+                .collect(),
             hazards: hazards
                 .map(|area| area.bounds)
                 .chain(depths.filter(|it| it.min.y < it.max.y))
+                .map(|bounds| (bounds, bounds))
                 .collect(),
             hazardous_ground: Walls(parts.iter().map(|part| &part.scene.hazards).collect()),
             water,
@@ -99,7 +102,7 @@ impl<'a> World<'a> {
 
     pub fn diver(&self) -> Diver<'a> {
         let walls = Walls(self.parts.iter().map(|part| &*part.scene.layers.walls).collect());
-        Diver { walker: self.walker, walls, water: self.water.clone() }
+        Diver { walker: self.walker, walls, water: self.water.clone(), boxes: Vec::new() }
     }
 
     /// Whether an open edge has a fall, a hazard or a spring beyond it.
@@ -111,7 +114,7 @@ impl<'a> World<'a> {
             let floor = || self.walls.floor_under(knee + beyond, 2.0 * step_height + 0.8);
             self.walls.is_clear(knee, knee + beyond)
                 && floor().is_none_or(|(feet, _)| {
-                    self.hurts(feet, feet) || self.spring_at(feet, feet).is_some()
+                    self.hurts(feet, feet, radius) || self.spring_at(feet, feet).is_some()
                 })
         })
     }
@@ -124,7 +127,7 @@ impl<'a> World<'a> {
         for _ in 0..(MAX_FLIGHT_S / physics.dt) as usize {
             let (before, coasting) = (motion.feet, motion.velocity.flat());
             physics.advance(&self.walls, &mut motion, coasting);
-            if self.hurts(before, motion.feet) {
+            if self.hurts(before, motion.feet, self.walker.radius) {
                 return None;
             }
             self.spring(before, &mut motion);
@@ -164,12 +167,19 @@ impl<'a> World<'a> {
         let (mut motion, mut crossing) =
             (Motion { feet, ..Motion::default() }, Crossing::default());
         let (mut peak, mut stalled_s, mut touching) = (feet.y, 0.0, None);
+        let mut sprung = Vec::new();
+        let jumped = f32::from(passage.jump) * self.walker.jump_height
+            + passage.second_jump_s().map_or(0.0, |_| self.walker.double_jump_height);
         while flight.seconds < MAX_FLIGHT_S && stalled_s < 0.3 && flight.scraped <= may_scrape {
             let wanted = match crossing.steer(passage, &self.walker, &motion, dt) {
                 Steer::Over { arrived } => {
                     return Flight { landed: true, arrived, end: motion.feet, ..flight };
                 }
                 Steer::Move(wanted) => wanted,
+                Steer::Jump(wanted) if motion.airborne && passage.second_jump_s().is_some() => {
+                    motion.velocity.y = physics.walker.double_jump_speed();
+                    wanted
+                }
                 Steer::Jump(_) if motion.airborne => break,
                 Steer::Jump(wanted) => {
                     motion.velocity.y = physics.walker.jump_speed();
@@ -183,24 +193,24 @@ impl<'a> World<'a> {
             stalled_s = if before.distance(motion.feet) < 0.3 * dt { stalled_s + dt } else { 0.0 };
             let has_fallen_short = passage.spring.is_none()
                 && motion.feet.y < passage.to.y.min(passage.from.y) - self.walker.height;
-            if has_fallen_short || self.hurts(before, motion.feet) {
+            if has_fallen_short || self.hurts(before, motion.feet, self.walker.radius) {
                 break;
             }
 
             let touched = self.spring(before, &mut motion);
             if let Some(id) = touched.filter(|_| touched != touching) {
-                if passage.spring.is_none() {
+                // A pad that throws straight up would bounce a body for ever.
+                if passage.spring.is_none() || sprung.contains(&id) {
                     break;
                 }
+                sprung.push(id);
                 flight.first_spring.get_or_insert((flight.seconds, id));
                 flight.last_spring = Some((flight.seconds, motion));
             }
             touching = touched;
             // A pad's landing is the designer's choice, and a jump's own height is no drop.
             if !motion.airborne && flight.last_spring.is_none() {
-                flight.fall = flight
-                    .fall
-                    .max(peak - motion.feet.y - f32::from(passage.jump) * self.walker.jump_height);
+                flight.fall = flight.fall.max(peak - motion.feet.y - jumped);
             }
             peak = if motion.airborne { peak.max(motion.feet.y) } else { motion.feet.y };
         }
@@ -219,8 +229,10 @@ impl<'a> World<'a> {
         Some(link.id)
     }
 
-    fn hurts(&self, from: Vec3, to: Vec3) -> bool {
-        self.hazards.iter().any(|&hazard| self.passes(hazard, from, to, self.walker.radius))
+    /// Whether a body of this radius is hurt on its way between two places.
+    pub fn hurts(&self, from: Vec3, to: Vec3, radius: f32) -> bool {
+        let touches = |hazard: &Aabb| self.passes(hazard.grown(Vec3::Y * 0.025), from, to, radius);
+        self.hazards.overlapping(self.swept(from, to)).any(touches)
             || !self.hazardous_ground.is_clear(to + Vec3::Y * 0.2, to - Vec3::Y * 0.1)
     }
 
@@ -228,7 +240,12 @@ impl<'a> World<'a> {
         let touched = |(trigger, _): &&(Aabb, _)| {
             self.passes(trigger.grown(Vec3::Y * 0.03), from, to, self.walker.radius)
         };
-        self.springs.iter().find(touched).map(|&(_, link)| link)
+        let springs = self.springs.overlapping(self.swept(from, to)).filter(touched);
+        springs.map(|&(_, link)| link).min_by_key(|link| link.id)
+    }
+
+    fn swept(&self, from: Vec3, to: Vec3) -> Aabb {
+        Aabb::of([from, to]).grown(Vec3::splat(self.walker.radius).with_y(self.walker.height))
     }
 
     fn passes(&self, bounds: Aabb, from: Vec3, to: Vec3, radius: f32) -> bool {

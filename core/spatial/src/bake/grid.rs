@@ -19,6 +19,8 @@ pub(super) struct VoxelGrid {
     /// The least, which may be a crouch.
     pub height: u16,
     pub standing: u16,
+    pub step: u16,
+    /// The most that a step or a slope can rise from one cell to the next.
     pub climb: u16,
 }
 
@@ -42,13 +44,21 @@ impl VoxelGrid {
             radius: (walker.radius / cell - 0.01).ceil() as u16,
             height: cells(walker.crouch_height.unwrap_or(walker.height)),
             standing: cells(walker.height),
-            climb: (walker.step_height / cell_height + 0.01) as u16,
+            step: (walker.step_height / cell_height + 0.01) as u16,
+            climb: (walker.step_height.max(2.0 * cell * walker.steepest_rise()) / cell_height + 1.1)
+                as u16,
         }
     }
 
     /// The cells round a tile that its neighbours own, but that affect it.
     pub fn border(&self) -> u16 {
-        self.radius + 3
+        2 * self.radius + 4
+    }
+
+    /// Whether a cell, counted from the outside of the border, is the tile's own.
+    pub fn is_in_tile(&self, cell: IVec2) -> bool {
+        let own = i32::from(self.border())..i32::from(self.border() + TILE_CELLS);
+        own.contains(&cell.x) && own.contains(&cell.y)
     }
 
     /// The corner of a cell of a tile. Neighbouring tiles agree on it to the last bit.

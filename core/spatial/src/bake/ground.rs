@@ -68,16 +68,16 @@ impl Contents<'_> {
     /// The tile, with its gates but with no links. It has no polygons if it could not be baked.
     pub fn bake(&self, world: &World, grid: &VoxelGrid, key: TileKey) -> (Tile, Option<Flaw>) {
         let (square, walker) = (grid.tiling().square(key), &world.walker);
-        let patches = match self.needs_voxels {
-            true => tile::bake(world, grid, IVec2::new(key.1, key.0), &self.triangles),
-            false => Ok(supplied::patches(world, square, &self.polygons)),
+        let assemble = |patches| Tile::new(square, walker, patches, |edge| world.is_ledge(edge));
+        let tile = match self.needs_voxels {
+            true => tile::bake(world, grid, IVec2::new(key.1, key.0), &self.triangles, assemble),
+            false => Ok(assemble(supplied::patches(world, square, &self.polygons))),
         };
-        let flaw = patches.as_ref().err().map(|cause| Flaw {
+        let flaw = tile.as_ref().err().map(|cause| Flaw {
             text: format!("some ground could not be baked ({cause}); simplify the geometry there"),
             place: Some(square.centre().with_y(grid.bounds.min.y)),
         });
-        let tile =
-            Tile::new(square, walker, patches.unwrap_or_default(), |edge| world.is_ledge(edge));
+        let tile = tile.unwrap_or_else(|_| assemble(Vec::new()));
         (tile.cut(&gates(world, square), walker), flaw)
     }
 

@@ -1,7 +1,9 @@
 //! Finding jumps and drops from the mesh's open edges.
 
+use std::sync::Arc;
+
 use glam::Vec3;
-use hindbrain_model::{Flat, LinkKind, Passage, Walker};
+use hindbrain_model::{Flat, LinkKind, Passage, Walker, Way};
 
 use super::linker::{Difficulty, Linker};
 use crate::{Spot, nav::Gate};
@@ -49,32 +51,56 @@ pub(super) fn range(walker: &Walker, jump: bool, height: f32) -> Option<f32> {
     Some(walker.time_to_land(rise, height - 0.1)? * walker.run_speed + 2.0 * walker.radius)
 }
 
+/// When to jump again so as to land furthest off at `height`, and how long the whole flight is.
+fn double_jump(walker: &Walker, height: f32) -> Option<(f32, f32)> {
+    let to_top = walker.jump_speed() / walker.gravity;
+    let flight = |after_s: f32| {
+        let risen = (walker.jump_speed() - walker.gravity * after_s / 2.0) * after_s;
+        Some((after_s, after_s + walker.time_to_land(walker.double_jump_speed(), height - risen)?))
+    };
+    // Waiting goes further, but is worth it only with height to spare.
+    let spare = walker.jump_height + walker.double_jump_height - height;
+    let wait = if spare > walker.jump_height + 0.3 { 1.7 } else { 1.0 };
+    flight(wait * to_top).filter(|_| walker.double_jump_height > 0.0 && walker.jump_height > 0.0)
+}
+
+/// The furthest by any kind of jump.
+fn longest_range(walker: &Walker, height: f32) -> Option<f32> {
+    let double = double_jump(walker, height - 0.1);
+    double
+        .map(|(_, seconds)| seconds * walker.run_speed + 2.0 * walker.radius)
+        .or(range(walker, true, height))
+}
+
 fn strips(linker: &Linker, takeoff: Vec3, heading: Vec3) -> Vec<LandingStrip> {
     let (walker, walls) = (&linker.world.walker, &linker.world.walls);
-    let furthest = range(walker, true, -walker.max_drop).unwrap_or(0.0).min(MAX_LEAP_M);
+    let furthest = longest_range(walker, -walker.max_drop).unwrap_or(0.0).min(MAX_LEAP_M);
     let clear_for = |height: f32| {
         let from = takeoff + Vec3::Y * height;
         walls.first_hit(from, from + heading * furthest).unwrap_or(1.0) * furthest
     };
-    let clear = clear_for(walker.height / 2.0).max(clear_for(walker.jump_height + 0.2))
+    let double = walker.double_jump_height;
+    let clear = (clear_for(walker.height / 2.0).max(clear_for(walker.jump_height + 0.2)))
+        .max(if double > 0.0 { clear_for(walker.jump_height + double + 0.2) } else { 0.0 })
         - 0.5 * walker.radius;
 
     let mut strips: Vec<LandingStrip> = Vec::new();
     for step in 1..=(clear / SCAN_STEP_M) as usize {
         let distance = step as f32 * SCAN_STEP_M;
         let mut is_past_level_ground = false;
-        let is_exposed = |gate: &Gate| matches!(gate, Gate::Sweep(_) | Gate::Low);
+        let is_exposed = |gate: &Gate| matches!(gate, Gate::Sweep(_) | Gate::Low | Gate::Ledge);
         let may_land = |spot: &Spot| !linker.mesh.gates_of(spot.polygon).iter().any(is_exposed);
         for spot in linker.mesh.column(takeoff + heading * distance).filter(may_land) {
             let height = spot.at.y - takeoff.y;
             if height < -walker.max_drop
-                || range(walker, true, height).is_none_or(|range| distance > range)
+                || longest_range(walker, height).is_none_or(|range| distance > range)
             {
                 continue;
             }
             let continues = |strip: &&mut LandingStrip| {
                 let last = strip.spots[strip.spots.len() - 1];
-                strip.last_step + 1 >= step && (last.at.y - spot.at.y).abs() <= walker.step_height
+                strip.last_step + 1 >= step
+                    && (last.at.y - spot.at.y).abs() <= walker.most_rise(SCAN_STEP_M)
             };
             match strips.iter_mut().find(continues) {
                 Some(strip) => {
@@ -129,6 +155,21 @@ fn try_strip(linker: &mut Linker, takeoff: Spot, strip: &LandingStrip) {
         if let Some(flight) = linker.world.prove(&passage, may_scrape) {
             return linker.add_proved(passage, &flight, start, landing);
         }
+    }
+    try_double_jump(linker, takeoff, nearest);
+}
+
+fn try_double_jump(linker: &mut Linker, takeoff: Spot, landing: Spot) {
+    let walker = linker.world.walker;
+    let Some((after_s, seconds)) = double_jump(&walker, landing.at.y - takeoff.at.y) else {
+        return;
+    };
+    let needed = takeoff.at.flat_distance(landing.at) / seconds;
+    let speed = (1.1 * needed).clamp(0.35 * walker.run_speed, walker.run_speed);
+    let (leap, start) = passage(linker, takeoff, landing.at, true, speed);
+    let leap = Passage { way: Some(Arc::new(Way::DoubleJump(after_s))), ..leap };
+    if let Some(flight) = linker.world.prove(&leap, 3.0 * walker.run_speed) {
+        linker.add_proved(leap, &flight, start, landing);
     }
 }
 

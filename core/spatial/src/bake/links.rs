@@ -69,7 +69,7 @@ pub(super) fn add_links(
         }
         springs::try_entrances(&mut linker, entrances.map_or(&[], Vec::as_slice));
         for &polygon in polygons {
-            if linker.mesh.gates_of(polygon).iter().all(|gate| matches!(gate, Gate::Door(_))) {
+            if linker.mesh.gates_of(polygon).iter().all(|it| it.is_plain() || *it == Gate::Ledge) {
                 leaps::try_edges(&mut linker, polygon);
             }
             done += 1;

@@ -3,6 +3,7 @@
 mod body;
 mod declared;
 mod error;
+mod field;
 mod flight;
 mod grid;
 mod ground;
@@ -10,11 +11,16 @@ mod holes;
 mod leaps;
 mod linker;
 mod links;
+mod narrow;
+mod polygons;
 mod rebake;
 mod rides;
+mod spawns;
 mod springs;
+mod steps;
 mod supplied;
 mod swims;
+mod terrain;
 mod tile;
 
 use std::sync::{
@@ -30,24 +36,32 @@ use hindbrain_model::{Aabb, FIRST_FOUND_LINK, Flaw, Level, Walker};
 use rayon::prelude::*;
 pub use rebake::{Rebaked, rebake};
 use serde::{Deserialize, Serialize};
+pub use spawns::Fate;
 
-use crate::{NavMesh, Scene};
+use crate::{NavMesh, Scene, nav::Gate};
 
 /// Changes whenever this crate's source does, so that a stale bake is never taken from a cache.
 pub const BAKE_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-", env!("SOURCE_HASH"));
 
-/// How far from the mesh a spawn point may be.
-const SPAWN_RADIUS_M: f32 = 2.0;
+const SHARE_OF_VOXELS: f32 = 0.6;
 
 #[derive(Serialize, Deserialize)]
 pub struct Baked {
     pub mesh: NavMesh,
     /// Where a body from each of the level's spawn points first stands, if that is on the mesh.
     pub spawns: Vec<Option<Vec3>>,
+    pub fates: Vec<Fate>,
+    /// A polygon of the region that most of them lead to.
+    pub main: Option<u32>,
     pub flaws: Vec<Flaw>,
     grid: VoxelGrid,
     #[serde(skip)]
     rebakes: rebake::Memos,
+}
+
+/// Bakes only the ground, which is far quicker, and says what is wrong with it.
+pub fn ground_flaws(level: &Level, scene: &Scene, walker: Walker) -> Result<Vec<Flaw>, BakeError> {
+    with_ground(level, scene, walker, &|_| {}, |_, _, _, flaws| flaws)
 }
 
 /// Bakes a navmesh. `progress` is told the share done, from 0 to 1, from any thread.
@@ -57,7 +71,19 @@ pub fn bake(
     walker: Walker,
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<Baked, BakeError> {
-    const SHARE_OF_VOXELS: f32 = 0.6;
+    with_ground(level, scene, walker, progress, |world, mesh, grid, flaws| {
+        let progress = |done: f32| progress(SHARE_OF_VOXELS + done * (1.0 - SHARE_OF_VOXELS));
+        link(level, world, mesh, grid, flaws, &progress)
+    })
+}
+
+fn with_ground<T>(
+    level: &Level,
+    scene: &Scene,
+    walker: Walker,
+    progress: &(dyn Fn(f32) + Sync),
+    finish: impl FnOnce(&World, NavMesh, VoxelGrid, Vec<Flaw>) -> T,
+) -> Result<T, BakeError> {
     let corners = level.solids().flat_map(|mesh| mesh.triangles.iter().flatten());
     let bounds = match Aabb::of(corners.chain(level.navmesh.iter().flatten()).copied()) {
         Aabb::EMPTY if level.streamed => Aabb::default(),
@@ -93,6 +119,14 @@ pub fn bake(
     let mut mesh = NavMesh::new(walker, grid.tiling());
     mesh.install(&tiles);
     mesh.find_reach();
+    // The top of a lone wall leads nowhere.
+    let mut has_room = vec![false; mesh.island_count()];
+    for polygon in mesh.polygons().filter(|&it| !mesh.gates_of(it).contains(&Gate::Ledge)) {
+        has_room[mesh.island_of(polygon) as usize] = true;
+    }
+    if has_room.contains(&false) {
+        mesh.retain_islands(&has_room);
+    }
     if mesh.polygon_count() == 0 && !level.streamed {
         return Err(BakeError::NoGround {
             size: bounds.size(),
@@ -100,36 +134,32 @@ pub fn bake(
             height: walker.height,
         });
     }
+    Ok(finish(&world, mesh, grid, flaws))
+}
 
-    let stand = |&spawn: &Vec3| {
-        let land = |from: Vec3| mesh.locate(world.fall_from(from)?, SPAWN_RADIUS_M);
-        // A beam or a plinth may be too small for the mesh, and a body can step off it.
-        let waist = Vec3::Y * (walker.height / 2.0);
-        let aside = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
-            .map(|side| spawn + side * (3.0 * walker.radius));
-        let step_off = || {
-            aside
-                .into_iter()
-                .filter(|&point| world.walls.is_clear(spawn + waist, point + waist))
-                .find_map(land)
-        };
-        let landed = rides::dock_for(&mesh, &world, spawn).or_else(|| land(spawn));
-        landed.or_else(|| mesh.locate(spawn, SPAWN_RADIUS_M)).or_else(step_off)
-    };
-    let spawns: Vec<_> = level.spawns.iter().map(stand).collect();
+fn link(
+    level: &Level,
+    world: &World,
+    mut mesh: NavMesh,
+    grid: VoxelGrid,
+    mut flaws: Vec<Flaw>,
+    progress: &dyn Fn(f32),
+) -> Baked {
+    let spawns: Vec<_> = level.spawns.iter().map(|&it| spawns::stand(&mesh, world, it)).collect();
     mesh.spawns = spawns.iter().flatten().map(|spot| spot.at).collect();
     let seeds: Vec<_> = spawns.iter().flatten().map(|spot| mesh.island_of(spot.polygon)).collect();
 
-    let progress = |done: f32| progress(SHARE_OF_VOXELS + done * (1.0 - SHARE_OF_VOXELS));
     let work = links::Work {
         polygons: mesh.polygons().collect(),
         links: level.links.iter().collect(),
         movers: world.parts[0].movers().collect(),
         first_id: FIRST_FOUND_LINK,
     };
-    let reached = links::add_links(&mut mesh, &world, &work, &seeds, &progress);
+    let reached = links::add_links(&mut mesh, world, &work, &seeds, progress);
     mesh.retain_islands(&reached);
+    let spawns: Vec<_> = spawns.into_iter().map(|spot| Some(spot?.at)).collect();
+    let (main, fates) = spawns::fates(&mesh, &spawns);
+    flaws.extend(spawns::flaws(&level.spawns, &fates));
     flaws.extend(links::unused(&mesh, &work.links).map(links::flaw_of));
-    let spawns = spawns.into_iter().map(|spot| Some(spot?.at)).collect();
-    Ok(Baked { mesh, spawns, flaws, grid, rebakes: rebake::Memos::default() })
+    Baked { mesh, spawns, fates, main, flaws, grid, rebakes: rebake::Memos::default() }
 }

@@ -173,8 +173,11 @@ impl Site<'_> {
             _ => &[],
         };
         let corners = || [passage.from].into_iter().chain(via.iter().copied()).chain([passage.to]);
-        let height =
-            if passage.spring.is_some() { 1e3 } else { walker.height + walker.jump_height };
+        let height = if passage.spring.is_some() {
+            1e3
+        } else {
+            walker.height + walker.jump_height + walker.double_jump_height
+        };
         let bounds = Aabb::of(corners()).grown(Vec3::new(1.0, height, 1.0));
         if self.pieces.iter().all(|piece| !piece.bounds.overlaps(bounds)) {
             return true;

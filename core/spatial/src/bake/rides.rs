@@ -2,9 +2,9 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use glam::Vec3;
+use glam::{Quat, Vec3, Vec3Swizzles};
 use hindbrain_model::{
-    Aabb, Dock, Flat, LinkKind, Mover, Passage, Pose, Ride, Timetable, Walker, Way,
+    Aabb, Dock, Door, Flat, LinkKind, Mover, Passage, Pose, Ride, Timetable, Walker, Way,
 };
 
 use super::{flight::World, leaps, linker::Linker};
@@ -13,6 +13,7 @@ use crate::{Bvh, NavMesh, Spot, nav::Gate, scene::MoverShape};
 const PROBE_M: f32 = 0.05;
 /// The most of a deck, or of the ground beside it, that is used to each side.
 const WIDEST_M: f32 = 8.0;
+const EIGHTH_TURN: Quat = Quat::from_xyzw(0.0, 0.382_683_43, 0.0, 0.923_879_5);
 const MAX_DECKS: usize = 3;
 const MAX_DOCKS: usize = 16;
 /// A mover that waits for less than this has to be jumped onto.
@@ -43,13 +44,36 @@ pub(super) fn find(
     for &(mover, shape) in movers.iter().filter(|(_, it)| it.timetable.has_path() && it.is_solid) {
         for deck in decks(mover, &shape.layers.walls, &world.walker) {
             let docks = Docking { mesh, world, shape, deck }.docks();
+            let is_clear = clear_legs(world, &mover.timetable, deck);
             for (on, off) in docks.iter().flat_map(|on| docks.iter().map(move |off| (on, off))) {
                 let ride = candidate(&mover.timetable, deck, on, off, &world.walker);
+                let stops = (on.0.stop..).map(|stop| stop % is_clear.len());
+                let ride = ride
+                    .filter(|_| stops.take_while(|&it| it != off.0.stop).all(|it| is_clear[it]));
                 by_island.entry(mesh.island_of(on.1.polygon)).or_default().extend(ride);
             }
         }
     }
     by_island
+}
+
+/// Whether riders get from each stop to the next without being scraped off or crushed.
+fn clear_legs(world: &World, timetable: &Timetable, deck: Aabb) -> Vec<bool> {
+    let walker = &world.walker;
+    let inner = deck.grown(-(deck.size() / 2.0).min(Vec3::splat(walker.radius)).flat());
+    let Aabb { min, max } = inner;
+    let berths = [inner.centre(), min, max, min.with_x(max.x), max.with_x(min.x)];
+    let heights = [walker.step_height + 0.1, walker.height / 2.0, walker.height - 0.1];
+    let stops = timetable.stops.iter().map(|stop| stop.pose);
+    let is_clear = |(from, to): (Pose, Pose)| {
+        let mut points =
+            berths.into_iter().flat_map(|berth| heights.map(|it| berth + Vec3::Y * it));
+        points.all(|point| {
+            let at = |step: u8| from.lerp(&to, f32::from(step) / 4.0).to_world(point);
+            (0..4).all(|step| world.walls.is_clear(at(step), at(step + 1)))
+        })
+    };
+    stops.clone().zip(stops.cycle().skip(1)).map(is_clear).collect()
 }
 
 /// Where a body steps off a mover that it enters the level on.
@@ -139,10 +163,17 @@ fn decks(mover: &Mover, walls: &Bvh, walker: &Walker) -> Vec<Aabb> {
         };
         let [west, east, north, south] =
             [Vec3::NEG_X, Vec3::X, Vec3::NEG_Z, Vec3::Z].map(|side| extent(centre, side, stands));
-        let (min, max) =
-            (centre - Vec3::new(west, 0.0, north), centre + Vec3::new(east, 0.0, south));
+        // A round or three-sided deck does not reach the corners.
+        let (mut across, mut along) = ([-west, east], [-north, south]);
+        for (x, z) in [(0, 0), (1, 1), (0, 1), (1, 0)].into_iter().cycle().take(120) {
+            if !stands(centre + Vec3::new(across[x], 0.0, along[z]) * 0.98) {
+                across[x] *= 0.96;
+                along[z] *= 0.96;
+            }
+        }
+        let [min, max] = [0, 1].map(|end| centre + Vec3::new(across[end], 0.0, along[end]));
         let is_top = walls.is_clear(centre + Vec3::Y * 0.02, centre + knee);
-        (is_top && (west + east).min(north + south) > 2.0 * walker.radius)
+        (is_top && (max - min).xz().min_element() > 2.0 * walker.radius)
             .then_some(Aabb { min, max })
     };
     floors.into_iter().take(16).filter_map(deck).take(MAX_DECKS).collect()
@@ -163,6 +194,11 @@ impl Docking<'_> {
             let sides = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
             let mut found: Vec<_> =
                 sides.into_iter().filter_map(|side| self.dock(stop, side)).collect();
+            if found.is_empty() {
+                found.extend(
+                    sides.into_iter().filter_map(|it| self.dock(stop, it + it.rightward())),
+                );
+            }
             found.sort_by_key(|(dock, _)| dock.jump);
             for (dock, spot) in found {
                 let is_known = |(other, at): &(Dock, Spot)| {
@@ -177,7 +213,7 @@ impl Docking<'_> {
         docks
     }
 
-    /// The nearest ground beyond one side of the deck, and where to wait on it.
+    /// The nearest ground beyond one side or corner of the deck, and where to wait on it.
     fn dock(&self, stop: usize, side: Vec3) -> Option<(Dock, Spot)> {
         let (walker, walls, deck) = (&self.world.walker, &self.world.walls, self.deck);
         let here = &self.shape.timetable.stops[stop];
@@ -196,20 +232,23 @@ impl Docking<'_> {
         let most_rise = walker.step_height.max(0.7 * walker.jump_height);
 
         let beside = |offset: f32| {
-            let rim = deck.centre() + half * side + half * side.rightward() * offset;
+            let rim = deck.nearest(deck.centre() + half * side + half * side.rightward() * offset);
+            // The deck may go on a little past its rectangle.
+            let slack = Vec3::Y * 0.1;
+            let holds = |at: Vec3| self.shape.layers.walls.floor_under(at + slack, 0.2).is_some();
+            let rim = rim
+                + side.normalize() * extent(rim, side.normalize(), holds).min(0.5 * walker.radius);
             let [inside, outside] = [-0.3, 0.3].map(|it| rim + side * it + waist);
             let rim = here.pose.to_world(rim);
             self.shape.layers.walls.is_clear(inside, outside).then_some(())?;
             let distances = (0..).map(|step| walker.radius + 0.5 + 0.2 * step as f32);
-            let columns =
-                distances.take_while(|&distance| distance < widest_gap + 2.0 * walker.radius + 1.0);
+            let columns = distances
+                .take_while(|&distance| distance < widest_gap.max(1.5) + 2.0 * walker.radius + 1.0);
             let spot = columns.flat_map(|distance| self.mesh.column(rim + out * distance)).find(
                 |spot| {
-                    let is_plain = self
-                        .mesh
-                        .gates_of(spot.polygon)
-                        .iter()
-                        .all(|it| matches!(it, Gate::Door(_)));
+                    let is_plain = self.mesh.gates_of(spot.polygon).iter().all(|gate| {
+                        gate.is_plain() && !matches!(gate, Gate::Door(door) if !door.automatic)
+                    });
                     let eye_level = rim.y.max(spot.at.y) + waist.y;
                     is_plain
                         && (spot.at.y - rim.y).abs() <= most_rise
@@ -221,7 +260,7 @@ impl Docking<'_> {
             )?;
             Some((rim, spot))
         };
-        let (rim, spot) = [0.0, -0.5, 0.5].into_iter().find_map(beside)?;
+        let (rim, spot) = [0.0, -0.5, 0.5, -0.85, 0.85].into_iter().find_map(beside)?;
 
         let knee = Vec3::Y * (walker.step_height / 2.0 + 0.1);
         let floor =
@@ -235,12 +274,18 @@ impl Docking<'_> {
         let [left_m, right_m] =
             [-right, right].map(|along| extent(edge + out * 0.1, along, stands));
         let back = floor + out * extent(floor, out, stands).min(3.0);
-        let pose = Pose { position: floor, rotation: here.pose.rotation };
+        let turn = if side.x * side.z == 0.0 { Quat::IDENTITY } else { EIGHTH_TURN };
+        let pose = Pose { position: floor, rotation: here.pose.rotation * turn };
         let corners = [edge - right * left_m, edge + right * right_m, back];
         let ground = Aabb::of(corners.map(|corner| pose.to_local(corner).flat()));
         let needs_jump = gap > walker.radius || (floor.y - rim.y).abs() > walker.step_height;
         let is_brief = here.wait_s.is_some_and(|wait_s| wait_s < BRIEF_S);
-        let dock = Dock { stop, pose, ground, jump: can_jump && (needs_jump || is_brief) };
+        let mut doors = self.world.parts.iter().flat_map(|part| &part.level.doors);
+        let is_across =
+            |door: &&Door| door.bounds.entry(rim - out * 0.1 + waist, floor + waist).is_some();
+        let door = doors.find(|door| door.is_used && !door.automatic && is_across(door));
+        let door = door.map(|door| (door.id, door.bounds));
+        let dock = Dock { stop, pose, ground, jump: can_jump && (needs_jump || is_brief), door };
         (gap <= widest_gap).then_some((dock, spot))
     }
 }

@@ -11,7 +11,7 @@ use super::{
     leaps,
     linker::{Difficulty, Linker},
 };
-use crate::Spot;
+use crate::{Spot, nav::Gate};
 
 /// Entrances tried for each spring from each island, and how far apart they are.
 const ENTRANCES: usize = 8;
@@ -85,7 +85,7 @@ pub(super) fn entrances(linker: &Linker, links: &[&Link]) -> BTreeMap<u32, Vec<E
         });
         for entrance in found {
             let chosen = by_island.entry(mesh.island_of(entrance.takeoff.polygon)).or_default();
-            let others = || chosen.iter().filter(|other| other.link.id == link.id);
+            let others = || chosen.iter().rev().take_while(|other| other.link.id == link.id);
             if others().count() < ENTRANCES
                 && others().all(|other| {
                     other.takeoff.at.distance(entrance.takeoff.at) > ENTRANCE_SPACING_M
@@ -196,7 +196,8 @@ fn steered_landings(linker: &Linker, thrown: &Motion) -> Vec<Spot> {
         for step in 0..48 {
             let offset =
                 View::level(step as f32 * TAU / 12.0).direction() * [1.5, 3.0, 5.0, 8.0][step / 12];
-            for spot in linker.mesh.column(below + offset) {
+            let is_wide = |spot: &Spot| !linker.mesh.gates_of(spot.polygon).contains(&Gate::Ledge);
+            for spot in linker.mesh.column(below + offset).filter(is_wide) {
                 let height = spot.at.y - thrown.feet.y;
                 let Some(time) = walker.time_to_land(thrown.velocity.y, height) else { continue };
                 let correction = spot.at.flat_distance(thrown.feet + thrown.velocity * time);

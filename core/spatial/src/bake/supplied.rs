@@ -12,14 +12,14 @@ pub(super) fn patches(world: &World, square: Aabb, polygons: &[&Vec<Vec3>]) -> V
     // Where the feet are when the body touches a box, and the cost there. None is out of bounds.
     let touching = |bounds: Aabb, margin: f32| Aabb {
         min: bounds.min - Vec3::new(margin, walker.height - 0.1, margin),
-        max: bounds.max + Vec3::new(margin, -0.01, margin),
+        max: bounds.max + Vec3::new(margin, 0.005, margin),
     };
     let areas =
         world.parts.iter().flat_map(|part| &part.level.areas).map(|area| match area.hazard {
             true => (touching(area.bounds, walker.radius), None),
             false => (touching(area.bounds, 0.0), Some(area.cost)),
         });
-    let triggers = (world.springs.iter())
+    let triggers = (world.springs.all().iter())
         .map(|(trigger, _)| (touching(trigger.grown(Vec3::splat(0.1)), walker.radius), None));
     let volumes: Vec<_> =
         areas.chain(triggers).filter(|(bounds, _)| bounds.overlaps(square)).collect();
@@ -31,9 +31,10 @@ pub(super) fn patches(world: &World, square: Aabb, polygons: &[&Vec<Vec3>]) -> V
         for &(bounds, cost) in volumes.iter().filter(|(bounds, _)| bounds.overlaps(whole)) {
             for (piece, own_cost) in std::mem::take(&mut pieces) {
                 let (inside, outside) = piece.cut(bounds);
-                if inside.area() < 1e-4
-                    || !bounds.overlaps(Aabb::of(inside.corners().iter().copied()))
-                {
+                // A navmesh often floats a little above its floor.
+                let floor = |&at: &Vec3| world.walls.floor_under(at, 0.6).map_or(at, |(it, _)| it);
+                let corners = inside.corners().iter().flat_map(|at| [*at, floor(at)]);
+                if inside.area() < 1e-4 || !bounds.overlaps(Aabb::of(corners)) {
                     pieces.push((piece, own_cost));
                     continue;
                 }
@@ -50,7 +51,7 @@ pub(super) fn patches(world: &World, square: Aabb, polygons: &[&Vec<Vec3>]) -> V
             outline: Outline::new(outline.corners().iter().copied()),
             relief: Vec::new(),
             cost,
-            gate: None,
+            gates: Vec::new(),
         }));
     }
     patches

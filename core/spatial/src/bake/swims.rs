@@ -6,7 +6,7 @@ use glam::Vec3;
 use hindbrain_model::{Flat, LinkKind, Passage};
 
 use super::linker::Linker;
-use crate::{Spot, diving::breath_m};
+use crate::{Spot, diving::breath_m, nav::Gate};
 
 /// Between the places tried along an edge, as a share of the body's radius.
 const SPACING: f32 = 2.0;
@@ -53,7 +53,7 @@ fn try_bank(linker: &mut Linker, start: Spot, outward: Vec3) {
     let bank = beyond.find(|bank| {
         let over = start.at.with_y(bank.at.y + 0.1);
         rises.contains(&(bank.at.y - start.at.y))
-            && linker.mesh.gates_of(bank.polygon).is_empty()
+            && linker.mesh.gates_of(bank.polygon).iter().all(|gate| *gate == Gate::Tight)
             && diver.is_clear(&[start.at, over, bank.at.with_y(over.y)])
     });
     let Some(bank) = bank else { return };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, Closure, Door, LinkKind, Opener, Passage, Timetable, Trace};
+use hindbrain_model::{Aabb, Closure, Door, LinkKind, Opener, Passage, Timetable, Trace, Way};
 use serde::{Deserialize, Serialize};
 
 use super::NavMesh;
@@ -27,6 +27,10 @@ pub(crate) enum Gate {
     Low,
     /// The surface, at the height of a swimmer's feet.
     Water,
+    /// There is little or no room to either side.
+    Tight,
+    /// It is narrower than the body, and a body may fall off.
+    Ledge,
     /// A body that finds itself here may only leave.
     Closed,
     /// No body can be here.
@@ -34,6 +38,11 @@ pub(crate) enum Gate {
 }
 
 impl Gate {
+    /// Whether a body gets about on it as on any ground.
+    pub fn is_plain(&self) -> bool {
+        matches!(self, Self::Door(_) | Self::Tight)
+    }
+
     /// How many times dearer it makes the ground.
     pub fn cost(&self) -> f32 {
         match self {
@@ -68,7 +77,7 @@ impl Access<'_> {
                 Gate::Sweep(timetable) => self.sweep_toll(timetable, to).ok_or(None)?,
                 Gate::Closed if is_new => return Err(None),
                 Gate::Solid => return Err(None),
-                Gate::Closed | Gate::Low | Gate::Water => 0.0,
+                Gate::Closed | Gate::Low | Gate::Water | Gate::Tight | Gate::Ledge => 0.0,
             };
             sum += if is_new { toll } else { 0.0 };
         }
@@ -96,7 +105,8 @@ impl Access<'_> {
         (wait_s < LONGEST_WAIT_S).then_some(SWEEP_M + wait_s * walker.run_speed)
     }
 
-    /// A door cannot be worked in mid-air, so only one that opens by itself may lie across a link.
+    /// A door cannot be worked in mid-air, so only one that opens by itself may lie across a link,
+    /// unless it is at a dock.
     pub(super) fn check_link(&self, passage: &Passage) -> Result<(), Barred> {
         let (overlay, walker) = (&self.obstacles.overlay, &self.mesh.walker);
         if overlay.is_disabled(passage.id) {
@@ -107,15 +117,24 @@ impl Access<'_> {
         }
         let turn = passage.spring.map_or(passage.takeoff, |spring| spring.at);
         let flies_straight = !matches!(passage.kind, LinkKind::Teleporter | LinkKind::JumpPad);
-        for (from, to) in [(passage.from, turn), (turn, passage.to)]
+        let (turns, docks) = match passage.way.as_deref() {
+            Some(Way::Dive(corners)) => (corners.as_slice(), [None; 2]),
+            Some(Way::Ride(ride)) => (std::slice::from_ref(&turn), [ride.on, Some(ride.off)]),
+            _ => (std::slice::from_ref(&turn), [None; 2]),
+        };
+        let is_worked = |door: &Door| {
+            docks.iter().flatten().any(|dock| dock.door.is_some_and(|(id, _)| id == door.id))
+        };
+        let bars =
+            |door: &&Door| self.door_toll(door).is_none_or(|toll| toll > 0.0 && !is_worked(door));
+        let corners = [passage.from]
             .into_iter()
-            .take(1 + usize::from(flies_straight))
-        {
+            .chain(turns.iter().copied())
+            .chain(flies_straight.then_some(passage.to));
+        for (from, to) in corners.clone().zip(corners.skip(1)) {
             let waist = Vec3::Y * (walker.height / 2.0);
             let leg = Trace { from: from + waist, to: to + waist, radius: 0.9 * walker.radius };
-            if let Some(door) =
-                self.obstacles.shut_doors(leg).find(|it| self.door_toll(it) != Some(0.0))
-            {
+            if let Some(door) = self.obstacles.shut_doors(leg).find(bars) {
                 return Err(Some(Closure::Door(door.id)));
             }
             let margin = waist + Vec3::new(leg.radius, -0.2, leg.radius);
@@ -137,8 +156,13 @@ impl Access<'_> {
             Gate::Door(door) => self.door_toll(door) == Some(0.0),
             Gate::Sweep(timetable) => self.sweep_toll(timetable, polygon).is_some(),
             Gate::Solid => false,
-            Gate::Closed | Gate::Low | Gate::Water => true,
+            Gate::Closed | Gate::Low | Gate::Water | Gate::Tight | Gate::Ledge => true,
         })
+    }
+
+    /// Whether it is there to be stood on, once any door has opened.
+    pub fn may_stand(&self, polygon: u32) -> bool {
+        !self.mesh.gates_of(polygon).iter().any(|gate| matches!(gate, Gate::Closed | Gate::Solid))
     }
 
     /// Whether it is also a place to stop.
@@ -151,8 +175,7 @@ impl Access<'_> {
     /// Whether a step that is part of no route may lead from one polygon into another.
     #[inline]
     pub fn may_step(&self, from: u32, to: u32) -> bool {
-        let is_harmless =
-            |gate| matches!(gate, &Gate::Door(_)) || self.mesh.gates_of(from).contains(gate);
+        let is_harmless = |gate: &Gate| gate.is_plain() || self.mesh.gates_of(from).contains(gate);
         self.mesh.gates_of(to).iter().all(is_harmless) && self.has_room(to)
     }
 }

@@ -11,6 +11,9 @@ use super::{Edge, NO_POLYGON, Tile, id, index_of};
 /// How far apart two edges may be, and how little they may overlap, in metres.
 pub(super) const TOLERANCE: f32 = 0.02;
 
+/// How far apart in height two polygons may put the same slope.
+const ROUGHNESS_M: f32 = 0.3;
+
 /// A stretch of an edge, in metres from its start, that another polygon lies along.
 struct Overlap {
     start: f32,
@@ -28,7 +31,7 @@ impl Tile {
         walker: &Walker,
         is_wanted: impl Fn(Aabb) -> bool,
     ) {
-        let margin = Vec3::new(TOLERANCE, walker.step_height + 0.3, TOLERANCE);
+        let margin = Vec3::new(TOLERANCE, walker.step_height.max(ROUGHNESS_M) + 0.3, TOLERANCE);
         let (mut edges, mut nearby) = (Vec::with_capacity(self.edges.len()), Vec::new());
         let mut ranges = Vec::with_capacity(self.polygons.len());
         for (index, polygon) in (0..).zip(&self.polygons) {
@@ -87,7 +90,7 @@ impl Tile {
                     - tile.height_at(index_of(neighbour), middle))
                 .abs();
                 if (other.from, other.to) == (edge.to, edge.from)
-                    || step <= walker.step_height + 0.1
+                    || step <= walker.step_height.max(ROUGHNESS_M) + 0.1
                 {
                     overlaps.push(Overlap { start, end, gap, neighbour });
                 }

@@ -66,6 +66,16 @@ impl Tile {
         underfoot.or_else(near).map(|(polygon, _)| polygon)
     }
 
+    /// The zones of the polygons that come this near to a point.
+    pub fn zones_near(&self, point: Vec3, aside: f32, above: f32) -> impl Iterator<Item = u32> {
+        let near = Aabb::around(point, Vec3::new(aside, above, aside));
+        let is_near = move |&polygon: &u32| {
+            self.polygons[polygon as usize].bounds.overlaps(near)
+                && self.nearest_on(polygon, point, None).is_some_and(|at| near.contains(at))
+        };
+        self.grid.near(near).filter(is_near).map(|polygon| self.polygons[polygon as usize].zone)
+    }
+
     /// The nearest point whose [`separation`] is less than `least`, which it lowers to that.
     fn nearest(
         &self,

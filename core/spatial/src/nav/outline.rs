@@ -19,6 +19,11 @@ impl Outline {
         outline
     }
 
+    /// It need not be level, and can then only be split.
+    pub fn of_any(triangle: [Vec3; 3]) -> Self {
+        Self(SmallVec::from_slice(&triangle))
+    }
+
     pub fn corners(&self) -> &[Vec3] {
         &self.0
     }

@@ -78,7 +78,8 @@ impl NavMesh {
             group.iter().for_each(|island| islands[island.index()].region = region);
         }
         let island_of = island_of.into_iter().map(|island| island.index() as u32).collect();
-        let mut landings: Vec<Passage> = Vec::new();
+        // A dock outlasts its rides, for whoever is aboard when the other end goes.
+        let mut landings = self.reach.landings.clone();
         for ride in self.links().map(|link| &link.passage).filter(|it| it.kind == LinkKind::Ride) {
             if landings.iter().all(|known| known.to != ride.to) {
                 landings.push(ride.clone());

@@ -65,6 +65,8 @@ fn feature_of(gate: &Gate) -> Option<Feature> {
         Gate::Door(door) => Some(Feature::Door(Door::clone(door))),
         Gate::Sweep(timetable) => Some(Feature::Sweep(Arc::clone(timetable))),
         Gate::Low => Some(Feature::Low),
+        Gate::Tight => Some(Feature::Tight),
+        Gate::Ledge => Some(Feature::Ledge),
         Gate::Water | Gate::Closed | Gate::Solid => None,
     }
 }

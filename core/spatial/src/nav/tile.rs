@@ -115,7 +115,7 @@ pub(crate) struct Patch {
     /// Triangles that follow the ground more closely than the outline does, if there are any.
     pub relief: Vec<[Vec3; 3]>,
     pub cost: f32,
-    pub gate: Option<Gate>,
+    pub gates: Vec<Gate>,
 }
 
 impl Tile {
@@ -137,7 +137,7 @@ impl Tile {
             if bounds.size().y > LEVEL {
                 relief.extend(triangles);
             }
-            tile.gates.extend(patch.gate);
+            tile.gates.extend(patch.gates);
             let like = Polygon {
                 edges: 0..0,
                 portals: 0..0,

@@ -45,7 +45,16 @@ impl<'a> Planner<'a> {
             Way::Ride(ride) if ride.timetable.mover == mover.state.id => Some((passage, ride)),
             _ => None,
         });
-        let exits: Vec<_> = exits.collect();
+        let access = self.access();
+        let is_there = |&(passage, ride): &(&Passage, &Ride)| {
+            let waist = Vec3::Y * (mesh.walker.height / 2.0);
+            let deck = ride.timetable.stops[ride.off.stop].pose;
+            let rim =
+                deck.to_world(ride.deck.nearest(deck.to_local(passage.to))).with_y(passage.to.y);
+            mesh.locate_where(passage.to, 0.3, |it| access.may_stay(it)).is_some()
+                && self.walls_near(passage.to, 4.0).is_clear(rim + waist, passage.to + waist)
+        };
+        let exits: Vec<_> = exits.filter(is_there).collect();
         if exits.is_empty() && mesh.locate(query.from, 3.0 * mesh.walker.radius).is_some() {
             return None;
         }

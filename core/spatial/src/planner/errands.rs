@@ -70,7 +70,7 @@ impl Planner<'_> {
             let switch = match passage.way.as_deref()? {
                 Way::Lift { switch, .. } => *switch,
                 Way::Ride(ride) => ride.switch_needed(overlay),
-                Way::Dive(_) => None,
+                Way::Dive(_) | Way::DoubleJump(_) => None,
             };
             Some((length_along(&route.corners[..=index]), Closure::Link(passage.id), switch?))
         });

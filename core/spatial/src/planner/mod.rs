@@ -1,7 +1,10 @@
 //! Answering a mind's questions about getting around.
 
 mod aboard;
+mod aside;
 mod errands;
+mod escape;
+mod narrows;
 mod nearby;
 mod underwater;
 
@@ -88,10 +91,14 @@ impl<'a> Planner<'a> {
     }
 
     pub fn route(&mut self, query: &RouteQuery) -> Route {
-        let route = match self.route_from_deck(query).or_else(|| self.route_from_depths(query)) {
-            Some(route) => route,
-            None => self.route_with_errands(query, 0),
-        };
+        let route = self.route_from_deck(query).or_else(|| self.route_from_depths(query));
+        let route = route.or_else(|| self.route_from_harm(query));
+        let mut route = route.unwrap_or_else(|| self.route_with_errands(query, 0));
+        self.centre_corners(&mut route);
+        self.follow_ledges(&mut route);
+        if query.finds_lanes {
+            self.mark_lanes(&mut route);
+        }
         let too_long = |limit| route.outcome == RouteOutcome::Partial || route.length > limit;
         if query.max_length.is_some_and(too_long) { Route::default() } else { route }
     }
@@ -140,6 +147,7 @@ impl<'a> Planner<'a> {
                 }
             }
             Goal::Refuge => self.route_to_refuge(start, filter),
+            Goal::Aside => self.route_aside(start, query, filter),
             Goal::CoverFrom(threat) => {
                 self.route_nearby(start, bounds, filter, None, |planner, spot| {
                     let chest = spot + Vec3::Y * (0.75 * planner.mesh.walker.height);
@@ -205,9 +213,16 @@ impl<'a> Planner<'a> {
     pub fn ground_at(&self, point: Vec3) -> Option<Spot> {
         let (radius, access) = (2.0 * self.mesh.walker.radius + 0.5, self.access());
         let may_stay = |polygon| access.may_stay(polygon);
-        self.mesh
-            .locate_where(point, 0.0, may_stay)
-            .or_else(|| self.mesh.locate_where(self.floor_or_surface(point), radius, may_stay))
+        self.mesh.locate_where(point, 0.0, may_stay).or_else(|| {
+            let floor = self.floor_or_surface(point);
+            // The nearest ground may be through a wall or a ceiling. A point may be just in one.
+            let is_in_view = |spot: &Spot| {
+                let waist = spot.at + Vec3::Y * (self.mesh.walker.height / 2.0);
+                let target = floor.with_y(point.y.clamp(floor.y + 0.3, waist.y.max(floor.y + 0.3)));
+                self.walls_near(floor, radius).is_clear(waist, target.move_towards(waist, 0.45))
+            };
+            self.mesh.locate_where(floor, radius, may_stay).filter(is_in_view)
+        })
     }
 
     fn route_to(

@@ -1,7 +1,7 @@
 //! Routes that start or end under water, where there is no navmesh.
 
 use glam::Vec3;
-use hindbrain_model::{Goal, Passage, Route, RouteQuery};
+use hindbrain_model::{Goal, Opener, Passage, Route, RouteQuery, Trace};
 
 use super::Planner;
 use crate::diving::{Diver, breath_m};
@@ -35,6 +35,13 @@ impl<'a> Planner<'a> {
             walker: *walker,
             walls: self.walls_near(feet, radius),
             water: self.obstacles.water(feet, radius).collect(),
+            boxes: (self.obstacles.shut_doors(Trace { from: feet, to: feet, radius }))
+                .filter(|door| door.opener(self.team) != Some(Opener::Approach))
+                .map(|door| door.bounds)
+                .chain(
+                    self.obstacles.overlay.blocked.iter().filter(|it| it.solid).map(|it| it.bounds),
+                )
+                .collect(),
         })
     }
 

@@ -33,8 +33,13 @@ impl Bvh {
 
     /// The first surface within `depth` under a point, and the upward part of its normal.
     pub(crate) fn floor_under(&self, point: Vec3, depth: f32) -> Option<(Vec3, f32)> {
+        self.plane_under(point, depth).map(|(floor, normal)| (floor, normal.y.abs()))
+    }
+
+    /// The same, with its whole normal, which may point up or down.
+    pub(crate) fn plane_under(&self, point: Vec3, depth: f32) -> Option<(Vec3, Vec3)> {
         let (reach, facet) = self.first_facet(point, Vec3::NEG_Y * depth)?;
-        Some((point - Vec3::Y * (depth * reach), self.facets[facet as usize].normal.y.abs()))
+        Some((point - Vec3::Y * (depth * reach), self.facets[facet as usize].normal))
     }
 
     fn first_facet(&self, from: Vec3, along: Vec3) -> Option<(f32, u32)> {

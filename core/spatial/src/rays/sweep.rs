@@ -1,6 +1,7 @@
 //! Moving a body through the triangles. The tree finds them and parry3d tests them.
 
 use glam::Vec3;
+use hindbrain_model::Aabb;
 use parry3d::{
     math::Pose,
     query::{ShapeCastOptions, cast_shapes},
@@ -19,6 +20,16 @@ pub(crate) struct Touch {
 }
 
 impl Bvh {
+    /// Visits every triangle that touches a box, and some that are only near it.
+    pub(crate) fn for_triangles_in(&self, bounds: Aabb, mut visit: impl FnMut([Vec3; 3])) {
+        let size = bounds.size();
+        let bottom = bounds.centre().with_y(bounds.min.y);
+        self.along_path(bottom, size.with_y(0.0) / 2.0, Vec3::Y * size.y, |_, facet| {
+            facet.triangles().for_each(&mut visit);
+            1.0
+        });
+    }
+
     /// Moves a shape that is symmetrical about `centre` by `along`. A surface that it already
     /// touches stops it only if it is moving further in.
     pub(crate) fn sweep(

@@ -76,6 +76,7 @@ impl Declarer {
             air_acceleration: Some(length(physics.air_acceleration)),
             step_height: Some(length(physics.step_height)),
             jump_height: Some(length(physics.jump_height)),
+            double_jump_height: Some(length(physics.double_jump_height)).filter(|&it| it > 0.0),
             max_drop: Some(length(physics.max_drop)),
             full_health: Some(spec.full_health()),
             crouch_height: spec.stances.then(|| length(physics.height * Stance::Crouch.height())),

@@ -69,6 +69,7 @@ pub(crate) struct Mover {
     carry: Vec3,
     /// How long its head has been under water, if it is.
     pub submerged_s: Option<f32>,
+    has_double_jumped: bool,
     floating: bool,
     footing: Footing,
     nearby: Nearby,
@@ -87,6 +88,7 @@ impl Mover {
             standing_height: physics.height,
             carry: Vec3::ZERO,
             submerged_s: None,
+            has_double_jumped: false,
             floating,
             footing: Footing::Air,
             nearby: Nearby::default(),
@@ -173,8 +175,15 @@ impl Mover {
         let mut result = MoveResult::default();
         let (rode, shift) = (self.riding(), self.shift(dt, scene));
         self.feet += shift;
-        if jump && !self.is_airborne() && self.jump_height() > 0.0 {
-            self.velocity.y = (2.0 * self.physics.gravity * self.jump_height()).sqrt();
+        self.has_double_jumped &= self.is_airborne();
+        let height = match self.is_airborne() {
+            false => self.jump_height(),
+            true if self.has_double_jumped => 0.0,
+            true => self.physics.double_jump_height,
+        };
+        if jump && height > 0.0 {
+            self.has_double_jumped = self.is_airborne();
+            self.velocity.y = (2.0 * self.physics.gravity * height).sqrt();
             self.footing = Footing::Air;
             result.jumped = true;
         }

@@ -10,8 +10,8 @@ use toml::Spanned;
 use crate::{
     Named,
     values::{
-        AreaRadius, Armour, Block, Health, Height, Length, Place, Point, Radius, Speed, Threat,
-        Time, Visibility, WorkTime,
+        AreaRadius, Armour, Block, Health, Height, Length, Place, Point, Radius, Rise, Speed,
+        Threat, Time, Visibility, WorkTime,
     },
 };
 
@@ -25,6 +25,9 @@ pub(crate) struct ActorEntry {
     pub radius: Option<Radius>,
     pub height: Option<Height>,
     pub run_speed: Option<Speed>,
+    pub step_height: Option<Rise>,
+    pub jump_height: Option<Rise>,
+    pub double_jump_height: Option<Rise>,
     pub health: Option<Health>,
     pub armour: Option<Armour>,
     #[serde(default)]

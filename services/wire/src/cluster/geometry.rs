@@ -17,7 +17,7 @@ mirror_structs! {
     Trace { from, to, radius }
     SurfaceMove { from, to }
     Survey { from, points, avoid_links }
-    RouteQuery { from, goal, bounds, max_length, may_strand, avoid_links, avoid_places, avoid_doors }
+    RouteQuery { from, goal, bounds, max_length, may_strand, avoid_links, avoid_places, avoid_doors, finds_lanes, trails }
     Answers { traces, surface_moves, routes, surveys }
     Distances { metres }
     Route { outcome, corners, length, stretches, awaited, is_provisional }
@@ -30,6 +30,7 @@ impl Mirror<pb::Goal> for Goal {
     fn write(&self) -> pb::Goal {
         let goal = match *self {
             Self::Point(point) => goal::Goal::Point(point.write()),
+            Self::Aside => goal::Goal::Aside(true),
             Self::Refuge => goal::Goal::Refuge(true),
             Self::Anywhere(roll) => goal::Goal::Anywhere(roll),
             Self::CoverFrom(threat) => goal::Goal::CoverFrom(threat.write()),
@@ -46,6 +47,7 @@ impl Mirror<pb::Goal> for Goal {
     fn read(wire: &pb::Goal) -> Checked<Self> {
         Ok(match &wire.goal {
             None => Self::default(),
+            Some(goal::Goal::Aside(_)) => Self::Aside,
             Some(goal::Goal::Refuge(_)) => Self::Refuge,
             Some(goal::Goal::Point(point)) => Self::Point(Mirror::read(point)?),
             Some(goal::Goal::Anywhere(roll)) => Self::Anywhere(*roll),

@@ -251,7 +251,14 @@ macro_rules! mirror_packed {
         }
     )*};
 }
-mirror_packed!(Vec<model::Stretch>, Vec<model::Closure>, Option<std::sync::Arc<model::Way>>);
+mirror_packed!(
+    model::GiveWay,
+    model::Passing,
+    Vec<model::Trail>,
+    Vec<model::Stretch>,
+    Vec<model::Closure>,
+    Option<std::sync::Arc<model::Way>>
+);
 
 mirror_structs! {
     Aabb { min, max }

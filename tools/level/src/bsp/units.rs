@@ -37,6 +37,7 @@ pub(super) fn physics(gravity: f64) -> Physics {
         step_height: STEP_HEIGHT as f32 * QUAKE_METRES_PER_UNIT,
         // The take-off speed is fixed, so weaker gravity gives a higher jump.
         jump_height: 1.4 * (USUAL_GRAVITY / gravity) as f32,
+        double_jump_height: 0.0,
         max_drop: 20.0,
     }
 }

@@ -8,6 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use percent_encoding::percent_decode_str;
 
 use super::document::{Document, item};
+use super::meshopt::Packed;
 use crate::error::{Fault, fault, quoted};
 use crate::{file, limits};
 
@@ -16,26 +17,43 @@ pub(super) struct Buffers<'a> {
     binary_chunk: Option<&'a [u8]>,
     folder: &'a Path,
     loaded: Vec<OnceCell<Vec<u8>>>,
-    external_bytes: Cell<u64>,
+    unpacked: Vec<OnceCell<Vec<u8>>>,
+    /// Of other files, and of what has been unpacked.
+    extra_bytes: Cell<u64>,
 }
 
 impl<'a> Buffers<'a> {
     pub fn new(document: &'a Document, binary_chunk: Option<&'a [u8]>, folder: &'a Path) -> Self {
         let loaded = vec![OnceCell::new(); document.buffers.len()];
-        Self { document, binary_chunk, folder, loaded, external_bytes: Cell::new(0) }
+        let unpacked = vec![OnceCell::new(); document.buffer_views.len()];
+        Self { document, binary_chunk, folder, loaded, unpacked, extra_bytes: Cell::new(0) }
     }
 
     /// A buffer view's bytes, and its stride if it has one.
     pub fn view(&self, index: usize) -> Result<(&[u8], Option<usize>), Fault> {
         let view = item(&self.document.buffer_views, index, "buffer view")?;
-        let start = view.byte_offset.unwrap_or_default().0 as usize;
-        let bytes = self
-            .buffer(view.buffer.value())?
-            .get(start..start.saturating_add(view.byte_length.0 as usize))
-            .ok_or_else(|| {
+        let part = |buffer: usize, start: usize, length: usize| {
+            self.buffer(buffer)?.get(start..start.saturating_add(length)).ok_or_else(|| {
                 fault!("buffer view {index} runs past the end of its buffer; export it again")
-            })?;
+            })
+        };
+        let bytes = if let Some(bytes) = self.unpacked[index].get() {
+            bytes
+        } else if let Some(packed) = Packed::of(view)? {
+            self.spend(packed.unpacked_bytes())?;
+            let bytes =
+                packed.unpack(part(packed.buffer, packed.byte_offset, packed.byte_length)?)?;
+            self.unpacked[index].get_or_init(|| bytes)
+        } else {
+            let start = view.byte_offset.unwrap_or_default().0 as usize;
+            part(view.buffer.value(), start, view.byte_length.0 as usize)?
+        };
         Ok((bytes, view.byte_stride.map(|stride| stride.0)))
+    }
+
+    fn spend(&self, bytes: u64) -> Result<(), Fault> {
+        self.extra_bytes.set(self.extra_bytes.get().saturating_add(bytes));
+        limits::check_bytes(self.extra_bytes.get())
     }
 
     fn buffer(&self, index: usize) -> Result<&[u8], Fault> {
@@ -62,8 +80,7 @@ impl<'a> Buffers<'a> {
         let path = path_of(uri, self.folder).ok_or_else(|| {
             fault!("not a relative path; keep it beside the level, or export as .glb")
         })?;
-        self.external_bytes.set(self.external_bytes.get() + file::open(&path)?.1);
-        limits::check_bytes(self.external_bytes.get())?;
+        self.spend(file::open(&path)?.1)?;
         file::bytes(&path)
     }
 }

@@ -12,8 +12,7 @@ use crate::error::{Fault, fault};
 use crate::limits::MAX_GLTF_OBJECTS;
 use crate::text;
 
-const COMPRESSIONS: [&str; 3] =
-    ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+const DRACO: &str = "KHR_draco_mesh_compression";
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -21,6 +20,7 @@ pub(super) struct Document {
     pub accessors: Vec<Accessor>,
     pub buffers: Vec<Buffer>,
     pub buffer_views: Vec<View>,
+    pub extensions: gltf::json::Value,
     /// Untyped, so that a fault in one refuses no level.
     pub images: gltf::json::Value,
     pub materials: Vec<Material>,
@@ -56,12 +56,12 @@ pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<Chunk<'_>>), Fault
     }
     let document: Document = gltf::json::deserialize::from_str(&text::decode(&json))
         .map_err(|error| fault!("not valid glTF 2.0: {error}; export it again"))?;
-    match document.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
-        Some(name) => Err(fault!(
-            "its meshes are packed with {name}; export it without Draco or meshopt compression"
-        )),
-        None => Ok((document, binary)),
+    if document.extensions_required.iter().any(|name| name == DRACO) {
+        return Err(fault!(
+            "its meshes are packed with {DRACO}; export it without Draco, or with meshopt"
+        ));
     }
+    Ok((document, binary))
 }
 
 fn split_glb(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), Fault> {

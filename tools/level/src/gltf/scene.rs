@@ -1,8 +1,9 @@
-//! Walking a glTF's nodes to find where each mesh and spawn point is.
+//! Walking a glTF's nodes to find where each mesh, collider and spawn point is.
 
 use glam::DMat4;
 use gltf::json::Node;
 
+use super::colliders::{Body, Collider, body_of, has_collider};
 use super::document::{Document, item};
 use super::instances::{Instances, compose};
 use crate::ReadOptions;
@@ -10,20 +11,30 @@ use crate::builder::Builder;
 use crate::error::{Fault, fault};
 use crate::tags::Tags;
 
-/// One node's use of a mesh.
+/// One node's use of a mesh or a shape.
 pub(super) struct Placement {
     pub transform: DMat4,
     pub tags: Tags,
     pub instances: Instances,
+    /// It is what some physics body looks like.
+    pub has_body: bool,
 }
 
-/// The placements of each mesh. Spawn points go straight to the builder.
+#[derive(Default)]
+pub(super) struct Contents {
+    /// For each mesh.
+    pub drawn: Vec<Vec<Placement>>,
+    pub colliders: Vec<(Collider, Placement)>,
+}
+
+/// Spawn points go straight to the builder.
 pub(super) fn walk(
     document: &Document,
     options: &ReadOptions,
     builder: &mut Builder,
-) -> Result<Vec<Vec<Placement>>, Fault> {
-    let mut placements: Vec<_> = document.meshes.iter().map(|_| Vec::new()).collect();
+) -> Result<Contents, Fault> {
+    let mut contents = Contents::default();
+    contents.drawn.resize_with(document.meshes.len(), Vec::new);
     let mut visited = vec![false; document.nodes.len()];
     let mut waiting = Vec::new();
     // A node is met only once, which rules out cycles and trees that double at every level.
@@ -35,24 +46,34 @@ pub(super) fn walk(
         Ok(node)
     };
     for root in roots(document)?.into_iter().rev() {
-        waiting.push((meet(root)?, DMat4::IDENTITY, Tags::default()));
+        waiting.push((meet(root)?, DMat4::IDENTITY, Tags::default(), None));
     }
-    while let Some((node, above, inherited)) = waiting.pop() {
+    while let Some((node, above, inherited, body)) = waiting.pop() {
         let name = node.name.as_deref().unwrap_or_default();
         let tags = inherited.and(Tags::in_name(name, builder));
         let transform = above * local_transform(node);
         let children = node.children.as_deref().unwrap_or_default();
+        let body = body_of(node).or(body);
+        // Godot also makes a body the child of the mesh that it is for.
+        let is_physical = |node: &Node| body_of(node).is_some() || has_collider(node);
+        let is_bare = |node: &&Node| node.mesh.is_none();
+        let mut family =
+            children.iter().filter_map(|it| document.nodes.get(it.value())).filter(is_bare);
+        let has_body = body.is_some() || is_physical(node) || family.any(is_physical);
+        let placement = || Placement { transform, tags, instances: Instances::of(node), has_body };
+        let collider = Collider::of(node, document)?.filter(|_| body != Some(Body::Loose));
+        contents.colliders.extend(collider.map(|collider| (collider, placement())));
         if let Some(mesh) = node.mesh.map(|mesh| mesh.value()) {
             item(&document.meshes, mesh, "mesh")?;
-            placements[mesh].push(Placement { transform, tags, instances: Instances::of(node) });
-        } else if (tags.spawn || starts_with_spawn(name)) && is_empty(node) {
+            contents.drawn[mesh].push(placement());
+        } else if (tags.spawn || starts_with_spawn(name)) && is_empty(node) && !has_collider(node) {
             builder.level.spawns.push(options.to_metres(transform.w_axis.truncate().as_vec3()));
         }
         for child in children.iter().rev() {
-            waiting.push((meet(child.value())?, transform, tags));
+            waiting.push((meet(child.value())?, transform, tags, body));
         }
     }
-    Ok(placements)
+    Ok(contents)
 }
 
 /// The default scene's nodes, or the first scene's, or else every node without a parent.

@@ -131,12 +131,10 @@ fn missing_textures_and_the_extensions_they_need_do_not_matter() {
 }
 
 #[test]
-fn compressed_meshes_are_refused_by_name() {
-    for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression"] {
-        let mut document = square();
-        document["extensionsRequired"] = json!([name]);
-        assert_refused(read("a.glb", glb(&document)), &[name, "without"]);
-    }
+fn draco_is_refused_by_name() {
+    let (mut document, name) = (square(), "KHR_draco_mesh_compression");
+    document["extensionsRequired"] = json!([name]);
+    assert_refused(read("a.glb", glb(&document)), &[name, "without"]);
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod bsp_geometry;
 mod bsp_movers;
 mod fixtures;
 mod gltf;
+mod gltf_colliders;
+mod gltf_meshopt;
 mod hints;
 mod limits;
 mod mutations;
