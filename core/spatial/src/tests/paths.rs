@@ -1,6 +1,6 @@
 use glam::Vec3;
 use hindbrain_model::{
-    Aabb, Blocked, Flat, Goal, KeyedRandom, Level, LinkKind, Overlay, Route, RouteOutcome,
+    Aabb, Blocked, Feature, Flat, Goal, KeyedRandom, Level, LinkKind, Overlay, Route, RouteOutcome,
     RouteQuery, Walker,
 };
 
@@ -43,8 +43,9 @@ impl Ground {
         })
     }
 
-    /// Routes between random points of the main region, with a point every 10 cm of their walks.
-    fn walks(&self, seed: u64) -> impl Iterator<Item = Vec<Vec3>> {
+    /// Routes between random points of the main region, with a point every 10 cm of their walks
+    /// and how far from the mesh it may be.
+    fn walks(&self, seed: u64) -> impl Iterator<Item = Vec<(Vec3, f32)>> {
         let (mut random, region) = (
             KeyedRandom::new(seed),
             self.mesh.home_of(self.mesh.nearest(Vec3::ZERO, 50.0, None, |_| true).unwrap().polygon),
@@ -62,14 +63,22 @@ impl Ground {
                 (0..(from.distance(to) * 10.0) as u32)
                     .map(move |step| from.move_towards(to, step as f32 / 10.0))
             };
-            legs.flat_map(|pair| steps(pair[0].at, pair[1].at)).collect()
+            // Over narrow ground a route follows the triangles, which are more exact than the mesh.
+            let is_narrow = route
+                .stretches
+                .iter()
+                .any(|it| matches!(it.feature, Feature::Tight | Feature::Ledge));
+            let slack = if is_narrow { self.mesh.walker.radius } else { 0.03 };
+            legs.flat_map(|pair| steps(pair[0].at, pair[1].at))
+                .map(|point| (point, slack))
+                .collect()
         })
     }
 
-    fn assert_on_mesh(&self, point: Vec3) {
+    fn assert_on_mesh(&self, (point, slack): (Vec3, f32)) {
         // A straight leg over steps is not level with every one of them.
         let is_on =
-            |rise: f32| self.mesh.nearest(point + Vec3::Y * rise, 0.03, None, |_| true).is_some();
+            |rise: f32| self.mesh.nearest(point + Vec3::Y * rise, slack, None, |_| true).is_some();
         assert!([0.0, -0.6, 0.6].into_iter().any(is_on), "{point} is off the mesh");
     }
 }
@@ -94,14 +103,14 @@ fn every_path_keeps_out_of_blocked_areas() {
         ..Overlay::default()
     };
     let is_blocked = |point: &Vec3| overlay.blocked.iter().any(|area| area.bounds.contains(*point));
-    assert!(ground.walks(9).flatten().any(|point| is_blocked(&point)));
+    assert!(ground.walks(9).flatten().any(|(point, _)| is_blocked(&point)));
 
     ground.obstacles.update(&ground.scene, &overlay.clone().into());
     let mut carved = None;
     Carved::update(&mut carved, &ground.mesh, &[], &ground.scene, &ground.obstacles);
     ground.mesh = carved.unwrap().mesh().clone();
-    for point in ground.walks(9).flatten() {
-        ground.assert_on_mesh(point);
+    for (point, slack) in ground.walks(9).flatten() {
+        ground.assert_on_mesh((point, slack));
         assert!(!is_blocked(&point), "{point}");
     }
 }
