@@ -57,6 +57,10 @@ pub(super) fn has_collider(node: &Node) -> bool {
         || extension(node, "OMI_physics_shape").is_object()
 }
 
+pub(super) fn names_geometry(node: &Node) -> bool {
+    extension(node, "KHR_physics_rigid_bodies")["collider"]["geometry"].is_object()
+}
+
 impl Collider {
     pub fn of(node: &Node, document: &Document) -> Result<Option<Self>, Fault> {
         let shape = |list: &str, at: usize| {

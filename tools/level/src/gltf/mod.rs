@@ -38,8 +38,8 @@ pub(crate) fn read(bytes: &[u8], folder: &Path, options: &ReadOptions) -> Result
     }
     reader.add_colliders(colliders, &mut builder)?;
 
-    // Foliage and the like is tagged, and has no collider by its nature.
-    let is_tagged = |placement: &mut Placement| !placement.tags.surface().blocks_movement;
+    // A tagged mesh, such as foliage, lava or a clip, is there for the bots, collider or not.
+    let is_tagged = |placement: &mut Placement| placement.is_tagged;
     drawn.iter_mut().for_each(|placements| placements.retain(|it| !it.has_body));
     let tagged = drawn.iter_mut().map(|it| it.extract_if(.., is_tagged).collect()).collect();
     let (collider_floor, mut whole) = (floor_area(&builder.level), builder.clone());

@@ -3,13 +3,13 @@
 use glam::DMat4;
 use gltf::json::Node;
 
-use super::colliders::{Body, Collider, body_of, has_collider};
+use super::colliders::{Body, Collider, body_of, has_collider, names_geometry};
 use super::document::{Document, item};
 use super::instances::{Instances, compose};
-use crate::ReadOptions;
 use crate::builder::Builder;
-use crate::error::{Fault, fault};
+use crate::error::{Fault, fault, quoted};
 use crate::tags::Tags;
+use crate::{ReadOptions, Surface};
 
 /// One node's use of a mesh or a shape.
 pub(super) struct Placement {
@@ -18,6 +18,7 @@ pub(super) struct Placement {
     pub instances: Instances,
     /// It is what some physics body looks like.
     pub has_body: bool,
+    pub is_tagged: bool,
 }
 
 #[derive(Default)]
@@ -50,9 +51,21 @@ pub(super) fn walk(
     }
     while let Some((node, above, inherited, body)) = waiting.pop() {
         let name = node.name.as_deref().unwrap_or_default();
-        let tags = inherited.and(Tags::in_name(name, builder));
+        let mesh = node.mesh.and_then(|mesh| document.meshes.get(mesh.value()));
+        let own_tags = inherited.and(Tags::in_name(name, builder));
         let transform = above * local_transform(node);
         let children = node.children.as_deref().unwrap_or_default();
+        // A body's collider is as its one mesh is tagged, whichever of them the name is on.
+        let drawn = children.iter().filter_map(|it| document.nodes.get(it.value()));
+        let drawn: Vec<_> = drawn.filter(|it| it.mesh.is_some()).collect();
+        let tags = match drawn[..] {
+            [only] if body_of(node).is_some() => {
+                own_tags.and(Tags::in_name(only.name.as_deref().unwrap_or_default(), builder))
+            }
+            _ => own_tags,
+        };
+        let mesh_name = mesh.and_then(|mesh| mesh.name.as_deref()).unwrap_or_default();
+        let is_tagged = tags.and(Tags::in_name(mesh_name, builder)).surface() != Surface::default();
         let body = body_of(node).or(body);
         // Godot also makes a body the child of the mesh that it is for.
         let is_physical = |node: &Node| body_of(node).is_some() || has_collider(node);
@@ -60,8 +73,16 @@ pub(super) fn walk(
         let mut family =
             children.iter().filter_map(|it| document.nodes.get(it.value())).filter(is_bare);
         let has_body = body.is_some() || is_physical(node) || family.any(is_physical);
-        let placement = || Placement { transform, tags, instances: Instances::of(node), has_body };
-        let collider = Collider::of(node, document)?.filter(|_| body != Some(Body::Loose));
+        let placement =
+            || Placement { transform, tags, instances: Instances::of(node), has_body, is_tagged };
+        let collider = Collider::of(node, document)?;
+        if collider.is_none() && names_geometry(node) {
+            builder.warn(format!(
+                "the collider of {} is a group of nodes, and is left out; give each mesh its own",
+                quoted(name)
+            ));
+        }
+        let collider = collider.filter(|_| body != Some(Body::Loose));
         contents.colliders.extend(collider.map(|collider| (collider, placement())));
         if let Some(mesh) = node.mesh.map(|mesh| mesh.value()) {
             item(&document.meshes, mesh, "mesh")?;
