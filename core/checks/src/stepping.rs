@@ -41,7 +41,10 @@ impl Stepping {
         for (me, Decision { intent, .. }) in tick.bots.iter().zip(decisions) {
             let (heading, speed) = intent.velocity.flat().normalize_and_length();
             let is_running = speed > 0.3 * me.top_speed && intent.link.is_none();
-            if !is_running || me.airborne || me.swimming {
+            // One that side-steps to and fro gets nowhere too.
+            let is_stopped = me.velocity.flat().length() < 0.3 * speed;
+            self.has_moved |= is_running && !is_stopped;
+            if !is_running || !is_stopped || me.airborne || me.swimming {
                 continue;
             }
             let feet = me.shape.feet;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Goal, Handle, Lane, LaneClaim, Passing, Questions, RouteQuery, Time,
+    Answers, Goal, Handle, Lane, LaneClaim, Passing, Questions, Relation, RouteQuery, Time,
 };
 use serde::{Deserialize, Serialize};
 
@@ -24,12 +24,27 @@ pub(super) struct GivingWay {
     /// It has had to move, and stays where it went until they have passed.
     is_aside: bool,
     retreat: Option<Followed>,
+    /// When an ally shut it in a dead end, which it is now leaving.
+    shut_in_at: Option<Time>,
     asked_at: Option<Time>,
     waiting_since: Option<Time>,
     question: Option<Handle<RouteQuery>>,
 }
 
 impl GivingWay {
+    /// Where to head for, whatever it wants, while it is getting out of a dead end.
+    pub fn way_out(&mut self, situation: &Situation) -> Option<Goal> {
+        let spent_s = situation.since(self.shut_in_at?);
+        let is_inside = spent_s < 1.0 || self.is_in_lane() && spent_s < LONGEST_WAIT_S;
+        self.shut_in_at = self.shut_in_at.filter(|_| is_inside);
+        // Nearly everywhere lies beyond the mouth.
+        self.shut_in_at.map(|since| Goal::Anywhere(since.to_bits()))
+    }
+
+    pub fn is_leaving(&self) -> bool {
+        self.shut_in_at.is_some()
+    }
+
     /// Works out [`Self::is_yielding`]. `travels` is whether the bot wants to go on.
     pub fn update(
         &mut self,
@@ -47,8 +62,9 @@ impl GivingWay {
         let is_passing = travels && navigator.is_making_way() && !is_held && !self.is_aside;
         let is_within =
             |margin| verdict.trails.iter().any(|it| it.passes(&situation.shape(), margin));
-        let must_move =
-            !is_passing && is_within(if self.retreat.is_some() { CLEAR_M } else { TOO_NEAR_M });
+        let must_move = !is_passing
+            && !self.is_leaving()
+            && is_within(if self.retreat.is_some() { CLEAR_M } else { TOO_NEAR_M });
         if navigator.is_committed() || situation.me.airborne {
             if must_move && is_held {
                 navigator.turn_back();
@@ -87,6 +103,7 @@ impl GivingWay {
     fn renew_claim(&mut self, situation: &Situation, lane: Option<Lane>) {
         let (since, is_cornered) =
             self.claim.as_ref().map_or((situation.now, false), |it| (it.since, it.is_cornered));
+        let is_cornered = is_cornered || self.is_leaving();
         self.claim = lane.map(|lane| LaneClaim { lane, since, is_cornered });
     }
 
@@ -107,6 +124,13 @@ impl GivingWay {
             self.retreat =
                 Followed::new(route.corners.clone(), route.stretches.clone(), true, None);
             let is_cornered = self.retreat.is_none() && self.is_in_lane();
+            if self.retreat.is_none() && self.claim.is_none() && !self.is_leaving() {
+                let trails = &situation.percept.give_way.trails;
+                let mut allies = situation.bodies().filter(|it| it.relation == Relation::Ally);
+                let coming = allies.find(|ally| trails.iter().any(|it| it.body == ally.shape));
+                self.shut_in_at = coming.map(|_| situation.now);
+                self.is_aside &= coming.is_none();
+            }
             self.claim.iter_mut().for_each(|claim| claim.is_cornered |= is_cornered);
         }
         passing.claim.clone_from(&self.claim);

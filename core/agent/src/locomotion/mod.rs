@@ -142,7 +142,7 @@ impl Locomotion {
 
     pub fn go(&mut self, situation: &Situation, destination: Destination) -> Progress {
         self.wish.travels = true;
-        if self.refuge.is_fleeing {
+        if self.refuge.is_fleeing || self.giving_way.is_leaving() {
             return Progress::Planning;
         }
         if self.navigator.aim_for(situation, destination) {
@@ -199,7 +199,8 @@ impl Locomotion {
 
     /// Why it is not going where its action wants, if it is not.
     pub fn reason(&self) -> Option<Reason> {
-        let giving_way = self.giving_way.is_yielding.then_some(Reason::GivingWay);
+        let giving_way = (self.giving_way.is_yielding || self.giving_way.is_leaving())
+            .then_some(Reason::GivingWay);
         self.refuge.is_fleeing.then_some(Reason::UnsafeGround).or(giving_way)
     }
 
@@ -246,6 +247,9 @@ impl Locomotion {
             self.wish = Wish { travels: true, ..Wish::default() };
             self.navigator.aim_for(situation, Destination::new(Goal::Refuge));
             self.refuge.is_fleeing = !self.navigator.progress(situation).is_over();
+        } else if let Some(exit) = self.giving_way.way_out(situation) {
+            self.wish = Wish { travels: true, ..Wish::default() };
+            self.navigator.aim_for(situation, Destination::new(exit));
         }
         let wish = self.wish;
         self.navigator.conduct_self(situation, view, wish.travels);

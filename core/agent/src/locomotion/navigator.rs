@@ -140,8 +140,8 @@ impl Navigator {
                     && other.shape.feet.distance(feet) < room(other) + 0.4
             })
         };
-        let is_near =
-            left < if self.has_arrived { SETTLED_M } else { ARRIVED_M } || left < 3.0 && is_taken();
+        let is_near = left < if self.has_arrived { SETTLED_M } else { ARRIVED_M }
+            || left < 3.0 && !self.is_fleeing() && is_taken();
         // A dive may lead straight down, and a switch may be on the way to where the bot stands.
         let has_work_left = route.next_passage().is_some_and(|it| it.way.is_some())
             || self.stretches.now.halt_m.is_some();
@@ -158,6 +158,10 @@ impl Navigator {
             (true, false) => Progress::Short,
             (false, complete) => Progress::Walking { complete },
         }
+    }
+
+    fn is_fleeing(&self) -> bool {
+        self.destination.is_some_and(|destination| destination.goal == Goal::Refuge)
     }
 
     pub fn replan(&mut self, avoid: Option<(Vec3, Time)>) {
@@ -196,6 +200,7 @@ impl Navigator {
             (Goal::Point(point), Some(leash)) => Goal::Point(leash.clamp(point)),
             (goal, _) => goal,
         };
+        let in_the_way = situation.bodies().filter(|_| self.is_fleeing()).map(|it| it.shape.feet);
         self.question = Some(questions.ask(RouteQuery {
             from: feet,
             goal,
@@ -203,7 +208,8 @@ impl Navigator {
             max_length: None,
             may_strand: destination.is_ordered,
             avoid_links: self.links.avoided(situation),
-            avoid_places: self.stuck_places.iter().map(|&(place, _)| place).collect(),
+            avoid_places:
+                self.stuck_places.iter().map(|&(place, _)| place).chain(in_the_way).collect(),
             avoid_doors: self.stretches.avoided(situation),
             finds_lanes: has_company(situation),
             trails: Vec::new(),
@@ -410,6 +416,11 @@ impl Navigator {
             Steer::Move(velocity) => Some((capped(situation, velocity), false)),
             Steer::Jump(velocity) => Some((capped(situation, velocity), true)),
             Steer::Over { arrived } => {
+                // A body that drops into water plunges far below where it will float.
+                let is_plunge = situation.me.swimming
+                    && passage.kind != LinkKind::Swim
+                    && situation.feet().flat_distance(passage.to) < STRAY_M;
+                let arrived = arrived || is_plunge;
                 if arrived
                     || !self.was_knocked && !self.has_turned_back && !self.rider.needs_calling
                 {

@@ -4,7 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Flat, Goal, Ground, Handle, OrderStatus, Questions, Relation, SurfaceMove, Time, View,
+    Answers, Flat, Goal, Ground, Handle, OrderStatus, Questions, Relation, SurfaceMove, Time,
+    Trace, View,
 };
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,8 @@ const SECTORS: usize = 12;
 const POST_AT: f32 = 0.6;
 /// The ground is followed this far past the edge, to learn where an enemy could come from.
 const APPROACH_M: f32 = 12.0;
+/// Ground within this height of the centre is on its storey.
+const LEVEL_M: f32 = 2.0;
 const REVIEW_S: f32 = 1.0;
 /// How long it watches one approach, and the way that a sound came from.
 const WATCH_S: f64 = 2.5;
@@ -32,6 +35,9 @@ pub(super) struct Defend {
     survey: Option<Handle<SurfaceMove>>,
     own: Option<usize>,
     reviewed_at: Option<Time>,
+    /// A floor lies between it and the centre, or may. The trace is to tell, and says if it is above.
+    is_on_other_storey: bool,
+    storey_question: Option<(Handle<Trace>, bool)>,
     /// It has got well inside, and has not been out since.
     pub is_posted: bool,
 }
@@ -48,7 +54,17 @@ fn outwards(sector: usize) -> Vec3 {
     View::level(sector as f32 * TAU / SECTORS as f32).direction()
 }
 
+/// Whether it is so far above or below the centre that only a slope would keep it in the area.
+fn is_off_level(situation: &Situation, ground: Ground) -> bool {
+    ground.height.is_none() && (situation.me.shape.feet.y - ground.centre.y).abs() > LEVEL_M
+}
+
 impl Defend {
+    pub fn is_inside(&self, situation: &Situation, ground: Ground) -> bool {
+        ground.contains(situation.me.shape.feet)
+            && !(self.is_on_other_storey && is_off_level(situation, ground))
+    }
+
     /// Says how the order stands, and where to look if not along the route.
     pub fn step(
         &mut self,
@@ -61,7 +77,7 @@ impl Defend {
         let post = self.own.map_or(ground.centre, |own| self.sectors[own].post);
         let progress = locomotion
             .go(situation, Destination { is_ordered: true, ..Destination::new(Goal::Point(post)) });
-        let is_inside = ground.contains(situation.feet());
+        let is_inside = self.is_inside(situation, ground);
         self.is_posted |= is_inside
             && (progress.is_over()
                 || ground.centre.flat_distance(situation.feet()) < POST_AT * ground.radius);
@@ -99,7 +115,7 @@ impl Defend {
             room + 0.15 * openness + 0.15 * taste + if self.own == Some(index) { 0.2 } else { 0.0 }
         };
         let is_on_the_way = self.own.is_some()
-            && (situation.me.velocity.length() > 1.0 || !ground.contains(situation.feet()));
+            && (situation.me.velocity.length() > 1.0 || !self.is_inside(situation, ground));
         if !is_on_the_way {
             self.own = (0..SECTORS).max_by(|&a, &b| merit(a).total_cmp(&merit(b)));
         }
@@ -142,9 +158,20 @@ impl Defend {
         let lengths = [POST_AT * ground.radius, ground.radius + APPROACH_M];
         let moves = (0..SECTORS).flat_map(|sector| lengths.map(|length| outward(sector, length)));
         self.survey = is_due.then(|| questions.ask_all(moves));
+
+        // Down a slope there is no ceiling in between, and up one there is no room underneath.
+        let (feet, waist) = (situation.me.shape.feet, Vec3::Y * (situation.me.shape.height / 2.0));
+        let is_above = feet.y > ground.centre.y;
+        let from = if is_above { ground.centre } else { feet } + waist;
+        let trace = Trace { from, to: feet.with_y(ground.centre.y) + waist, radius: 0.0 };
+        let is_in_doubt = is_off_level(situation, ground) && ground.contains(feet);
+        self.storey_question = is_in_doubt.then(|| (questions.ask(trace), is_above));
     }
 
     pub fn accept(&mut self, situation: &Situation, ground: Ground, answers: &Answers) {
+        self.is_on_other_storey = self.storey_question.is_none_or(|(trace, is_above)| {
+            answers.get(trace).is_none_or(|&reach| (reach >= 1.0) == is_above)
+        });
         let Some(ends) = self.survey.and_then(|survey| answers.get_all(survey)) else { return };
         // With something standing on the centre, the ground cannot be followed from there.
         let is_known = ends.iter().any(|&end| end != ground.centre);

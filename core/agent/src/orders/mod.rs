@@ -127,7 +127,7 @@ impl OrderExecutor {
         let is_called_away = self.work.is_in_reach && !intent.using && intent.target.is_some();
         intent.order_status = Some(match situation.ground() {
             _ if self.is_done => OrderStatus::Done,
-            Some(ground) if ground.contains(situation.me.shape.feet) => OrderStatus::Arrived,
+            Some(ground) if self.defend.is_inside(situation, ground) => OrderStatus::Arrived,
             _ if is_on_quarry => OrderStatus::Active,
             _ if is_on_task && !is_called_away => self.status,
             _ => OrderStatus::Interrupted,

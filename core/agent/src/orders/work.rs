@@ -19,6 +19,7 @@ const REACH_M: f32 = 1.5;
 const EMBEDDED_M: f32 = 0.75;
 /// Two surfaces nearer together than this are one.
 const SKIN_M: f32 = 0.02;
+const BEYOND_M: f32 = 0.01;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Work {
@@ -66,6 +67,8 @@ impl Work {
         let (eye, place) = (situation.eye(), self.place(job));
         let is_near = situation.shape().distance_to(place) <= reach(situation, job) + 1.0;
         self.has_line &= is_near;
+        // A trace that starts on a surface misses it.
+        let place = place + (place - eye).normalize_or_zero() * BEYOND_M;
         let traces = [(eye, place), (place, eye)].map(|(from, to)| Trace { from, to, radius: 0.0 });
         self.question = is_near.then(|| (questions.ask_all(traces), eye.distance(place)));
     }
@@ -75,7 +78,7 @@ impl Work {
             && let Some(&[there, back]) = answers.get_all(traces)
         {
             let (depth, thickness) = ((1.0 - there) * length, (1.0 - there - back) * length);
-            self.has_line = depth < 0.1 || depth < EMBEDDED_M && thickness < SKIN_M;
+            self.has_line = depth < 0.1 + BEYOND_M || depth < EMBEDDED_M && thickness < SKIN_M;
         }
     }
 

@@ -164,12 +164,18 @@ fn try_double_jump(linker: &mut Linker, takeoff: Spot, landing: Spot) {
     let Some((after_s, seconds)) = double_jump(&walker, landing.at.y - takeoff.at.y) else {
         return;
     };
-    let needed = takeoff.at.flat_distance(landing.at) / seconds;
-    let speed = (1.1 * needed).clamp(0.35 * walker.run_speed, walker.run_speed);
-    let (leap, start) = passage(linker, takeoff, landing.at, true, speed);
-    let leap = Passage { way: Some(Arc::new(Way::DoubleJump(after_s))), ..leap };
-    if let Some(flight) = linker.world.prove(&leap, 3.0 * walker.run_speed) {
-        linker.add_proved(leap, &flight, start, landing);
+    // A ledge that one jump nearly clears can catch the body on its lip, so there are several tries.
+    let tries = [0.0, 0.8].into_iter().flat_map(|early| [(early, after_s), (early, 0.6 * after_s)]);
+    for (early, after_s) in tries {
+        let back = (takeoff.at - landing.at).flat().normalize_or_zero() * early;
+        let (takeoff, _) = linker.mesh.walk(takeoff, takeoff.at + back);
+        let needed = takeoff.at.flat_distance(landing.at) / seconds;
+        let speed = (1.1 * needed).clamp(0.35 * walker.run_speed, walker.run_speed);
+        let (leap, start) = passage(linker, takeoff, landing.at, true, speed);
+        let leap = Passage { way: Some(Arc::new(Way::DoubleJump(after_s))), ..leap };
+        if let Some(flight) = linker.world.prove(&leap, 3.0 * walker.run_speed) {
+            return linker.add_proved(leap, &flight, start, landing);
+        }
     }
 }
 

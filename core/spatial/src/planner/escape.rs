@@ -45,7 +45,9 @@ impl Planner<'_> {
         {
             return None;
         }
-        let corners = self.way_out(query.from)?;
+        let corners = self
+            .way_out(query.from, &query.avoid_places)
+            .or_else(|| self.way_out(query.from, &[]))?;
         let length = length_along(&corners);
         let mut route =
             Route { outcome: RouteOutcome::Complete, corners, length, ..Route::default() };
@@ -56,10 +58,16 @@ impl Planner<'_> {
         Some(route)
     }
 
-    fn way_out(&self, feet: Vec3) -> Option<Vec<Corner>> {
+    /// It keeps clear of bodies that stand at `taken`.
+    fn way_out(&self, feet: Vec3, taken: &[Vec3]) -> Option<Vec<Corner>> {
         let (mesh, access, walls) = (self.mesh, self.access(), self.walls_near(feet, FURTHEST_M));
         let safety =
             |at: Vec3, within: f32| mesh.nearest(at, within, None, |it| access.may_stay(it));
+        let is_free = |at: Vec3| {
+            let room =
+                |other: &Vec3| (2.0 * mesh.walker.radius + 0.1).min(other.distance(feet) - 0.05);
+            taken.iter().all(|other| other.distance(at) > room(other))
+        };
         let at = walls.drop_to_floor(feet);
         let left = safety(at, FURTHEST_M)?.at.distance(at);
         let mut found = vec![Foothold { at, before: 0, is_jumped_to: false, length: 0.0, left }];
@@ -71,6 +79,7 @@ impl Planner<'_> {
                 continue;
             }
             if let Some(safe) = safety(here.at, STRIDE_M).filter(|_| here.left < 2.0 * STRIDE_M)
+                && is_free(safe.at)
                 && safe.at.y - here.at.y
                     < mesh.walker.most_rise(here.at.flat_distance(safe.at)) + 0.1
                 && self.is_open(&walls, here.at, safe.at, mesh.walker.step_height, 0.0)
@@ -84,6 +93,7 @@ impl Planner<'_> {
                 };
                 let length = here.length + here.at.distance(at);
                 if !done.contains(&key(at))
+                    && is_free(at)
                     && let Some(safe) = safety(at, here.left + here.at.distance(at) + 0.1)
                 {
                     let left = safe.at.distance(at);
