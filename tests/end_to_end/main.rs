@@ -7,6 +7,7 @@ mod behaviour;
 mod command_line;
 mod custom_minds;
 mod embedded;
+mod fairness;
 mod fleet;
 mod ground;
 mod inspecting;
@@ -33,6 +34,7 @@ mod single_file;
 mod stored;
 mod support;
 mod tuning;
+mod unperceived;
 mod walkable;
 
 /// The stock actions' source is compiled here too, where `crate::toolkit` is only what users get.

@@ -9,8 +9,18 @@ use prost_types::{
 
 const UPDATE: &str = "UPDATE_REFERENCE";
 const WEAPONS: [&str; 6] = ["Weapon", "Magazine", "Kick", "Sights", "Heat", "TriggerKind"];
-const FILES: [&str; 9] =
-    ["world", "space", "level", "declarations", "order", "tick", "intent", "profile", "reason"];
+const FILES: [&str; 10] = [
+    "world",
+    "space",
+    "level",
+    "declarations",
+    "order",
+    "tick",
+    "intent",
+    "percept",
+    "profile",
+    "reason",
+];
 /// Each page's name, title and opening.
 const PAGES: [[&str; 3]; 4] = [
     [

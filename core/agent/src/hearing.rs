@@ -6,7 +6,7 @@ use hindbrain_model::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{gaze::Gaze, locomotion::Leash, memory::gives_shooter_away, situation::Situation};
+use crate::{gaze::Gaze, locomotion::Leash, situation::Situation};
 
 /// Automatic fire is one sound, not many: after a path query, sounds no more important wait this
 /// long, or longer if they come from the same place.
@@ -88,8 +88,11 @@ impl Hearing {
         questions: &mut Questions,
     ) {
         (self.question, self.ignored) = (None, None);
-        let mut sounds =
-            situation.percept.sounds.iter().filter(|sound| !gives_shooter_away(situation, sound));
+        let mut sounds = situation
+            .percept
+            .sounds
+            .iter()
+            .filter(|sound| sound.shooter(situation.me, situation.profile).is_none());
         let Some(first) = sounds.clone().next() else { return };
         if let Some(sound) = sounds.clone().find(|sound| sound.clear_line) {
             gaze.glance_at(situation, sound.position, sound.class.rank());

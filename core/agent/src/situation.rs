@@ -86,6 +86,11 @@ impl Situation<'_> {
         self.me.eye + (self.ahead.feet - self.me.shape.feet)
     }
 
+    /// Where the eye will be when this tick's shot leaves.
+    pub fn firing_eye(&self) -> Vec3 {
+        self.eye() + (self.ahead.velocity + self.carry) * self.rules.fire_delay
+    }
+
     pub fn shape(&self) -> Capsule {
         Capsule { feet: self.ahead.feet, ..self.me.shape }
     }

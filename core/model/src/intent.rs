@@ -94,7 +94,7 @@ pub struct LinkTaken {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Attention {
-    /// Stays visible beyond the usual range.
+    /// Stays visible beyond the usual range, as far as the profile allows.
     pub target: Option<EntityId>,
     /// Enemies just found by sound or radar, which stay visible whichever way the bot faces.
     pub turning_to: SmallVec<[EntityId; 2]>,

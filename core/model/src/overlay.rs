@@ -14,6 +14,7 @@ pub struct Overlay {
     pub disabled_links: Vec<LinkId>,
     pub busy_links: Vec<LinkId>,
     pub smoke: Vec<Smoke>,
+    pub fog: Vec<Fog>,
     pub movers: Vec<MoverState>,
     pub pieces: Arc<Pieces>,
     /// Changes whenever where a body can go does. See [`Self::hash_closures`].
@@ -70,6 +71,22 @@ pub struct Blocked {
 pub struct Smoke {
     pub centre: Vec3,
     pub radius: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Fog {
+    pub bounds: Aabb,
+    /// How much of it hides a body.
+    pub depth: f32,
+}
+
+impl Fog {
+    /// How much it hides one end of a line from the other. At 1 that is wholly.
+    pub fn opacity(&self, from: Vec3, to: Vec3) -> f32 {
+        let outside = self.bounds.entry(from, to).zip(self.bounds.entry(to, from));
+        outside
+            .map_or(0.0, |(before, after)| (1.0 - before - after) * from.distance(to) / self.depth)
+    }
 }
 
 /// The parts of a level that come and go. Ground lags behind what is there, by the time that

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::{
-    Capsule, EntityId, GiveWay, KindId, OwnBody, Parts, Relation, Sort, SoundClass, Traits,
+    Capsule, EntityId, GiveWay, KindId, OwnBody, Parts, Profile, Relation, Sort, SoundClass, Traits,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -109,6 +109,16 @@ pub struct Heard {
     pub towards_me: bool,
     /// Who made it. Only with a clear line.
     pub source: Option<Contact>,
+}
+
+impl Heard {
+    /// Whoever it gives away, by the first two rules of hearing: a shot with a clear line, either
+    /// near or fired at the bot.
+    pub fn shooter(&self, me: &OwnBody, profile: &Profile) -> Option<&Contact> {
+        let is_near = || self.position.distance(me.shape.centre()) <= profile.near_radius_m;
+        let is_telling = self.class == SoundClass::Shot && (self.towards_me || is_near());
+        self.source.as_ref().filter(|_| is_telling)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -14,6 +14,8 @@ macro_rules! with_profile_settings {
         $receiver! {
             /// How far it sees, in metres.
             sight_range_m: f32 = 50.0, 0.0..=1000.0;
+            /// How many times its sight range it keeps seeing its target at.
+            tracking_reach: f32 = 2.0, 1.0..=1000.0;
             /// The full width of its cone of sight, in degrees.
             field_of_view_deg: f32 = 110.0, 1.0..=360.0;
             /// How long a second enemy, out of sight, stays worth looking for, in seconds.

@@ -19,6 +19,8 @@ pub struct Rules {
     pub free_for_all: bool,
     pub friendly_fire: bool,
     pub route_corners: u32,
+    /// How long a body moves under an intent before its shot leaves.
+    pub fire_delay: f32,
     pub kinds: BTreeMap<KindId, Kind>,
     pub weapons: BTreeMap<WeaponId, Weapon>,
     pub sounds: BTreeMap<u32, SoundKind>,
@@ -39,6 +41,7 @@ impl Default for Rules {
             free_for_all: false,
             friendly_fire: true,
             route_corners: 0,
+            fire_delay: 0.0,
             kinds: BTreeMap::from([(
                 0,
                 Kind { name: String::new(), nature: Nature::Body(Body::default()) },

@@ -29,8 +29,8 @@ pub struct Tick {
 impl Tick {
     /// Takes over the events of an earlier tick that will get no answer.
     pub fn absorb(&mut self, skipped: &Self) {
-        fn append<T: Copy>(events: &mut Vec<T>, earlier: &[T]) {
-            events.extend(earlier.iter().take(limits::EVENTS - events.len()));
+        fn append<T: Clone>(events: &mut Vec<T>, earlier: &[T]) {
+            events.extend(earlier.iter().take(limits::EVENTS - events.len()).cloned());
         }
         if !self.moment.starts_afresh_after(&skipped.moment) {
             append(&mut self.sounds, &skipped.sounds);
@@ -100,6 +100,7 @@ pub struct Traits {
     pub max_attackers: Option<u32>,
     /// From its feet.
     pub aim_point: Option<Vec3>,
+    pub move_order: u32,
 }
 
 impl Default for Traits {
@@ -111,6 +112,7 @@ impl Default for Traits {
             visibility: 1.0,
             max_attackers: None,
             aim_point: None,
+            move_order: 0,
         }
     }
 }
@@ -179,6 +181,7 @@ pub struct OwnBody {
     pub swimming: bool,
     pub submerged: bool,
     pub air_s: Option<f32>,
+    pub move_order: u32,
 }
 
 impl OwnBody {
@@ -206,7 +209,7 @@ impl Carried {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Sound {
     pub id: u64,
     pub time: Time,
@@ -214,6 +217,15 @@ pub struct Sound {
     pub position: Vec3,
     pub cause: Option<EntityId>,
     pub direction: Option<Vec3>,
+    /// In order. Empty for everyone.
+    pub heard_by: Vec<EntityId>,
+}
+
+impl Sound {
+    /// Whether the game lets a bot hear it, range apart.
+    pub fn is_for(&self, bot: EntityId) -> bool {
+        self.heard_by.is_empty() || self.heard_by.binary_search(&bot).is_ok()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -224,4 +236,5 @@ pub struct Damage {
     pub amount: f32,
     pub attacker: Option<EntityId>,
     pub direction: Option<Vec3>,
+    pub no_direction: bool,
 }

@@ -26,6 +26,7 @@ pub struct Weapon {
     pub projectile_speed: f32,
     pub projectile_gravity: f32,
     pub projectile_radius: f32,
+    pub head_start_s: f32,
     pub loft: f32,
     pub splash_radius: f32,
     pub charge_s: f32,

@@ -85,6 +85,7 @@ impl Vantage<'_> {
             || tick.sounds.iter().any(|sound| {
                 let reach = sound.kind.range.min(self.observer.profile.investigate_radius_m);
                 sound.position.distance_squared(me.eye) <= reach * reach
+                    && sound.is_for(me.id)
                     && is_hostile(sound.cause) != Some(false)
             })
     }

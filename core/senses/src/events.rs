@@ -135,6 +135,7 @@ impl Vantage<'_> {
     pub fn feel_damage(&self, past: &Past, percept: &mut Percept) {
         for hit in self.tick.damage.iter().filter(|hit| hit.victim == self.me.id) {
             let direction = match past.find(self.tick, hit.attacker) {
+                _ if hit.no_direction => None,
                 Some(attacker)
                     if attacker.id == self.me.id
                         || self.relation_to(attacker.id, attacker.team) == Relation::Ally =>

@@ -55,6 +55,7 @@ impl Vantage<'_> {
             let distance_squared =
                 sound.position.distance_squared(self.me.shape.spine_near(sound.position));
             if distance_squared <= squared(sound.kind.range)
+                && sound.is_for(self.me.id)
                 && cause.is_none_or(|cause| self.is_hostile(&cause))
             {
                 audible.push((distance_squared, self.is_fired_towards_me(sound), sound, cause));

@@ -4,8 +4,9 @@ use hindbrain_model::{ItemSighting, Line, Percept, SightAnswers, SightBatch};
 
 use crate::Vantage;
 
-/// A bot knows whether an item is there from this near, whichever way it faces.
-const WITHIN_REACH_M: f32 = 2.5;
+/// A bot knows whether an item is there from this near to its body, whichever way it faces: it has
+/// either picked it up or not.
+const TOUCHING_M: f32 = 0.6;
 const MAX_LOOKS: usize = 24;
 
 pub(crate) struct ItemLook {
@@ -25,7 +26,7 @@ impl Vantage<'_> {
             self.rules.item_spots.iter().filter(|spot| all || wanted == Some(spot.id)).filter(
                 |spot| {
                     let offset = spot.position - self.viewer.eye;
-                    offset.length() < WITHIN_REACH_M
+                    self.me.shape.distance_to(spot.position) < TOUCHING_M
                         || offset.length() < self.observer.profile.sight_range_m
                             && self.is_in_cone(offset)
                 },

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use hindbrain_model::{
-    Attention, BotSpec, EntityId, Hit, KeyedRandom, Percept, Profile, Sort, Task, Tick, Time,
+    Attention, BotSpec, Contact, EntityId, Hit, KeyedRandom, Percept, Profile, Sense, Sort, Task,
+    Tick, Time,
 };
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -33,10 +34,20 @@ pub(crate) struct Observer {
     pub shot_cone: f32,
     pub attention: Attention,
     life: u32,
-    /// The bodies that it had a clear line to last tick, and their lives.
-    watching: SmallVec<[(EntityId, u32); 8]>,
+    /// The bodies that it perceived last tick, and any others that it is attending to.
+    known: SmallVec<[Known; 8]>,
     item_phase: Time,
     last_item_check: Option<i64>,
+}
+
+/// A body as a bot last perceived it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Known {
+    id: EntityId,
+    life: u32,
+    teleports: u32,
+    /// It had a clear line to it last tick.
+    is_watched: bool,
 }
 
 impl Observer {
@@ -59,7 +70,7 @@ impl Observer {
 
     pub fn forget(&mut self) {
         self.attention = Attention::default();
-        self.watching.clear();
+        self.known.clear();
         self.suspicions.clear();
         (self.is_asleep, self.was_woken, self.woken_by) = (self.dormancy.is_some(), false, None);
     }
@@ -76,12 +87,19 @@ impl Observer {
     }
 
     pub fn is_watching(&self, id: EntityId) -> bool {
-        self.watching.iter().any(|&(watched, _)| watched == id)
+        self.known.iter().any(|known| known.id == id && known.is_watched)
+    }
+
+    /// Whether a body has respawned or teleported since the bot last perceived it. It then has to
+    /// be found afresh.
+    pub fn has_lost_trail_of(&self, id: EntityId, life: u32, teleports: u32) -> bool {
+        let known = self.known.iter().find(|known| known.id == id);
+        known.is_some_and(|known| (known.life, known.teleports) != (life, teleports))
     }
 
     /// Adds what became of the bodies that it was watching.
     pub fn follow_up(&mut self, tick: &Tick, percept: &mut Percept) {
-        for &(id, life) in &self.watching {
+        for &Known { id, life, .. } in self.known.iter().filter(|known| known.is_watched) {
             if tick.index_of(id).is_none_or(|index| tick.entities[index].life != life) {
                 percept.gone.push(id);
             }
@@ -90,11 +108,23 @@ impl Observer {
         let seen_hits = own_hits.filter(|hit| self.is_watching(hit.victim));
         percept.hits.extend(seen_hits.map(|hit| Hit { victim: hit.victim, amount: hit.amount }));
 
-        self.watching.clear();
+        let heard =
+            || percept.sounds.iter().filter_map(|it| it.shooter(&percept.me, &self.profile));
+        self.known.retain(|known| {
+            known.is_watched = false;
+            (self.attention.target == Some(known.id)
+                || self.attention.turning_to.contains(&known.id))
+                && percept.contacts.iter().chain(heard()).all(|contact| contact.id != known.id)
+        });
+        let known = |contact: &Contact, is_watched| {
+            let Contact { id, life, teleports, .. } = *contact;
+            Known { id, life, teleports, is_watched }
+        };
         let bodies = percept
             .contacts
             .iter()
-            .filter(|contact| contact.sort == Sort::Body && contact.exposed.any());
-        self.watching.extend(bodies.map(|contact| (contact.id, contact.life)));
+            .filter(|contact| contact.sort == Sort::Body && contact.sense != Sense::Team);
+        self.known.extend(bodies.map(|contact| known(contact, contact.exposed.any())));
+        self.known.extend(heard().map(|source| known(source, false)));
     }
 }

@@ -81,7 +81,9 @@ impl Vantage<'_> {
             }
 
             let is_enemy = relation == Relation::Enemy && entity.sort == Sort::Body;
-            let is_turning_to = attention.turning_to.contains(&entity.id);
+            let is_on_trail =
+                || !self.observer.has_lost_trail_of(entity.id, entity.life, entity.teleports);
+            let is_turning_to = attention.turning_to.contains(&entity.id) && is_on_trail();
             let on_radar = is_enemy
                 && attention.radar.is_some_and(|radius| {
                     entity.shape.distance_to(self.me.shape.centre()) <= radius
@@ -97,6 +99,8 @@ impl Vantage<'_> {
                 .or(is_turning_to.then_some(Sense::Hearing));
             let in_range = is_within(profile.sight_range_m)
                 || attention.target == Some(entity.id)
+                    && is_within(profile.sight_range_m * profile.tracking_reach)
+                    && is_on_trail()
                 || is_turning_to;
             let in_cone =
                 if in_range { self.parts_in_cone(&entity.shape, offset) } else { Parts::NONE };

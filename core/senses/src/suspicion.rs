@@ -31,21 +31,23 @@ impl Observer {
         contacts.retain(|contact| {
             let unusual = tick.traits_of(contact.id).filter(|_| contact.relation != Relation::Ally);
             let visibility = unusual.map_or(1.0, |traits| traits.visibility);
-            let is_given_away =
-                contact.sense != Sense::Sight || self.attention.turning_to.contains(&contact.id);
-            if visibility < INVISIBLE && !is_given_away {
+            if visibility < INVISIBLE && matches!(contact.sense, Sense::Sight | Sense::Hearing) {
                 return false;
             }
+            let is_on_trail = !self.has_lost_trail_of(contact.id, contact.life, contact.teleports);
+            let is_given_away = contact.sense != Sense::Sight
+                || is_on_trail && self.attention.turning_to.contains(&contact.id);
             let needed_s =
                 self.time_to_notice(contact, visibility, contact.shape.centre().distance(me.eye));
             if needed_s > 0.0 {
                 let level = before
                     .iter()
-                    .find(|&&(id, _)| id == contact.id)
+                    .find(|&&(id, _)| id == contact.id && is_on_trail)
                     .map_or(0.0, |&(_, level)| level)
                     + elapsed / needed_s;
                 // One that it was watching is not lost by stepping into a shadow.
-                let is_sure = is_given_away || level >= 1.0 || self.is_watching(contact.id);
+                let is_sure =
+                    is_given_away || level >= 1.0 || is_on_trail && self.is_watching(contact.id);
                 self.suspicions.push((contact.id, if is_sure { SUREST } else { level }));
                 if !is_sure {
                     sounds.extend((level >= GLIMPSED).then(|| glimpse(contact.shape.centre())));

@@ -1,5 +1,5 @@
-//! What stands in one match, beyond the shared triangles: shut doors, barricades, smoke, movers and
-//! pieces.
+//! What stands in one match, beyond the shared triangles: shut doors, barricades, smoke, fog,
+//! movers and pieces.
 
 use std::sync::Arc;
 
@@ -61,6 +61,7 @@ impl Obstacles {
         }
         self.is_in_use = !(overlay.blocked.is_empty()
             && overlay.smoke.is_empty()
+            && overlay.fog.is_empty()
             && present.is_empty()
             && self.fittings.doors.all().is_empty()
             && self.fittings.movers.is_empty());
@@ -117,7 +118,7 @@ impl Obstacles {
         Walls(self.pieces_along(near).chain([scene]).map(|scene| &*scene.layers.walls).collect())
     }
 
-    /// How much of a path is clear of them all but smoke, from 0 to 1.
+    /// How much of a path is clear of them all but smoke and fog, from 0 to 1.
     #[inline]
     pub(crate) fn reach(&self, layer: Layer, trace: &Trace) -> f32 {
         if self.is_empty() {
@@ -149,8 +150,13 @@ impl Obstacles {
         })
     }
 
+    fn is_clouded(&self, from: Vec3, to: Vec3) -> bool {
+        self.is_smoky(&ray(from, to))
+            || self.overlay.fog.iter().map(|fog| fog.opacity(from, to)).sum::<f32>() >= 1.0
+    }
+
     pub(crate) fn hide(&self, from: Vec3, to: Vec3) -> bool {
-        self.is_smoky(&ray(from, to)) || self.reach(SIGHT, &ray(from, to)) < 1.0
+        self.is_clouded(from, to) || self.reach(SIGHT, &ray(from, to)) < 1.0
     }
 
     /// Takes from a bundle the rays that they block.
@@ -163,11 +169,13 @@ impl Obstacles {
             bundle.clear = own[0].clear;
         }
         let is_near = self.is_smoky(&beam)
-            || self.boxes(&beam).any(|it| it.grown(Vec3::splat(radius)).entry(from, to).is_some())
+            || (self.boxes(&beam).chain(self.overlay.fog.iter().map(|fog| fog.bounds)))
+                .any(|it| it.grown(Vec3::splat(radius)).entry(from, to).is_some())
             || self.movers.along(from, to, radius).next().is_some();
         for part in bundle.clear.iter().filter(|_| is_near) {
             let line = ray(from, from + bundle.outline.to(part));
-            let is_hidden = self.is_smoky(&line) || self.reach_of_fittings(SIGHT, &line) < 1.0;
+            let is_hidden =
+                self.is_clouded(from, line.to) || self.reach_of_fittings(SIGHT, &line) < 1.0;
             bundle.clear.0 &= !(u8::from(is_hidden) << part as u8);
         }
     }

@@ -5,7 +5,7 @@
 //! answer into player input. It gives bots orders, and leaves their behaviour to Hindbrain.
 //!
 //! The layers, from the bottom, are `engine`, `game`, `adapter` and `referee`. Each imports only
-//! those below it. On top, `entry`, `dispatch` and `module` wire them to the engine's calls.
+//! those below it, and the referee's `fairness` skips the adapter. On top, `entry`, `dispatch` and `module` wire them to the engine's calls.
 //!
 //! Lengths are in the game's units, 32 to the metre with Z up, unless a name says otherwise.
 

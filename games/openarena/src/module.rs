@@ -49,7 +49,10 @@ impl Module {
         let rules = Rules::read(engine);
         match &mut self.session {
             Some(session) if is_restart && session.rules == rules => session.restart(self.round),
-            session => *session = Some(Session::new(engine, rules, self.round)),
+            session => {
+                let extras = self.referee.as_ref().map(Referee::extras).unwrap_or_default();
+                *session = Some(Session::new(engine, rules, self.round, extras));
+            }
         }
     }
 
@@ -74,6 +77,7 @@ impl Module {
         }
         if let (Some(referee), Some(began)) = (&mut self.referee, began) {
             referee.cpu.ours += began.elapsed();
+            self.session.iter().for_each(|session| referee.examine(engine, session));
         }
     }
 

@@ -126,6 +126,40 @@ enum {
     HB_RELATION_ENEMY = 3,
 };
 
+// How a bot knows of an entity.
+typedef int32_t hb_contact_kind;
+enum {
+    // Never sent.
+    HB_CONTACT_KIND_UNSPECIFIED = 0,
+    // It sees it.
+    HB_CONTACT_KIND_SIGHT = 1,
+    // It has just found it by a shot, its radar or a reveal, and is turning to it.
+    HB_CONTACT_KIND_HEARING = 2,
+    // Its radar has found it.
+    HB_CONTACT_KIND_RADAR = 3,
+    // It is an ally.
+    HB_CONTACT_KIND_TEAM = 4,
+    // The game has revealed it.
+    HB_CONTACT_KIND_REVEAL = 5,
+};
+
+// What a bot takes a sound for.
+typedef int32_t hb_heard_kind;
+enum {
+    // Never sent.
+    HB_HEARD_KIND_UNSPECIFIED = 0,
+    // A shot.
+    HB_HEARD_KIND_SHOT = 1,
+    // Someone moving.
+    HB_HEARD_KIND_BODY = 2,
+    // An impact.
+    HB_HEARD_KIND_IMPACT = 3,
+    // A teammate's word of an enemy.
+    HB_HEARD_KIND_CALLOUT = 100,
+    // Something half seen.
+    HB_HEARD_KIND_GLIMPSE = 101,
+};
+
 // What a bot is doing.
 typedef int32_t hb_state;
 enum {
@@ -494,6 +528,13 @@ typedef struct hb_match_settings {
     // How many corners of its route each intent carries, from 0 to 8, for games that steer bodies
     // themselves.
     uint32_t route_corners;
+    // Send what each bot perceived with every answer: for a director that must know no more than
+    // its bots do, a referee or a debug view.
+    bool percepts;
+    // How long a body moves under an intent before its shot leaves, from 0 to 1 second. It is one
+    // frame in a game that moves bodies and then fires. Bots aim from where they will be by then,
+    // and lead their targets by it. See Entity.move_order.
+    float fire_delay_s;
 } hb_match_settings;
 
 // An upright capsule and what it can do. A navmesh is baked for each different one, so give
@@ -670,6 +711,8 @@ typedef struct hb_weapon {
     const hb_sights *sights;
     // Default: it never overheats.
     const hb_heat *heat;
+    // How far into its flight a projectile starts, in seconds, from 0 to 1.
+    float head_start_s;
 } hb_weapon;
 
 // One kind of sound.
@@ -984,6 +1027,8 @@ typedef struct hb_profile {
     hb_optional_bool takes_cover;
     // How it weighs its choices. A setting that is left out is the base's.
     const hb_tuning *tuning;
+    // How many times its sight range it keeps seeing its target at. From 1 to 1000; regular: 2.
+    hb_optional_float tracking_reach;
 } hb_profile;
 
 // Where an item appears. Every bot knows the place, and must look to learn whether it is there.
@@ -1054,8 +1099,7 @@ typedef struct hb_defend {
     // In units, seen from above. From 0.5 to 500 m. Required.
     float radius;
     // How far above or below the centre its ground may be, in units. From 0.1 to 500 m. Default: 2
-    // m and half the distance from the centre, which takes in a slope and leaves out the next
-    // storey.
+    // m and half the distance from the centre, which takes in a slope, less any other storey.
     hb_optional_float height;
 } hb_defend;
 
@@ -1555,6 +1599,9 @@ typedef struct hb_entity {
     hb_optional_uint32 max_attackers;
     // Its weak spot, in units, which bots aim at whenever the line is clear. Default: its middle.
     hb_optional_vec3 aim_point;
+    // For a game in which each body in turn moves and fires: its place in that order. An instant
+    // shot meets a body with a higher number before that has moved for MatchSettings.fire_delay_s.
+    uint32_t move_order;
 } hb_entity;
 
 // Something that can be heard.
@@ -1572,6 +1619,10 @@ typedef struct hb_sound {
     hb_optional_uint64 cause;
     // Which way a shot went. Default: unknown, so every listener takes it to be aimed at them.
     hb_optional_vec3 direction;
+    // The ids of the only bots that can hear it, for a game that muffles sounds by rules of its
+    // own. Default: all that are in range.
+    const uint64_t *heard_by;
+    size_t heard_by_count;
 } hb_sound;
 
 // A hit. It tells the victim a direction, never a position.
@@ -1586,8 +1637,11 @@ typedef struct hb_damage {
     float amount;
     // The entity that did it. Default: the level, as with a fall.
     hb_optional_uint64 attacker;
-    // From the victim towards where the hit came from. Default: towards the attacker.
+    // From the victim towards where the hit came from. Give what the game shows a player: for a
+    // grenade that is the blast, not the thrower. Default: towards the attacker.
     hb_optional_vec3 direction;
+    // The game shows no direction for this hit, so the bot gets none.
+    bool no_direction;
 } hb_damage;
 
 // A box that is out of bounds for now.
@@ -1616,6 +1670,14 @@ typedef struct hb_mover_pose {
     const hb_rotation *rotation;
 } hb_mover_pose;
 
+// A box of fog or murky water. It blocks sight and nothing else.
+typedef struct hb_fog {
+    // What it fills. Required.
+    hb_optional_aabb bounds;
+    // How much of it hides a body, in units. A line through several boxes adds up their shares.
+    float depth;
+} hb_fog;
+
 // The level's present state in this match. Every bot knows it. An id that the level lacks has no
 // effect, so a game need not leave out the doors of parts that it has not uploaded.
 typedef struct hb_overlay {
@@ -1638,6 +1700,9 @@ typedef struct hb_overlay {
     // not in the world.
     const hb_mover_pose *movers;
     size_t movers_count;
+    // Boxes that can be seen only a little way into.
+    const hb_fog *fog;
+    size_t fog_count;
 } hb_overlay;
 
 // Tells bots where an enemy is just now, whatever is in the way. Repeat it to have them track it.
@@ -1817,6 +1882,64 @@ typedef struct hb_notice {
     hb_optional_vec3 place;
 } hb_notice;
 
+// An entity that a bot perceived.
+typedef struct hb_contact {
+    // Its id.
+    uint64_t entity;
+    // How the bot knew of it.
+    hb_contact_kind kind;
+    // As Entity.position.
+    hb_optional_vec3 position;
+} hb_contact;
+
+// A sound as a bot heard it.
+typedef struct hb_heard_sound {
+    // What it took it for.
+    hb_heard_kind kind;
+    // Where it took it to be, in units. Blurred unless the line was clear.
+    hb_optional_vec3 position;
+    // Nothing was between.
+    bool clear_line;
+    // Who made it. Only with a clear line.
+    hb_optional_uint64 source;
+} hb_heard_sound;
+
+// A hit as its victim felt it.
+typedef struct hb_hit_taken {
+    // In points of health.
+    float amount;
+    // A unit vector towards where it came from. Absent if the bot could not tell, or it was not an
+    // enemy's.
+    hb_optional_vec3 direction;
+} hb_hit_taken;
+
+// All that one bot learned of the world in one tick. The senses write it, not the bot.
+typedef struct hb_percept {
+    // The bot's entity id.
+    uint64_t bot;
+    // The entities that it perceived, in order of id.
+    const hb_contact *contacts;
+    size_t contacts_count;
+    // What it heard, most important first.
+    const hb_heard_sound *sounds;
+    size_t sounds_count;
+    // The hits that it took.
+    const hb_hit_taken *hits_taken;
+    size_t hits_taken_count;
+    // The bodies that it saw its own shots hurt.
+    const uint64_t *victims;
+    size_t victims_count;
+    // The bodies that it was watching when they died or left.
+    const uint64_t *gone;
+    size_t gone_count;
+    // The item spots that it looked at and found full.
+    const uint32_t *full_item_spots;
+    size_t full_item_spots_count;
+    // Those that it found empty.
+    const uint32_t *empty_item_spots;
+    size_t empty_item_spots_count;
+} hb_percept;
+
 // The answer to one tick.
 typedef struct hb_intents {
     // The number of the tick answered.
@@ -1836,6 +1959,9 @@ typedef struct hb_intents {
     // The ids of the bots that are asleep, in order.
     const uint64_t *dormant;
     size_t dormant_count;
+    // One for each intent, if MatchSettings.percepts asked for them.
+    const hb_percept *percepts;
+    size_t percepts_count;
 } hb_intents;
 
 // What a service refuses to exceed.
@@ -1935,7 +2061,7 @@ static inline const hb_layout *hb_header_layout(void) {
 #define HB_EXTENT(type, last) {#type, sizeof(type), offsetof(type, last) + sizeof(((type *)0)->last)}
     static const hb_extent structs[] = {
         HB_EXTENT(hb_space, metres_per_unit),
-        HB_EXTENT(hb_match_settings, route_corners),
+        HB_EXTENT(hb_match_settings, fire_delay_s),
         HB_EXTENT(hb_body, double_jump_height),
         HB_EXTENT(hb_projectile, weapon),
         HB_EXTENT(hb_item, respawn_s),
@@ -1944,11 +2070,11 @@ static inline const hb_layout *hb_header_layout(void) {
         HB_EXTENT(hb_kick, recovery_s),
         HB_EXTENT(hb_sights, speed),
         HB_EXTENT(hb_heat, cooling),
-        HB_EXTENT(hb_weapon, heat),
+        HB_EXTENT(hb_weapon, head_start_s),
         HB_EXTENT(hb_sound_kind, range),
         HB_EXTENT(hb_team_relation, relation),
         HB_EXTENT(hb_tuning, reload_top_up_lull_s),
-        HB_EXTENT(hb_profile, tuning),
+        HB_EXTENT(hb_profile, tracking_reach),
         HB_EXTENT(hb_item_spot, position),
         HB_EXTENT(hb_bot, mind),
         {"hb_idle", sizeof(hb_idle), 0},
@@ -1980,13 +2106,14 @@ static inline const hb_layout *hb_header_layout(void) {
         HB_EXTENT(hb_carried_weapon, magazine),
         HB_EXTENT(hb_outcome, refused),
         HB_EXTENT(hb_own_state, air_s),
-        HB_EXTENT(hb_entity, aim_point),
-        HB_EXTENT(hb_sound, direction),
-        HB_EXTENT(hb_damage, direction),
+        HB_EXTENT(hb_entity, move_order),
+        HB_EXTENT(hb_sound, heard_by_count),
+        HB_EXTENT(hb_damage, no_direction),
         HB_EXTENT(hb_blocked_area, solid),
         HB_EXTENT(hb_smoke, radius),
         HB_EXTENT(hb_mover_pose, rotation),
-        HB_EXTENT(hb_overlay, movers_count),
+        HB_EXTENT(hb_fog, depth),
+        HB_EXTENT(hb_overlay, fog_count),
         HB_EXTENT(hb_reveal, team),
         HB_EXTENT(hb_tick, reveals_count),
         HB_EXTENT(hb_link_taken, to),
@@ -1998,7 +2125,11 @@ static inline const hb_layout *hb_header_layout(void) {
         HB_EXTENT(hb_game_action_count, target),
         HB_EXTENT(hb_intent, withheld_shot_name),
         HB_EXTENT(hb_notice, place),
-        HB_EXTENT(hb_intents, dormant_count),
+        HB_EXTENT(hb_contact, position),
+        HB_EXTENT(hb_heard_sound, source),
+        HB_EXTENT(hb_hit_taken, direction),
+        HB_EXTENT(hb_percept, empty_item_spots_count),
+        HB_EXTENT(hb_intents, percepts_count),
         HB_EXTENT(hb_limits, idle_s),
         HB_EXTENT(hb_opened, resumed),
         HB_EXTENT(hb_control, game_action_target),

@@ -44,6 +44,8 @@ structs! {
         free_for_all: Flag,
         friendly_fire: Optional<Flag>,
         route_corners: u32,
+        percepts: Flag,
+        fire_delay_s: f32,
     }
     2 "hb_body" Body {
         radius: Optional<f32>,
@@ -128,6 +130,7 @@ structs! {
         kick: Pointer<Kick>,
         sights: Pointer<Sights>,
         heat: Pointer<Heat>,
+        head_start_s: f32,
     }
     11 "hb_sound_kind" SoundKind {
         id: u32,
@@ -259,6 +262,7 @@ structs! {
         dodges: Optional<Flag>,
         takes_cover: Optional<Flag>,
         tuning: Pointer<Tuning>,
+        tracking_reach: Optional<f32>,
     }
     15 "hb_item_spot" ItemSpot {
         id: u32,
@@ -500,6 +504,7 @@ structs! {
         visibility: Optional<f32>,
         max_attackers: Optional<u32>,
         aim_point: Optional<Vec3>,
+        move_order: u32,
     }
     47 "hb_sound" Sound {
         id: u64,
@@ -508,6 +513,7 @@ structs! {
         position: Always<Vec3>,
         cause: Optional<u64>,
         direction: Optional<Vec3>,
+        heard_by: Array<u64>,
     }
     48 "hb_damage" Damage {
         id: u64,
@@ -516,6 +522,7 @@ structs! {
         amount: f32,
         attacker: Optional<u64>,
         direction: Optional<Vec3>,
+        no_direction: Flag,
     }
     49 "hb_blocked_area" BlockedArea {
         bounds: Always<Aabb>,
@@ -530,20 +537,25 @@ structs! {
         position: Optional<Vec3>,
         rotation: Pointer<Rotation>,
     }
-    52 "hb_overlay" Overlay {
+    52 "hb_fog" Fog {
+        bounds: Optional<Aabb>,
+        depth: f32,
+    }
+    53 "hb_overlay" Overlay {
         open_doors: Array<u32>,
         blocked: Array<BlockedArea>,
         disabled_links: Array<u32>,
         busy_links: Array<u32>,
         smoke: Array<Smoke>,
         movers: Array<MoverPose>,
+        fog: Array<Fog>,
     }
-    53 "hb_reveal" Reveal {
+    54 "hb_reveal" Reveal {
         entity: u64,
         bot: Optional<u64>,
         team: Optional<u32>,
     }
-    54 "hb_tick" Tick {
+    55 "hb_tick" Tick {
         number: u64,
         time_s: f64,
         round: u32,
@@ -556,36 +568,36 @@ structs! {
         traceparent: Text,
         reveals: Array<Reveal>,
     }
-    55 "hb_link_taken" LinkTaken {
+    56 "hb_link_taken" LinkTaken {
         id: u32,
         kind: Enum<pb::LinkKind>,
         to: Always<Vec3>,
     }
-    56 "hb_move" Move {
+    57 "hb_move" Move {
         direction: Always<Vec3>,
         speed: f32,
         corners: Array<Vec3>,
         link: Pointer<LinkTaken>,
         stance: Enum<pb::Stance>,
     }
-    57 "hb_look" Look {
+    58 "hb_look" Look {
         yaw: f32,
         elevation: f32,
         point: Optional<Vec3>,
     }
-    58 "hb_fire" Fire {
+    59 "hb_fire" Fire {
         trigger: Flag,
         weapon: Optional<u32>,
         target: Optional<u64>,
         sights: Flag,
     }
-    59 "hb_actions" Actions {
+    60 "hb_actions" Actions {
         presses: u32,
         jumps: u32,
         reloads: u32,
         uses: u32,
     }
-    60 "hb_status" Status {
+    61 "hb_status" Status {
         state: Enum<pb::State>,
         reason: Enum<pb::Reason>,
         withheld_shot: Enum<pb::Reason>,
@@ -595,12 +607,12 @@ structs! {
         order_progress: f32,
         suspicion: f32,
     }
-    61 "hb_game_action_count" GameActionCount {
+    62 "hb_game_action_count" GameActionCount {
         action: u32,
         count: u32,
         target: Optional<u64>,
     }
-    62 "hb_intent" Intent {
+    63 "hb_intent" Intent {
         bot: u64,
         life: u32,
         r#move: Always<Pointer<Move>>,
@@ -614,21 +626,47 @@ structs! {
         reason_name: Text,
         withheld_shot_name: Text,
     }
-    63 "hb_notice" Notice {
+    64 "hb_notice" Notice {
         kind: Enum<pb::NoticeKind>,
         bot: Optional<u64>,
         text: Text,
         place: Optional<Vec3>,
     }
-    64 "hb_intents" Intents {
+    65 "hb_contact" Contact {
+        entity: u64,
+        kind: Enum<pb::ContactKind>,
+        position: Optional<Vec3>,
+    }
+    66 "hb_heard_sound" HeardSound {
+        kind: Enum<pb::HeardKind>,
+        position: Optional<Vec3>,
+        clear_line: Flag,
+        source: Optional<u64>,
+    }
+    67 "hb_hit_taken" HitTaken {
+        amount: f32,
+        direction: Optional<Vec3>,
+    }
+    68 "hb_percept" Percept {
+        bot: u64,
+        contacts: Array<Contact>,
+        sounds: Array<HeardSound>,
+        hits_taken: Array<HitTaken>,
+        victims: Array<u64>,
+        gone: Array<u64>,
+        full_item_spots: Array<u32>,
+        empty_item_spots: Array<u32>,
+    }
+    69 "hb_intents" Intents {
         tick: u64,
         expires_s: f64,
         intents: Array<Intent>,
         notices: Array<Notice>,
         degraded: Flag,
         dormant: Array<u64>,
+        percepts: Array<Percept>,
     }
-    65 "hb_limits" Limits {
+    70 "hb_limits" Limits {
         message_bytes: u32,
         entities: u32,
         bots: u32,
@@ -637,7 +675,7 @@ structs! {
         tick_hz: f32,
         idle_s: f32,
     }
-    66 "hb_opened" Opened {
+    71 "hb_opened" Opened {
         version: Text,
         minds: Array<Text>,
         profiles: Array<Text>,
@@ -645,7 +683,7 @@ structs! {
         notices: Array<Notice>,
         resumed: Flag,
     }
-    67 "hb_control" Control {
+    72 "hb_control" Control {
         velocity: Always<Vec3>,
         yaw: f32,
         elevation: f32,
@@ -661,14 +699,14 @@ structs! {
         game_action: Optional<u32>,
         game_action_target: Optional<u64>,
     }
-    68 "hb_event" Event {
+    73 "hb_event" Event {
         kind: EventKind,
         cause: Text,
     }
 }
 
 import!(Space { axes, metres_per_unit });
-import!(MatchSettings { name, space, gravity, tick_hz, lockstep, seed, free_for_all, friendly_fire, route_corners });
+import!(MatchSettings { name, space, gravity, tick_hz, lockstep, seed, free_for_all, friendly_fire, route_corners, percepts, fire_delay_s });
 import!(Body { radius, height, eye_height, muzzle_right, muzzle_up, muzzle_forward, run_speed, acceleration, air_acceleration, step_height, max_slope, jump_height, max_drop, full_health, crouch_height, sprint_speed, swim_speed, breath_s, climb_out, double_jump_height });
 import!(Projectile { weapon });
 import!(Item { health, armour, up_to, weapon, gives_weapon, ammo, bonus, respawn_s });
@@ -677,11 +715,11 @@ import!(Magazine { shots, reload_s });
 import!(Kick { spread_per_shot, max_spread, recoil_per_shot, max_recoil, recovery_s });
 import!(Sights { spread, speed });
 import!(Heat { per_shot, cooling });
-import!(Weapon { id, name, trigger, damage, interval_s, range, stand_off, spread, projectile_speed, projectile_gravity, projectile_radius, loft, splash_radius, charge_s, overload_s, switch_s, own_splash, magazine, kick, sights, heat });
+import!(Weapon { id, name, trigger, damage, interval_s, range, stand_off, spread, projectile_speed, projectile_gravity, projectile_radius, loft, splash_radius, charge_s, overload_s, switch_s, own_splash, magazine, kick, sights, heat, head_start_s });
 import!(SoundKind { id, name, class, range });
 import!(TeamRelation { team, other_team, relation });
 import!(Tuning { target_dwell_s, target_loyalty, target_ordered, target_attacking, target_provoking, target_ahead, target_wounded, target_hidden, target_blocked, target_blocked_after_s, target_blocked_for_s, target_distance_m, under_fire_s, return_fire_s, wary_s, wary_m, rumour_s, search_lead_s, item_rate_roaming, item_rate_hunting, item_rate_fighting, item_rate_kept, item_health, item_armour, item_weapon, item_ammo, item_ammo_enough_s, item_bonus, item_loyalty, item_contested, item_unknown, item_news_s, item_overhead_s, item_wait_s, item_detour_s, item_shun_s, retreat_hurt_s, retreat_odds, retreat_too_near_m, retreat_run_s, retreat_hide_s, retreat_resolve_s, cover_look_s, cover_max_m, cover_run_s, cover_too_near_m, cover_duck_min_s, cover_duck_max_s, cover_stand_min_s, cover_stand_max_s, step_min_s, step_max_s, step_reverse, duel_range, weave, weave_beyond_m, dodge_foresight_s, pursue_slack, pursue_detour, pursue_detour_m, reposition_s, futile_s, surround_berth_m, surround_fan_m, weapon_exchange_s, weapon_usual_m, weapon_loyalty, weapon_loyalty_fighting, weapon_splash, weapon_evasion, weapon_arcing, stand_off, stand_off_max_m, sights_raise_m, sights_lower_m, reload_low_lull_s, reload_half_lull_s, reload_top_up_lull_s });
-import!(Profile { name, base, sight_range_m, field_of_view_deg, memory_s, near_radius_m, shot_towards_deg, investigate_radius_m, max_path_m, hearing_blur, turn_grace_s, radar_radius_m, radar_period_s, leader_radar_radius_m, radar_through_walls, follow_distance_m, reaction_s, turn_rate_deg_s, turn_settle_s, aim_noise_deg, aim_noise_period_s, aim_focus_s, search_s, look_round_s, strafe, dodge, retreat_health, item_sense, calls_out, callout_delay_s, recoil_control, fires_in_bursts, notice_s, retreats, investigates, dodges, takes_cover, tuning });
+import!(Profile { name, base, sight_range_m, field_of_view_deg, memory_s, near_radius_m, shot_towards_deg, investigate_radius_m, max_path_m, hearing_blur, turn_grace_s, radar_radius_m, radar_period_s, leader_radar_radius_m, radar_through_walls, follow_distance_m, reaction_s, turn_rate_deg_s, turn_settle_s, aim_noise_deg, aim_noise_period_s, aim_focus_s, search_s, look_round_s, strafe, dodge, retreat_health, item_sense, calls_out, callout_delay_s, recoil_control, fires_in_bursts, notice_s, retreats, investigates, dodges, takes_cover, tuning, tracking_reach });
 import!(ItemSpot { id, kind, position });
 import!(Bot { id, name, profile, mind });
 import!(Idle {  });
@@ -711,13 +749,14 @@ import!(Declarations { kinds, weapons, sounds, relations, profiles, item_spots, 
 import!(CarriedWeapon { weapon, ammo, magazine });
 import!(Outcome { attempt, refused } action: outcome::Action { reload => Reload, r#use => Use, game_action => GameAction });
 import!(OwnState { health, armour, airborne, speed_cap, cannot_turn, cannot_fire, eye, muzzle, weapons, in_hand, ready_in_s, charged_s, piloted, reloading, heat, spread, recoil_elevation, recoil_right, outcomes, riding, swimming, submerged, air_s });
-import!(Entity { id, life, teleports, kind, team, position, velocity, yaw, elevation, radius, height, own, untargetable, threat, visibility, max_attackers, aim_point });
-import!(Sound { id, time_s, kind, position, cause, direction });
-import!(Damage { id, time_s, victim, amount, attacker, direction });
+import!(Entity { id, life, teleports, kind, team, position, velocity, yaw, elevation, radius, height, own, untargetable, threat, visibility, max_attackers, aim_point, move_order });
+import!(Sound { id, time_s, kind, position, cause, direction, heard_by });
+import!(Damage { id, time_s, victim, amount, attacker, direction, no_direction });
 import!(BlockedArea { bounds, solid });
 import!(Smoke { centre, radius });
 import!(MoverPose { id, position, rotation });
-import!(Overlay { open_doors, blocked, disabled_links, busy_links, smoke, movers });
+import!(Fog { bounds, depth });
+import!(Overlay { open_doors, blocked, disabled_links, busy_links, smoke, movers, fog });
 import!(Reveal { entity, bot, team });
 import!(Tick { number, time_s, round, delay_s, entities, sounds, damage, overlay, empty_item_spots, traceparent, reveals });
 
@@ -730,6 +769,10 @@ export!(Status { state, reason, withheld_shot, ignored_sound, order_revision, or
 export!(GameActionCount { action, count, target });
 export!(Intent { bot, life, r#move, look, fire, actions, status, using, game_actions, state_name, reason_name, withheld_shot_name });
 export!(Notice { kind, bot, text, place });
-export!(Intents { tick, expires_s, intents, notices, degraded, dormant });
+export!(Contact { entity, kind, position });
+export!(HeardSound { kind, position, clear_line, source });
+export!(HitTaken { amount, direction });
+export!(Percept { bot, contacts, sounds, hits_taken, victims, gone, full_item_spots, empty_item_spots });
+export!(Intents { tick, expires_s, intents, notices, degraded, dormant, percepts });
 export!(Limits { message_bytes, entities, bots, events, triangles, tick_hz, idle_s });
 export!(Opened { version, minds, profiles, limits, notices, resumed });

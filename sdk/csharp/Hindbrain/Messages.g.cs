@@ -104,6 +104,41 @@ namespace Hindbrain
         Enemy = 3,
     }
 
+    /// <summary>How a bot knows of an entity.</summary>
+    public enum ContactKind
+    {
+        /// <summary>Never sent.</summary>
+        Unspecified = 0,
+        /// <summary>It sees it.</summary>
+        Sight = 1,
+        /// <summary>It has just found it by a shot, its radar or a reveal, and is turning to
+        /// it.</summary>
+        Hearing = 2,
+        /// <summary>Its radar has found it.</summary>
+        Radar = 3,
+        /// <summary>It is an ally.</summary>
+        Team = 4,
+        /// <summary>The game has revealed it.</summary>
+        Reveal = 5,
+    }
+
+    /// <summary>What a bot takes a sound for.</summary>
+    public enum HeardKind
+    {
+        /// <summary>Never sent.</summary>
+        Unspecified = 0,
+        /// <summary>A shot.</summary>
+        Shot = 1,
+        /// <summary>Someone moving.</summary>
+        Body = 2,
+        /// <summary>An impact.</summary>
+        Impact = 3,
+        /// <summary>A teammate's word of an enemy.</summary>
+        Callout = 100,
+        /// <summary>Something half seen.</summary>
+        Glimpse = 101,
+    }
+
     /// <summary>What a bot is doing.</summary>
     public enum State
     {
@@ -459,6 +494,13 @@ namespace Hindbrain
         /// <summary>How many corners of its route each intent carries, from 0 to 8, for games that
         /// steer bodies themselves.</summary>
         public uint RouteCorners;
+        /// <summary>Send what each bot perceived with every answer: for a director that must know
+        /// no more than its bots do, a referee or a debug view.</summary>
+        public Flag Percepts;
+        /// <summary>How long a body moves under an intent before its shot leaves, from 0 to 1
+        /// second. It is one frame in a game that moves bodies and then fires. Bots aim from where
+        /// they will be by then, and lead their targets by it. See Entity.move_order.</summary>
+        public float FireDelayS;
     }
 
     /// <summary>An upright capsule and what it can do. A navmesh is baked for each different
@@ -670,6 +712,8 @@ namespace Hindbrain
         public Ref<Sights> Sights;
         /// <summary>Default: it never overheats.</summary>
         public Ref<Heat> Heat;
+        /// <summary>How far into its flight a projectile starts, in seconds, from 0 to 1.</summary>
+        public float HeadStartS;
     }
 
     /// <summary>One kind of sound.</summary>
@@ -1048,6 +1092,9 @@ namespace Hindbrain
         public OptionalFlag TakesCover;
         /// <summary>How it weighs its choices. A setting that is left out is the base's.</summary>
         public Ref<Tuning> Tuning;
+        /// <summary>How many times its sight range it keeps seeing its target at. From 1 to 1000;
+        /// regular: 2.</summary>
+        public Optional<float> TrackingReach;
     }
 
     /// <summary>A point, a velocity or a direction, on the game's axes.</summary>
@@ -1157,8 +1204,8 @@ namespace Hindbrain
         /// <summary>In units, seen from above. From 0.5 to 500 m. Required.</summary>
         public float Radius;
         /// <summary>How far above or below the centre its ground may be, in units. From 0.1 to 500
-        /// m. Default: 2 m and half the distance from the centre, which takes in a slope and leaves
-        /// out the next storey.</summary>
+        /// m. Default: 2 m and half the distance from the centre, which takes in a slope, less any
+        /// other storey.</summary>
         public Optional<float> Height;
     }
 
@@ -1728,6 +1775,10 @@ namespace Hindbrain
         /// <summary>Its weak spot, in units, which bots aim at whenever the line is clear. Default:
         /// its middle.</summary>
         public Optional<Vec3> AimPoint;
+        /// <summary>For a game in which each body in turn moves and fires: its place in that order.
+        /// An instant shot meets a body with a higher number before that has moved for
+        /// MatchSettings.fire_delay_s.</summary>
+        public uint MoveOrder;
     }
 
     /// <summary>Something that can be heard.</summary>
@@ -1750,6 +1801,9 @@ namespace Hindbrain
         /// <summary>Which way a shot went. Default: unknown, so every listener takes it to be aimed
         /// at them.</summary>
         public Optional<Vec3> Direction;
+        /// <summary>The ids of the only bots that can hear it, for a game that muffles sounds by
+        /// rules of its own. Default: all that are in range.</summary>
+        public Slice<ulong> HeardBy;
     }
 
     /// <summary>A hit. It tells the victim a direction, never a position.</summary>
@@ -1766,9 +1820,12 @@ namespace Hindbrain
         public float Amount;
         /// <summary>The entity that did it. Default: the level, as with a fall.</summary>
         public Optional<ulong> Attacker;
-        /// <summary>From the victim towards where the hit came from. Default: towards the
+        /// <summary>From the victim towards where the hit came from. Give what the game shows a
+        /// player: for a grenade that is the blast, not the thrower. Default: towards the
         /// attacker.</summary>
         public Optional<Vec3> Direction;
+        /// <summary>The game shows no direction for this hit, so the bot gets none.</summary>
+        public Flag NoDirection;
     }
 
     /// <summary>A box that is out of bounds for now.</summary>
@@ -1804,6 +1861,17 @@ namespace Hindbrain
         public Ref<Rotation> Rotation;
     }
 
+    /// <summary>A box of fog or murky water. It blocks sight and nothing else.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Fog
+    {
+        /// <summary>What it fills. Required.</summary>
+        public Optional<Aabb> Bounds;
+        /// <summary>How much of it hides a body, in units. A line through several boxes adds up
+        /// their shares.</summary>
+        public float Depth;
+    }
+
     /// <summary>The level's present state in this match. Every bot knows it. An id that the
     /// level lacks has no effect, so a game need not leave out the doors of parts that it has
     /// not uploaded.</summary>
@@ -1824,6 +1892,8 @@ namespace Hindbrain
         /// <summary>Where the level's movers are. One that is left out is at its first stop, or has
         /// none and is not in the world.</summary>
         public Slice<MoverPose> Movers;
+        /// <summary>Boxes that can be seen only a little way into.</summary>
+        public Slice<Fog> Fog;
     }
 
     /// <summary>Tells bots where an enemy is just now, whatever is in the way. Repeat it to
@@ -2034,6 +2104,66 @@ namespace Hindbrain
         public Optional<Vec3> Place;
     }
 
+    /// <summary>An entity that a bot perceived.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Contact
+    {
+        /// <summary>Its id.</summary>
+        public ulong Entity;
+        /// <summary>How the bot knew of it.</summary>
+        public ContactKind Kind;
+        /// <summary>As Entity.position.</summary>
+        public Optional<Vec3> Position;
+    }
+
+    /// <summary>A sound as a bot heard it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct HeardSound
+    {
+        /// <summary>What it took it for.</summary>
+        public HeardKind Kind;
+        /// <summary>Where it took it to be, in units. Blurred unless the line was clear.</summary>
+        public Optional<Vec3> Position;
+        /// <summary>Nothing was between.</summary>
+        public Flag ClearLine;
+        /// <summary>Who made it. Only with a clear line.</summary>
+        public Optional<ulong> Source;
+    }
+
+    /// <summary>A hit as its victim felt it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct HitTaken
+    {
+        /// <summary>In points of health.</summary>
+        public float Amount;
+        /// <summary>A unit vector towards where it came from. Absent if the bot could not tell, or
+        /// it was not an enemy's.</summary>
+        public Optional<Vec3> Direction;
+    }
+
+    /// <summary>All that one bot learned of the world in one tick. The senses write it, not the
+    /// bot.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Percept
+    {
+        /// <summary>The bot's entity id.</summary>
+        public ulong Bot;
+        /// <summary>The entities that it perceived, in order of id.</summary>
+        public Slice<Contact> Contacts;
+        /// <summary>What it heard, most important first.</summary>
+        public Slice<HeardSound> Sounds;
+        /// <summary>The hits that it took.</summary>
+        public Slice<HitTaken> HitsTaken;
+        /// <summary>The bodies that it saw its own shots hurt.</summary>
+        public Slice<ulong> Victims;
+        /// <summary>The bodies that it was watching when they died or left.</summary>
+        public Slice<ulong> Gone;
+        /// <summary>The item spots that it looked at and found full.</summary>
+        public Slice<uint> FullItemSpots;
+        /// <summary>Those that it found empty.</summary>
+        public Slice<uint> EmptyItemSpots;
+    }
+
     /// <summary>The answer to one tick.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public partial struct Intents
@@ -2053,6 +2183,8 @@ namespace Hindbrain
         public Flag Degraded;
         /// <summary>The ids of the bots that are asleep, in order.</summary>
         public Slice<ulong> Dormant;
+        /// <summary>One for each intent, if MatchSettings.percepts asked for them.</summary>
+        public Slice<Percept> Percepts;
     }
 
     /// <summary>What a service refuses to exceed.</summary>

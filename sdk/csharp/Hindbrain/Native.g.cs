@@ -88,7 +88,7 @@ namespace Hindbrain
         static void MeasureAll(List<Extent> extents)
         {
             { Space s = default; extents.Add(Measure("hb_space", &s, &s.MetresPerUnit + 1)); }
-            { MatchSettings s = default; extents.Add(Measure("hb_match_settings", &s, &s.RouteCorners + 1)); }
+            { MatchSettings s = default; extents.Add(Measure("hb_match_settings", &s, &s.FireDelayS + 1)); }
             { Body s = default; extents.Add(Measure("hb_body", &s, &s.DoubleJumpHeight + 1)); }
             { Projectile s = default; extents.Add(Measure("hb_projectile", &s, &s.Weapon + 1)); }
             { Item s = default; extents.Add(Measure("hb_item", &s, &s.RespawnS + 1)); }
@@ -97,11 +97,11 @@ namespace Hindbrain
             { Kick s = default; extents.Add(Measure("hb_kick", &s, &s.RecoveryS + 1)); }
             { Sights s = default; extents.Add(Measure("hb_sights", &s, &s.Speed + 1)); }
             { Heat s = default; extents.Add(Measure("hb_heat", &s, &s.Cooling + 1)); }
-            { Weapon s = default; extents.Add(Measure("hb_weapon", &s, &s.Heat + 1)); }
+            { Weapon s = default; extents.Add(Measure("hb_weapon", &s, &s.HeadStartS + 1)); }
             { SoundKind s = default; extents.Add(Measure("hb_sound_kind", &s, &s.Range + 1)); }
             { TeamRelation s = default; extents.Add(Measure("hb_team_relation", &s, &s.Relation + 1)); }
             { Tuning s = default; extents.Add(Measure("hb_tuning", &s, &s.ReloadTopUpLullS + 1)); }
-            { Profile s = default; extents.Add(Measure("hb_profile", &s, &s.Tuning + 1)); }
+            { Profile s = default; extents.Add(Measure("hb_profile", &s, &s.TrackingReach + 1)); }
             { ItemSpot s = default; extents.Add(Measure("hb_item_spot", &s, &s.Position + 1)); }
             { Bot s = default; extents.Add(Measure("hb_bot", &s, &s.Mind + 1)); }
             { Idle s = default; extents.Add(Measure("hb_idle", &s, &s)); }
@@ -133,13 +133,14 @@ namespace Hindbrain
             { CarriedWeapon s = default; extents.Add(Measure("hb_carried_weapon", &s, &s.Magazine + 1)); }
             { Outcome s = default; extents.Add(Measure("hb_outcome", &s, &s.Refused + 1)); }
             { OwnState s = default; extents.Add(Measure("hb_own_state", &s, &s.AirS + 1)); }
-            { Entity s = default; extents.Add(Measure("hb_entity", &s, &s.AimPoint + 1)); }
-            { Sound s = default; extents.Add(Measure("hb_sound", &s, &s.Direction + 1)); }
-            { Damage s = default; extents.Add(Measure("hb_damage", &s, &s.Direction + 1)); }
+            { Entity s = default; extents.Add(Measure("hb_entity", &s, &s.MoveOrder + 1)); }
+            { Sound s = default; extents.Add(Measure("hb_sound", &s, &s.HeardBy + 1)); }
+            { Damage s = default; extents.Add(Measure("hb_damage", &s, &s.NoDirection + 1)); }
             { BlockedArea s = default; extents.Add(Measure("hb_blocked_area", &s, &s.Solid + 1)); }
             { Smoke s = default; extents.Add(Measure("hb_smoke", &s, &s.Radius + 1)); }
             { MoverPose s = default; extents.Add(Measure("hb_mover_pose", &s, &s.Rotation + 1)); }
-            { Overlay s = default; extents.Add(Measure("hb_overlay", &s, &s.Movers + 1)); }
+            { Fog s = default; extents.Add(Measure("hb_fog", &s, &s.Depth + 1)); }
+            { Overlay s = default; extents.Add(Measure("hb_overlay", &s, &s.Fog + 1)); }
             { Reveal s = default; extents.Add(Measure("hb_reveal", &s, &s.Team + 1)); }
             { Tick s = default; extents.Add(Measure("hb_tick", &s, &s.Reveals + 1)); }
             { LinkTaken s = default; extents.Add(Measure("hb_link_taken", &s, &s.To + 1)); }
@@ -151,7 +152,11 @@ namespace Hindbrain
             { GameActionCount s = default; extents.Add(Measure("hb_game_action_count", &s, &s.Target + 1)); }
             { Intent s = default; extents.Add(Measure("hb_intent", &s, &s.WithheldShotName + 1)); }
             { Notice s = default; extents.Add(Measure("hb_notice", &s, &s.Place + 1)); }
-            { Intents s = default; extents.Add(Measure("hb_intents", &s, &s.Dormant + 1)); }
+            { Contact s = default; extents.Add(Measure("hb_contact", &s, &s.Position + 1)); }
+            { HeardSound s = default; extents.Add(Measure("hb_heard_sound", &s, &s.Source + 1)); }
+            { HitTaken s = default; extents.Add(Measure("hb_hit_taken", &s, &s.Direction + 1)); }
+            { Percept s = default; extents.Add(Measure("hb_percept", &s, &s.EmptyItemSpots + 1)); }
+            { Intents s = default; extents.Add(Measure("hb_intents", &s, &s.Percepts + 1)); }
             { Limits s = default; extents.Add(Measure("hb_limits", &s, &s.IdleS + 1)); }
             { Opened s = default; extents.Add(Measure("hb_opened", &s, &s.Resumed + 1)); }
             { Control s = default; extents.Add(Measure("hb_control", &s, &s.GameActionTarget + 1)); }

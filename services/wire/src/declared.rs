@@ -28,6 +28,7 @@ pub struct Declared {
     pub(crate) has_own_weapons: bool,
     /// How many corners of a route the game asked for. The minds may be giving more.
     pub(crate) corners_sent: usize,
+    pub(crate) sends_percepts: bool,
     profiles: Arc<Profiles>,
     pieces: Arc<BTreeMap<u32, Piece>>,
     /// Each with the name of its profile.
@@ -53,6 +54,7 @@ impl Declared {
             free_for_all: settings.free_for_all,
             friendly_fire: settings.friendly_fire.unwrap_or(true),
             route_corners: settings.route_corners,
+            fire_delay: in_range("fire_delay_s", settings.fire_delay_s, 0.0..=1.0)?,
             kinds: BTreeMap::from([(0, read_kind(&pb::EntityKind::default(), space, gravity)?)]),
             weapons: BTreeMap::from([(0, read_weapon(&pb::Weapon::default(), space)?)]),
             ..usual
@@ -62,6 +64,7 @@ impl Declared {
             rules: Arc::new(rules),
             has_own_weapons: false,
             corners_sent: settings.route_corners as usize,
+            sends_percepts: settings.percepts,
             profiles: Arc::default(),
             pieces: Arc::default(),
             bots: BTreeMap::new(),

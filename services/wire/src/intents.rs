@@ -4,7 +4,7 @@ use hindbrain_model::{Attempt, EntityId, Flaw, Intent, Notice, Tick, TickBatch};
 use hindbrain_proto::v1 as pb;
 use serde::{Deserialize, Serialize};
 
-use crate::{Declared, Space};
+use crate::{Declared, Space, percept::write_percept};
 
 /// Writes each tick's intents, and keeps the one-shot actions' counters between them.
 #[derive(Default, Serialize, Deserialize)]
@@ -79,6 +79,7 @@ impl IntentWriter {
                 bot.order.revision,
                 percept.suspicion,
             ));
+            reply.percepts.extend(declared.sends_percepts.then(|| write_percept(space, percept)));
             reply.notices.extend(decision.notices.iter().map(|notice| pb::Notice {
                 bot: Some(id),
                 text: format!("bot {:?} {}", bot.name, notice.text),

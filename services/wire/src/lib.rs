@@ -12,6 +12,7 @@ mod level;
 mod level_name;
 mod order;
 mod own;
+mod percept;
 mod pieces;
 mod profiles;
 mod recorded;

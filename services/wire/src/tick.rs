@@ -4,8 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 use hindbrain_model::{
-    Blocked, Capsule, Damage, Entity, Moment, MoverState, Nature, Overlay, OwnBody, Pieces, Reveal,
-    Smoke, Sort, Sound, Tick, Traits, limits,
+    Blocked, Capsule, Damage, Entity, Fog, Moment, MoverState, Nature, Overlay, OwnBody, Pieces,
+    Reveal, Smoke, Sort, Sound, Tick, Traits, limits,
 };
 use hindbrain_proto::v1 as pb;
 
@@ -143,6 +143,7 @@ impl TickReader<'_> {
                 team,
                 shape,
                 view,
+                move_order: entity.move_order,
                 ..OwnBody::default()
             });
             self.read_own(entity.own.as_ref().unwrap_or(&pb::OwnState::default()), body, me)?;
@@ -157,6 +158,7 @@ impl TickReader<'_> {
             threat: in_range("threat", entity.threat.unwrap_or(1.0), 0.0..=1000.0)?,
             visibility: in_range("visibility", entity.visibility.unwrap_or(1.0), 0.0..=10.0)?,
             max_attackers: entity.max_attackers,
+            move_order: entity.move_order,
             aim_point: self
                 .near_body("aim_point", entity.aim_point, shape)?
                 .map(|point| point - shape.feet),
@@ -179,7 +181,11 @@ impl TickReader<'_> {
     }
 
     fn read_sound(&self, sound: &pb::Sound, now: f64) -> Checked<Sound> {
+        at_most("ids in heard_by", sound.heard_by.len(), limits::ENTITIES)?;
+        let mut heard_by = sound.heard_by.clone();
+        heard_by.sort_unstable();
         Ok(Sound {
+            heard_by,
             id: sound.id,
             time: time(sound.time_s.unwrap_or(now))?,
             kind: *self
@@ -202,6 +208,7 @@ impl TickReader<'_> {
             amount: finite("amount", hit.amount)?,
             attacker: hit.attacker,
             direction: self.0.space.direction("direction", hit.direction)?,
+            no_direction: hit.no_direction,
         })
     }
 
@@ -224,6 +231,13 @@ impl TickReader<'_> {
                 radius: space.length("a cloud's radius", cloud.radius, 0.0..=1e4)?,
             })
         };
+        at_most("boxes of fog", overlay.fog.len(), limits::OVERLAY_SHAPES)?;
+        let fog = |fog: &pb::Fog| {
+            Ok(Fog {
+                bounds: space.bounds("a box of fog", fog.bounds)?,
+                depth: space.length("the depth of fog", fog.depth, 0.001..=1e5)?,
+            })
+        };
         at_most("movers", overlay.movers.len(), limits::MOVERS)?;
         let mover = |&pb::MoverPose { id, position, rotation }: &pb::MoverPose| {
             let pose = space.pose(position, rotation).within(|| format!("mover {id}"))?;
@@ -241,6 +255,7 @@ impl TickReader<'_> {
             disabled_links: ids("disabled links", &overlay.disabled_links)?,
             busy_links: ids("busy links", &overlay.busy_links)?,
             smoke: overlay.smoke.iter().map(smoke).collect::<Checked<_>>()?,
+            fog: overlay.fog.iter().map(fog).collect::<Checked<_>>()?,
             pieces: Arc::clone(&NO_PIECES),
             closures: 0,
         })

@@ -31,6 +31,7 @@ pub(crate) fn read_weapon(weapon: &pb::Weapon, space: Space) -> Checked<Weapon> 
             weapon.projectile_radius,
             0.0..=5.0,
         )?,
+        head_start_s: in_range("head_start_s", weapon.head_start_s, 0.0..=1.0)?,
         loft: in_range("loft", weapon.loft, -1.5..=1.5)?,
         splash_radius: space.length("splash_radius", weapon.splash_radius, 0.0..=1e3)?,
         charge_s: seconds("charge_s", weapon.charge_s.unwrap_or(1.0))?,

@@ -96,10 +96,10 @@ impl Memory {
         let (percept, now) = (situation.percept, situation.now);
         if percept.blind {
             // Not being able to look is not losing sight.
-            self.tracks
-                .iter_mut()
-                .filter(|track| track.is_visible())
-                .for_each(|track| track.perceived_at = now);
+            for track in self.tracks.iter_mut().filter(|track| track.is_visible()) {
+                track.perceived_at = now;
+                track.show(situation, Sense::Hearing);
+            }
         } else {
             self.tracks.iter_mut().for_each(|track| track.exposed = Parts::NONE);
         }
@@ -141,8 +141,8 @@ impl Memory {
             if sound.towards_me {
                 self.attacked_at = Some(now);
             }
-            if let Some(shooter) = sound.source.filter(|_| gives_shooter_away(situation, sound)) {
-                let track = self.note(situation, &shooter, Detection::Shot);
+            if let Some(shooter) = sound.shooter(situation.me, situation.profile) {
+                let track = self.note(situation, shooter, Detection::Shot);
                 track.turn_to(situation);
                 track.attacked_at = sound.towards_me.then_some(now).or(track.attacked_at);
             }
@@ -167,6 +167,15 @@ impl Memory {
     }
 
     fn note(&mut self, situation: &Situation, contact: &Contact, how: Detection) -> &mut Track {
+        let track = self.place(situation, contact, how);
+        if contact.exposed.any() {
+            track.show(situation, contact.sense);
+        }
+        track
+    }
+
+    /// Starts a track, or brings it up to date.
+    fn place(&mut self, situation: &Situation, contact: &Contact, how: Detection) -> &mut Track {
         let &Contact { id, life, teleports, team, shape, velocity, exposed, .. } = contact;
         let now = situation.now;
         let fresh = Track {
@@ -180,6 +189,8 @@ impl Memory {
             perceived_at: now,
             noticed_at: now,
             noticed_by: how,
+            exposed_at: None,
+            shown: None,
             turning_until: None,
             attacked_at: None,
             hindered_s: 0.0,
@@ -195,7 +206,6 @@ impl Memory {
             return &mut self.tracks[last];
         };
         let track = &mut self.tracks[index];
-        // A radar contact behind a wall is no head start on the moment that it comes into sight.
         let is_continuous = situation.since(track.perceived_at) <= BLINK_S + situation.tick
             && track.teleports == teleports;
         if track.life != life {
@@ -258,11 +268,4 @@ impl Memory {
             }
         }
     }
-}
-
-/// The first two rules of hearing: a shot with a clear line, either near or fired at the bot.
-pub(crate) fn gives_shooter_away(situation: &Situation, sound: &hindbrain_model::Heard) -> bool {
-    let is_near =
-        || sound.position.distance(situation.me.shape.centre()) <= situation.profile.near_radius_m;
-    sound.class == SoundClass::Shot && sound.source.is_some() && (sound.towards_me || is_near())
 }

@@ -1,7 +1,7 @@
 //! One remembered enemy.
 
 use glam::Vec3;
-use hindbrain_model::{Capsule, EntityId, Parts, Reason, Time};
+use hindbrain_model::{Capsule, EntityId, Outline, Parts, Reason, Sense, Time, Viewer};
 use serde::{Deserialize, Serialize};
 
 use crate::situation::Situation;
@@ -11,6 +11,8 @@ use crate::situation::Situation;
 pub(crate) const HESITATION: f32 = 0.2;
 /// An enemy that is hidden for less than this, as behind a pillar, has not been lost.
 pub(super) const BLINK_S: f32 = 0.3;
+/// Nobody answers a sight sooner than this, even one that they were expecting.
+const FOREWARNED_S: f32 = 0.2;
 /// An enemy within the angle that has this cosine of where a hit came from is taken to have done it.
 const BLAME: f32 = 0.85;
 
@@ -53,6 +55,10 @@ pub struct Track {
     /// When the present spell of perceiving it began, and what began it.
     pub noticed_at: Time,
     pub noticed_by: Detection,
+    /// When it last had a clear line.
+    pub(super) exposed_at: Option<Time>,
+    /// When the latest spell of having it in view began, and when it was last in view.
+    pub(super) shown: Option<(Time, Time)>,
     /// Until then it is tracked whichever way the bot faces.
     pub(super) turning_until: Option<Time>,
     pub(super) attacked_at: Option<Time>,
@@ -98,6 +104,36 @@ impl Track {
         // Always waiting for the next tick would make a bot slower in a game with fewer of them.
         let nearest_tick_s = least_s * (1.0 + HESITATION * hesitation) - situation.tick / 2.0;
         situation.since(self.noticed_at) >= nearest_tick_s.max(least_s)
+    }
+
+    /// Whether it has been in view for long enough to shoot at. Hearing it first is only a warning.
+    pub(crate) fn is_made_out(&self, situation: &Situation) -> bool {
+        let least_s = situation.profile.reaction_s.min(FOREWARNED_S);
+        self.shown
+            .is_some_and(|(since, last)| last == situation.now && situation.since(since) >= least_s)
+    }
+
+    /// Takes in a contact that has a clear line.
+    pub(super) fn show(&mut self, situation: &Situation, sense: Sense) {
+        let (now, blink_s) = (situation.now, BLINK_S + situation.tick);
+        if !situation.is_within(blink_s, self.exposed_at.replace(now)) {
+            // Knowing of an enemy behind a wall is no head start on the moment that it comes out.
+            self.noticed_at = now;
+        }
+        if sense == Sense::Sight || self.is_in_cone(situation) {
+            let spell = self.shown.filter(|&(_, last)| {
+                situation.since(last) <= blink_s && !situation.ahead.teleported
+            });
+            self.shown = Some((spell.map_or(now, |(since, _)| since), now));
+        }
+    }
+
+    fn is_in_cone(&self, situation: &Situation) -> bool {
+        let viewer = Viewer { eye: situation.me.eye, axis: situation.me.view.direction() };
+        let outline = Outline::new(&viewer, &self.shape);
+        let cos = libm::cosf(situation.profile.field_of_view_deg.to_radians() / 2.0);
+        let mut parts = self.exposed.iter().map(|part| outline.to(part));
+        parts.any(|offset| offset.dot(viewer.axis) >= cos * offset.length())
     }
 
     pub(super) fn turn_to(&mut self, situation: &Situation) {

@@ -37,7 +37,7 @@ impl Solution {
         belief: &Belief,
         mark: Mark,
     ) -> Self {
-        let (eye, offset) = (situation.eye(), situation.me.muzzle);
+        let (eye, offset) = (situation.firing_eye(), situation.me.muzzle);
         let (speed, gravity) = weapon
             .map_or((0.0, 0.0), |weapon| (weapon.projectile_speed, weapon.projectile_gravity));
         let point_on = |body: Capsule| match mark {
@@ -52,7 +52,13 @@ impl Solution {
             }
         };
 
-        let (mut point, mut flight_s, mut reaches) = (point_on(belief.after(0.0)), 0.0, true);
+        let lag_s = match weapon.filter(|_| speed > 0.0) {
+            Some(weapon) => situation.rules.fire_delay - weapon.head_start_s,
+            None if belief.moves_first => situation.rules.fire_delay,
+            None => 0.0,
+        };
+        let after = |flight_s: f32| belief.after((flight_s + lag_s).max(0.0));
+        let (mut point, mut flight_s, mut reaches) = (point_on(after(0.0)), 0.0, true);
         if speed > 0.0 {
             // Each round leads by the last round's time of flight.
             for _ in 0..4 {
@@ -61,7 +67,7 @@ impl Solution {
                     Some(seconds) => (seconds, true),
                     None => (from.distance(point) / speed, false),
                 };
-                point = point_on(belief.after(if mark == Mark::Unled { 0.0 } else { flight_s }));
+                point = point_on(after(if mark == Mark::Unled { 0.0 } else { flight_s }));
             }
         }
         let drop = Vec3::Y * (gravity * flight_s * flight_s / 2.0);

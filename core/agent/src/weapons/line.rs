@@ -96,7 +96,7 @@ impl LineOfFire {
         let backblast = (weapon.splash_radius > 0.0
             && situation.me.ready_in <= situation.moment.delay + 2.0 * situation.tick)
             .then(|| {
-                let from = situation.eye() + view.to_world(situation.me.muzzle);
+                let from = situation.firing_eye() + view.to_world(situation.me.muzzle);
                 let launch = View { elevation: view.elevation + weapon.loft, ..view }.direction();
                 let to = from
                     + launch * (weapon.safe_distance() + 1.0).min(from.distance(solution.point));

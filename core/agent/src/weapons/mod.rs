@@ -98,7 +98,7 @@ impl WeaponHandling {
         let profile = situation.profile;
         let unsettled =
             libm::expf(-situation.since(self.prediction.started()) / profile.aim_focus_s.max(1e-3));
-        let to_target = solution.point - situation.eye();
+        let to_target = solution.point - situation.firing_eye();
         let moved =
             (belief.velocity - situation.ahead.velocity - situation.carry) * situation.elapsed;
         let drift = turn_between(View::towards(to_target - moved), View::towards(to_target));
@@ -241,6 +241,7 @@ impl WeaponHandling {
         require(!situation.percept.blind, Objection::NoGeometry)?;
         require(solution.reaches, Objection::OutOfRange)?;
         require(solution.is_met_by(situation, weapon, gaze.steady(), target), Objection::Aiming)?;
+        require(target.is_made_out(situation), Objection::Reacting)?;
         safety::check(situation, weapon, &solution, gaze.view(), line?)
     }
 }

@@ -52,6 +52,8 @@ pub(super) struct Belief {
     gravity: f32,
     size: Capsule,
     wall: Option<(Vec3, Vec3)>,
+    /// It will have moved for the game's fire delay before an instant shot meets it.
+    pub moves_first: bool,
     pub velocity: Vec3,
 }
 
@@ -177,6 +179,8 @@ impl Prediction {
             wall: self
                 .wall
                 .filter(|(_, heading)| heading.dot(sample.velocity.normalize_or_zero()) > 0.7),
+            moves_first: (situation.percept.traits_of(target.id))
+                .is_none_or(|traits| traits.move_order <= situation.me.move_order),
             velocity: sample.velocity,
         }
     }

@@ -71,7 +71,7 @@ pub(super) fn is_friend_in_line(
     if friends.peek().is_none() {
         return false;
     }
-    let from = situation.eye() + view.to_world(situation.me.muzzle);
+    let from = situation.firing_eye() + view.to_world(situation.me.muzzle);
     let (view, spread) = (
         situation.me.recoil.map_or(view, |recoil| view.plus(recoil)),
         widest_spread(situation, weapon),

@@ -76,6 +76,7 @@ impl Arena {
             visibility: presence.visibility,
             max_attackers: presence.max_attackers,
             aim_point: actor.aim_point().map(|point| convention.vector(point)),
+            move_order: 0,
         }
     }
 }

@@ -24,7 +24,16 @@ pub struct Opened {
     pub movers: Movers,
 }
 
+/// What whoever runs the module wants of a match, beyond the game's rules.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    pub percepts: bool,
+    /// Sends the level as if it were glass.
+    pub transparent_walls: bool,
+}
+
 pub struct Connection {
+    extras: Extras,
     /// Read when the map loads, so that no frame waits for the disk.
     map_file: Arc<[u8]>,
     state: State,
@@ -40,9 +49,10 @@ enum State {
 }
 
 impl Connection {
-    pub fn new(engine: Engine, map: &str) -> Self {
+    pub fn new(map_file: Vec<u8>, extras: Extras) -> Self {
         Self {
-            map_file: engine.read_file(&format!("maps/{map}.bsp")).unwrap_or_default().into(),
+            extras,
+            map_file: map_file.into(),
             state: State::Closed { retry_at: Instant::now() },
             retry_after: FIRST_RETRY,
             fault: None,
@@ -62,9 +72,9 @@ impl Connection {
     pub fn advance(&mut self, engine: Engine, rules: &Rules) -> Option<Opened> {
         if matches!(self.state, State::Closed { retry_at } if Instant::now() >= retry_at) {
             let (address, map_file) = (engine.cvar("hb_address"), Arc::clone(&self.map_file));
-            let rules = rules.clone();
+            let (rules, extras) = (rules.clone(), self.extras);
             let opener = thread::Builder::new().name("hindbrain-open".to_owned());
-            match opener.spawn(move || open(&address, &map_file, &rules)) {
+            match opener.spawn(move || open(&address, &map_file, &rules, extras)) {
                 Ok(opener) => self.state = State::Opening(opener),
                 Err(fault) => self.lose(engine, format!("cannot start a thread: {fault}")),
             }
@@ -111,9 +121,10 @@ impl Connection {
     }
 }
 
-fn open(address: &str, map_file: &[u8], rules: &Rules) -> Result<Opened, String> {
-    let level =
+fn open(address: &str, map_file: &[u8], rules: &Rules, extras: Extras) -> Result<Opened, String> {
+    let mut level =
         hindbrain_level::read_bsp(map_file, &rules.map).map_err(|fault| fault.to_string())?;
+    level.meshes.iter_mut().for_each(|mesh| mesh.surface.blocks_sight &= !extras.transparent_walls);
     let physics = level.physics.unwrap_or_default();
     let mut setup = Setup::new(LevelData::new(level.to_chunk()));
     setup.declarations = catalogue::declarations(rules, &physics);
@@ -128,6 +139,9 @@ fn open(address: &str, map_file: &[u8], rules: &Rules) -> Result<Opened, String>
         lockstep: rules.lockstep,
         seed: rules.seed,
         friendly_fire: Some(rules.friendly_fire),
+        // The game moves a bot for a frame, and then fires.
+        fire_delay_s: rules.frame_s,
+        percepts: extras.percepts || rules.is_capture_the_flag,
         ..Default::default()
     };
     let game = Match::open_blocking(address, setup).map_err(|fault: Error| fault.to_string())?;

@@ -2,7 +2,7 @@
 //!
 //! Nothing here may know of the referee, so that bots play the same whether or not it is watching.
 
-mod connection;
+pub mod connection;
 pub mod console;
 pub mod controller;
 mod ctf;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use hindbrain_sdk::{Controls, Error, Match, pb};
 
 use super::{
-    connection::Connection,
+    connection::{Connection, Extras},
     controller::Frame,
     ctf::{Captains, Duty},
     movers::Movers,
@@ -14,13 +14,21 @@ use super::{
 };
 use crate::{
     engine::Engine,
-    game::{catalogue::items, rules::Rules, world::World},
+    game::{
+        catalogue::items,
+        fog::{self, Fog},
+        rules::Rules,
+        world::World,
+    },
 };
 
 pub struct Session {
     pub rules: Rules,
     pub world: World,
+    pub fog: Vec<Fog>,
     pub connection: Connection,
+    /// The answers since the last tick was sent: each one's tick, and what the bots perceived.
+    pub percepts: Vec<(u64, Vec<pb::Percept>)>,
     /// Hindbrain's notices since the last frame began.
     pub notices: Vec<pb::Notice>,
     /// Why the service last refused a request.
@@ -42,10 +50,13 @@ struct Playing {
 }
 
 impl Session {
-    pub fn new(engine: Engine, rules: Rules, round: u32) -> Self {
+    pub fn new(engine: Engine, rules: Rules, round: u32, extras: Extras) -> Self {
+        let map_file = engine.read_file(&format!("maps/{}.bsp", rules.map)).unwrap_or_default();
         Self {
             world: World::new(rules.slots),
-            connection: Connection::new(engine, &rules.map),
+            fog: fog::read(engine, &map_file),
+            connection: Connection::new(map_file, extras),
+            percepts: Vec::new(),
             rules,
             notices: Vec::new(),
             refusal: None,
@@ -71,6 +82,11 @@ impl Session {
     /// None while the service is lost: the last intent is kept, but soon expires.
     pub fn intent(&self, slot: usize) -> Option<&pb::Intent> {
         self.controls.intent(slot as u64).filter(|_| self.is_connected())
+    }
+
+    /// The number of the last tick sent.
+    pub fn tick_number(&self) -> u64 {
+        self.playing.as_ref().map_or(0, |playing| playing.ticks)
     }
 
     pub fn duty(&self, slot: usize) -> Option<Duty> {
@@ -116,12 +132,13 @@ impl Session {
 
     /// Sends the world as it now is. In lockstep it waits for the answer.
     pub fn report(&mut self, engine: Engine, roster: &Roster) {
+        self.percepts.clear();
         let Some(playing) = &mut self.playing else { return };
         playing.declare_bots(roster);
         playing.declare_spots(&self.world);
         if self.rules.is_capture_the_flag {
             // One by one, so that an order for a bot that was refused holds up no other.
-            for order in playing.captains.review(engine, &self.world, roster) {
+            for order in playing.captains.review(&self.world, roster) {
                 playing
                     .game
                     .declare(pb::Declarations { orders: vec![order], ..Default::default() });
@@ -134,12 +151,14 @@ impl Session {
             world: &self.world,
             roster,
             movers: &playing.movers,
-            controls: &self.controls,
         };
         let tick = pb::Tick {
             number: playing.ticks,
             round: self.round,
-            overlay: Some(playing.movers.overlay(&self.world)),
+            overlay: Some(pb::Overlay {
+                fog: self.fog.iter().map(tick::fog).collect(),
+                ..playing.movers.overlay(&self.world)
+            }),
             empty_item_spots: tick::empty_spots(&playing.spots, &self.world),
             ..builder.to_tick()
         };
@@ -178,6 +197,12 @@ impl Session {
                     engine.say(&notice.text);
                     self.notices.push(notice);
                 }
+                if let Some(playing) =
+                    self.playing.as_mut().filter(|_| self.rules.is_capture_the_flag)
+                {
+                    playing.captains.listen(&self.world, &intents.percepts);
+                }
+                self.percepts.push((intents.tick, std::mem::take(&mut intents.percepts)));
                 self.controls.accept(intents);
             }
             Err(Error::Refused(cause)) => {

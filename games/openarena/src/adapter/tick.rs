@@ -1,16 +1,17 @@
 //! Building a tick message from the game's state.
 
 use glam::Vec3;
-use hindbrain_sdk::{Controls, pb};
+use hindbrain_sdk::pb;
 
 use super::{ctf::CARRIER_THREAT, movers::Movers, roster::Roster};
 use crate::{
     engine::{
         Engine, contents,
-        records::{Entity, Player, Sort},
+        records::{Entity, Sort},
     },
     game::{
-        catalogue::{MUZZLE_FORWARD, PLAYER_KIND, items, sounds::Noise, weapons},
+        catalogue::{PLAYER_KIND, items, sounds::Noise, weapons},
+        fog::Fog,
         rules::Rules,
         world::{Event, PlayerHistory, World},
     },
@@ -22,7 +23,6 @@ pub struct TickBuilder<'a> {
     pub world: &'a World,
     pub roster: &'a Roster,
     pub movers: &'a Movers,
-    pub controls: &'a Controls,
 }
 
 impl TickBuilder<'_> {
@@ -55,11 +55,6 @@ impl TickBuilder<'_> {
         }
     }
 
-    fn has_enemy_bot(&self, slot: usize) -> bool {
-        let team = self.team(slot);
-        self.roster.slots().any(|bot| self.team(bot) != team)
-    }
-
     fn player(&self, slot: usize, history: &PlayerHistory) -> pb::Entity {
         let player = &history.now;
         let carried = self.world.mover_under(player).map(|it| it.velocity_at(player.feet()));
@@ -74,13 +69,16 @@ impl TickBuilder<'_> {
             yaw: player.yaw,
             elevation: player.elevation,
             height: player.crouched.then(|| player.height()),
-            own: self.roster.has(slot).then(|| self.own_state(slot, history)),
+            own: self.roster.has(slot).then(|| self.own_state(history)),
+            visibility: player.is_invisible.then_some(0.0),
+            // People move as their input arrives, and then the game runs each bot in turn.
+            move_order: if player.is_bot { slot as u32 + 1 } else { 0 },
             threat: player.flag.map(|_| CARRIER_THREAT),
             ..Default::default()
         }
     }
 
-    fn own_state(&self, slot: usize, history: &PlayerHistory) -> pb::OwnState {
+    fn own_state(&self, history: &PlayerHistory) -> pb::OwnState {
         let me = &history.now;
         let known = || me.weapons().filter(|&(weapon, _)| weapons::is_known(weapon));
         let mut carried = Vec::with_capacity(known().count());
@@ -102,30 +100,11 @@ impl TickBuilder<'_> {
                 && self.engine.contents(me.eye()) & contents::LIQUID != 0,
             speed_cap: Some(me.top_speed * if history.is_swimming { 0.5 } else { 1.0 }),
             cannot_fire: me.just_spawned,
-            muzzle: self.muzzle(slot, me).and_then(point),
             weapons: carried,
             in_hand: weapons::is_known(me.weapon).then_some(me.weapon),
             ready_in_s: busy_s.max(0.0) + raising_s,
             ..Default::default()
         }
-    }
-
-    /// Where to aim from, at the target as this tick shows it. Without a target it is not worth a
-    /// trace.
-    ///
-    /// The game moves a bot for a frame before it fires. By then it has moved people and the bots
-    /// in lower slots too, which for an instant shot is the same as the shooter moving less.
-    fn muzzle(&self, slot: usize, me: &Player) -> Option<Vec3> {
-        let target = self.controls.intent(slot as u64)?.fire?.target?;
-        let moved_first =
-            Some(target).filter(|_| weapons::is_instant(me.weapon)).and_then(|target| {
-                let history = self.world.players.get(target as usize)?;
-                (!history.now.is_bot || target < slot as u64).then(|| history.noticed_velocity())
-            });
-        let drift = (me.velocity - moved_first.unwrap_or_default()) * self.rules.frame_s;
-        let offset = drift + me.facing() * MUZZLE_FORWARD;
-        // From inside a wall every line of fire would seem blocked.
-        Some(me.eye() + offset * self.engine.clear_share(me.eye(), me.eye() + offset))
     }
 
     /// A missile or a dropped item.
@@ -166,28 +145,35 @@ impl TickBuilder<'_> {
             }
             _ => return None,
         };
-        // Bots ignore their allies' sounds, except that a follower heeds its leader's shots.
-        (noise == Noise::Shot || self.has_enemy_bot(cause)).then(|| pb::Sound {
+        let can_hear = |&slot: &usize| {
+            let listener = self.world.player(slot).filter(|it| it.alive);
+            // Its own shots are there for the integration checks.
+            slot == cause && noise == Noise::Shot
+                || self.team(slot) != self.team(cause)
+                    && listener.is_some_and(|it| self.engine.is_in_pvs(it.eye(), position))
+        };
+        let heard_by: Vec<_> = self.roster.slots().filter(can_hear).map(|it| it as u64).collect();
+        (!heard_by.is_empty()).then(|| pb::Sound {
             kind: noise as u32,
             position: point(position),
             cause: Some(cause as u64),
             direction,
+            heard_by,
             ..Default::default()
         })
     }
 
     fn damage(&self, event: &Event) -> Option<pb::Damage> {
-        let Event::Hurt { victim, attacker, amount } = *event else { return None };
+        let Event::Hurt { victim, attacker, amount, direction } = *event else { return None };
         if !self.roster.has(victim) && !self.roster.has(attacker) {
             return None;
         }
-        let (hurt, source) = (self.world.player(victim)?, self.world.player(attacker));
-        let towards = source.and_then(|source| (source.origin - hurt.origin).try_normalize());
         Some(pb::Damage {
             victim: victim as u64,
             amount: amount as f32,
-            attacker: source.map(|_| attacker as u64),
-            direction: towards.and_then(point),
+            attacker: self.world.player(attacker).map(|_| attacker as u64),
+            direction: direction.and_then(point),
+            no_direction: direction.is_none(),
             ..Default::default()
         })
     }
@@ -200,6 +186,14 @@ pub fn empty_spots(spots: &[Option<u32>], world: &World) -> Vec<u32> {
     };
     let empty = (0..spots.len()).filter(|&index| spots[index].is_some() && !is_there(index));
     empty.map(|index| index as u32).collect()
+}
+
+/// Fog is nine tenths opaque at this share of its depth, which is as good as wholly.
+const FOG_HIDES: f32 = 0.8;
+
+pub fn fog(fog: &Fog) -> pb::Fog {
+    let bounds = Some(pb::Aabb { min: point(fog.min), max: point(fog.max) });
+    pb::Fog { bounds, depth: FOG_HIDES * fog.depth }
 }
 
 fn point(vector: Vec3) -> Option<pb::Vec3> {

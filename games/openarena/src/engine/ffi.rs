@@ -44,7 +44,7 @@ static ENGINE: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
 
 thread_local! {
     static GAME: Cell<Option<(*mut c_void, GameFn)>> = const { Cell::new(None) };
-    pub(super) static OPENS_TEAM_SPAWNS: Cell<bool> = const { Cell::new(false) };
+    pub(super) static TEAM_SPAWNS_TO_OPEN: Cell<usize> = const { Cell::new(0) };
     static TABLES: Cell<Tables> = Cell::default();
 }
 
@@ -119,12 +119,13 @@ extern "C" fn relay(
     let result = engine_function().map_or(0, |engine| unsafe {
         engine(call, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
     });
-    if call as i32 == NEXT_MAP_WORD && OPENS_TEAM_SPAWNS.get() {
+    if call as i32 == NEXT_MAP_WORD && TEAM_SPAWNS_TO_OPEN.get() > 0 {
         const OPEN: &CStr = c"info_player_start";
         // SAFETY: the engine has just put a string there, and the new one is no longer.
         unsafe {
             if [c"team_CTF_redspawn", c"team_CTF_bluespawn"].contains(&CStr::from_ptr(a as _)) {
                 libc::strcpy(a as _, OPEN.as_ptr());
+                TEAM_SPAWNS_TO_OPEN.set(TEAM_SPAWNS_TO_OPEN.get() - 1);
             }
         }
     }

@@ -12,6 +12,8 @@ pub use records::MAX_SLOTS;
 use records::{Entity, Input, Player};
 
 const MAX_TEXT_BYTES: usize = 1024;
+const MAX_LIST_BYTES: usize = 256 * 1024;
+const WORLD_ENTITY: i32 = 1022;
 const NO_ENTITY: i32 = 1023;
 
 /// What the engine asks of a game.
@@ -43,8 +45,10 @@ mod call {
     pub const SET_USERINFO: isize = 21;
     pub const TRACE: isize = 24;
     pub const CONTENTS: isize = 25;
+    pub const IN_PVS: isize = 26;
     pub const ALLOCATE_SLOT: isize = 34;
     pub const FREE_SLOT: isize = 35;
+    pub const LIST_FILES: isize = 38;
     pub const POP_SERVER_COMMAND: isize = 210;
     pub const SUBMIT_INPUT: isize = 211;
 }
@@ -56,6 +60,14 @@ pub mod contents {
     /// Lava and slime.
     pub const HARMFUL: i32 = 8 | 16;
     pub const LIQUID: i32 = HARMFUL | 32;
+    /// What the game itself takes to block sight.
+    pub const OPAQUE: i32 = SOLID | HARMFUL;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Obstacle {
+    Map,
+    Mover,
 }
 
 impl Engine {
@@ -72,9 +84,10 @@ impl Engine {
         }
     }
 
-    /// Makes the game treat the flag teams' spawn points as ordinary ones in the next map.
-    pub fn open_team_spawns(self) {
-        ffi::OPENS_TEAM_SPAWNS.set(true);
+    /// Makes the game treat up to `most` of the flag teams' spawn points as ordinary ones in the
+    /// next map.
+    pub fn open_team_spawns(self, most: usize) {
+        ffi::TEAM_SPAWNS_TO_OPEN.set(most);
     }
 
     /// Creates a cvar, unless it has been set already.
@@ -115,6 +128,22 @@ impl Engine {
         self.call(call::READ_FILE, [Bytes(&mut bytes), Number(length), Number(handle)]);
         self.call(call::CLOSE_FILE, [Number(handle)]);
         Some(bytes)
+    }
+
+    /// The paths of the files of one type in one of the game's folders.
+    pub fn list_files(self, folder: &str, extension: &str) -> Vec<String> {
+        let mut names = vec![0; MAX_LIST_BYTES];
+        let count = self.call(
+            call::LIST_FILES,
+            [
+                Text(&c_text(folder)),
+                Text(&c_text(extension)),
+                Bytes(&mut names),
+                Number(MAX_LIST_BYTES as i32),
+            ],
+        );
+        let names = names.split(|&byte| byte == 0).take(count.max(0) as usize);
+        names.map(|name| format!("{folder}/{}", String::from_utf8_lossy(name))).collect()
     }
 
     pub fn allocate_slot(self) -> Option<usize> {
@@ -161,6 +190,22 @@ impl Engine {
     /// How much of the way from one point to another is free of the map and its doors, up to 1.
     pub fn clear_share(self, from: Vec3, to: Vec3) -> f32 {
         f32::from_bits(self.trace(from, to, [Vec3::ZERO; 2], contents::SOLID)[2] as u32)
+    }
+
+    /// What first stops a line, of all that has these contents.
+    pub fn obstacle(self, from: Vec3, to: Vec3, contents: i32) -> Option<Obstacle> {
+        let result = self.trace(from, to, [Vec3::ZERO; 2], contents);
+        (f32::from_bits(result[2] as u32) < 1.0).then_some(if result[13] == WORLD_ENTITY {
+            Obstacle::Map
+        } else {
+            Obstacle::Mover
+        })
+    }
+
+    /// Whether the map's potentially visible set joins two points. The server tells a player
+    /// nothing of what is outside it, not even its sounds.
+    pub fn is_in_pvs(self, one: Vec3, other: Vec3) -> bool {
+        self.call(call::IN_PVS, [Vector(&one.to_array()), Vector(&other.to_array())]) != 0
     }
 
     /// Whether a standing player's box would be clear of the map.

@@ -1,5 +1,7 @@
 //! The records that the game shares with the engine, at OpenArena 0.8.8's offsets.
 
+use std::f32::consts::TAU;
+
 use glam::{Quat, Vec3};
 
 pub const MAX_SLOTS: usize = 64;
@@ -9,6 +11,7 @@ pub const SERVER_FLAGS_AT: usize = 424;
 pub const PLAYER_ORIGIN_AT: usize = 20;
 pub const PLAYER_FLAGS_AT: usize = 104;
 pub const TELEPORT_FLAG: i32 = 4;
+const FIRING_FLAG: i32 = 256;
 pub const BOT_FLAG: i32 = 8;
 /// From a player's origin down to its feet.
 pub const ORIGIN_HEIGHT: f32 = 24.0;
@@ -159,6 +162,12 @@ pub struct Player {
     /// Rises with each hit on an enemy.
     pub hits: i32,
     pub last_attacker: usize,
+    /// Rises whenever the screen shows a hit, which is at most once in 700 ms.
+    pub hits_shown: i32,
+    /// The pitch and yaw along which the last hit travelled, at 256 to the turn.
+    hit_angles: [i32; 2],
+    /// It has the power-up, and neither a flag nor a muzzle flash gives it away.
+    pub is_invisible: bool,
     pub weapon: u32,
     pub weapon_busy_ms: i32,
     pub lowering_weapon: bool,
@@ -202,6 +211,11 @@ impl Player {
             armour: fields.int(200),
             hits: fields.int(252),
             last_attacker: fields.int(272) as usize,
+            hits_shown: fields.int(168),
+            hit_angles: [fields.int(176) & 255, fields.int(172) & 255],
+            is_invisible: fields.int(328) != 0
+                && fields.ints(340) == [0, 0]
+                && !fields.has(PLAYER_FLAGS_AT, FIRING_FLAG),
             weapon: fields.int(144) as u32,
             weapon_busy_ms: fields.int(44),
             lowering_weapon: fields.int(148) == 2,
@@ -238,6 +252,13 @@ impl Player {
         let (rise, run) = libm::sincosf(self.elevation);
         let (sin, cos) = libm::sincosf(self.yaw);
         Vec3::new(run * cos, run * sin, rise)
+    }
+
+    /// Where the screen says that the last hit came from. `None` for the map's own harm.
+    pub fn hit_direction(&self) -> Option<Vec3> {
+        let [pitch, yaw] = self.hit_angles.map(|steps| libm::sincosf(steps as f32 * TAU / 256.0));
+        (self.hit_angles != [255, 255])
+            .then(|| -Vec3::new(pitch.1 * yaw.1, pitch.1 * yaw.0, -pitch.0))
     }
 
     /// Each weapon that it has, with its shots unless those are unlimited.

@@ -3,5 +3,6 @@
 //! The adapter and the referee both read this layer, and it knows of neither.
 
 pub mod catalogue;
+pub mod fog;
 pub mod rules;
 pub mod world;

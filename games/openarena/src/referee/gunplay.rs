@@ -19,7 +19,7 @@ pub fn tally(view: &View, sides: &mut [Gunplay; 2]) {
                 let weapon = world.player(slot).map_or(0, |shooter| shooter.weapon);
                 count(&mut sides[side(slot)].shots, weapons::name(weapon));
             }
-            Event::Hurt { victim, attacker, amount } if view.are_enemies(victim, attacker) => {
+            Event::Hurt { victim, attacker, amount, .. } if view.are_enemies(victim, attacker) => {
                 sides[side(attacker)].damage_dealt += amount as u64;
                 sides[side(victim)].damage_taken += amount as u64;
             }

@@ -1,8 +1,8 @@
 //! Starting, measuring and ending a match against the game's own bots. Only `match` uses it.
 
 mod conduct;
+mod fairness;
 mod gunplay;
-mod limits;
 mod lobby;
 pub mod report;
 mod trace;
@@ -12,13 +12,14 @@ mod view;
 use std::time::Duration;
 
 use cpu_time::{ProcessTime, ThreadTime};
+use fairness::Judge;
 use lobby::Lobby;
-use report::{Gunplay, KICK_OFF, Measured, Outcome, PLAN_VARIABLE, Plan};
+use report::{Cheat, Gunplay, KICK_OFF, Measured, Outcome, PLAN_VARIABLE, Plan};
 use trials::Trials;
 use view::View;
 
 use crate::{
-    adapter::{roster::Roster, session::Session},
+    adapter::{connection::Extras, roster::Roster, session::Session},
     engine::Engine,
     game::{
         rules::Rules,
@@ -28,6 +29,8 @@ use crate::{
 
 /// With fewer ordinary spawn points than this, a flag map's team spawn points are used too.
 const FEWEST_SPAWNS: usize = 4;
+/// The game lists spawn points in arrays on its stack, and overruns them if there are too many.
+const MOST_SPAWNS: usize = 64;
 /// By this level time the items have dropped to the floor.
 const SETTLED_MS: i32 = 1000;
 
@@ -35,6 +38,8 @@ pub struct Referee {
     plan: Plan,
     pub cpu: Cpu,
     stage: Stage,
+    /// It watches from when the first bot could join, since bots remember from then.
+    judge: Option<Judge>,
 }
 
 /// Time spent on the game's thread.
@@ -60,7 +65,6 @@ struct Play {
     /// Ours, then theirs.
     gunplay: [Gunplay; 2],
     conduct: conduct::Monitor,
-    limits: limits::Monitor,
     trace: Option<trace::Trace>,
 }
 
@@ -73,7 +77,12 @@ impl Referee {
                 engine.queue_command("quit");
             })
             .ok()?;
-        Some(Self { plan, cpu: Cpu::default(), stage: Stage::Waiting(Lobby::default()) })
+        Some(Self {
+            plan,
+            cpu: Cpu::default(),
+            stage: Stage::Waiting(Lobby::default()),
+            judge: None,
+        })
     }
 
     /// Makes a flag map fit for team deathmatch if need be, and gives the game's random seed.
@@ -81,16 +90,32 @@ impl Referee {
         let map =
             engine.read_file(&format!("maps/{}.bsp", engine.cvar("mapname"))).unwrap_or_default();
         let text = String::from_utf8_lossy(&map);
-        if !Rules::read(engine).is_capture_the_flag
-            && text.matches("info_player_deathmatch").count() < FEWEST_SPAWNS
-        {
-            engine.open_team_spawns();
-        }
+        // The game takes either for an ordinary spawn point.
+        let spawns = text.matches("\"info_player_deathmatch\"").count()
+            + text.matches("\"info_player_start\"").count();
+        let is_short = spawns < FEWEST_SPAWNS && !Rules::read(engine).is_capture_the_flag;
+        engine.open_team_spawns(if is_short { MOST_SPAWNS - spawns } else { 0 });
         // The C library treats seeds 0 and 1 alike.
         self.plan.seed.wrapping_add(1) as i32
     }
 
+    pub fn extras(&self) -> Extras {
+        Extras { percepts: true, transparent_walls: self.plan.cheat == Some(Cheat::Wallhack) }
+    }
+
+    /// Checks what the bots were given, while the game is still as they were told of it.
+    pub fn examine(&mut self, engine: Engine, session: &Session) {
+        if let Some(judge) = &mut self.judge {
+            for (tick, percepts) in &session.percepts {
+                judge.examine(engine, *tick, percepts);
+            }
+        }
+    }
+
     pub fn watch(&mut self, engine: Engine, session: &mut Session, roster: &Roster) {
+        if let Some(judge) = &mut self.judge {
+            judge.watch(engine, &session.world, session.tick_number());
+        }
         let progress =
             match (session.connection.fault.as_ref().or(session.refusal.as_ref()), &mut self.stage)
             {
@@ -101,7 +126,7 @@ impl Referee {
                     let trials = trials.advance(engine, &self.plan, session);
                     Ok(trials.map(|trials| Measured { trials, ..Measured::default() }))
                 }
-                (None, Stage::Playing(_)) => self.measure(engine, session, roster),
+                (None, Stage::Playing(_)) => self.measure(session, roster),
             };
         if let Some(outcome) = progress.transpose() {
             self.finish(engine, outcome);
@@ -132,10 +157,12 @@ impl Referee {
         if session.rules.is_capture_the_flag && (lacks_flag(RED) || lacks_flag(BLUE)) {
             return Err(format!("{} has no flags; use a map such as oa_ctf2", session.rules.map));
         }
+        let names: Vec<_> = (0..2 * plan.per_side).map(|slot| lobby::name(plan, slot)).collect();
+        let is_ours = || (0..names.len()).map(|slot| plan.is_ours(slot)).collect();
+        self.judge.get_or_insert_with(|| Judge::new(is_ours(), &names, &session.fog));
         if !lobby.advance(engine, plan, &session.world)? {
             return Ok(());
         }
-        let names: Vec<_> = (0..2 * plan.per_side).map(|slot| lobby::name(plan, slot)).collect();
         engine.say(KICK_OFF);
         self.cpu = Cpu::default();
         self.stage = Stage::Playing(Box::new(Play {
@@ -145,7 +172,6 @@ impl Referee {
             frames: 0,
             gunplay: Default::default(),
             conduct: conduct::Monitor::default(),
-            limits: limits::Monitor::new(names.len()),
             trace: plan.trace.as_deref().map(trace::Trace::create).transpose()?,
             names,
         }));
@@ -153,12 +179,7 @@ impl Referee {
     }
 
     /// Gives the measures once time is up.
-    fn measure(
-        &mut self,
-        engine: Engine,
-        session: &Session,
-        roster: &Roster,
-    ) -> Result<Option<Measured>, String> {
+    fn measure(&mut self, session: &Session, roster: &Roster) -> Result<Option<Measured>, String> {
         let (Stage::Playing(play), plan) = (&mut self.stage, &self.plan) else { return Ok(None) };
         let is_missing = |&slot: &usize| {
             roster.has(slot) != plan.is_ours(slot) || !lobby::is_in(plan, &session.world, slot)
@@ -167,11 +188,10 @@ impl Referee {
             return Err(format!("{} is not in its team", play.names[slot]));
         }
         let t = f64::from(session.world.now_ms - play.began_ms) / 1000.0;
-        let view = View { engine, session, plan, names: &play.names, t };
+        let view = View { session, plan, names: &play.names, t };
         play.frames += 1;
         gunplay::tally(&view, &mut play.gunplay);
         play.conduct.update(&view);
-        play.limits.update(&view);
         if let Some(trace) = &mut play.trace {
             trace.write(&view, t >= plan.seconds)?;
         }
@@ -189,7 +209,7 @@ impl Referee {
             ours,
             theirs,
             conduct: std::mem::take(&mut play.conduct).finish(),
-            human_limits: std::mem::take(&mut play.limits).finish(),
+            fairness: self.judge.take().map(|it| it.finish(play.began_ms)).unwrap_or_default(),
             trials: Vec::new(),
         }))
     }

@@ -16,11 +16,26 @@ pub struct Plan {
     pub profile: String,
     pub their_skill: u8,
     pub per_side: usize,
+    pub cheat: Option<Cheat>,
     pub trace: Option<PathBuf>,
     /// Links for one bot to try, in place of a match.
     pub links: Vec<Link>,
     /// Where to write an [`Outcome`].
     pub outcome: PathBuf,
+}
+
+/// One unfair advantage for our bots, to show that the referee catches it.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cheat {
+    /// They see through walls
+    Wallhack,
+    /// They see behind themselves
+    AllRound,
+    /// They have no reaction time
+    Instant,
+    /// They turn at any speed
+    Snap,
 }
 
 impl Plan {
@@ -74,7 +89,7 @@ pub struct Measured {
     pub ours: Gunplay,
     pub theirs: Gunplay,
     pub conduct: Conduct,
-    pub human_limits: HumanLimits,
+    pub fairness: Fairness,
     pub trials: Vec<Trial>,
 }
 
@@ -110,19 +125,41 @@ pub struct Incident {
     pub place: Option<Place>,
 }
 
-/// Each is absent if the match gave no example.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Fairness {
+    pub human_limits: HumanLimits,
+    pub violations: u64,
+    pub violations_by_rule: Counts,
+    pub violation_places: Vec<Violation>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Violation {
+    pub rule: String,
+    #[serde(flatten)]
+    pub incident: Incident,
+}
+
+/// Each that is optional is absent if the match gave no example.
 #[derive(Default, Serialize, Deserialize)]
 pub struct HumanLimits {
     pub fastest_turn_deg_s: Option<f64>,
     pub shortest_reaction_ms: Option<i32>,
     pub widest_sighting_deg: Option<f64>,
+    pub percepts_checked: u64,
+    /// How often a bot came to see an enemy, and how often of those with no line to it.
     pub targets: u64,
     pub targets_without_line: u64,
-    /// The bot, its place and its target for each of those.
     pub without_line_places: Vec<Incident>,
-    /// Targets whose only line was to a life that has since ended.
+    /// How often a shooter was still tracked by ear after it had respawned or teleported.
     pub targets_from_past_life: u64,
     pub aim_error_rms_deg: Option<f64>,
+    /// Sudden turns by an enemy under aim, and those that the view went with too soon.
+    pub swerves: u64,
+    pub swerves_followed: u64,
+    /// Moves by a hidden enemy that the view began on, and those that it went with.
+    pub hidden_moves: u64,
+    pub hidden_moves_followed: u64,
 }
 
 pub fn count(counts: &mut Counts, key: &str) {

@@ -4,10 +4,9 @@ use glam::Vec3;
 use hindbrain_level::{Axes, QUAKE_METRES_PER_UNIT};
 
 use super::report::{Incident, Place, Plan};
-use crate::{adapter::session::Session, engine::Engine};
+use crate::adapter::session::Session;
 
 pub struct View<'a> {
-    pub engine: Engine,
     pub session: &'a Session,
     pub plan: &'a Plan,
     pub names: &'a [String],

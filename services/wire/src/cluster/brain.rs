@@ -9,7 +9,7 @@ use crate::invalid::{Checked, invalid};
 mirror_structs! {
     Moment { number, time, round, delay }
     Percept { me, blind, contacts, gone, sounds, hurts, hits, items, leader_fired, traits, attack_token, flank, suspicion, was_woken, give_way }
-    Traits { id, untargetable, threat, visibility, max_attackers, aim_point }
+    Traits { id, untargetable, threat, visibility, max_attackers, aim_point, move_order }
     Flank { bearing, company }
     Outcome { deed, attempt, refused }
     Attempt { action, target }
@@ -18,7 +18,7 @@ mirror_structs! {
     OwnBody {
         id, life, teleports, kind, team, shape, velocity, view, eye, muzzle, health, armour, airborne, top_speed,
         can_turn, can_fire, weapons, in_hand, ready_in, charged,
-        reloading, heat, spread, recoil, outcomes, riding, swimming, submerged, air_s,
+        reloading, heat, spread, recoil, outcomes, riding, swimming, submerged, air_s, move_order,
     }
     Carried { weapon, ammo, magazine }
     Contact { id, life, teleports, kind, sort, team, relation, shape, velocity, sense, exposed }

@@ -14,6 +14,7 @@ use crate::invalid::{Checked, invalid};
 mirror_structs! {
     Blocked { bounds, solid }
     Smoke { centre, radius }
+    Fog { bounds, depth }
     MoverState { id, pose, velocity, spin, still_s }
 }
 
@@ -62,6 +63,7 @@ impl OverlayStream {
             disabled_links,
             busy_links,
             smoke,
+            fog,
             movers,
             pieces,
             closures,
@@ -74,6 +76,7 @@ impl OverlayStream {
             disabled_links: disabled_links.write(),
             busy_links: busy_links.write(),
             smoke: smoke.write(),
+            fog: fog.write(),
             movers: movers.write(),
             pieces,
             closures: *closures,
@@ -88,6 +91,7 @@ impl OverlayStream {
             disabled_links: Mirror::read(&wire.disabled_links)?,
             busy_links: Mirror::read(&wire.busy_links)?,
             smoke: Mirror::read(&wire.smoke)?,
+            fog: Mirror::read(&wire.fog)?,
             movers: Mirror::read(&wire.movers)?,
             pieces: match wire.pieces.is_empty() {
                 true => Arc::clone(&self.0.pieces),

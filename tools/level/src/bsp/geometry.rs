@@ -19,11 +19,11 @@ pub(super) fn add(map: &Map, body: &Body, builder: &mut Builder) -> Result<(), F
     for brush in map.brushes(body) {
         let (contents, convex) = brush?;
         if let Some(surface) = surface(contents) {
-            let faces = convex.faces(&map.budget)?;
-            let triangles: Vec<_> = faces.iter().flat_map(|face| face.fan()).collect();
-            map.budget.spend(3 * PER_RECORD * triangles.len())?;
-            add_welded(surface, &triangles, builder)?;
+            add_brush(map, &convex, surface, builder)?;
         } else if contents & (LAVA | SLIME) != 0 {
+            let opaque =
+                Surface { blocks_shots: false, blocks_movement: false, ..Surface::default() };
+            add_brush(map, &convex, opaque, builder)?;
             add_hazard(map, &convex, builder)?;
         } else if contents & WATER != 0 {
             let boxes = convex.covering_boxes(&map.budget)?;
@@ -34,6 +34,18 @@ pub(super) fn add(map: &Map, body: &Body, builder: &mut Builder) -> Result<(), F
         add_welded(surface, &patch.triangles(), builder)?;
     }
     Ok(())
+}
+
+fn add_brush(
+    map: &Map,
+    convex: &Convex,
+    surface: Surface,
+    builder: &mut Builder,
+) -> Result<(), Fault> {
+    let faces = convex.faces(&map.budget)?;
+    let triangles: Vec<_> = faces.iter().flat_map(|face| face.fan()).collect();
+    map.budget.spend(3 * PER_RECORD * triangles.len())?;
+    add_welded(surface, &triangles, builder)
 }
 
 pub(super) fn add_hazard(map: &Map, convex: &Convex, builder: &mut Builder) -> Result<(), Fault> {

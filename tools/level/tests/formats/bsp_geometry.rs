@@ -68,7 +68,8 @@ fn lava_and_slime_hurt_and_water_is_swum() {
     let hazard = Area { bounds, cost: 1.0, hazard: true };
     assert_eq!(level.areas, [hazard, hazard]);
     assert_eq!(level.water, [bounds]);
-    assert_eq!(level.triangle_count(), 12);
+    // Besides the floor, only the two that nobody can see through have sides.
+    assert_eq!(level.triangle_count(), 3 * 12);
 }
 
 #[test]

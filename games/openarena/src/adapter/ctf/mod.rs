@@ -8,11 +8,10 @@ use std::collections::BTreeMap;
 pub use duties::Duty;
 use duties::Member;
 use hindbrain_sdk::pb;
-use knowledge::{FlagKnowledge, Observers};
+use knowledge::FlagKnowledge;
 
 use crate::{
     adapter::roster::Roster,
-    engine::Engine,
     game::world::{
         World,
         flags::{BLUE, RED},
@@ -43,8 +42,22 @@ impl Captains {
         self.duties.remove(&slot);
     }
 
+    /// Takes note of any flag that a bot has perceived. A captain has no eyes of its own.
+    pub fn listen(&mut self, world: &World, percepts: &[pb::Percept]) {
+        for ((team, other), knowledge) in
+            [(RED, BLUE), (BLUE, RED)].into_iter().zip(&mut self.knowledge)
+        {
+            let is_ours = |slot: u64| world.player(slot as usize).is_some_and(|it| it.team == team);
+            let percepts = || percepts.iter().filter(|percept| is_ours(percept.bot));
+            let contacts = || percepts().flat_map(|percept| &percept.contacts);
+            for (flag, known) in [team, other].map(|it| world.flag(it)).into_iter().zip(knowledge) {
+                flag.into_iter().for_each(|flag| known.listen(flag, contacts()));
+            }
+        }
+    }
+
     /// The orders that have changed. On a map without both flags there are none.
-    pub fn review(&mut self, engine: Engine, world: &World, roster: &Roster) -> Vec<pb::Order> {
+    pub fn review(&mut self, world: &World, roster: &Roster) -> Vec<pb::Order> {
         let (mut orders, now_ms) = (Vec::new(), world.now_ms);
         if self.reviewed_ms.is_some_and(|then_ms| (0..REVIEW_MS).contains(&(now_ms - then_ms))) {
             return orders;
@@ -59,13 +72,9 @@ impl Captains {
                 let bots = roster.slots().filter_map(|slot| Some((slot, world.player(slot)?)));
                 bots.filter(|(_, bot)| bot.team == team)
             };
-            let observers = Observers {
-                bots: &bots().map(|(_, bot)| bot).filter(|bot| bot.alive).collect::<Vec<_>>(),
-                is_clear: &|from, to| engine.clear_share(from, to) >= 1.0,
-                now_ms,
-            };
-            ours.update(own_flag, false, &observers);
-            theirs.update(other_flag, true, &observers);
+            let feet: Vec<_> = bots().filter(|(_, it)| it.alive).map(|(_, it)| it.feet()).collect();
+            ours.update(own_flag, false, &feet, now_ms);
+            theirs.update(other_flag, true, &feet, now_ms);
             let members: Vec<_> = bots()
                 .map(|(slot, bot)| Member {
                     slot,

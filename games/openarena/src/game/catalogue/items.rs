@@ -5,7 +5,7 @@ use hindbrain_sdk::pb;
 use super::weapons::*;
 use crate::{
     engine::records::{Entity, Sort},
-    game::rules::Rules,
+    game::{rules::Rules, world::flags::RED_FLAG_ITEM},
 };
 
 #[derive(Clone, Copy)]
@@ -18,9 +18,11 @@ enum Effect {
     Ammo(u32, u32),
     /// Its worth in points of health.
     PowerUp(f32),
+    /// Of no use in itself, but bots see one that has been dropped.
+    Flag,
 }
 
-const ITEMS: [(u32, &str, Effect); 35] = [
+const ITEMS: [(u32, &str, Effect); 37] = [
     (1, "armour_shard", Effect::Armour(5.0)),
     (2, "yellow_armour", Effect::Armour(50.0)),
     (3, "red_armour", Effect::Armour(100.0)),
@@ -49,6 +51,8 @@ const ITEMS: [(u32, &str, Effect); 35] = [
     (30, "haste", Effect::PowerUp(70.0)),
     (31, "invisibility", Effect::PowerUp(70.0)),
     (32, "regeneration", Effect::PowerUp(120.0)),
+    (RED_FLAG_ITEM, "red_flag", Effect::Flag),
+    (RED_FLAG_ITEM + 1, "blue_flag", Effect::Flag),
     (39, "nails", Effect::Ammo(NAILGUN, 20)),
     (40, "mines", Effect::Ammo(MINE, 10)),
     (41, "belt", Effect::Ammo(CHAINGUN, 100)),
@@ -82,6 +86,7 @@ pub fn kinds(rules: &Rules) -> impl Iterator<Item = pb::EntityKind> {
             },
             Effect::Ammo(weapon, ammo) => pb::Item { weapon: Some(weapon), ammo, ..lasting(40.0) },
             Effect::PowerUp(bonus) => pb::Item { bonus, ..lasting(120.0) },
+            Effect::Flag => pb::Item::default(),
         };
         pb::EntityKind {
             id,
@@ -108,7 +113,11 @@ pub fn is_available(entity: &Entity) -> bool {
 /// An item that has never appeared may be one that only a script hands out, so it has no spot yet.
 /// Power-ups are the exception: they always start absent.
 pub fn spot(id: u32, entity: &Entity) -> Option<pb::ItemSpot> {
-    let is_expected = matches!(effect(entity)?, Effect::PowerUp(_)) || entity.in_world;
+    let is_expected = match effect(entity)? {
+        Effect::PowerUp(_) => true,
+        Effect::Flag => false,
+        _ => entity.in_world,
+    };
     (is_expected && !entity.dropped).then(|| pb::ItemSpot {
         id,
         kind: entity.model,

@@ -10,7 +10,7 @@ use hindbrain_sdk::pb;
 use crate::{engine::records::EYE_HEIGHT, game::rules::Rules};
 
 pub const PLAYER_KIND: u32 = 0;
-pub const MUZZLE_FORWARD: f32 = 14.0;
+const MUZZLE_FORWARD: f32 = 14.0;
 
 pub fn declarations(rules: &Rules, physics: &Physics) -> pb::Declarations {
     let kinds = [player(physics)].into_iter().chain(items::kinds(rules));

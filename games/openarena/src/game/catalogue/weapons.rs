@@ -1,7 +1,4 @@
 //! The weapons, by the game's own numbers.
-//!
-//! A missile is fired at the end of a frame but starts 50 ms into its flight. That is the same as
-//! leaving at the time of the tick, so its true speed needs no correction.
 
 use hindbrain_sdk::pb;
 
@@ -28,6 +25,8 @@ const FAR: f32 = 8192.0;
 const THROW: f32 = 600.0;
 /// The game adds this to the upward part of a throw's direction.
 const THROW_RAISE: f32 = 0.2;
+/// A missile starts this far into its flight.
+const HEAD_START_S: f32 = 0.05;
 const TEAM_MACHINEGUN_DAMAGE: f32 = 5.0;
 /// Shots that are slow and large enough to dodge one by one.
 const DODGEABLE: [u32; 3] = [GRENADE, ROCKET, BFG];
@@ -66,13 +65,18 @@ pub fn name(weapon: u32) -> &'static str {
     row(weapon).map_or("none", |&(_, name, ..)| name)
 }
 
-pub fn is_instant(weapon: u32) -> bool {
-    row(weapon).is_some_and(|&(.., speed, _)| speed == 0.0)
+/// 0 for an instant shot.
+pub fn shot_speed(weapon: u32) -> f32 {
+    row(weapon).map_or(0.0, |&(.., speed, _)| speed)
+}
+
+pub fn is_thrown(weapon: u32) -> bool {
+    matches!(weapon, GRENADE | MINE)
 }
 
 pub fn declarations(rules: &Rules) -> Vec<pb::Weapon> {
     let declare = |(id, name, damage, interval_s, range, spread, speed, splash_radius): Row| {
-        let is_thrown = matches!(id, GRENADE | MINE);
+        let is_thrown = is_thrown(id);
         let is_weakened = id == MACHINEGUN && rules.is_team_deathmatch;
         pb::Weapon {
             id,
@@ -84,6 +88,7 @@ pub fn declarations(rules: &Rules) -> Vec<pb::Weapon> {
             spread: libm::atanf(spread / FAR),
             projectile_speed: speed,
             projectile_gravity: if is_thrown { MISSILE_GRAVITY } else { 0.0 },
+            head_start_s: HEAD_START_S,
             loft: if is_thrown { libm::atanf(THROW_RAISE) } else { 0.0 },
             splash_radius,
             own_splash: Some(0.5),

@@ -28,6 +28,8 @@ pub enum Event {
         victim: usize,
         attacker: usize,
         amount: i32,
+        /// Where the victim's screen says that it came from, if it says.
+        direction: Option<Vec3>,
     },
     Death {
         victim: usize,
@@ -53,7 +55,8 @@ pub fn of_player(slot: usize, history: &PlayerHistory, events: &mut Vec<Event>) 
 
     let amount = damage(before, now);
     if amount > 0 {
-        events.push(Event::Hurt { victim: slot, attacker: now.last_attacker, amount });
+        let direction = now.hit_direction().filter(|_| now.hits_shown != before.hits_shown);
+        events.push(Event::Hurt { victim: slot, attacker: now.last_attacker, amount, direction });
     }
 }
 

@@ -66,7 +66,7 @@ impl World {
         let seconds = (now_ms - std::mem::replace(&mut self.now_ms, now_ms)) as f32 / 1000.0;
         self.events.clear();
         for (slot, history) in self.players.iter_mut().enumerate() {
-            history.update(engine.player(slot).unwrap_or_default(), now_ms);
+            history.update(engine.player(slot).unwrap_or_default());
             let me = &history.now;
             // The game has a player swim once it is in up to the waist.
             history.is_swimming = me.alive

@@ -7,8 +7,9 @@ use std::{
     thread,
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use hindbrain_openarena::report::rounded;
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{
@@ -19,16 +20,25 @@ use super::{
 
 /// The keys that say which match a report is of, and so cannot be added up.
 #[rustfmt::skip]
-const LABELS: [&str; 10] = [
+const LABELS: [&str; 11] = [
     "map", "mode", "seed", "minutes", "profile", "their_skill", "per_side", "realtime", "our_team",
-    "our_slots_first",
+    "our_slots_first", "cheat",
 ];
-const INCIDENTS: [&str; 3] = ["stuck_places", "accident_places", "notices"];
+const INCIDENTS: [&str; 4] = ["stuck_places", "accident_places", "notices", "violation_places"];
 
 pub struct League {
     mode: Mode,
     maps: Vec<String>,
     reports: Vec<Value>,
+    pub failures: Vec<Failure>,
+}
+
+/// A match that could not be played to its end.
+#[derive(Serialize)]
+pub struct Failure {
+    pub map: String,
+    pub seed: u32,
+    pub cause: String,
 }
 
 pub fn play(
@@ -43,18 +53,23 @@ pub fn play(
     let fixtures: Vec<_> =
         maps.iter().flat_map(|map| seeds.iter().map(move |&seed| (map, seed))).collect();
     let next = AtomicUsize::new(0);
-    let work = || -> Result<Vec<(usize, Value)>> {
+    let play_one = |map: &str, seed| -> Result<Value> {
+        Ok(serde_json::to_value(play::play(install, map, seed, options, None)?)?)
+    };
+    let work = || {
         let mut played = Vec::new();
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(&(map, seed)) = fixtures.get(index) else { return Ok(played) };
-            let report = play::play(install, map, seed, options, None)
-                .inspect_err(|_| next.store(fixtures.len(), Ordering::Relaxed))
-                .with_context(|| format!("{map}, seed {seed}"))?;
-            let report = serde_json::to_value(report)?;
-            let [ours, theirs] = score_keys(options.mode).map(|key| &report[key]);
-            eprintln!("{map}, seed {seed}: {ours} to {theirs}");
-            played.push((index, report));
+            let Some(&(map, seed)) = fixtures.get(index) else { return played };
+            let outcome = play_one(map, seed);
+            match &outcome {
+                Ok(report) => {
+                    let [ours, theirs] = score_keys(options.mode).map(|key| &report[key]);
+                    eprintln!("{map}, seed {seed}: {ours} to {theirs}");
+                }
+                Err(fault) => eprintln!("{map}, seed {seed} failed: {fault:#}"),
+            }
+            played.push((index, outcome));
         }
     };
     let mut played = Vec::new();
@@ -63,14 +78,24 @@ pub fn play(
         workers.into_iter().map(|worker| worker.join()).collect()
     });
     for outcome in outcomes {
-        played.extend(outcome.map_err(|_| anyhow!("a match panicked"))??);
+        played.extend(outcome.map_err(|_| anyhow!("a match panicked"))?);
     }
     played.sort_by_key(|&(index, _)| index);
-    Ok(League {
-        mode: options.mode,
-        maps,
-        reports: played.into_iter().map(|(_, report)| report).collect(),
-    })
+    let (mut reports, mut failures) = (Vec::new(), Vec::new());
+    for (&(map, seed), (_, outcome)) in fixtures.iter().zip(played) {
+        match outcome {
+            Ok(report) => reports.push(report),
+            Err(fault) => {
+                failures.push(Failure { map: map.clone(), seed, cause: format!("{fault:#}") })
+            }
+        }
+    }
+    if let Some(Failure { map, seed, cause }) = failures.first().filter(|_| reports.is_empty()) {
+        bail!("{map}, seed {seed}: {cause}");
+    }
+    let was_played = |map: &&String| reports.iter().any(|report| report["map"] == **map);
+    let maps = maps.iter().filter(was_played).cloned().collect();
+    Ok(League { mode: options.mode, maps, reports, failures })
 }
 
 /// What decides a match: our score, then theirs.
@@ -85,11 +110,19 @@ impl League {
     pub fn to_json(&self) -> Value {
         let maps: Map<_, _> =
             self.maps.iter().map(|map| (map.clone(), self.total(Some(map)))).collect();
-        json!({ "overall": self.total(None), "maps": maps, "matches": self.reports })
+        let overall = self.total(None);
+        json!({
+            "violations": overall["violations"],
+            "overall": overall,
+            "maps": maps,
+            "matches": self.reports,
+            "failures": self.failures,
+        })
     }
 
     pub fn to_table(&self) -> Result<String> {
-        let mut table = format!("{:16} kills deaths  ratio  accidents theirs   stuck", "map");
+        let mut table =
+            format!("{:16} kills deaths  ratio  accidents theirs   stuck  violations", "map");
         if self.mode == Mode::Ctf {
             table.push_str("  captures theirs");
         }
@@ -98,13 +131,14 @@ impl League {
             let number = |key: &str| total[key].as_f64().unwrap_or(f64::NAN);
             write!(
                 table,
-                "\n{name:16}{:6}{:7}{:7.2}{:11}{:7}{:8.4}",
+                "\n{name:16}{:6}{:7}{:7.2}{:11}{:7}{:8.4}{:12}",
                 number("our_kills"),
                 number("their_kills"),
                 number("our_kills") / number("their_kills"),
                 number("our_accidents"),
                 number("their_accidents"),
                 number("stuck_fraction"),
+                number("violations"),
             )?;
             if self.mode == Mode::Ctf {
                 write!(table, "{:10}{:7}", number("our_captures"), number("their_captures"))?;

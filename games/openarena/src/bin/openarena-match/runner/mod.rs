@@ -14,7 +14,7 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, Parser, value_parser};
 use hindbrain_files::{NamedPath, check_outputs};
 use install::Install;
@@ -99,7 +99,16 @@ pub fn run() -> Result<()> {
         }
         Command::League(LeagueArguments { maps, seeds, jobs, options }) => {
             let league = league::play(&Install::prepare()?, &maps, &seeds, jobs, &options)?;
-            if options.json { league.to_json().to_string() } else { league.to_table()? }
+            let text =
+                if options.json { league.to_json().to_string() } else { league.to_table()? };
+            writeln!(stdout(), "{text}")?;
+            let failed: Vec<_> = league
+                .failures
+                .iter()
+                .map(|it| format!("{} with seed {}", it.map, it.seed))
+                .collect();
+            ensure!(failed.is_empty(), "these failed, and are left out: {}", failed.join(", "));
+            return Ok(());
         }
         Command::Links(LinksArguments { maps, kinds, per_map, seed, json }) => {
             let install = Install::prepare()?;

@@ -1,6 +1,7 @@
 //! The options that `match` and `league` share.
 
 use clap::{Args, ValueEnum, value_parser};
+use hindbrain_openarena::report::Cheat;
 use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq, Serialize, ValueEnum)]
@@ -32,6 +33,9 @@ pub struct Options {
     /// Play at the pace of a live server, never waiting for Hindbrain
     #[arg(long)]
     pub realtime: bool,
+    /// Give our bots one unfair advantage, for the referee to catch
+    #[arg(long, value_enum)]
+    pub cheat: Option<Cheat>,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,

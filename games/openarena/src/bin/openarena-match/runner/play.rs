@@ -3,7 +3,7 @@
 use std::{fmt, fs, path::Path};
 
 use anyhow::{Context, Result, ensure};
-use hindbrain_openarena::report::{Conduct, Gunplay, HumanLimits, Plan};
+use hindbrain_openarena::report::{Cheat, Conduct, Fairness, Gunplay, Plan};
 use hindbrain_sdk::pb;
 use serde::Serialize;
 
@@ -24,6 +24,7 @@ pub struct Report {
     their_skill: u8,
     per_side: u8,
     realtime: bool,
+    cheat: Option<Cheat>,
     our_team: &'static str,
     our_slots_first: bool,
     our_captures: u64,
@@ -35,7 +36,8 @@ pub struct Report {
     our_cpu_us: f64,
     our_frame_us: f64,
     their_cpu_us: f64,
-    human_limits: HumanLimits,
+    #[serde(flatten)]
+    fairness: Fairness,
     ours: Side,
     theirs: Side,
     #[serde(flatten)]
@@ -59,13 +61,14 @@ pub fn play(
 ) -> Result<Report> {
     let home = server::prepare_home(install)?;
     let folder = home.path.join("baseoa");
-    let (profile, profile_file) = install_profile(&options.profile, &folder)?;
+    let (profile, profile_file) = install_profile(&options.profile, options.cheat, &folder)?;
     let plan = Plan {
         seed,
         seconds: options.minutes * 60.0,
         profile,
         their_skill: options.their_skill,
         per_side: options.per_side.into(),
+        cheat: options.cheat,
         trace: trace.map(std::path::absolute).transpose()?,
         links: Vec::new(),
         outcome: home.path.join("outcome.json"),
@@ -85,6 +88,7 @@ pub fn play(
         their_skill: options.their_skill,
         per_side: options.per_side,
         realtime: options.realtime,
+        cheat: options.cheat,
         our_team: plan.teams()[0],
         our_slots_first: plan.has_our_slots_first(),
         our_captures: ours.captures,
@@ -98,7 +102,7 @@ pub fn play(
         ),
         our_frame_us: micros_each(measured.module_cpu_s),
         their_cpu_us: micros_each(measured.stock_bots_cpu_s),
-        human_limits: measured.human_limits,
+        fairness: measured.fairness,
         ours: Side { score: ours, gunplay: measured.ours },
         theirs: Side { score: theirs, gunplay: measured.theirs },
         conduct: measured.conduct,
@@ -109,22 +113,37 @@ pub fn is_profile_file(profile: &str) -> bool {
     profile.contains(['/', '.'])
 }
 
-/// Gives the profile's name, and its file in `folder` unless it is built in.
-fn install_profile(profile: &str, folder: &Path) -> Result<(String, &'static str)> {
+/// Gives the profile's name, and its file in `folder` unless it is a built-in one as it stands.
+fn install_profile(
+    profile: &str,
+    cheat: Option<Cheat>,
+    folder: &Path,
+) -> Result<(String, &'static str)> {
     const FILE: &str = "profile.toml";
-    if !is_profile_file(profile) {
-        return Ok((profile.to_owned(), ""));
-    }
-    let context = || format!("profile file {profile}");
-    let text = fs::read_to_string(profile).with_context(context)?;
-    ensure!(!text.is_empty(), "{}: it is empty; save or copy it again", context());
-    hindbrain_files::check_toml(&text).with_context(context)?;
-    toml::from_str::<pb::Profile>(&text).with_context(context)?;
+    let advantage: &[(&str, f64)] = match cheat {
+        Some(Cheat::AllRound) => &[("field_of_view_deg", 360.0)],
+        Some(Cheat::Instant) => &[("reaction_s", 0.0)],
+        Some(Cheat::Snap) => &[("turn_rate_deg_s", 100_000.0), ("turn_settle_s", 0.0)],
+        Some(Cheat::Wallhack) | None => &[],
+    };
+    let mut table = match is_profile_file(profile) {
+        true => read_profile(profile).with_context(|| format!("profile file {profile}"))?,
+        false if advantage.is_empty() => return Ok((profile.to_owned(), "")),
+        false => toml::Table::from_iter([("base".to_owned(), profile.into())]),
+    };
+    table.extend(advantage.iter().map(|&(key, value)| (key.to_owned(), toml::Value::from(value))));
     // Whatever the file calls it, this name is safe on the console.
-    let mut table: toml::Table = toml::from_str(&text)?;
     table.insert("name".to_owned(), "custom".into());
     fs::write(folder.join(FILE), table.to_string())?;
     Ok(("custom".to_owned(), FILE))
+}
+
+fn read_profile(path: &str) -> Result<toml::Table> {
+    let text = fs::read_to_string(path)?;
+    ensure!(!text.is_empty(), "it is empty; save or copy it again");
+    hindbrain_files::check_toml(&text)?;
+    toml::from_str::<pb::Profile>(&text)?;
+    Ok(toml::from_str(&text)?)
 }
 
 impl fmt::Display for Report {
@@ -151,6 +170,9 @@ impl fmt::Display for Report {
             "CPU µs a bot a frame", self.our_cpu_us, self.their_cpu_us
         )?;
         writeln!(out, "{:24}{:10.1}", "  on the game's thread", self.our_frame_us)?;
-        write!(out, "{:24}{:10.4}", "stuck fraction", self.conduct.stuck_fraction)
+        writeln!(out, "{:24}{:10.4}", "stuck fraction", self.conduct.stuck_fraction)?;
+        write!(out, "{:24}{:10}", "violations", self.fairness.violations)?;
+        let mut by_rule = self.fairness.violations_by_rule.iter();
+        by_rule.try_for_each(|(rule, count)| write!(out, "\n  {rule:22}{count:10}"))
     }
 }
