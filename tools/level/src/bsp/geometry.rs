@@ -73,9 +73,13 @@ fn solid_patches(map: &Map, body: &Body) -> Result<Vec<(Surface, Curved)>, Fault
         map.budget.spend(patch.vertices.len().saturating_mul(PER_RECORD))?;
         let points = patch.vertices.map(|at| Ok(map.lumps.vertex(at)? + body.offset));
         let curved = Curved::new(points.collect::<Result<_, Fault>>()?, patch.width);
-        triangles += curved.triangle_count();
-        limits::check_triangles(triangles)?;
-        patches.push((surface, curved));
+        let traced = (surface.blocks_sight.then(|| curved.as_traced()).flatten())
+            .map(|traced| (Surface { blocks_movement: false, ..surface }, traced));
+        for (surface, curved) in [(surface, curved)].into_iter().chain(traced) {
+            triangles += curved.triangle_count();
+            limits::check_triangles(triangles)?;
+            patches.push((surface, curved));
+        }
     }
     map.budget.spend(3 * PER_RECORD * triangles)?;
     Ok(patches)

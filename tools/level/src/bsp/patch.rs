@@ -6,6 +6,8 @@ use glam::DVec3;
 const TOLERANCE: f64 = 4.0;
 /// Enough to keep to the tolerance on a curve that bulges by 128 m.
 const MOST_STEPS: f64 = 32.0;
+/// The game's traces take a curve for straight until it bulges by this much, and then halve it.
+const TRACED_TOLERANCE: f64 = 16.0;
 
 /// A grid of quadratic Bezier pieces, each of three by three points, that share their edges.
 pub(super) struct Curved {
@@ -30,6 +32,26 @@ impl Curved {
             }
         }
         patch
+    }
+
+    /// The coarser shape that stops the game's traces, unless it is the same. It cuts across the
+    /// inside of an arch, where the curve leaves a gap.
+    pub fn as_traced(&self) -> Option<Self> {
+        let (columns, rows) = (self.column_steps.len(), self.row_steps.len());
+        let column_steps: Vec<_> = (0..columns)
+            .map(|column| halvings((0..rows).flat_map(|row| self.piece(column, row))))
+            .collect();
+        let places = samples(&column_steps);
+        let down = |row, &(column, u): &(usize, f64)| self.piece(column, row).map(|r| bezier(r, u));
+        let row_steps: Vec<_> =
+            (0..rows).map(|row| halvings(places.iter().map(|place| down(row, place)))).collect();
+        let differs = column_steps != self.column_steps || row_steps != self.row_steps;
+        differs.then(|| Self {
+            points: self.points.clone(),
+            width: self.width,
+            column_steps,
+            row_steps,
+        })
     }
 
     pub fn triangle_count(&self) -> usize {
@@ -61,12 +83,24 @@ fn steps(piece: [[DVec3; 3]; 3]) -> (usize, usize) {
     // A piece with straight edges is still curved if its corners are not in one plane.
     let twist = (a - b - c + d).dot((d - a).cross(c - b).normalize_or_zero()).abs() / 4.0;
     let needed = |curves: [[DVec3; 3]; 3]| {
-        let bulges = curves.map(|[start, middle, end]| (start - 2.0 * middle + end).length() / 4.0);
         // The error falls with the square of the steps.
-        let error = bulges.into_iter().fold(twist, f64::max);
+        let error = curves.into_iter().map(bulge).fold(twist, f64::max);
         (error / TOLERANCE).sqrt().ceil().clamp(1.0, MOST_STEPS) as usize
     };
     (needed(piece), needed([0, 1, 2].map(|x| piece.map(|row| row[x]))))
+}
+
+/// The steps that the game gives to curves that run side by side.
+fn halvings(curves: impl Iterator<Item = [DVec3; 3]>) -> usize {
+    let (most, mut steps) = (curves.map(bulge).fold(0.0, f64::max), 1.0);
+    while most >= TRACED_TOLERANCE * steps * steps && steps < MOST_STEPS {
+        steps *= 2.0;
+    }
+    steps as usize
+}
+
+fn bulge([start, middle, end]: [DVec3; 3]) -> f64 {
+    (start - 2.0 * middle + end).length() / 4.0
 }
 
 /// Each place to sample along one side: a piece, and how far through it.

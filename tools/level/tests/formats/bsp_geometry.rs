@@ -47,7 +47,8 @@ fn clip_blocks_only_movement_and_fog_blocks_nothing() {
 fn a_patch_gets_just_enough_triangles_to_stay_within_four_units() {
     assert_eq!(Bsp::empty().patch(SOLID, 3, &arch(0.0)).level().triangle_count(), 2);
     assert_eq!(Bsp::floor().patch(0, 3, &arch(256.0)).level().triangle_count(), 12);
-    let level = Bsp::empty().patch(SOLID, 3, &arch(256.0)).level();
+    let mut level = Bsp::empty().patch(SOLID, 3, &arch(256.0)).level();
+    level.meshes.retain(|mesh| mesh.surface.blocks_movement);
     assert_eq!(level.triangle_count(), 12);
     for [a, b, c] in triangles(&level) {
         for point in [a, a.midpoint(b), a.midpoint(c)] {
@@ -55,6 +56,17 @@ fn a_patch_gets_just_enough_triangles_to_stay_within_four_units() {
             let curve = 16.0 * along * (1.0 - along);
             assert!((point.y - curve).abs() <= 4.0 / 32.0, "{point} is off {curve}");
         }
+    }
+}
+
+#[test]
+fn sight_and_shots_also_stop_at_the_coarser_shape_that_the_game_traces() {
+    // The arch bulges by half of the height of its middle points.
+    for (height, steps) in [(30.0, 1), (100.0, 2), (256.0, 4)] {
+        let level = Bsp::empty().patch(SOLID, 3, &arch(height)).level();
+        let traced = level.meshes.iter().find(|mesh| !mesh.surface.blocks_movement).unwrap();
+        assert!(traced.surface.blocks_sight && traced.surface.blocks_shots);
+        assert_eq!(traced.triangles.len(), 2 * steps);
     }
 }
 
