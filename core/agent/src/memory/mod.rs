@@ -94,6 +94,10 @@ impl Memory {
 
     pub fn update(&mut self, situation: &Situation) {
         let (percept, now) = (situation.percept, situation.now);
+        if situation.ahead.teleported {
+            // Whoever is at the far end is a new sight.
+            self.tracks.iter_mut().for_each(|track| (track.shown, track.exposed_at) = (None, None));
+        }
         if percept.blind {
             // Not being able to look is not losing sight.
             for track in self.tracks.iter_mut().filter(|track| track.is_visible()) {

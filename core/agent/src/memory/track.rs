@@ -121,9 +121,7 @@ impl Track {
             self.noticed_at = now;
         }
         if sense == Sense::Sight || self.is_in_cone(situation) {
-            let spell = self.shown.filter(|&(_, last)| {
-                situation.since(last) <= blink_s && !situation.ahead.teleported
-            });
+            let spell = self.shown.filter(|&(_, last)| situation.since(last) <= blink_s);
             self.shown = Some((spell.map_or(now, |(since, _)| since), now));
         }
     }

@@ -45,7 +45,7 @@ struct Playing {
     ticks: u64,
     bots: BTreeMap<usize, pb::Bot>,
     /// The kind of each item spot, by its entity's index.
-    spots: Vec<Option<u32>>,
+    spots: Vec<Option<tick::Spot>>,
     captains: Captains,
 }
 
@@ -249,10 +249,10 @@ impl Playing {
         self.spots.resize(self.spots.len().max(world.entities.len()), None);
         let mut item_spots = Vec::new();
         for (id, (item, known)) in (0..).zip(world.entities.iter().zip(&mut self.spots)) {
-            if *known != Some(item.model)
+            if known.is_none_or(|known| known.kind != item.model)
                 && let Some(spot) = items::spot(id, item)
             {
-                *known = Some(spot.kind);
+                *known = Some(tick::Spot { kind: spot.kind, position: item.position });
                 item_spots.push(spot);
             }
         }

@@ -179,12 +179,25 @@ impl TickBuilder<'_> {
     }
 }
 
-/// `spots` has the kind of each entity that has been declared as one.
-pub fn empty_spots(spots: &[Option<u32>], world: &World) -> Vec<u32> {
-    let is_there = |index: usize| {
-        world.entities.get(index).is_some_and(|item| items::is_available(item) && !item.dropped)
+/// An item spot as it was declared.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub kind: u32,
+    pub position: Vec3,
+}
+
+/// An item that a lift has carried further than this has left its spot.
+const IN_ITS_SPOT: f32 = 8.0;
+
+/// `spots` are by entity.
+pub fn empty_spots(spots: &[Option<Spot>], world: &World) -> Vec<u32> {
+    let is_there = |index: usize, spot: Spot| {
+        world.entities.get(index).is_some_and(|item| {
+            let is_near = item.position.distance(spot.position) <= IN_ITS_SPOT;
+            items::is_available(item) && !item.dropped && is_near
+        })
     };
-    let empty = (0..spots.len()).filter(|&index| spots[index].is_some() && !is_there(index));
+    let empty = (0..spots.len()).filter(|&at| spots[at].is_some_and(|spot| !is_there(at, spot)));
     empty.map(|index| index as u32).collect()
 }
 
