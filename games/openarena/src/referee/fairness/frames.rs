@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use glam::Vec3;
+
 use crate::{
     engine::records::{Entity, Player, Sort},
     game::world::{Event, World},
@@ -22,6 +24,8 @@ pub struct Frame {
     pub appeared_ms: Vec<i32>,
     /// The missiles and items, by index.
     pub things: BTreeMap<usize, Entity>,
+    /// The corners of a box round everywhere that each item has been. A lift may carry one.
+    pub spots: BTreeMap<usize, [Vec3; 2]>,
     pub events: Vec<Event>,
 }
 
@@ -40,8 +44,15 @@ impl Frames {
             last.map_or(now_ms, |last| last.appeared_ms[slot])
         });
         let things = world.entities.iter().copied().enumerate();
+        let spots = things.clone().filter(|(_, it)| it.sort == Sort::Item && !it.dropped);
+        let spots = spots.map(|(index, Entity { position, .. })| {
+            let last = self.latest().and_then(|last| last.spots.get(&index));
+            let [min, max] = last.copied().unwrap_or([position; 2]);
+            (index, [min.min(position), max.max(position)])
+        });
         self.0.push_back(Frame {
             tick,
+            spots: spots.collect(),
             now_ms,
             appeared_ms: appeared_ms.collect(),
             players: histories.map(|history| history.now).collect(),

@@ -47,10 +47,16 @@ pub fn check(case: Case, percept: &pb::Percept, sightlines: &mut Sightlines, rec
             }
         }
     }
-    for &spot in percept.full_item_spots.iter().chain(&percept.empty_item_spots) {
-        let Some(item) = case.frame.things.get(&(spot as usize)) else { continue };
-        if Shape::of(case.me).nearest_to(item.position).distance(item.position) > TOUCHING {
-            is_seen(case, spot as usize, Shape::cube(item.position, ITEM_HALF), record);
+    let full = percept.full_item_spots.iter().filter_map(|&id| {
+        case.frame.things.get(&(id as usize)).map(|item| (id, [item.position; 2]))
+    });
+    let empty = (percept.empty_item_spots.iter())
+        .filter_map(|&id| Some((id, *case.frame.spots.get(&(id as usize))?)));
+    for (id, [min, max]) in full.chain(empty) {
+        let place = case.me.middle().clamp(min, max);
+        if Shape::of(case.me).nearest_to(place).distance(place) > TOUCHING {
+            let shape = Shape { middle: min.midpoint(max), half: (max - min) / 2.0 + ITEM_HALF };
+            is_seen(case, id as usize, shape, record);
         }
     }
 }

@@ -34,6 +34,8 @@ pub struct Line {
     pub granted_ms: Option<i32>,
     /// When the bot was last given it as seen.
     pub given_ms: Option<i32>,
+    /// The later of those two, even if the enemy has teleported since.
+    watched_ms: Option<i32>,
     /// That the enemy had given itself away before it respawned or teleported.
     pub was_acquired: bool,
 }
@@ -56,6 +58,10 @@ impl Line {
     /// When the bot could last place the enemy exactly.
     pub fn known_ms(&self) -> Option<i32> {
         self.showing.map(|showing| showing.last_ms).max(self.granted_ms)
+    }
+
+    pub fn watched_ms(&self) -> Option<i32> {
+        self.given_ms.max(self.granted_ms).max(self.watched_ms)
     }
 
     fn show(&mut self, now_ms: i32, me: &Player, enemy: &Player) {
@@ -92,7 +98,7 @@ impl Sightlines {
             let line = self.line_mut(case, enemy);
             if !frame.is_continuous(enemy) && frame.players[enemy].alive {
                 let was_acquired = line.acquired_ms.is_some();
-                *line = Line { was_acquired, ..Line::default() };
+                *line = Line { was_acquired, watched_ms: line.watched_ms(), ..Line::default() };
             } else if !frame.is_continuous(case.slot) {
                 line.showing = None;
             }

@@ -30,8 +30,7 @@ pub fn check(
     // Watching is judged with sight. A hit or a death is news only of one that was being watched.
     let was_watched = |slot: usize| {
         case.is_enemy(slot) && {
-            let line = sightlines.line(case, slot);
-            let last_ms = line.given_ms.max(line.granted_ms);
+            let last_ms = sightlines.line(case, slot).watched_ms();
             last_ms.is_some_and(|ms| case.frame.now_ms - ms <= BLINK_MS)
         }
     };
