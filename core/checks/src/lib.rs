@@ -60,13 +60,14 @@ impl IntegrationChecks {
             found.extend(body_size::examine(tick));
         }
         found.extend(self.clock.examine(rules, tick.moment));
-        found.extend(self.footing.examine(answered));
+        let probe = answered.last().filter(|it| stepping::Stepping::is_probe(it));
+        let footings = &answered[..answered.len() - usize::from(probe.is_some())];
+        found.extend(self.footing.examine(footings));
         found.extend(self.motion.examine(tick, decisions));
         found.extend(self.facing.examine(tick, decisions));
         found.extend(self.turning.examine(tick, decisions));
         found.extend(self.elevation.examine(tick, decisions));
         found.extend(self.arms.examine(rules, tick));
-        let probe = answered.last().filter(|it| it.questions.surface_moves.is_empty());
         found.extend(probe.and_then(|probe| self.stepping.examine(probe)));
         self.shots.examine(rules, tick, decisions, &mut found);
         found.retain(|notice| {

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Decision, Entity, EntityId, Flat, Inquiry, Notice, NoticeKind, OwnBody, Questions, Rules, Tick,
-    Time, Trace,
+    Decision, Entity, EntityId, Flat, Inquiry, Notice, NoticeKind, OwnBody, Questions, Rules,
+    SurfaceMove, Tick, Time, Trace,
 };
 use serde::{Deserialize, Serialize};
 
@@ -64,6 +64,10 @@ impl Stepping {
         asked.inspect(|_| self.probes += 1)
     }
 
+    pub fn is_probe(inquiry: &Inquiry) -> bool {
+        inquiry.questions.surface_moves.len() == 1
+    }
+
     pub fn examine(&mut self, answered: &Inquiry) -> Option<Notice> {
         let (&[down, low, high, head], &[probe, ..]) =
             (&answered.answers.traces[..], &answered.questions.traces[..])
@@ -72,7 +76,10 @@ impl Stepping {
         };
         let declared = probe.from.y - probe.to.y;
         let height = declared * (1.0 - down);
-        let is_step = low < 1.0 && high >= 1.0 && head >= 1.0 && height > LEEWAY_M;
+        // Shots pass through clip that stops a body, so the navmesh must lead up the step too.
+        let is_led_up = (answered.answers.surface_moves.first())
+            .is_some_and(|end| end.flat_distance(probe.to) < LEEWAY_M);
+        let is_step = low < 1.0 && high >= 1.0 && head >= 1.0 && height > LEEWAY_M && is_led_up;
         self.is_settled = is_step && self.has_moved;
         let text = format!(
             "a body is stopped by a step of {height:.2} m, and its step_height says that it climbs {declared:.2} m; declare what it really climbs, and bots will jump or go round"
@@ -96,6 +103,7 @@ fn probe(rules: &Rules, tick: &Tick, me: &OwnBody, heading: Vec3) -> Option<Inqu
     };
     let down = Trace { from: feet + reach + Vec3::Y * step, to: feet + reach, radius: 0.0 };
     let traces = vec![down, at(LEEWAY_M), at(step + LEEWAY_M), at(me.shape.height - 0.1)];
-    let questions = Questions { body: me.kind, traces, ..Questions::default() };
+    let surface_moves = vec![SurfaceMove { from: feet, to: feet + reach }];
+    let questions = Questions { body: me.kind, traces, surface_moves, ..Questions::default() };
     (!tick.entities.iter().any(is_in_way)).then(|| Inquiry { questions, ..Inquiry::default() })
 }

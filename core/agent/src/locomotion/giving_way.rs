@@ -13,6 +13,8 @@ use crate::situation::Situation;
 const TOO_NEAR_M: f32 = 0.05;
 const CLEAR_M: f32 = 0.2;
 const ASK_EVERY_S: f32 = 0.4;
+/// Once out of a dead end, it leaves the way in to the other for this long.
+const LETS_IN_S: f32 = 1.0;
 /// After waiting this long, it looks for another way.
 const LONGEST_WAIT_S: f32 = 30.0;
 
@@ -26,6 +28,7 @@ pub(super) struct GivingWay {
     retreat: Option<Followed>,
     /// When an ally shut it in a dead end, which it is now leaving.
     shut_in_at: Option<Time>,
+    came_out_at: Option<Time>,
     asked_at: Option<Time>,
     waiting_since: Option<Time>,
     question: Option<Handle<RouteQuery>>,
@@ -37,6 +40,7 @@ impl GivingWay {
         let spent_s = situation.since(self.shut_in_at?);
         let is_inside = spent_s < 1.0 || self.is_in_lane() && spent_s < LONGEST_WAIT_S;
         self.shut_in_at = self.shut_in_at.filter(|_| is_inside);
+        self.came_out_at = (!is_inside).then_some(situation.now);
         // Nearly everywhere lies beyond the mouth.
         self.shut_in_at.map(|since| Goal::Anywhere(since.to_bits()))
     }
@@ -54,7 +58,11 @@ impl GivingWay {
         questions: &mut Questions,
     ) {
         self.question = None;
-        let lane = navigator.lane(situation, self.is_yielding).filter(|_| travels);
+        let is_letting_in = situation.is_within(LETS_IN_S, self.came_out_at)
+            || self.is_aside && self.came_out_at.is_some();
+        self.came_out_at = self.came_out_at.filter(|_| is_letting_in);
+        let lane =
+            navigator.lane(situation, self.is_yielding).filter(|_| travels && !is_letting_in);
         self.renew_claim(situation, lane);
         let verdict = &situation.percept.give_way;
         let is_held = verdict.must_wait && self.claim.is_some();
@@ -89,7 +97,9 @@ impl GivingWay {
             self.asked_at = None;
             navigator.replan(None);
         }
-        self.is_aside = must_move || self.is_aside && !verdict.trails.is_empty();
+        self.is_aside = must_move
+            || situation.is_within(LETS_IN_S, self.came_out_at)
+            || self.is_aside && !verdict.trails.is_empty();
         self.is_yielding = is_held || self.is_aside;
 
         self.waiting_since = is_held.then(|| self.waiting_since.unwrap_or(situation.now));
