@@ -100,7 +100,7 @@ impl Sightlines {
                 let was_acquired = line.acquired_ms.is_some();
                 *line = Line { was_acquired, watched_ms: line.watched_ms(), ..Line::default() };
             } else if !frame.is_continuous(case.slot) {
-                line.showing = None;
+                (line.showing, line.acquired_ms) = (None, None);
             }
         }
         for (slot, enemy) in case.enemies().filter(|(_, enemy)| me.alive && !enemy.is_invisible) {
