@@ -25,7 +25,8 @@ impl Bvh {
 
     /// Whether the segment is clear. It first tries `blocker`, which blocked the last one.
     pub(crate) fn is_clear_of(&self, from: Vec3, to: Vec3, blocker: &mut u32) -> bool {
-        if self.facets[*blocker as usize].hit(from, to - from) < 1.0 {
+        // That may have been in another level.
+        if self.facets.get(*blocker as usize).is_some_and(|it| it.hit(from, to - from) < 1.0) {
             return false;
         }
         self.first_facet(from, to - from).inspect(|&(_, facet)| *blocker = facet).is_none()
