@@ -32,11 +32,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         // Profile files have the same keys as the message.
         .type_attribute(
             ".hindbrain.v1.Profile",
-            "#[derive(serde::Deserialize)] #[serde(default, deny_unknown_fields)]",
+            "#[derive(serde::Serialize, serde::Deserialize)] #[serde(default, deny_unknown_fields)]",
         )
         .type_attribute(
             ".hindbrain.v1.Tuning",
-            "#[derive(serde::Deserialize)] #[serde(default, deny_unknown_fields)]",
+            "#[derive(serde::Serialize, serde::Deserialize)] #[serde(default, deny_unknown_fields)]",
+        )
+        .field_attribute(
+            ".hindbrain.v1.Profile.name",
+            "#[serde(skip_serializing_if = \"String::is_empty\")]",
         )
         // A match that moves takes its counters along.
         .type_attribute(

@@ -33,6 +33,7 @@ mod simulation;
 mod single_file;
 mod stored;
 mod support;
+mod tactics;
 mod tuning;
 mod unperceived;
 mod walkable;

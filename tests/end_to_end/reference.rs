@@ -8,7 +8,8 @@ use prost_types::{
 };
 
 const UPDATE: &str = "UPDATE_REFERENCE";
-const WEAPONS: [&str; 6] = ["Weapon", "Magazine", "Kick", "Sights", "Heat", "TriggerKind"];
+const WEAPONS: [&str; 7] =
+    ["Weapon", "Grenade", "Magazine", "Kick", "Sights", "Heat", "TriggerKind"];
 const FILES: [&str; 10] = [
     "world",
     "space",

@@ -1,22 +1,28 @@
 //! One bot's faculties, and the order in which they run in a tick.
 
 use glam::Vec3;
-use hindbrain_model::{Answers, Decision, Questions, Reason, State, View, Watermark};
+use hindbrain_model::{
+    Answers, Bulletin, Decision, Questions, Reason, State, Task, Threat, View, Watermark,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Agent, Briefing, Interest, Named, Objection, Situation,
+    Agent, Briefing, Interest, Named, Objection, Situation, Track,
+    blasts::Blasts,
     footwork::Footwork,
     gaze::{Gaze, HIT_RANK, Look},
     hearing::Hearing,
     locomotion::Locomotion,
     memory::Memory,
     notes::Notes,
+    odds::Odds,
     orders::OrderExecutor,
     proprioception::Proprioception,
+    squad::Squad,
     stance,
-    supplies::Supplies,
-    weapons::WeaponHandling,
+    supplies::{Outlook, Supplies},
+    vigil::Vigil,
+    weapons::{Aim, WeaponHandling},
 };
 
 /// Looking only half-way up or down at something keeps its own storey in view.
@@ -35,6 +41,10 @@ pub struct Faculties {
     pub(crate) locomotion: Locomotion,
     pub(crate) footwork: Footwork,
     pub(crate) weapons: WeaponHandling,
+    pub(crate) squad: Squad,
+    pub(crate) odds: Odds,
+    pub(crate) blasts: Blasts,
+    pub(crate) vigil: Vigil,
     pub(crate) notes: Notes,
     pub(crate) wishes: Wishes,
     /// Why the bot is doing what it is.
@@ -50,12 +60,23 @@ pub struct Faculties {
 pub(crate) struct Wishes {
     /// Where to look if there is nothing to aim at. By default, along the route.
     pub look: Option<View>,
+    /// It would rather keep its gun on the corner that a nearby enemy would come round.
+    pub watches_corner: bool,
     pub crouches: bool,
     pub hold: Option<Hold>,
     pub interest: Interest,
     /// The item spot that it is heading for.
     pub item_spot: Option<u32>,
     pub is_on_task: bool,
+    /// A place to fire or throw at.
+    pub aim: Option<Aim>,
+    /// Its route may cross ground that known enemies can see.
+    pub is_bold: bool,
+    pub shunned: Option<Threat>,
+    /// The place that it tells its squad that it is making for.
+    pub claim: Option<Vec3>,
+    /// Where it tells its allies that its grenade will burst.
+    pub warning: Option<Vec3>,
 }
 
 /// Why the action keeps the bot from firing.
@@ -82,10 +103,16 @@ impl Faculties {
             self.gaze.reset(situation.me.view);
         }
         let has_new_order = self.orders.take_order(situation);
-        self.orders.take_stock(situation);
+        self.squad.update(situation);
+        self.orders.take_stock(situation, &self.squad);
         let leash = self.orders.leash(situation);
-        self.memory.update(situation);
-        self.supplies.update(situation, leash, self.wishes.item_spot);
+        self.memory.update(situation, &self.squad);
+        self.blasts.update(situation);
+        if situation.profile.chooses_ground || situation.profile.squad_tactics {
+            self.odds.update(situation, &self.memory, &self.squad);
+        }
+        let (heading_for, squad, odds) = (self.wishes.item_spot, &self.squad, &self.odds);
+        self.supplies.update(situation, &Outlook { leash, heading_for, squad, odds });
         self.weapons.choose_weapon(situation, &self.memory);
         self.locomotion.take_stock(situation);
 
@@ -93,6 +120,11 @@ impl Faculties {
         choose(&mut Agent { situation, faculties: self, questions, leash, lead, has_new_order });
         self.asked = questions.watermark();
 
+        let caution = situation.tuning.route_caution * self.odds.fear();
+        let is_wary = situation.profile.chooses_ground && !self.wishes.is_bold && caution > 0.0;
+        let blasts = self.blasts.known(situation).map(|blast| blast.threat());
+        let guns = self.odds.threats(caution).filter(|_| is_wary);
+        self.locomotion.heed(blasts.chain(self.wishes.shunned).chain(guns));
         self.locomotion.coast(situation.momentum);
         self.footwork.dodge(situation, &mut self.locomotion);
         self.hearing.listen(situation, self.wishes.interest, leash, &mut self.gaze, questions);
@@ -100,6 +132,7 @@ impl Faculties {
         self.weapons.check_line(situation, &self.memory, &self.gaze, questions);
         self.locomotion.ask(situation, self.gaze.view(), questions);
         self.orders.ask(situation, questions);
+        self.vigil.ask(situation, &self.memory, self.orders.status(), questions);
         self.supplies.ask(situation, self.locomotion.links(), questions);
     }
 
@@ -115,6 +148,7 @@ impl Faculties {
         self.answered.0 = situation.moment.number;
         self.answered.1.copy_up_to(answers, self.asked);
         self.supplies.accept(situation, answers);
+        self.vigil.accept(situation, answers);
         self.locomotion.act(situation, answers, decision);
         let busy = match self.wishes.hold {
             Some(Hold::Ducking) => Some(Objection::Ducking),
@@ -126,6 +160,8 @@ impl Faculties {
         self.memory.note_shot(situation, self.weapons.withheld());
         self.memory.attend(situation, &mut decision.attention);
         decision.attention.item_spot = self.wishes.item_spot;
+        decision.attention.warning = self.wishes.warning;
+        decision.attention.bulletin = self.bulletin(situation).map(Box::new);
         // Others should not be kept waiting for a token that it would not use.
         decision.attention.wants_token &= busy != Some(Objection::Held);
 
@@ -158,6 +194,19 @@ impl Faculties {
         self.proprioception.record(situation, intent.velocity, intent.view);
     }
 
+    fn bulletin(&mut self, situation: &Situation) -> Option<Bulletin> {
+        let mut bulletin = self.squad.bulletin(situation)?;
+        let target = self.memory.target().filter(|target| {
+            situation.since(target.perceived_at) < situation.tuning.threat_memory_s
+                && target.is_reacted_to(situation)
+                && situation.profile.calls_out
+        });
+        bulletin.enemy = target.map(Track::sighting);
+        (bulletin.firepower, bulletin.claim) = (self.odds.firepower, self.wishes.claim);
+        self.supplies.report(self.wishes.item_spot, &mut bulletin);
+        Some(bulletin)
+    }
+
     /// Starts a new life. What it has learned of the level is no memory of its last one.
     pub fn respawn(&mut self) {
         *self = Self {
@@ -172,8 +221,10 @@ impl Faculties {
     /// is doing the shooting. Then comes whatever has startled the bot, what it is climbing, and
     /// the action's wish.
     fn look(&mut self, situation: &Situation) {
-        let mut aim =
-            self.weapons.aim(situation, &self.memory).filter(|_| !self.orders.is_working());
+        let mut aim = self
+            .weapons
+            .aim(situation, &self.memory, self.wishes.aim)
+            .filter(|_| !self.orders.is_working());
         let is_attacked_by_target =
             self.memory.target().is_some_and(|target| target.is_attacking(situation));
         if let Some(direction) = self.memory.unexplained_hit(situation) {
@@ -185,7 +236,7 @@ impl Faculties {
                 self.gaze.whirl(situation, at);
             }
         }
-        if self.gaze.is_whirling(situation) && !is_attacked_by_target {
+        if self.gaze.is_whirling(situation) && !is_attacked_by_target && self.wishes.aim.is_none() {
             aim = None;
         } else if aim.is_some() {
             self.gaze.end_glance();
@@ -194,7 +245,20 @@ impl Faculties {
         let along_route = || {
             Some(towards(self.locomotion.outlook(situation)? + Vec3::Y * situation.body.eye_height))
         };
-        let wished = self.memory.wary_of(situation).map(towards).or(self.wishes.look);
+        let exactly = |point: Vec3| View::towards(point - situation.eye());
+        let corner = self
+            .vigil
+            .corner()
+            .filter(|_| self.wishes.watches_corner || situation.order.task == Task::Roam);
+        let way_in = || self.vigil.way_in(situation).filter(|_| self.wishes.is_on_task);
+        let haunt = self
+            .memory
+            .haunt(situation)
+            .filter(|_| situation.me.velocity.length() < 1.0 || self.wishes.watches_corner);
+        let wished = (haunt.or(corner).map(exactly))
+            .or(self.memory.wary_of(situation).map(towards))
+            .or_else(|| way_in().map(towards))
+            .or(self.wishes.look);
         let wished = self.locomotion.climb().map(View::towards).or(wished);
         let switch =
             self.locomotion.switch().map(|at| Look::along(View::towards(at - situation.eye())));

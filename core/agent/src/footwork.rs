@@ -46,7 +46,8 @@ impl Footwork {
         let towards = (target.shape.feet - situation.feet()).flat().normalize_or_zero();
         let gap = situation.gap_to(&target.shape);
         let must_shift =
-            matches!(weapons.withheld(), Some(Objection::AllyInLine | Objection::SelfInSplash));
+            matches!(weapons.withheld(), Some(Objection::AllyInLine | Objection::SelfInSplash))
+                || weapons.has_no_line(situation);
         let splash = weapons.weapon(situation).map_or(0.0, |weapon| weapon.safe_distance());
         let sideways = self.sideways(situation, memory, locomotion, must_shift);
         let forwards = if splash > 0.0 && gap < splash + 1.5

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::situation::Situation;
 
-const MAX_ELEVATION: f32 = 1.53;
+/// Just short of straight up, where yaw would mean nothing.
+pub(crate) const MAX_ELEVATION: f32 = 1.57;
 /// How long a sound or a hit holds the bot's eye.
 const GLANCE_S: f32 = 1.5;
 const WHIRL_GAP_S: f32 = 3.0;

@@ -42,7 +42,7 @@ impl Lead {
             SoundClass::Shot => Reason::HeardShot,
             SoundClass::Callout => Reason::HeardCallout,
             SoundClass::Glimpse => Reason::Suspicious,
-            SoundClass::Body | SoundClass::Impact => Reason::HeardNoise,
+            SoundClass::Body | SoundClass::Impact | SoundClass::Grenade => Reason::HeardNoise,
         };
         Self { position: sound.position, class: sound.class, reason }
     }
@@ -88,11 +88,10 @@ impl Hearing {
         questions: &mut Questions,
     ) {
         (self.question, self.ignored) = (None, None);
-        let mut sounds = situation
-            .percept
-            .sounds
-            .iter()
-            .filter(|sound| sound.shooter(situation.me, situation.profile).is_none());
+        let mut sounds = situation.percept.sounds.iter().filter(|sound| {
+            sound.class != SoundClass::Grenade
+                && sound.shooter(situation.me, situation.profile).is_none()
+        });
         let Some(first) = sounds.clone().next() else { return };
         if let Some(sound) = sounds.clone().find(|sound| sound.clear_line) {
             gaze.glance_at(situation, sound.position, sound.class.rank());

@@ -4,6 +4,7 @@
 //! chooses what to do, and then turns the wishes made of that into an intent.
 
 mod agent;
+mod blasts;
 mod faculties;
 mod footwork;
 mod gaze;
@@ -12,16 +13,20 @@ mod locomotion;
 mod memory;
 mod named;
 mod notes;
+mod odds;
 mod orders;
 mod proprioception;
 mod request;
 mod saved;
 mod situation;
+mod squad;
 mod stance;
 mod supplies;
+mod vigil;
 mod weapons;
 
 pub use agent::{Agent, Pending};
+pub use blasts::Blast;
 pub use faculties::Faculties;
 pub use hearing::{Interest, Lead};
 pub use locomotion::{Leash, Progress};
@@ -29,5 +34,6 @@ pub use memory::{Detection, Track};
 pub use named::Named;
 pub use notes::Note;
 pub use situation::{Briefing, Situation};
+pub use squad::Mate;
 pub use supplies::Bargain;
 pub use weapons::Objection;

@@ -5,27 +5,28 @@
 
 pub use glam::Vec3;
 pub use hindbrain_agent::{
-    Agent, Bargain, Briefing, Detection, Interest, Lead, Leash, Named, Note, Objection, Pending,
-    Progress, Situation, Track,
+    Agent, Bargain, Blast, Briefing, Detection, Interest, Lead, Leash, Mate, Named, Note,
+    Objection, Pending, Progress, Situation, Track,
 };
 pub use hindbrain_model::{
-    Body, Capsule, Carried, Contact, EntityId, Flat, Goal, Heard, KeyedRandom, Moment, Order,
-    OrderStatus, OwnBody, Part, Percept, Profile, Reason, Relation, Route, RouteOutcome,
-    RouteQuery, Rules, SoundClass, State, SurfaceMove, Survey, Task, Time, Trace, Tuning, View,
-    Walker, Weapon, wrap_angle,
+    Body, Bulletin, Capsule, Carried, Contact, Distances, Engagement, EntityId, Flat, Goal, Heard,
+    Hideout, KeyedRandom, Lob, Mark, Moment, Order, OrderStatus, OwnBody, Part, Percept, Position,
+    PositionQuery, Profile, Reason, Relation, Route, RouteOutcome, RouteQuery, Rules, Sighting,
+    Sightlines, SoundClass, Spread, State, SurfaceMove, Survey, Task, Threat, ThrowQuery, Time,
+    Trace, Tuning, View, Walker, WayIn, WaysIn, Weapon, WeaponId, Weights, wrap_angle,
 };
 pub use libm;
 
 pub use crate::{
     action::{Action, Outcome, Start},
-    actions::{Lookout, Visit, fight},
+    actions::{Belief, Lookout, Visit, fight, ground},
     table::{ActionTable, Effect, Interrupt, TableError},
 };
 
 /// The stock actions, to hand over to or to replace. Their triggers are their `if_` functions.
 pub mod stock {
     pub use crate::actions::{
-        Collect, Cover, Engage, FollowOrder, Investigate, Pursue, Reload, Retreat, Search,
-        Surround, surround, table,
+        Collect, Cover, Engage, Flank, Flee, FollowOrder, Investigate, Pursue, Reload, Retreat,
+        Search, Shelter, Support, Suppress, Surround, Throw, surround, table,
     };
 }

@@ -5,7 +5,10 @@ use std::{fmt, marker::PhantomData};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answers, Distances, Questions, Route, RouteQuery, SurfaceMove, Survey, Trace};
+use crate::{
+    Answers, Distances, Hideout, Lob, Position, PositionQuery, Questions, Route, RouteQuery,
+    Sightlines, Spread, SurfaceMove, Survey, ThrowQuery, Trace, WayIn, WaysIn,
+};
 
 /// Something that can be asked of geometry.
 pub trait Query: Sized {
@@ -19,18 +22,18 @@ pub trait Query: Sized {
 }
 
 macro_rules! queries {
-    ($($query:ty => $answer:ty, $list:ident;)*) => {
+    ($($query:ty => $answer:ty, $($group:ident)? / $list:ident;)*) => {
         $(impl Query for $query {
             type Answer = $answer;
 
             #[inline]
             fn asked(questions: &mut Questions) -> &mut Vec<Self> {
-                &mut questions.$list
+                &mut questions$(.$group)?.$list
             }
 
             #[inline]
             fn answered(answers: &Answers) -> &[$answer] {
-                &answers.$list
+                &answers$(.$group)?.$list
             }
         })*
 
@@ -38,7 +41,7 @@ macro_rules! queries {
             /// Becomes the answers to the queries that had been asked at `mark`.
             pub fn copy_up_to(&mut self, all: &Self, mark: Watermark) {
                 self.clear();
-                $(self.$list.extend(all.$list.iter().take(mark.$list).cloned());)*
+                $(self$(.$group)?.$list.extend(all$(.$group)?.$list.iter().take(mark.$list).cloned());)*
             }
         }
 
@@ -50,17 +53,22 @@ macro_rules! queries {
 
         impl Questions {
             pub fn watermark(&self) -> Watermark {
-                Watermark { $($list: self.$list.len(),)* }
+                Watermark { $($list: self$(.$group)?.$list.len(),)* }
             }
         }
     };
 }
 
 queries! {
-    Trace => f32, traces;
-    SurfaceMove => Vec3, surface_moves;
-    RouteQuery => Route, routes;
-    Survey => Distances, surveys;
+    Trace => f32, / traces;
+    SurfaceMove => Vec3, / surface_moves;
+    RouteQuery => Route, / routes;
+    Survey => Distances, / surveys;
+    PositionQuery => Option<Position>, tactical / positions;
+    Spread => Vec<Hideout>, tactical / spreads;
+    Sightlines => Vec<bool>, tactical / sightlines;
+    WaysIn => Vec<WayIn>, tactical / ways_in;
+    ThrowQuery => Option<Lob>, tactical / throws;
 }
 
 /// Names the queries of one kind that were asked together, in one tick.

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{
-    EntityId, LinkId, LinkKind, Moment, OrderStatus, Overlay, Passing, Percept, Reason, State,
-    View, WeaponId,
+    Bulletin, EntityId, LinkId, LinkKind, Moment, OrderStatus, Overlay, Passing, Percept, Reason,
+    State, View, WeaponId,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -109,6 +109,10 @@ pub struct Attention {
     /// It has to get to its target to hurt it.
     pub closes_in: bool,
     pub passing: Passing,
+    /// What to tell its squad.
+    pub bulletin: Option<Box<Bulletin>>,
+    /// Where to tell its teammates that its grenade will burst.
+    pub warning: Option<Vec3>,
 }
 
 coded_enum! {

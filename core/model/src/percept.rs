@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use crate::{
-    Capsule, EntityId, GiveWay, KindId, OwnBody, Parts, Profile, Relation, Sort, SoundClass, Traits,
+    Bulletin, Capsule, EntityId, GiveWay, KindId, OwnBody, Parts, Profile, Relation, Sort,
+    SoundClass, Traits,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,6 +32,10 @@ pub struct Percept {
     pub suspicion: f32,
     pub was_woken: bool,
     pub give_way: GiveWay,
+    /// The rest of its squad, living or dead. The living are among the contacts.
+    pub squad: Vec<EntityId>,
+    /// Their news that has just reached it.
+    pub bulletins: Vec<Bulletin>,
 }
 
 /// A bot's own side of a target that several are closing on.
@@ -52,6 +57,8 @@ impl Percept {
         self.hits.clear();
         self.items.clear();
         self.traits.clear();
+        self.squad.clear();
+        self.bulletins.clear();
         (self.blind, self.leader_fired, self.was_woken) = (false, false, false);
         self.attack_token = None;
         self.flank = None;

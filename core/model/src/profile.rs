@@ -92,6 +92,22 @@ macro_rules! with_profile_settings {
             dodges: bool = true, false..=true;
             /// Whether it ever fights from behind low cover, or hides to reload.
             takes_cover: bool = true, false..=true;
+            /// Whether it works out where an unseen enemy may be: it clears rooms, watches corners,
+            /// expects a peek, and fires at where an enemy has ducked.
+            keeps_beliefs: bool = true, false..=true;
+            /// The longest that it spends clearing the places where a lost enemy may be, in
+            /// seconds.
+            sweep_s: f32 = 45.0, 0.0..=600.0;
+            /// Whether it picks where to fight from and to hide, keeps its routes out of known
+            /// guns, and weighs the odds.
+            chooses_ground: bool = true, false..=true;
+            /// Whether it is part of a squad. Without, it fights alone.
+            squad_tactics: bool = true, false..=true;
+            /// Whether it throws grenades and smoke at places.
+            throws_grenades: bool = true, false..=true;
+            /// Whether it watches the ways in while it stands guard with no facing, and not the way
+            /// that it happened to face.
+            watches_ways_in: bool = false, false..=true;
         }
     };
 }

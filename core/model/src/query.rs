@@ -3,7 +3,10 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Aabb, KindId, LinkId, Route, Trail};
+use crate::{
+    Aabb, KindId, LinkId, Route, TacticalAnswers, TacticalQuestions, Threat, Trail,
+    tactical::is_place,
+};
 
 /// One bot's questions in one tick.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,6 +19,7 @@ pub struct Questions {
     pub surface_moves: Vec<SurfaceMove>,
     pub routes: Vec<RouteQuery>,
     pub surveys: Vec<Survey>,
+    pub tactical: TacticalQuestions,
 }
 
 impl Questions {
@@ -24,11 +28,11 @@ impl Questions {
             && self.surface_moves.is_empty()
             && self.routes.is_empty()
             && self.surveys.is_empty()
+            && self.tactical.is_empty()
     }
 
     /// Whether every number is one that geometry can work with. A user's mind may ask anything.
     pub fn is_sound(&self) -> bool {
-        let is_place = |point: &Vec3| point.abs().cmplt(Vec3::splat(1e8)).all();
         let is_goal = |goal: &Goal| match *goal {
             Goal::Anywhere(_) | Goal::Refuge | Goal::Aside => true,
             Goal::Point(point) | Goal::CoverFrom(point) => is_place(&point),
@@ -43,11 +47,13 @@ impl Questions {
         self.traces.iter().all(|it| [it.from, it.to, Vec3::splat(it.radius)].iter().all(is_place))
             && self.surface_moves.iter().all(|it| is_place(&it.from) && is_place(&it.to))
             && self.surveys.iter().all(|it| is_place(&it.from) && it.points.iter().all(is_place))
+            && self.tactical.is_sound()
             && self.routes.iter().all(|it| {
                 is_place(&it.from)
                     && is_goal(&it.goal)
                     && it.avoid_places.iter().all(is_place)
                     && it.trails.iter().all(is_trail)
+                    && it.threats.iter().all(Threat::is_sound)
                     && it.bounds.is_none_or(|bounds| is_place(&bounds.min) && is_place(&bounds.max))
                     && it.max_length.is_none_or(f32::is_finite)
             })
@@ -58,6 +64,7 @@ impl Questions {
         self.surface_moves.clear();
         self.routes.clear();
         self.surveys.clear();
+        self.tactical.clear();
     }
 }
 
@@ -70,6 +77,7 @@ pub struct Answers {
     pub surface_moves: Vec<Vec3>,
     pub routes: Vec<Route>,
     pub surveys: Vec<Distances>,
+    pub tactical: TacticalAnswers,
 }
 
 impl Answers {
@@ -78,6 +86,7 @@ impl Answers {
         self.surface_moves.clear();
         self.routes.clear();
         self.surveys.clear();
+        self.tactical.clear();
     }
 }
 
@@ -166,4 +175,6 @@ pub struct RouteQuery {
     /// Mark where it is single file.
     pub finds_lanes: bool,
     pub trails: Vec<Trail>,
+    /// The route keeps out of their sight, as far as that is worth their cost.
+    pub threats: Vec<Threat>,
 }

@@ -23,6 +23,10 @@ coded_enum! {
         Cover = 17,
         Surround = 18,
         Dormant = 19,
+        Flank = 20,
+        Suppress = 21,
+        Support = 22,
+        Throw = 23,
     }
 }
 
@@ -63,6 +67,17 @@ coded_enum! {
         Custom = 31,
         GivingWay = 32,
         UnsafeGround = 33,
+        Outranged = 34,
+        BadOdds = 35,
+        HoledUp = 36,
+        MateFighting = 37,
+        GoingIn = 38,
+        UnseenFire = 39,
+        Grenade = 40,
+        Thrown = 41,
+        BetterGround = 42,
+        Sweeping = 43,
+        OutOfAmmo = 44,
 
         Reacting = 100,
         Aiming = 101,

@@ -253,6 +253,8 @@ coded_enum! {
         Callout = 100,
         /// Not a sound, but looked into like one: something half seen.
         Glimpse = 101,
+        /// A grenade bouncing, or a teammate's warning of one.
+        Grenade = 102,
     }
 }
 
@@ -264,6 +266,7 @@ impl SoundClass {
             Self::Body => 1,
             Self::Callout | Self::Glimpse => 2,
             Self::Shot => 3,
+            Self::Grenade => 4,
         }
     }
 }
@@ -295,6 +298,8 @@ pub struct BotSpec {
     /// Shared, so that the bots of every match keep one copy in the cache.
     pub profile: Arc<Profile>,
     pub order: Order,
+    /// 0 if the game has declared none.
+    pub squad: u32,
 }
 
 /// What one set of declarations changed.

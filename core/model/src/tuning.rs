@@ -191,6 +191,91 @@ macro_rules! with_tuning_settings {
             reload_half_lull_s: f32 = 1.5, 0.0..=600.0;
             /// The same with any more left, in seconds.
             reload_top_up_lull_s: f32 = 4.0, 0.0..=600.0;
+
+            // Beliefs.
+
+            /// The furthest that a lost enemy is thought to have gone, in metres.
+            belief_reach_m: f32 = 60.0, 1.0..=250.0;
+            /// A place this much further from where it was lost is a third as likely, in metres.
+            belief_falloff_m: f32 = 25.0, 1.0..=1000.0;
+            /// How many metres more a metre counts for, where the bot would have seen the enemy
+            /// pass.
+            belief_shyness: f32 = 4.0, 0.0..=100.0;
+            /// How long it expects an enemy back at the place where it has kept showing, in
+            /// seconds.
+            peek_memory_s: f32 = 6.0, 0.0..=600.0;
+            /// How long it fires at where an enemy has ducked, in seconds. In a squad it is three
+            /// times this.
+            suppress_s: f32 = 1.5, 0.0..=60.0;
+            /// How long it reckons with an enemy where it was last placed, in seconds.
+            threat_memory_s: f32 = 4.0, 0.0..=600.0;
+
+            // Choice of ground. A place's score is the sum of these weights.
+
+            /// How often it looks for a better place to fight from, in seconds.
+            ground_look_s: f32 = 1.5, 0.2..=60.0;
+            /// The longest walk to one, in metres.
+            ground_within_m: f32 = 7.0, 0.0..=100.0;
+            /// How much better it must be.
+            ground_gain: f32 = 0.8, 0.0..=100.0;
+            /// The cost of each metre of the walk.
+            ground_travel: f32 = 0.15, 0.0..=100.0;
+            /// The cost of being twice, or half, as far from the target as the weapon wants.
+            ground_range: f32 = 1.0, 0.0..=100.0;
+            /// The cost of being in the sight of each enemy but the target.
+            ground_exposure: f32 = 1.5, 0.0..=100.0;
+            /// The worth of cover that hides part of it, or is a step away.
+            ground_partial_cover: f32 = 1.5, 0.0..=100.0;
+            /// The worth of each metre above the target, up to three.
+            ground_height: f32 = 0.5, 0.0..=100.0;
+            /// The cost of standing on an ally. It fades out at 3 m.
+            ground_spacing: f32 = 0.7, 0.0..=100.0;
+            /// How many metres of detour a metre in a known enemy's sight is worth, at even odds.
+            route_caution: f32 = 1.0, 0.0..=100.0;
+            /// The longest walk to a hiding place, in metres.
+            hide_within_m: f32 = 22.0, 1.0..=100.0;
+            /// How long it stays hidden after the last shot from an enemy that it cannot answer, in
+            /// seconds.
+            shelter_s: f32 = 6.0, 0.0..=600.0;
+
+            // The odds: at 2, its side can expect to outlast the enemies that it knows of twice
+            // over.
+
+            /// Below this it does not close in or give chase.
+            odds_stall: f32 = 0.6, 0.0..=100.0;
+            /// Below this it leaves the fight.
+            odds_leave: f32 = 0.3, 0.0..=100.0;
+
+            // Squads.
+
+            /// The weight of an enemy that a squad mate is fighting.
+            target_focus: f32 = 1.8, 1.0..=100.0;
+            /// How far apart a roaming squad travels, in metres.
+            squad_spread_m: f32 = 10.0, 2.0..=1000.0;
+            /// The furthest that it goes to join a mate's fight, in metres.
+            squad_support_m: f32 = 30.0, 0.0..=1000.0;
+            /// The least rate that is worth a trip during a mate's fight.
+            item_rate_supporting: f32 = 14.0, 0.0..=1000.0;
+            /// What each second that an item lies beyond the spread adds to the trip.
+            item_apart: f32 = 1.0, 0.0..=100.0;
+            /// How much each enemy known to be near an item puts it off, at even odds.
+            item_danger: f32 = 0.5, 0.0..=100.0;
+            /// The most that another way in may add to the walk, in metres.
+            flank_detour_m: f32 = 50.0, 0.0..=250.0;
+            /// How long it waits at its way in for mates that are overdue, in seconds.
+            flank_wait_s: f32 = 4.0, 0.0..=60.0;
+
+            // Grenades and leading.
+
+            /// How long an enemy must have been behind cover before it is worth a grenade, in
+            /// seconds.
+            grenade_after_s: f32 = 0.6, 0.0..=60.0;
+            /// The least time between two throws, in seconds.
+            grenade_gap_s: f32 = 4.0, 0.5..=600.0;
+            /// A target that doubles back twice within this long is weaving, in seconds.
+            aim_weaving_s: f32 = 1.4, 0.1..=60.0;
+            /// How long a weaving target is expected to keep a heading, in seconds.
+            aim_heading_held_s: f32 = 0.3, 0.01..=10.0;
         }
     };
 }

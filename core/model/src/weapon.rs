@@ -37,9 +37,30 @@ pub struct Weapon {
     pub kick: Option<Kick>,
     pub sights: Option<Sights>,
     pub heat: Option<Heat>,
+    pub wind_up_s: f32,
+    pub grenade: Option<Grenade>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grenade {
+    pub fuse_s: f32,
+    pub bounce: f32,
+    pub bursts_on_bodies: bool,
+    pub smoke_radius: f32,
 }
 
 impl Weapon {
+    /// Whether it is aimed at bodies, and not only thrown at places.
+    pub fn is_gun(&self) -> bool {
+        self.grenade.is_none_or(|grenade| grenade.bursts_on_bodies)
+    }
+
+    /// Its fuse, if it is a grenade that hurts.
+    pub fn blast_fuse_s(&self) -> Option<f32> {
+        let hurts = self.damage > 0.0 && self.splash_radius > 0.0;
+        self.grenade.filter(|_| hurts).map(|grenade| grenade.fuse_s)
+    }
+
     /// How near to its holder it may burst.
     pub fn safe_distance(&self) -> f32 {
         self.splash_radius * self.own_splash

@@ -33,7 +33,7 @@ impl Senses {
         let (mut bots, mut dormant) = (mem::take(&mut tick.bots), mem::take(&mut tick.dormant));
         bots.retain(|me| {
             let Some(observer) = self.observers.get_mut(&me.id) else { return true };
-            observer.live(me.life, self.past.lacked(me.id));
+            observer.live(me.life, me.teleports, self.past.lacked(me.id));
             if !observer.is_asleep {
                 return true;
             }

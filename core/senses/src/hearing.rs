@@ -56,14 +56,15 @@ impl Vantage<'_> {
                 sound.position.distance_squared(self.me.shape.spine_near(sound.position));
             if distance_squared <= squared(sound.kind.range)
                 && sound.is_for(self.me.id)
-                && cause.is_none_or(|cause| self.is_hostile(&cause))
+                && cause.is_none_or(|cause| self.is_hostile(&cause) || self.is_grenade(&cause))
             {
                 audible.push((distance_squared, self.is_fired_towards_me(sound), sound, cause));
             }
         }
         // A shot that may give its shooter away comes before one that is merely nearer.
-        audible.sort_by_key(|&(distance_squared, towards_me, sound, _)| {
-            (Reverse((sound.kind.class.rank(), towards_me)), distance_squared.to_bits())
+        audible.sort_by_key(|&(distance_squared, towards_me, sound, cause)| {
+            let is_grenade = cause.is_some_and(|cause| self.is_grenade(&cause));
+            (Reverse((is_grenade, sound.kind.class.rank(), towards_me)), distance_squared.to_bits())
         });
 
         let mut taken = SmallVec::<[_; MAX_SOUNDS]>::new();
@@ -132,12 +133,21 @@ impl Vantage<'_> {
         batch.lines.push(Line { from, to: from + heading * (length + WALL_MARGIN_M), walls: true });
         Noise {
             bot: self.index,
-            class: sound.kind.class,
+            class: match cause {
+                Some(cause) if self.is_grenade(&cause) => SoundClass::Grenade,
+                _ => sound.kind.class,
+            },
             position: from,
             towards_me,
             path,
             blur: (heading * length, batch.lines.len() - 1),
         }
+    }
+
+    /// Whoever threw it.
+    fn is_grenade(&self, cause: &Cause) -> bool {
+        let launcher = cause.index.and_then(|at| self.rules.launcher(self.tick.entities[at].kind));
+        launcher.is_some_and(|weapon| weapon.blast_fuse_s().is_some())
     }
 
     fn is_fired_towards_me(&self, sound: &Sound) -> bool {

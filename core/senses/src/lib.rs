@@ -12,6 +12,7 @@ mod items;
 mod observer;
 mod right_of_way;
 mod sight;
+mod squads;
 mod suspicion;
 mod tokens;
 
@@ -40,6 +41,7 @@ pub struct Senses {
     callouts: VecDeque<Callout>,
     tokens: tokens::AttackTokens,
     right_of_way: right_of_way::RightOfWay,
+    squads: squads::Squads,
 }
 
 /// One tick's sight lines, and what hangs on each. Any match's may be used again for another.
@@ -62,6 +64,9 @@ struct Callout {
     caller: EntityId,
     team: u32,
     position: Vec3,
+    /// It is of a grenade, and not of an enemy.
+    #[serde(default)]
+    is_warning: bool,
 }
 
 /// What every sense of one bot works from.
@@ -78,10 +83,12 @@ struct Vantage<'a> {
 impl Senses {
     pub fn declare(&mut self, bot: &BotSpec) {
         self.observers.entry(bot.id).or_default().brief(bot);
+        self.squads.are_formed = false;
     }
 
     pub fn remove(&mut self, bot: EntityId) {
         self.observers.remove(&bot);
+        self.squads.are_formed = false;
     }
 
     /// Fills in what the game left out of the tick, sets the sleepers apart, and starts a percept
@@ -98,6 +105,7 @@ impl Senses {
             self.callouts.clear();
             self.tokens = tokens::AttackTokens::default();
             self.right_of_way = right_of_way::RightOfWay::default();
+            self.squads = squads::Squads::default();
             self.observers.values_mut().for_each(Observer::forget);
         }
         self.past.complete(tick);
@@ -124,6 +132,7 @@ impl Senses {
         }
         self.tokens.deal(rules, tick, &self.observers, percepts);
         self.right_of_way.deal(rules, tick, &self.observers, percepts);
+        self.squads.deal(rules, tick, &mut self.observers, percepts);
     }
 
     /// Lists the sight lines that these bots need.
@@ -156,13 +165,16 @@ impl Senses {
                     && callout.caller != me.id
                     && rules.relation(me.team, callout.team) == Relation::Ally
             };
-            if let Some(callout) = self.callouts.iter().rfind(is_for_me) {
-                percept.sounds.push(Heard {
-                    class: SoundClass::Callout,
-                    position: callout.position,
-                    ..Heard::default()
-                });
-            }
+            let heard = |class, callout: &Callout| Heard {
+                class,
+                position: callout.position,
+                ..Heard::default()
+            };
+            let due = || self.callouts.iter().filter(is_for_me);
+            let warnings =
+                due().filter(|it| it.is_warning).map(|it| heard(SoundClass::Grenade, it));
+            let latest = due().rfind(|it| !it.is_warning).map(|it| heard(SoundClass::Callout, it));
+            percept.sounds.extend(warnings.chain(latest));
         }
     }
 
@@ -216,11 +228,22 @@ impl Senses {
         for (me, Decision { attention, .. }) in tick.bots.iter().zip(decisions) {
             let Some(observer) = self.observers.get_mut(&me.id) else { continue };
             observer.attention.clone_from(attention);
+            let due = now + Time::from(observer.profile.callout_delay_s);
+            if let Some(bulletin) = observer.attention.bulletin.take() {
+                self.squads.post(due, *bulletin);
+            }
             let is_speaking =
                 || self.callouts.iter().filter(|callout| callout.caller == me.id).count() >= 4;
-            if let Some(position) = attention.callout.filter(|_| !is_speaking()) {
-                let due = now + Time::from(observer.profile.callout_delay_s);
-                self.callouts.push_back(Callout { due, caller: me.id, team: me.team, position });
+            let callout = attention.callout.filter(|_| !is_speaking());
+            for (position, is_warning) in [(callout, false), (attention.warning, true)] {
+                let (caller, team) = (me.id, me.team);
+                self.callouts.extend(position.map(|position| Callout {
+                    due,
+                    caller,
+                    team,
+                    position,
+                    is_warning,
+                }));
             }
         }
     }

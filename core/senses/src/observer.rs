@@ -10,6 +10,8 @@ use hindbrain_model::{
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::squads::Bond;
+
 /// How often a bot glances at the item spots in view.
 const ITEM_CHECK_S: Time = 0.3;
 
@@ -20,6 +22,10 @@ pub(crate) struct Observer {
     pub profile: Arc<Profile>,
     pub leader: Option<EntityId>,
     pub quarry: Option<EntityId>,
+    pub bond: Option<Bond>,
+    /// As last seen, if it has allies.
+    pub team: Option<u32>,
+    pub mates: Vec<EntityId>,
     /// The task that it is to wake to, and its wake radius.
     dormancy: Option<(Task, f32)>,
     pub is_asleep: bool,
@@ -34,6 +40,7 @@ pub(crate) struct Observer {
     pub shot_cone: f32,
     pub attention: Attention,
     life: u32,
+    teleports: u32,
     /// The bodies that it perceived last tick, and any others that it is attending to.
     known: SmallVec<[Known; 8]>,
     item_phase: Time,
@@ -58,6 +65,7 @@ impl Observer {
         self.shot_cone = libm::cosf(bot.profile.shot_towards_deg.to_radians());
         self.item_phase = KeyedRandom::new(bot.id).unit().into();
         self.quarry = bot.order.quarry();
+        self.bond = Bond::of(bot);
         let dormancy = bot.order.dormant.map(|radius| (bot.order.task.clone(), radius));
         if self.dormancy != dormancy {
             (self.is_asleep, self.dormancy) = (dormancy.is_some(), dormancy);
@@ -75,7 +83,10 @@ impl Observer {
         (self.is_asleep, self.was_woken, self.woken_by) = (self.dormancy.is_some(), false, None);
     }
 
-    pub fn live(&mut self, life: u32, was_away: bool) {
+    pub fn live(&mut self, life: u32, teleports: u32, was_away: bool) {
+        if std::mem::replace(&mut self.teleports, teleports) != teleports {
+            self.attention.turning_to.clear();
+        }
         if std::mem::replace(&mut self.life, life) != life || was_away {
             self.forget();
         }
@@ -88,6 +99,11 @@ impl Observer {
 
     pub fn is_watching(&self, id: EntityId) -> bool {
         self.known.iter().any(|known| known.id == id && known.is_watched)
+    }
+
+    /// Whether it has attended to a body ever since it last perceived it.
+    pub fn has_kept_in_mind(&self, id: EntityId) -> bool {
+        self.known.iter().any(|known| known.id == id)
     }
 
     /// Whether a body has respawned or teleported since the bot last perceived it. It then has to

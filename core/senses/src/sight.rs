@@ -37,7 +37,7 @@ impl Vantage<'_> {
         };
         let reveals = self.tick.reveals.iter().filter(|reveal| reveal.is_for(self.me));
         let singled_out = (attention.target.into_iter().chain(observer.leader))
-            .chain(attention.turning_to.iter().copied())
+            .chain(attention.turning_to.iter().chain(&observer.mates).copied())
             .chain(reveals.map(|reveal| reveal.entity));
         let others = singled_out.filter_map(|id| Some(self.tick.index_of(id)? as u16));
         grid.near(self.me.eye, range, others, nearby);
@@ -70,10 +70,11 @@ impl Vantage<'_> {
                 continue;
             }
             if relation == Relation::Ally && entity.sort == Sort::Body {
-                // Only those that could matter: near it, leading it, or ahead while it shoots.
+                // Only those that could matter: near it, in its party, or ahead while it shoots.
                 if is_within(profile.sight_range_m.max(ALLY_MARGIN_M))
                     || offset.dot(self.viewer.axis) > 0.0 && is_within(*danger_range)
                     || self.observer.leader == Some(entity.id)
+                    || self.observer.mates.contains(&entity.id)
                 {
                     percept.contacts.push(contact(entity, relation, Sense::Team, Parts::NONE));
                 }
@@ -81,8 +82,10 @@ impl Vantage<'_> {
             }
 
             let is_enemy = relation == Relation::Enemy && entity.sort == Sort::Body;
-            let is_on_trail =
-                || !self.observer.has_lost_trail_of(entity.id, entity.life, entity.teleports);
+            let is_on_trail = || {
+                self.observer.has_kept_in_mind(entity.id)
+                    && !self.observer.has_lost_trail_of(entity.id, entity.life, entity.teleports)
+            };
             let is_turning_to = attention.turning_to.contains(&entity.id) && is_on_trail();
             let on_radar = is_enemy
                 && attention.radar.is_some_and(|radius| {
@@ -98,10 +101,9 @@ impl Vantage<'_> {
                 .or(on_radar.then_some(Sense::Radar))
                 .or(is_turning_to.then_some(Sense::Hearing));
             let in_range = is_within(profile.sight_range_m)
-                || attention.target == Some(entity.id)
+                || (attention.target == Some(entity.id) || is_turning_to)
                     && is_within(profile.sight_range_m * profile.tracking_reach)
-                    && is_on_trail()
-                || is_turning_to;
+                    && is_on_trail();
             let in_cone =
                 if in_range { self.parts_in_cone(&entity.shape, offset) } else { Parts::NONE };
             if in_cone.any() || other_sense.is_some() {

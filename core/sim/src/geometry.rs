@@ -103,6 +103,11 @@ impl Geometry {
         inquiries.iter_mut().for_each(|inquiry| inquiry.answers.clear());
         scene.trace_all(obstacles, inquiries);
         for Inquiry { questions, answers } in inquiries {
+            let (asked, found) = (&questions.tactical, &mut answers.tactical);
+            found
+                .sightlines
+                .extend(asked.sightlines.iter().map(|it| scene.sightlines(obstacles, it)));
+            found.throws.extend(asked.throws.iter().map(|it| scene.throw(obstacles, it)));
             let body = self.bodies.iter_mut().find(|body| body.kind == questions.body);
             let is_awaited = body.as_ref().is_some_and(|body| body.is_awaited);
             let Some(ground) = body.and_then(|body| body.ground.as_mut()) else {
@@ -126,6 +131,9 @@ impl Geometry {
                     .map(|query| Route { is_provisional, ..planner.route(query) }),
             );
             answers.surveys.extend(questions.surveys.iter().map(|query| planner.survey(query)));
+            found.positions.extend(asked.positions.iter().map(|it| planner.position(it)));
+            found.spreads.extend(asked.spreads.iter().map(|it| planner.hideouts(it)));
+            found.ways_in.extend(asked.ways_in.iter().map(|it| planner.ways_in(it)));
         }
     }
 }

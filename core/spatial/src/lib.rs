@@ -9,6 +9,7 @@ mod bake;
 mod boxes;
 mod carved;
 mod diving;
+mod exposure;
 mod memo;
 mod nav;
 mod obstacles;
@@ -17,6 +18,7 @@ mod rays;
 mod scene;
 mod sight;
 mod slice;
+mod throwing;
 mod walls;
 
 pub use bake::{BAKE_VERSION, BakeError, Baked, Fate, Rebaked, bake, ground_flaws, rebake};

@@ -2,7 +2,7 @@
 
 use fearless_simd::dispatch;
 use glam::Vec3;
-use hindbrain_model::{Line, Look, Outline, Parts, SightAnswers, SightBatch, Slice};
+use hindbrain_model::{Line, Look, Outline, Parts, SightAnswers, SightBatch, Sightlines, Slice};
 use smallvec::SmallVec;
 
 use crate::{
@@ -63,6 +63,16 @@ impl Scene {
             &batch.lines[slice.of(batch.lines.len())],
             &mut answers.lines,
         );
+    }
+
+    pub fn sightlines(
+        &self,
+        obstacles: &Obstacles,
+        Sightlines { eye, points }: &Sightlines,
+    ) -> Vec<bool> {
+        let is_clear =
+            |&to: &Vec3| self.layers.sight.is_clear(*eye, to) && !obstacles.hide(*eye, to);
+        points.iter().map(is_clear).collect()
     }
 
     fn measure_lines(&self, obstacles: &Obstacles, lines: &[Line], reaches: &mut Vec<f32>) {

@@ -22,6 +22,8 @@ pub struct BotSpec {
     pub profile: String,
     /// Empty for the stock mind.
     pub mind: String,
+    /// 0 for none.
+    pub squad: u32,
 }
 
 /// What an actor starts each life with. A size or speed left out is the match's.

@@ -99,6 +99,11 @@ impl Fixtures {
         Self { schedule, platforms: stage.platforms.clone(), ..Default::default() }
     }
 
+    pub fn add_smoke(&mut self, smoke: Smoke) {
+        self.schedule.smoke.retain(|old| old.during.end > smoke.during.start);
+        self.schedule.smoke.push(smoke);
+    }
+
     /// A lift that has neither a key nor a switch starts when it is `ridden`.
     pub fn move_platforms(&mut self, dt: f64, ridden: impl Iterator<Item = usize>) {
         for index in ridden {

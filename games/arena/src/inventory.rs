@@ -37,6 +37,8 @@ pub(crate) struct Inventory {
     cooldown_s: f32,
     pub charged_s: f32,
     press_kept_s: f32,
+    /// How long until a shot that has been begun leaves.
+    winding_s: Option<f32>,
     reload_left_s: f32,
     /// How many shots' worth of bloom and recoil it has yet to recover from.
     kicks: f32,
@@ -114,6 +116,7 @@ impl Inventory {
             self.cooldown_s = SWITCH_S;
             self.charged_s = 0.0;
             self.press_kept_s = 0.0;
+            self.winding_s = None;
             self.reload_left_s = 0.0;
             self.kicks = 0.0;
         }
@@ -156,9 +159,13 @@ impl Inventory {
         }
         match stats.trigger {
             TriggerKind::Press => {
-                if self.press_kept_s > 0.0 && self.fire(stats, discharge) {
-                    self.press_kept_s = 0.0;
+                if self.press_kept_s > 0.0 && self.winding_s.is_none() && self.can_fire() {
+                    (self.press_kept_s, self.winding_s) = (0.0, Some(stats.wind_up_s));
                 }
+                if self.winding_s.take_if(|left_s| *left_s <= INSTANT_S).is_some() {
+                    self.fire(stats, discharge);
+                }
+                self.winding_s = self.winding_s.map(|left_s| left_s - dt);
             }
             TriggerKind::Charge if command.trigger && self.can_fire() => {
                 self.charged_s += dt;

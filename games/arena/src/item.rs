@@ -101,9 +101,9 @@ impl Gift {
 }
 
 impl Weapon {
-    /// The shots in one pickup: enough for about five kills.
+    /// The shots in one pickup: enough for about five kills, or two grenades.
     pub fn pack(self) -> u32 {
-        (500.0 / self.stats().damage).ceil() as u32
+        if self.stats().fuse.is_some() { 2 } else { (500.0 / self.stats().damage).ceil() as u32 }
     }
 }
 

@@ -25,6 +25,8 @@ pub enum Weapon {
     MagazineRifle,
     Repeater,
     Claws,
+    Grenade,
+    SmokeGrenade,
 }
 
 /// A weapon that an actor has.
@@ -69,6 +71,17 @@ pub(crate) struct WeaponStats {
     pub kick: Option<Kick>,
     pub sights: Option<Sights>,
     pub heat: Option<Heat>,
+    pub wind_up_s: f32,
+    pub fuse: Option<Fuse>,
+}
+
+/// Of a shot that bounces.
+#[derive(Clone, Copy)]
+pub(crate) struct Fuse {
+    pub seconds: f32,
+    pub bounce: f32,
+    /// The radius of its cloud, and how long that lasts.
+    pub smoke: Option<(f32, f32)>,
 }
 
 const LASER_RIFLE: WeaponStats = WeaponStats {
@@ -88,6 +101,8 @@ const LASER_RIFLE: WeaponStats = WeaponStats {
     kick: None,
     sights: None,
     heat: None,
+    wind_up_s: 0.0,
+    fuse: None,
 };
 
 const SHARD_RIFLE: WeaponStats = WeaponStats {
@@ -177,8 +192,31 @@ const CLAWS: WeaponStats = WeaponStats {
     ..LASER_RIFLE
 };
 
+const GRENADE: WeaponStats = WeaponStats {
+    name: "grenade",
+    trigger: TriggerKind::Press,
+    damage: 120.0,
+    interval_s: 1.0,
+    speed: 22.0,
+    splash: 5.0,
+    falls: true,
+    visible: true,
+    suppressed: true,
+    wind_up_s: 0.25,
+    fuse: Some(Fuse { seconds: 2.5, bounce: 0.3, smoke: None }),
+    ..LASER_RIFLE
+};
+
+const SMOKE_GRENADE: WeaponStats = WeaponStats {
+    name: "smoke_grenade",
+    damage: 0.0,
+    splash: 0.0,
+    fuse: Some(Fuse { seconds: 1.0, bounce: 0.3, smoke: Some((4.0, 12.0)) }),
+    ..GRENADE
+};
+
 impl Weapon {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::LaserRifle,
         Self::ShardRifle,
         Self::Cannon,
@@ -188,6 +226,8 @@ impl Weapon {
         Self::MagazineRifle,
         Self::Repeater,
         Self::Claws,
+        Self::Grenade,
+        Self::SmokeGrenade,
     ];
 
     /// What ticks and intents call it.
@@ -219,6 +259,8 @@ impl Weapon {
             Self::MagazineRifle => &MAGAZINE_RIFLE,
             Self::Repeater => &REPEATER,
             Self::Claws => &CLAWS,
+            Self::Grenade => &GRENADE,
+            Self::SmokeGrenade => &SMOKE_GRENADE,
         }
     }
 
@@ -251,6 +293,13 @@ impl Weapon {
             kick: stats.kick.map(Into::into),
             sights: stats.sights.map(Into::into),
             heat: stats.heat.map(Into::into),
+            wind_up_s: stats.wind_up_s,
+            grenade: stats.fuse.map(|fuse| pb::Grenade {
+                fuse_s: fuse.seconds,
+                bounce: fuse.bounce,
+                bursts_on_bodies: false,
+                smoke_radius: fuse.smoke.map_or(0.0, |(radius, _)| convention.length(radius)),
+            }),
             ..Default::default()
         }
     }

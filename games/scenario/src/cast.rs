@@ -265,7 +265,11 @@ fn bot_spec(
         tuned.base = std::mem::replace(&mut profile, tuned.name.clone());
         profiles.add(tuned).map_err(|cause| source.fault(span, cause))?;
     }
-    Ok(Some(BotSpec { profile, mind: entry.mind.clone().unwrap_or_default() }))
+    Ok(Some(BotSpec {
+        profile,
+        mind: entry.mind.clone().unwrap_or_default(),
+        squad: entry.squad.unwrap_or(0),
+    }))
 }
 
 fn carried(entry: &ActorEntry, source: &Source) -> Result<Vec<Carried>, Error> {

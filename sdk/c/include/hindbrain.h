@@ -158,6 +158,8 @@ enum {
     HB_HEARD_KIND_CALLOUT = 100,
     // Something half seen.
     HB_HEARD_KIND_GLIMPSE = 101,
+    // A grenade bouncing, or a teammate's warning of one.
+    HB_HEARD_KIND_GRENADE = 102,
 };
 
 // What a bot is doing.
@@ -185,7 +187,7 @@ enum {
     HB_STATE_ENGAGE = 9,
     // Looking for a target that it has lost.
     HB_STATE_SEARCH = 10,
-    // Getting out of a fight that it is losing, or out of sight to reload.
+    // Getting out of a fight, out of sight to reload, or away from a grenade.
     HB_STATE_RETREAT = 11,
     // Fetching an item.
     HB_STATE_COLLECT = 12,
@@ -203,6 +205,14 @@ enum {
     HB_STATE_SURROUND = 18,
     // Asleep. No intent has this state: see Intents.dormant.
     HB_STATE_DORMANT = 19,
+    // Going to its own way in to an enemy, waiting there for its squad, or going in.
+    HB_STATE_FLANK = 20,
+    // Firing at where an enemy is believed to be.
+    HB_STATE_SUPPRESS = 21,
+    // Going to join a squad mate's fight.
+    HB_STATE_SUPPORT = 22,
+    // Throwing a grenade.
+    HB_STATE_THROW = 23,
 };
 
 // Why a bot changed state, withheld a shot or ignored a sound, in that order. The three kinds are
@@ -278,6 +288,28 @@ enum {
     // Whatever its state, it is getting off harmful or closed ground, out of a mover's path, or to
     // air.
     HB_REASON_UNSAFE_GROUND = 33,
+    // It is under fire that it cannot return.
+    HB_REASON_OUTRANGED = 34,
+    // The odds are against it.
+    HB_REASON_BAD_ODDS = 35,
+    // An enemy is staying behind cover.
+    HB_REASON_HOLED_UP = 36,
+    // A squad mate has said that it is in a fight.
+    HB_REASON_MATE_FIGHTING = 37,
+    // Its squad is ready, or has begun.
+    HB_REASON_GOING_IN = 38,
+    // It is being shot at out of smoke or darkness.
+    HB_REASON_UNSEEN_FIRE = 39,
+    // A grenade is about to burst near it.
+    HB_REASON_GRENADE = 40,
+    // It has thrown its grenade, or found no safe throw.
+    HB_REASON_THROWN = 41,
+    // It has found a better place to fight from.
+    HB_REASON_BETTER_GROUND = 42,
+    // It is clearing the places where a lost enemy may be.
+    HB_REASON_SWEEPING = 43,
+    // Its guns are empty.
+    HB_REASON_OUT_OF_AMMO = 44,
     // Its reaction time has not passed.
     HB_REASON_REACTING = 100,
     // Its aim is not on the target yet.
@@ -665,6 +697,20 @@ typedef struct hb_heat {
     float cooling;
 } hb_heat;
 
+// A shot that bounces, and bursts after a time. Bots throw it at places, and run from it. To let
+// them hear one, send its bounces as sounds whose cause is the projectile.
+typedef struct hb_grenade {
+    // Seconds from its leaving until it bursts, from 0.1 to 10. Required.
+    float fuse_s;
+    // The share of its speed that it keeps at each bounce, from 0 to 1.
+    float bounce;
+    // It also bursts on meeting a body, so it serves as a gun too.
+    bool bursts_on_bodies;
+    // The radius of the cloud that it makes, in units. Bots throw it to hide behind. The game
+    // reports the cloud in Overlay.smoke.
+    float smoke_radius;
+} hb_grenade;
+
 // A weapon, as far as a bot needs to know it.
 typedef struct hb_weapon {
     // What ticks and intents call it.
@@ -713,6 +759,11 @@ typedef struct hb_weapon {
     const hb_heat *heat;
     // How far into its flight a projectile starts, in seconds, from 0 to 1.
     float head_start_s;
+    // Seconds from pulling the trigger until a shot leaves, as with a throw or a barrel that spins
+    // up.
+    float wind_up_s;
+    // Default: its shots end at the first thing that they meet.
+    const hb_grenade *grenade;
 } hb_weapon;
 
 // One kind of sound.
@@ -928,6 +979,86 @@ typedef struct hb_tuning {
     hb_optional_float reload_half_lull_s;
     // The same with any more left, in seconds. From 0 to 600; built in: 4.
     hb_optional_float reload_top_up_lull_s;
+    // The furthest that a lost enemy is thought to have gone, in metres. From 1 to 250; built in:
+    // 60.
+    hb_optional_float belief_reach_m;
+    // A place this much further from where it was lost is a third as likely, in metres. From 1 to
+    // 1000; built in: 25.
+    hb_optional_float belief_falloff_m;
+    // How many metres more a metre counts for, where the bot would have seen the enemy pass. From 0
+    // to 100; built in: 4.
+    hb_optional_float belief_shyness;
+    // How long it expects an enemy back at the place where it has kept showing, in seconds. From 0
+    // to 600; built in: 6.
+    hb_optional_float peek_memory_s;
+    // How long it fires at where an enemy has ducked, in seconds. In a squad it is three times
+    // this. From 0 to 60; built in: 1.5.
+    hb_optional_float suppress_s;
+    // How long it reckons with an enemy where it was last placed, in seconds. From 0 to 600; built
+    // in: 4.
+    hb_optional_float threat_memory_s;
+    // How often it looks for a better place to fight from, in seconds. From 0.2 to 60; built in:
+    // 1.5.
+    hb_optional_float ground_look_s;
+    // The longest walk to one, in metres. From 0 to 100; built in: 7.
+    hb_optional_float ground_within_m;
+    // How much better it must be. From 0 to 100; built in: 0.8.
+    hb_optional_float ground_gain;
+    // The cost of each metre of the walk. From 0 to 100; built in: 0.15.
+    hb_optional_float ground_travel;
+    // The cost of being twice, or half, as far from the target as the weapon wants. From 0 to 100;
+    // built in: 1.
+    hb_optional_float ground_range;
+    // The cost of being in the sight of each enemy but the target. From 0 to 100; built in: 1.5.
+    hb_optional_float ground_exposure;
+    // The worth of cover that hides part of it, or is a step away. From 0 to 100; built in: 1.5.
+    hb_optional_float ground_partial_cover;
+    // The worth of each metre above the target, up to three. From 0 to 100; built in: 0.5.
+    hb_optional_float ground_height;
+    // The cost of standing on an ally. It fades out at 3 m. From 0 to 100; built in: 0.7.
+    hb_optional_float ground_spacing;
+    // How many metres of detour a metre in a known enemy's sight is worth, at even odds. From 0 to
+    // 100; built in: 1.
+    hb_optional_float route_caution;
+    // The longest walk to a hiding place, in metres. From 1 to 100; built in: 22.
+    hb_optional_float hide_within_m;
+    // How long it stays hidden after the last shot from an enemy that it cannot answer, in seconds.
+    // From 0 to 600; built in: 6.
+    hb_optional_float shelter_s;
+    // Below this it does not close in or give chase. From 0 to 100; built in: 0.6.
+    hb_optional_float odds_stall;
+    // Below this it leaves the fight. From 0 to 100; built in: 0.3.
+    hb_optional_float odds_leave;
+    // The weight of an enemy that a squad mate is fighting. From 1 to 100; built in: 1.8.
+    hb_optional_float target_focus;
+    // How far apart a roaming squad travels, in metres. From 2 to 1000; built in: 10.
+    hb_optional_float squad_spread_m;
+    // The furthest that it goes to join a mate's fight, in metres. From 0 to 1000; built in: 30.
+    hb_optional_float squad_support_m;
+    // The least rate that is worth a trip during a mate's fight. From 0 to 1000; built in: 14.
+    hb_optional_float item_rate_supporting;
+    // What each second that an item lies beyond the spread adds to the trip. From 0 to 100; built
+    // in: 1.
+    hb_optional_float item_apart;
+    // How much each enemy known to be near an item puts it off, at even odds. From 0 to 100; built
+    // in: 0.5.
+    hb_optional_float item_danger;
+    // The most that another way in may add to the walk, in metres. From 0 to 250; built in: 50.
+    hb_optional_float flank_detour_m;
+    // How long it waits at its way in for mates that are overdue, in seconds. From 0 to 60; built
+    // in: 4.
+    hb_optional_float flank_wait_s;
+    // How long an enemy must have been behind cover before it is worth a grenade, in seconds. From
+    // 0 to 60; built in: 0.6.
+    hb_optional_float grenade_after_s;
+    // The least time between two throws, in seconds. From 0.5 to 600; built in: 4.
+    hb_optional_float grenade_gap_s;
+    // A target that doubles back twice within this long is weaving, in seconds. From 0.1 to 60;
+    // built in: 1.4.
+    hb_optional_float aim_weaving_s;
+    // How long a weaving target is expected to keep a heading, in seconds. From 0.01 to 10; built
+    // in: 0.3.
+    hb_optional_float aim_heading_held_s;
 } hb_tuning;
 
 // A named set of abilities. Unlike the rest of the protocol it is in metres and degrees whatever
@@ -1029,6 +1160,22 @@ typedef struct hb_profile {
     const hb_tuning *tuning;
     // How many times its sight range it keeps seeing its target at. From 1 to 1000; regular: 2.
     hb_optional_float tracking_reach;
+    // Whether it works out where an unseen enemy may be: it clears rooms, watches corners, expects
+    // a peek, and fires at where an enemy has ducked. Regular: true.
+    hb_optional_bool keeps_beliefs;
+    // The longest that it spends clearing the places where a lost enemy may be, in seconds. From 0
+    // to 600; regular: 45.
+    hb_optional_float sweep_s;
+    // Whether it picks where to fight from and to hide, keeps its routes out of known guns, and
+    // weighs the odds. Regular: true.
+    hb_optional_bool chooses_ground;
+    // Whether it is part of a squad. Without, it fights alone. Regular: true.
+    hb_optional_bool squad_tactics;
+    // Whether it throws grenades and smoke at places. Regular: true.
+    hb_optional_bool throws_grenades;
+    // Whether it watches the ways in while it stands guard with no facing, and not the way that it
+    // happened to face. Regular: false.
+    hb_optional_bool watches_ways_in;
 } hb_profile;
 
 // Where an item appears. Every bot knows the place, and must look to learn whether it is there.
@@ -1052,6 +1199,9 @@ typedef struct hb_bot {
     const char *profile;
     // Which mind runs it, on a service that has been built with others. Default: the stock mind.
     const char *mind;
+    // Allies with the same number fight as a squad, up to 8 together. Default: allies with like
+    // orders form squads of up to 4.
+    uint32_t squad;
 } hb_bot;
 
 // See Order.idle.
@@ -1920,7 +2070,7 @@ typedef struct hb_percept {
     // The entities that it perceived, in order of id.
     const hb_contact *contacts;
     size_t contacts_count;
-    // What it heard, most important first.
+    // What it heard, most important first, and then the enemies that its squad reported.
     const hb_heard_sound *sounds;
     size_t sounds_count;
     // The hits that it took.
@@ -2070,13 +2220,14 @@ static inline const hb_layout *hb_header_layout(void) {
         HB_EXTENT(hb_kick, recovery_s),
         HB_EXTENT(hb_sights, speed),
         HB_EXTENT(hb_heat, cooling),
-        HB_EXTENT(hb_weapon, head_start_s),
+        HB_EXTENT(hb_grenade, smoke_radius),
+        HB_EXTENT(hb_weapon, grenade),
         HB_EXTENT(hb_sound_kind, range),
         HB_EXTENT(hb_team_relation, relation),
-        HB_EXTENT(hb_tuning, reload_top_up_lull_s),
-        HB_EXTENT(hb_profile, tracking_reach),
+        HB_EXTENT(hb_tuning, aim_heading_held_s),
+        HB_EXTENT(hb_profile, watches_ways_in),
         HB_EXTENT(hb_item_spot, position),
-        HB_EXTENT(hb_bot, mind),
+        HB_EXTENT(hb_bot, squad),
         {"hb_idle", sizeof(hb_idle), 0},
         {"hb_hold", sizeof(hb_hold), 0},
         HB_EXTENT(hb_patrol, points_count),

@@ -108,7 +108,13 @@ structs! {
         per_shot: f32,
         cooling: f32,
     }
-    10 "hb_weapon" Weapon {
+    10 "hb_grenade" Grenade {
+        fuse_s: f32,
+        bounce: f32,
+        bursts_on_bodies: Flag,
+        smoke_radius: f32,
+    }
+    11 "hb_weapon" Weapon {
         id: u32,
         name: Text,
         trigger: Enum<pb::TriggerKind>,
@@ -131,19 +137,21 @@ structs! {
         sights: Pointer<Sights>,
         heat: Pointer<Heat>,
         head_start_s: f32,
+        wind_up_s: f32,
+        grenade: Pointer<Grenade>,
     }
-    11 "hb_sound_kind" SoundKind {
+    12 "hb_sound_kind" SoundKind {
         id: u32,
         name: Text,
         class: Enum<pb::SoundClass>,
         range: Optional<f32>,
     }
-    12 "hb_team_relation" TeamRelation {
+    13 "hb_team_relation" TeamRelation {
         team: u32,
         other_team: u32,
         relation: Enum<pb::Relation>,
     }
-    13 "hb_tuning" Tuning {
+    14 "hb_tuning" Tuning {
         target_dwell_s: Optional<f32>,
         target_loyalty: Optional<f32>,
         target_ordered: Optional<f32>,
@@ -222,8 +230,40 @@ structs! {
         reload_low_lull_s: Optional<f32>,
         reload_half_lull_s: Optional<f32>,
         reload_top_up_lull_s: Optional<f32>,
+        belief_reach_m: Optional<f32>,
+        belief_falloff_m: Optional<f32>,
+        belief_shyness: Optional<f32>,
+        peek_memory_s: Optional<f32>,
+        suppress_s: Optional<f32>,
+        threat_memory_s: Optional<f32>,
+        ground_look_s: Optional<f32>,
+        ground_within_m: Optional<f32>,
+        ground_gain: Optional<f32>,
+        ground_travel: Optional<f32>,
+        ground_range: Optional<f32>,
+        ground_exposure: Optional<f32>,
+        ground_partial_cover: Optional<f32>,
+        ground_height: Optional<f32>,
+        ground_spacing: Optional<f32>,
+        route_caution: Optional<f32>,
+        hide_within_m: Optional<f32>,
+        shelter_s: Optional<f32>,
+        odds_stall: Optional<f32>,
+        odds_leave: Optional<f32>,
+        target_focus: Optional<f32>,
+        squad_spread_m: Optional<f32>,
+        squad_support_m: Optional<f32>,
+        item_rate_supporting: Optional<f32>,
+        item_apart: Optional<f32>,
+        item_danger: Optional<f32>,
+        flank_detour_m: Optional<f32>,
+        flank_wait_s: Optional<f32>,
+        grenade_after_s: Optional<f32>,
+        grenade_gap_s: Optional<f32>,
+        aim_weaving_s: Optional<f32>,
+        aim_heading_held_s: Optional<f32>,
     }
-    14 "hb_profile" Profile {
+    15 "hb_profile" Profile {
         name: Text,
         base: Text,
         sight_range_m: Optional<f32>,
@@ -263,39 +303,46 @@ structs! {
         takes_cover: Optional<Flag>,
         tuning: Pointer<Tuning>,
         tracking_reach: Optional<f32>,
+        keeps_beliefs: Optional<Flag>,
+        sweep_s: Optional<f32>,
+        chooses_ground: Optional<Flag>,
+        squad_tactics: Optional<Flag>,
+        throws_grenades: Optional<Flag>,
+        watches_ways_in: Optional<Flag>,
     }
-    15 "hb_item_spot" ItemSpot {
+    16 "hb_item_spot" ItemSpot {
         id: u32,
         kind: u32,
         position: Always<Vec3>,
     }
-    16 "hb_bot" Bot {
+    17 "hb_bot" Bot {
         id: u64,
         name: Text,
         profile: Text,
         mind: Text,
+        squad: u32,
     }
-    17 "hb_idle" Idle {
+    18 "hb_idle" Idle {
     }
-    18 "hb_hold" Hold {
+    19 "hb_hold" Hold {
     }
-    19 "hb_patrol" Patrol {
+    20 "hb_patrol" Patrol {
         points: Array<Vec3>,
     }
-    20 "hb_roam" Roam {
+    21 "hb_roam" Roam {
     }
-    21 "hb_go_to" GoTo {
+    22 "hb_go_to" GoTo {
         point: Always<Vec3>,
     }
-    22 "hb_follow" Follow {
+    23 "hb_follow" Follow {
         leader: u64,
     }
-    23 "hb_defend" Defend {
+    24 "hb_defend" Defend {
         centre: Always<Vec3>,
         radius: f32,
         height: Optional<f32>,
     }
-    24 "hb_interact" Interact {
+    25 "hb_interact" Interact {
         point: Always<Vec3>,
         seconds: f32,
         action: Optional<u32>,
@@ -303,14 +350,14 @@ structs! {
         reach: Optional<f32>,
         entity: Optional<u64>,
     }
-    25 "hb_attack" Attack {
+    26 "hb_attack" Attack {
         entity: u64,
         last_known: Optional<Vec3>,
     }
-    26 "hb_dormancy" Dormancy {
+    27 "hb_dormancy" Dormancy {
         wake_radius: Optional<f32>,
     }
-    27 "hb_order" Order {
+    28 "hb_order" Order {
         bot: u64,
         revision: u32,
         idle: Pointer<Idle>,
@@ -329,17 +376,17 @@ structs! {
         attack: Pointer<Attack>,
         dormant: Pointer<Dormancy>,
     }
-    28 "hb_entity_name" EntityName {
+    29 "hb_entity_name" EntityName {
         id: u64,
         name: Text,
     }
-    29 "hb_game_action" GameAction {
+    30 "hb_game_action" GameAction {
         id: u32,
         name: Text,
         range: Optional<f32>,
         cooldown_s: Optional<f32>,
     }
-    30 "hb_mesh" Mesh {
+    31 "hb_mesh" Mesh {
         vertices: Array<f32>,
         indices: Array<u32>,
         blocks_sight: Optional<Flag>,
@@ -348,12 +395,12 @@ structs! {
         cost: Optional<f32>,
         hazard: Flag,
     }
-    31 "hb_area" Area {
+    32 "hb_area" Area {
         bounds: Always<Aabb>,
         cost: Optional<f32>,
         hazard: Flag,
     }
-    32 "hb_link" Link {
+    33 "hb_link" Link {
         id: u32,
         kind: Enum<pb::LinkKind>,
         from: Optional<Vec3>,
@@ -363,7 +410,7 @@ structs! {
         switch_at: Optional<Vec3>,
         r#use: Flag,
     }
-    33 "hb_door" Door {
+    34 "hb_door" Door {
         id: u32,
         bounds: Always<Aabb>,
         automatic: Flag,
@@ -372,31 +419,31 @@ structs! {
         team: Optional<u32>,
         leaves: Array<u32>,
     }
-    34 "hb_navmesh" Navmesh {
+    35 "hb_navmesh" Navmesh {
         vertices: Array<f32>,
         indices: Array<u32>,
         sizes: Array<u32>,
     }
-    35 "hb_rotation" Rotation {
+    36 "hb_rotation" Rotation {
         x: f32,
         y: f32,
         z: f32,
         w: f32,
     }
-    36 "hb_stop" Stop {
+    37 "hb_stop" Stop {
         position: Optional<Vec3>,
         rotation: Pointer<Rotation>,
         wait_s: Optional<f32>,
         travel_s: Optional<f32>,
         switch_at: Optional<Vec3>,
     }
-    37 "hb_mover" Mover {
+    38 "hb_mover" Mover {
         id: u32,
         meshes: Array<Mesh>,
         stops: Array<Stop>,
         r#use: Flag,
     }
-    38 "hb_level_chunk" LevelChunk {
+    39 "hb_level_chunk" LevelChunk {
         space: Pointer<Space>,
         meshes: Array<Mesh>,
         areas: Array<Area>,
@@ -408,12 +455,12 @@ structs! {
         water: Array<Aabb>,
         streamed: Flag,
     }
-    39 "hb_piece" Piece {
+    40 "hb_piece" Piece {
         id: u32,
         level: Pointer<LevelChunk>,
         leaving: Flag,
     }
-    40 "hb_declarations" Declarations {
+    41 "hb_declarations" Declarations {
         kinds: Array<EntityKind>,
         weapons: Array<Weapon>,
         sounds: Array<SoundKind>,
@@ -428,7 +475,7 @@ structs! {
         pieces: Array<Piece>,
         removed_pieces: Array<u32>,
     }
-    41 "hb_setup" Setup {
+    42 "hb_setup" Setup {
         settings: Pointer<MatchSettings>,
         declarations: Pointer<Declarations>,
         in_background: Flag,
@@ -444,24 +491,24 @@ structs! {
         record_path: Text,
         record_budget_mb: Optional<u32>,
     }
-    42 "hb_host_options" HostOptions {
+    43 "hb_host_options" HostOptions {
         threads: u32,
         port: u32,
         cache_folder: Text,
     }
-    43 "hb_carried_weapon" CarriedWeapon {
+    44 "hb_carried_weapon" CarriedWeapon {
         weapon: u32,
         ammo: Optional<u32>,
         magazine: Optional<u32>,
     }
-    44 "hb_outcome" Outcome {
+    45 "hb_outcome" Outcome {
         reload: Choice,
         r#use: Choice,
         game_action: Optional<u32>,
         attempt: u32,
         refused: Flag,
     }
-    45 "hb_own_state" OwnState {
+    46 "hb_own_state" OwnState {
         health: Optional<f32>,
         armour: f32,
         airborne: Flag,
@@ -486,7 +533,7 @@ structs! {
         submerged: Flag,
         air_s: Optional<f32>,
     }
-    46 "hb_entity" Entity {
+    47 "hb_entity" Entity {
         id: u64,
         life: u32,
         teleports: u32,
@@ -506,7 +553,7 @@ structs! {
         aim_point: Optional<Vec3>,
         move_order: u32,
     }
-    47 "hb_sound" Sound {
+    48 "hb_sound" Sound {
         id: u64,
         time_s: Optional<f64>,
         kind: u32,
@@ -515,7 +562,7 @@ structs! {
         direction: Optional<Vec3>,
         heard_by: Array<u64>,
     }
-    48 "hb_damage" Damage {
+    49 "hb_damage" Damage {
         id: u64,
         time_s: Optional<f64>,
         victim: u64,
@@ -524,24 +571,24 @@ structs! {
         direction: Optional<Vec3>,
         no_direction: Flag,
     }
-    49 "hb_blocked_area" BlockedArea {
+    50 "hb_blocked_area" BlockedArea {
         bounds: Always<Aabb>,
         solid: Flag,
     }
-    50 "hb_smoke" Smoke {
+    51 "hb_smoke" Smoke {
         centre: Always<Vec3>,
         radius: f32,
     }
-    51 "hb_mover_pose" MoverPose {
+    52 "hb_mover_pose" MoverPose {
         id: u32,
         position: Optional<Vec3>,
         rotation: Pointer<Rotation>,
     }
-    52 "hb_fog" Fog {
+    53 "hb_fog" Fog {
         bounds: Optional<Aabb>,
         depth: f32,
     }
-    53 "hb_overlay" Overlay {
+    54 "hb_overlay" Overlay {
         open_doors: Array<u32>,
         blocked: Array<BlockedArea>,
         disabled_links: Array<u32>,
@@ -550,12 +597,12 @@ structs! {
         movers: Array<MoverPose>,
         fog: Array<Fog>,
     }
-    54 "hb_reveal" Reveal {
+    55 "hb_reveal" Reveal {
         entity: u64,
         bot: Optional<u64>,
         team: Optional<u32>,
     }
-    55 "hb_tick" Tick {
+    56 "hb_tick" Tick {
         number: u64,
         time_s: f64,
         round: u32,
@@ -568,36 +615,36 @@ structs! {
         traceparent: Text,
         reveals: Array<Reveal>,
     }
-    56 "hb_link_taken" LinkTaken {
+    57 "hb_link_taken" LinkTaken {
         id: u32,
         kind: Enum<pb::LinkKind>,
         to: Always<Vec3>,
     }
-    57 "hb_move" Move {
+    58 "hb_move" Move {
         direction: Always<Vec3>,
         speed: f32,
         corners: Array<Vec3>,
         link: Pointer<LinkTaken>,
         stance: Enum<pb::Stance>,
     }
-    58 "hb_look" Look {
+    59 "hb_look" Look {
         yaw: f32,
         elevation: f32,
         point: Optional<Vec3>,
     }
-    59 "hb_fire" Fire {
+    60 "hb_fire" Fire {
         trigger: Flag,
         weapon: Optional<u32>,
         target: Optional<u64>,
         sights: Flag,
     }
-    60 "hb_actions" Actions {
+    61 "hb_actions" Actions {
         presses: u32,
         jumps: u32,
         reloads: u32,
         uses: u32,
     }
-    61 "hb_status" Status {
+    62 "hb_status" Status {
         state: Enum<pb::State>,
         reason: Enum<pb::Reason>,
         withheld_shot: Enum<pb::Reason>,
@@ -607,12 +654,12 @@ structs! {
         order_progress: f32,
         suspicion: f32,
     }
-    62 "hb_game_action_count" GameActionCount {
+    63 "hb_game_action_count" GameActionCount {
         action: u32,
         count: u32,
         target: Optional<u64>,
     }
-    63 "hb_intent" Intent {
+    64 "hb_intent" Intent {
         bot: u64,
         life: u32,
         r#move: Always<Pointer<Move>>,
@@ -626,28 +673,28 @@ structs! {
         reason_name: Text,
         withheld_shot_name: Text,
     }
-    64 "hb_notice" Notice {
+    65 "hb_notice" Notice {
         kind: Enum<pb::NoticeKind>,
         bot: Optional<u64>,
         text: Text,
         place: Optional<Vec3>,
     }
-    65 "hb_contact" Contact {
+    66 "hb_contact" Contact {
         entity: u64,
         kind: Enum<pb::ContactKind>,
         position: Optional<Vec3>,
     }
-    66 "hb_heard_sound" HeardSound {
+    67 "hb_heard_sound" HeardSound {
         kind: Enum<pb::HeardKind>,
         position: Optional<Vec3>,
         clear_line: Flag,
         source: Optional<u64>,
     }
-    67 "hb_hit_taken" HitTaken {
+    68 "hb_hit_taken" HitTaken {
         amount: f32,
         direction: Optional<Vec3>,
     }
-    68 "hb_percept" Percept {
+    69 "hb_percept" Percept {
         bot: u64,
         contacts: Array<Contact>,
         sounds: Array<HeardSound>,
@@ -657,7 +704,7 @@ structs! {
         full_item_spots: Array<u32>,
         empty_item_spots: Array<u32>,
     }
-    69 "hb_intents" Intents {
+    70 "hb_intents" Intents {
         tick: u64,
         expires_s: f64,
         intents: Array<Intent>,
@@ -666,7 +713,7 @@ structs! {
         dormant: Array<u64>,
         percepts: Array<Percept>,
     }
-    70 "hb_limits" Limits {
+    71 "hb_limits" Limits {
         message_bytes: u32,
         entities: u32,
         bots: u32,
@@ -675,7 +722,7 @@ structs! {
         tick_hz: f32,
         idle_s: f32,
     }
-    71 "hb_opened" Opened {
+    72 "hb_opened" Opened {
         version: Text,
         minds: Array<Text>,
         profiles: Array<Text>,
@@ -683,7 +730,7 @@ structs! {
         notices: Array<Notice>,
         resumed: Flag,
     }
-    72 "hb_control" Control {
+    73 "hb_control" Control {
         velocity: Always<Vec3>,
         yaw: f32,
         elevation: f32,
@@ -699,7 +746,7 @@ structs! {
         game_action: Optional<u32>,
         game_action_target: Optional<u64>,
     }
-    73 "hb_event" Event {
+    74 "hb_event" Event {
         kind: EventKind,
         cause: Text,
     }
@@ -715,13 +762,14 @@ import!(Magazine { shots, reload_s });
 import!(Kick { spread_per_shot, max_spread, recoil_per_shot, max_recoil, recovery_s });
 import!(Sights { spread, speed });
 import!(Heat { per_shot, cooling });
-import!(Weapon { id, name, trigger, damage, interval_s, range, stand_off, spread, projectile_speed, projectile_gravity, projectile_radius, loft, splash_radius, charge_s, overload_s, switch_s, own_splash, magazine, kick, sights, heat, head_start_s });
+import!(Grenade { fuse_s, bounce, bursts_on_bodies, smoke_radius });
+import!(Weapon { id, name, trigger, damage, interval_s, range, stand_off, spread, projectile_speed, projectile_gravity, projectile_radius, loft, splash_radius, charge_s, overload_s, switch_s, own_splash, magazine, kick, sights, heat, head_start_s, wind_up_s, grenade });
 import!(SoundKind { id, name, class, range });
 import!(TeamRelation { team, other_team, relation });
-import!(Tuning { target_dwell_s, target_loyalty, target_ordered, target_attacking, target_provoking, target_ahead, target_wounded, target_hidden, target_blocked, target_blocked_after_s, target_blocked_for_s, target_distance_m, under_fire_s, return_fire_s, wary_s, wary_m, rumour_s, search_lead_s, item_rate_roaming, item_rate_hunting, item_rate_fighting, item_rate_kept, item_health, item_armour, item_weapon, item_ammo, item_ammo_enough_s, item_bonus, item_loyalty, item_contested, item_unknown, item_news_s, item_overhead_s, item_wait_s, item_detour_s, item_shun_s, retreat_hurt_s, retreat_odds, retreat_too_near_m, retreat_run_s, retreat_hide_s, retreat_resolve_s, cover_look_s, cover_max_m, cover_run_s, cover_too_near_m, cover_duck_min_s, cover_duck_max_s, cover_stand_min_s, cover_stand_max_s, step_min_s, step_max_s, step_reverse, duel_range, weave, weave_beyond_m, dodge_foresight_s, pursue_slack, pursue_detour, pursue_detour_m, reposition_s, futile_s, surround_berth_m, surround_fan_m, weapon_exchange_s, weapon_usual_m, weapon_loyalty, weapon_loyalty_fighting, weapon_splash, weapon_evasion, weapon_arcing, stand_off, stand_off_max_m, sights_raise_m, sights_lower_m, reload_low_lull_s, reload_half_lull_s, reload_top_up_lull_s });
-import!(Profile { name, base, sight_range_m, field_of_view_deg, memory_s, near_radius_m, shot_towards_deg, investigate_radius_m, max_path_m, hearing_blur, turn_grace_s, radar_radius_m, radar_period_s, leader_radar_radius_m, radar_through_walls, follow_distance_m, reaction_s, turn_rate_deg_s, turn_settle_s, aim_noise_deg, aim_noise_period_s, aim_focus_s, search_s, look_round_s, strafe, dodge, retreat_health, item_sense, calls_out, callout_delay_s, recoil_control, fires_in_bursts, notice_s, retreats, investigates, dodges, takes_cover, tuning, tracking_reach });
+import!(Tuning { target_dwell_s, target_loyalty, target_ordered, target_attacking, target_provoking, target_ahead, target_wounded, target_hidden, target_blocked, target_blocked_after_s, target_blocked_for_s, target_distance_m, under_fire_s, return_fire_s, wary_s, wary_m, rumour_s, search_lead_s, item_rate_roaming, item_rate_hunting, item_rate_fighting, item_rate_kept, item_health, item_armour, item_weapon, item_ammo, item_ammo_enough_s, item_bonus, item_loyalty, item_contested, item_unknown, item_news_s, item_overhead_s, item_wait_s, item_detour_s, item_shun_s, retreat_hurt_s, retreat_odds, retreat_too_near_m, retreat_run_s, retreat_hide_s, retreat_resolve_s, cover_look_s, cover_max_m, cover_run_s, cover_too_near_m, cover_duck_min_s, cover_duck_max_s, cover_stand_min_s, cover_stand_max_s, step_min_s, step_max_s, step_reverse, duel_range, weave, weave_beyond_m, dodge_foresight_s, pursue_slack, pursue_detour, pursue_detour_m, reposition_s, futile_s, surround_berth_m, surround_fan_m, weapon_exchange_s, weapon_usual_m, weapon_loyalty, weapon_loyalty_fighting, weapon_splash, weapon_evasion, weapon_arcing, stand_off, stand_off_max_m, sights_raise_m, sights_lower_m, reload_low_lull_s, reload_half_lull_s, reload_top_up_lull_s, belief_reach_m, belief_falloff_m, belief_shyness, peek_memory_s, suppress_s, threat_memory_s, ground_look_s, ground_within_m, ground_gain, ground_travel, ground_range, ground_exposure, ground_partial_cover, ground_height, ground_spacing, route_caution, hide_within_m, shelter_s, odds_stall, odds_leave, target_focus, squad_spread_m, squad_support_m, item_rate_supporting, item_apart, item_danger, flank_detour_m, flank_wait_s, grenade_after_s, grenade_gap_s, aim_weaving_s, aim_heading_held_s });
+import!(Profile { name, base, sight_range_m, field_of_view_deg, memory_s, near_radius_m, shot_towards_deg, investigate_radius_m, max_path_m, hearing_blur, turn_grace_s, radar_radius_m, radar_period_s, leader_radar_radius_m, radar_through_walls, follow_distance_m, reaction_s, turn_rate_deg_s, turn_settle_s, aim_noise_deg, aim_noise_period_s, aim_focus_s, search_s, look_round_s, strafe, dodge, retreat_health, item_sense, calls_out, callout_delay_s, recoil_control, fires_in_bursts, notice_s, retreats, investigates, dodges, takes_cover, tuning, tracking_reach, keeps_beliefs, sweep_s, chooses_ground, squad_tactics, throws_grenades, watches_ways_in });
 import!(ItemSpot { id, kind, position });
-import!(Bot { id, name, profile, mind });
+import!(Bot { id, name, profile, mind, squad });
 import!(Idle {  });
 import!(Hold {  });
 import!(Patrol { points });

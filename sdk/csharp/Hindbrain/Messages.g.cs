@@ -137,6 +137,8 @@ namespace Hindbrain
         Callout = 100,
         /// <summary>Something half seen.</summary>
         Glimpse = 101,
+        /// <summary>A grenade bouncing, or a teammate's warning of one.</summary>
+        Grenade = 102,
     }
 
     /// <summary>What a bot is doing.</summary>
@@ -164,7 +166,8 @@ namespace Hindbrain
         Engage = 9,
         /// <summary>Looking for a target that it has lost.</summary>
         Search = 10,
-        /// <summary>Getting out of a fight that it is losing, or out of sight to reload.</summary>
+        /// <summary>Getting out of a fight, out of sight to reload, or away from a
+        /// grenade.</summary>
         Retreat = 11,
         /// <summary>Fetching an item.</summary>
         Collect = 12,
@@ -182,6 +185,15 @@ namespace Hindbrain
         Surround = 18,
         /// <summary>Asleep. No intent has this state: see Intents.dormant.</summary>
         Dormant = 19,
+        /// <summary>Going to its own way in to an enemy, waiting there for its squad, or going
+        /// in.</summary>
+        Flank = 20,
+        /// <summary>Firing at where an enemy is believed to be.</summary>
+        Suppress = 21,
+        /// <summary>Going to join a squad mate's fight.</summary>
+        Support = 22,
+        /// <summary>Throwing a grenade.</summary>
+        Throw = 23,
     }
 
     /// <summary>Why a bot changed state, withheld a shot or ignored a sound, in that order. The
@@ -259,6 +271,28 @@ namespace Hindbrain
         /// <summary>Whatever its state, it is getting off harmful or closed ground, out of a
         /// mover's path, or to air.</summary>
         UnsafeGround = 33,
+        /// <summary>It is under fire that it cannot return.</summary>
+        Outranged = 34,
+        /// <summary>The odds are against it.</summary>
+        BadOdds = 35,
+        /// <summary>An enemy is staying behind cover.</summary>
+        HoledUp = 36,
+        /// <summary>A squad mate has said that it is in a fight.</summary>
+        MateFighting = 37,
+        /// <summary>Its squad is ready, or has begun.</summary>
+        GoingIn = 38,
+        /// <summary>It is being shot at out of smoke or darkness.</summary>
+        UnseenFire = 39,
+        /// <summary>A grenade is about to burst near it.</summary>
+        Grenade = 40,
+        /// <summary>It has thrown its grenade, or found no safe throw.</summary>
+        Thrown = 41,
+        /// <summary>It has found a better place to fight from.</summary>
+        BetterGround = 42,
+        /// <summary>It is clearing the places where a lost enemy may be.</summary>
+        Sweeping = 43,
+        /// <summary>Its guns are empty.</summary>
+        OutOfAmmo = 44,
         /// <summary>Its reaction time has not passed.</summary>
         Reacting = 100,
         /// <summary>Its aim is not on the target yet.</summary>
@@ -661,6 +695,23 @@ namespace Hindbrain
         public float Cooling;
     }
 
+    /// <summary>A shot that bounces, and bursts after a time. Bots throw it at places, and run
+    /// from it. To let them hear one, send its bounces as sounds whose cause is the
+    /// projectile.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Grenade
+    {
+        /// <summary>Seconds from its leaving until it bursts, from 0.1 to 10. Required.</summary>
+        public float FuseS;
+        /// <summary>The share of its speed that it keeps at each bounce, from 0 to 1.</summary>
+        public float Bounce;
+        /// <summary>It also bursts on meeting a body, so it serves as a gun too.</summary>
+        public Flag BurstsOnBodies;
+        /// <summary>The radius of the cloud that it makes, in units. Bots throw it to hide behind.
+        /// The game reports the cloud in Overlay.smoke.</summary>
+        public float SmokeRadius;
+    }
+
     /// <summary>A weapon, as far as a bot needs to know it.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public partial struct Weapon
@@ -714,6 +765,11 @@ namespace Hindbrain
         public Ref<Heat> Heat;
         /// <summary>How far into its flight a projectile starts, in seconds, from 0 to 1.</summary>
         public float HeadStartS;
+        /// <summary>Seconds from pulling the trigger until a shot leaves, as with a throw or a
+        /// barrel that spins up.</summary>
+        public float WindUpS;
+        /// <summary>Default: its shots end at the first thing that they meet.</summary>
+        public Ref<Grenade> Grenade;
     }
 
     /// <summary>One kind of sound.</summary>
@@ -975,6 +1031,98 @@ namespace Hindbrain
         public Optional<float> ReloadHalfLullS;
         /// <summary>The same with any more left, in seconds. From 0 to 600; built in: 4.</summary>
         public Optional<float> ReloadTopUpLullS;
+        /// <summary>The furthest that a lost enemy is thought to have gone, in metres. From 1 to
+        /// 250; built in: 60.</summary>
+        public Optional<float> BeliefReachM;
+        /// <summary>A place this much further from where it was lost is a third as likely, in
+        /// metres. From 1 to 1000; built in: 25.</summary>
+        public Optional<float> BeliefFalloffM;
+        /// <summary>How many metres more a metre counts for, where the bot would have seen the
+        /// enemy pass. From 0 to 100; built in: 4.</summary>
+        public Optional<float> BeliefShyness;
+        /// <summary>How long it expects an enemy back at the place where it has kept showing, in
+        /// seconds. From 0 to 600; built in: 6.</summary>
+        public Optional<float> PeekMemoryS;
+        /// <summary>How long it fires at where an enemy has ducked, in seconds. In a squad it is
+        /// three times this. From 0 to 60; built in: 1.5.</summary>
+        public Optional<float> SuppressS;
+        /// <summary>How long it reckons with an enemy where it was last placed, in seconds. From 0
+        /// to 600; built in: 4.</summary>
+        public Optional<float> ThreatMemoryS;
+        /// <summary>How often it looks for a better place to fight from, in seconds. From 0.2 to
+        /// 60; built in: 1.5.</summary>
+        public Optional<float> GroundLookS;
+        /// <summary>The longest walk to one, in metres. From 0 to 100; built in: 7.</summary>
+        public Optional<float> GroundWithinM;
+        /// <summary>How much better it must be. From 0 to 100; built in: 0.8.</summary>
+        public Optional<float> GroundGain;
+        /// <summary>The cost of each metre of the walk. From 0 to 100; built in: 0.15.</summary>
+        public Optional<float> GroundTravel;
+        /// <summary>The cost of being twice, or half, as far from the target as the weapon wants.
+        /// From 0 to 100; built in: 1.</summary>
+        public Optional<float> GroundRange;
+        /// <summary>The cost of being in the sight of each enemy but the target. From 0 to 100;
+        /// built in: 1.5.</summary>
+        public Optional<float> GroundExposure;
+        /// <summary>The worth of cover that hides part of it, or is a step away. From 0 to 100;
+        /// built in: 1.5.</summary>
+        public Optional<float> GroundPartialCover;
+        /// <summary>The worth of each metre above the target, up to three. From 0 to 100; built in:
+        /// 0.5.</summary>
+        public Optional<float> GroundHeight;
+        /// <summary>The cost of standing on an ally. It fades out at 3 m. From 0 to 100; built in:
+        /// 0.7.</summary>
+        public Optional<float> GroundSpacing;
+        /// <summary>How many metres of detour a metre in a known enemy's sight is worth, at even
+        /// odds. From 0 to 100; built in: 1.</summary>
+        public Optional<float> RouteCaution;
+        /// <summary>The longest walk to a hiding place, in metres. From 1 to 100; built in:
+        /// 22.</summary>
+        public Optional<float> HideWithinM;
+        /// <summary>How long it stays hidden after the last shot from an enemy that it cannot
+        /// answer, in seconds. From 0 to 600; built in: 6.</summary>
+        public Optional<float> ShelterS;
+        /// <summary>Below this it does not close in or give chase. From 0 to 100; built in:
+        /// 0.6.</summary>
+        public Optional<float> OddsStall;
+        /// <summary>Below this it leaves the fight. From 0 to 100; built in: 0.3.</summary>
+        public Optional<float> OddsLeave;
+        /// <summary>The weight of an enemy that a squad mate is fighting. From 1 to 100; built in:
+        /// 1.8.</summary>
+        public Optional<float> TargetFocus;
+        /// <summary>How far apart a roaming squad travels, in metres. From 2 to 1000; built in:
+        /// 10.</summary>
+        public Optional<float> SquadSpreadM;
+        /// <summary>The furthest that it goes to join a mate's fight, in metres. From 0 to 1000;
+        /// built in: 30.</summary>
+        public Optional<float> SquadSupportM;
+        /// <summary>The least rate that is worth a trip during a mate's fight. From 0 to 1000;
+        /// built in: 14.</summary>
+        public Optional<float> ItemRateSupporting;
+        /// <summary>What each second that an item lies beyond the spread adds to the trip. From 0
+        /// to 100; built in: 1.</summary>
+        public Optional<float> ItemApart;
+        /// <summary>How much each enemy known to be near an item puts it off, at even odds. From 0
+        /// to 100; built in: 0.5.</summary>
+        public Optional<float> ItemDanger;
+        /// <summary>The most that another way in may add to the walk, in metres. From 0 to 250;
+        /// built in: 50.</summary>
+        public Optional<float> FlankDetourM;
+        /// <summary>How long it waits at its way in for mates that are overdue, in seconds. From 0
+        /// to 60; built in: 4.</summary>
+        public Optional<float> FlankWaitS;
+        /// <summary>How long an enemy must have been behind cover before it is worth a grenade, in
+        /// seconds. From 0 to 60; built in: 0.6.</summary>
+        public Optional<float> GrenadeAfterS;
+        /// <summary>The least time between two throws, in seconds. From 0.5 to 600; built in:
+        /// 4.</summary>
+        public Optional<float> GrenadeGapS;
+        /// <summary>A target that doubles back twice within this long is weaving, in seconds. From
+        /// 0.1 to 60; built in: 1.4.</summary>
+        public Optional<float> AimWeavingS;
+        /// <summary>How long a weaving target is expected to keep a heading, in seconds. From 0.01
+        /// to 10; built in: 0.3.</summary>
+        public Optional<float> AimHeadingHeldS;
     }
 
     /// <summary>A named set of abilities. Unlike the rest of the protocol it is in metres and
@@ -1095,6 +1243,24 @@ namespace Hindbrain
         /// <summary>How many times its sight range it keeps seeing its target at. From 1 to 1000;
         /// regular: 2.</summary>
         public Optional<float> TrackingReach;
+        /// <summary>Whether it works out where an unseen enemy may be: it clears rooms, watches
+        /// corners, expects a peek, and fires at where an enemy has ducked. Regular:
+        /// true.</summary>
+        public OptionalFlag KeepsBeliefs;
+        /// <summary>The longest that it spends clearing the places where a lost enemy may be, in
+        /// seconds. From 0 to 600; regular: 45.</summary>
+        public Optional<float> SweepS;
+        /// <summary>Whether it picks where to fight from and to hide, keeps its routes out of known
+        /// guns, and weighs the odds. Regular: true.</summary>
+        public OptionalFlag ChoosesGround;
+        /// <summary>Whether it is part of a squad. Without, it fights alone. Regular:
+        /// true.</summary>
+        public OptionalFlag SquadTactics;
+        /// <summary>Whether it throws grenades and smoke at places. Regular: true.</summary>
+        public OptionalFlag ThrowsGrenades;
+        /// <summary>Whether it watches the ways in while it stands guard with no facing, and not
+        /// the way that it happened to face. Regular: false.</summary>
+        public OptionalFlag WatchesWaysIn;
     }
 
     /// <summary>A point, a velocity or a direction, on the game's axes.</summary>
@@ -1137,6 +1303,9 @@ namespace Hindbrain
         /// <summary>Which mind runs it, on a service that has been built with others. Default: the
         /// stock mind.</summary>
         public Text Mind;
+        /// <summary>Allies with the same number fight as a squad, up to 8 together. Default: allies
+        /// with like orders form squads of up to 4.</summary>
+        public uint Squad;
     }
 
     /// <summary>See Order.idle.</summary>
@@ -2150,7 +2319,8 @@ namespace Hindbrain
         public ulong Bot;
         /// <summary>The entities that it perceived, in order of id.</summary>
         public Slice<Contact> Contacts;
-        /// <summary>What it heard, most important first.</summary>
+        /// <summary>What it heard, most important first, and then the enemies that its squad
+        /// reported.</summary>
         public Slice<HeardSound> Sounds;
         /// <summary>The hits that it took.</summary>
         public Slice<HitTaken> HitsTaken;

@@ -233,6 +233,7 @@ impl Declared {
             let entry = Arc::make_mut(self.bots.entry(bot.id).or_default());
             let name = if name.is_empty() { bot.id.to_string() } else { name };
             (entry.0.id, entry.0.name, entry.0.mind, entry.1) = (bot.id, name, mind, profile);
+            entry.0.squad = bot.squad;
             changed.insert(bot.id);
         }
         at_most("bots", self.bots.len(), limits::BOTS)?;

@@ -28,7 +28,7 @@ pub use invalid::Invalid;
 pub use kinds::{check_walker, read_walker};
 pub use level::read_level;
 pub use level_name::{ChunkHash, LevelName, LevelSource, Upload};
-pub use profiles::built_in_profiles;
+pub use profiles::{built_in_profiles, resolve_profile};
 pub use request::{Envelope, Letter};
 pub use space::Space;
 pub use tick::TickReader;

@@ -1,6 +1,6 @@
 //! Percepts, for a game that asks for them.
 
-use hindbrain_model::{Contact, Heard, Hurt, Percept, Sort};
+use hindbrain_model::{Contact, Heard, Hurt, Percept, Sort, SoundClass};
 use hindbrain_proto::v1 as pb;
 
 use crate::Space;
@@ -14,12 +14,15 @@ pub(crate) fn write_percept(space: Space, percept: &Percept) -> pb::Percept {
             Sort::Projectile | Sort::Item => contact.shape.centre(),
         })),
     };
-    let sound = |sound: &Heard| pb::HeardSound {
+    let sound = |sound: Heard| pb::HeardSound {
         kind: sound.class as i32,
         position: Some(space.vector_out(sound.position)),
         clear_line: sound.clear_line,
         source: sound.source.map(|source| source.id),
     };
+    let reported = percept.bulletins.iter().filter_map(|bulletin| bulletin.enemy).map(|enemy| {
+        Heard { class: SoundClass::Callout, position: enemy.shape.centre(), ..Heard::default() }
+    });
     let hit = |hurt: &Hurt| pb::HitTaken {
         amount: hurt.amount,
         direction: hurt.direction.map(|direction| space.direction_out(direction)),
@@ -30,7 +33,7 @@ pub(crate) fn write_percept(space: Space, percept: &Percept) -> pb::Percept {
     pb::Percept {
         bot: percept.me.id,
         contacts: percept.contacts.iter().map(contact).collect(),
-        sounds: percept.sounds.iter().map(sound).collect(),
+        sounds: percept.sounds.iter().copied().chain(reported).map(sound).collect(),
         hits_taken: percept.hurts.iter().map(hit).collect(),
         victims: percept.hits.iter().map(|hit| hit.victim).collect(),
         gone: percept.gone.clone(),
@@ -41,7 +44,7 @@ pub(crate) fn write_percept(space: Space, percept: &Percept) -> pb::Percept {
 
 #[cfg(test)]
 mod tests {
-    use hindbrain_model::{Sense, SoundClass};
+    use hindbrain_model::Sense;
 
     use super::*;
 

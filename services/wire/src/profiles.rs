@@ -26,6 +26,11 @@ pub fn built_in_profiles() -> Vec<String> {
     BUILT_IN.iter().map(|(name, _)| name.clone()).collect()
 }
 
+/// The settings of a profile whose base is built in.
+pub fn resolve_profile(profile: &pb::Profile) -> Checked<Profile> {
+    adjust(Profile::clone(Profiles::default().get(&profile.base)?), profile)
+}
+
 /// The profiles that one match knows.
 #[derive(Clone, Default)]
 pub(crate) struct Profiles {

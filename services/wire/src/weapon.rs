@@ -1,6 +1,6 @@
 //! Weapons, with their defaults.
 
-use hindbrain_model::{Heat, Kick, Magazine, Sights, TriggerKind, Weapon};
+use hindbrain_model::{Grenade, Heat, Kick, Magazine, Sights, TriggerKind, Weapon};
 use hindbrain_proto::v1 as pb;
 
 use crate::{
@@ -42,7 +42,12 @@ pub(crate) fn read_weapon(weapon: &pb::Weapon, space: Space) -> Checked<Weapon> 
         kick: weapon.kick.map(read_kick).transpose()?,
         sights: weapon.sights.map(read_sights).transpose()?,
         heat: weapon.heat.map(read_heat).transpose()?,
+        wind_up_s: seconds("wind_up_s", weapon.wind_up_s)?,
+        grenade: weapon.grenade.map(|grenade| read_grenade(grenade, space)).transpose()?,
     };
+    if read.grenade.is_some() && read.projectile_speed == 0.0 {
+        return Err(invalid!("a grenade needs a projectile_speed"));
+    }
     if read.trigger == TriggerKind::Charge
         && read.overload_s.is_some_and(|overload| overload <= read.charge_s)
     {
@@ -53,6 +58,15 @@ pub(crate) fn read_weapon(weapon: &pb::Weapon, space: Space) -> Checked<Weapon> 
 
 fn seconds(name: &str, value: f32) -> Checked<f32> {
     in_range(name, value, 0.0..=600.0)
+}
+
+fn read_grenade(grenade: pb::Grenade, space: Space) -> Checked<Grenade> {
+    Ok(Grenade {
+        fuse_s: in_range("grenade.fuse_s", grenade.fuse_s, 0.1..=10.0)?,
+        bounce: in_range("grenade.bounce", grenade.bounce, 0.0..=1.0)?,
+        bursts_on_bodies: grenade.bursts_on_bodies,
+        smoke_radius: space.length("grenade.smoke_radius", grenade.smoke_radius, 0.0..=1e3)?,
+    })
 }
 
 fn read_magazine(magazine: pb::Magazine) -> Checked<Magazine> {

@@ -8,6 +8,7 @@ const STATES = {
   follow: "#5aa9b8", investigate: "#8d74d6", pursue: "#b06f38", engage: "#b8434f",
   search: "#b368a8", retreat: "#7d8a3c", collect: "#2f7d61", custom: "#8c7b6b",
   defend: "#4f9d8f", interact: "#b59a3f", attack: "#c25e54", cover: "#93566b", surround: "#a9744f",
+  flank: "#d07a2e", suppress: "#b8433a", support: "#3f8fb5", throw: "#8a9a3a",
 };
 
 export const WITHHELD = "#ffd166";

@@ -103,6 +103,7 @@ impl Frame {
                 "shot" => "a shot",
                 "body" => "someone moving",
                 "impact" => "an impact",
+                "grenade" => "a grenade, or a warning of one",
                 "glimpse" => {
                     return format!("It half sees something, {}.", self.bearing(bot, sound.at));
                 }

@@ -99,7 +99,7 @@ pub struct Contact {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Heard {
-    /// `shot`, `body`, `impact`, `callout` or `glimpse`.
+    /// `shot`, `body`, `impact`, `callout`, `glimpse` or `grenade`.
     pub class: String,
     /// Where the bot takes it to be.
     pub at: Vec3,

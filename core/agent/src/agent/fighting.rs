@@ -1,8 +1,13 @@
 //! The bot's weapon and footwork.
 
-use hindbrain_model::{Carried, Reason, Weapon};
+use glam::Vec3;
+use hindbrain_model::{Carried, Reason, View, Weapon, WeaponId};
 
-use crate::{Agent, Faculties, Named, Objection, Track, faculties::Hold, weapons};
+use crate::{
+    Agent, Faculties, Named, Objection, Track,
+    faculties::Hold,
+    weapons::{self, Aim},
+};
 
 impl<'a> Agent<'a> {
     /// Whether its engagement rule lets it fire.
@@ -53,6 +58,32 @@ impl<'a> Agent<'a> {
     /// Aims as usual, and does not fire.
     pub fn hold_fire(&mut self, reason: impl Into<Named<Reason>>) {
         self.faculties.wishes.hold = Some(Hold::For(reason.into()));
+    }
+
+    /// Fires at a place, unless its target is in sight. It never fires through a friend.
+    pub fn fire_at(&mut self, place: Vec3) {
+        self.faculties.wishes.aim = Some(Aim::At(place));
+    }
+
+    /// Takes a grenade in hand and lines up a throw. If it `releases`, it throws once it is steady.
+    pub fn throw(&mut self, weapon: WeaponId, view: View, releases: bool) {
+        self.faculties.wishes.aim = Some(Aim::Throw { weapon, view, releases });
+    }
+
+    /// How far off its aim a throw of this weapon may go, in radians.
+    pub fn throw_scatter(&self, weapon: &Weapon) -> f32 {
+        weapon.spread + 0.01 + 1.5 * weapons::THROW_NOISE * self.profile.aim_noise_deg.to_radians()
+    }
+
+    /// Tells its allies where a grenade will burst, `in_s` before it is thrown, and keeps away itself.
+    pub fn warn(&mut self, weapon: &Weapon, place: Vec3, in_s: f32) {
+        self.faculties.wishes.warning = Some(place);
+        self.faculties.blasts.note(self.situation, weapon, place, None, in_s.max(self.tick));
+    }
+
+    /// Whether its trigger was down in the last tick.
+    pub fn has_fired(&self) -> bool {
+        self.faculties.weapons.has_fired()
     }
 
     /// Crouches out of the fight, and takes the chance to reload.

@@ -3,6 +3,7 @@
 mod fighting;
 mod knowing;
 mod moving;
+mod weighing;
 
 use std::ops::Deref;
 

@@ -89,6 +89,12 @@ impl Agent<'_> {
         self.leash
     }
 
+    /// Lifts that limit for the rest of this tick.
+    pub fn slip_leash(&mut self) {
+        self.leash = None;
+        self.faculties.locomotion.stand(self.situation, None);
+    }
+
     /// Whether its leash has moved on without it, as a follower's does.
     pub fn is_dragged(&self) -> bool {
         self.leash.is_some_and(|leash| leash.anchor.flat_distance(self.feet()) > leash.length + 0.5)

@@ -14,7 +14,7 @@ mod watch;
 
 use glam::Vec3;
 use hindbrain_model::{
-    Aabb, Answers, Decision, Flat, Goal, Handle, Questions, Reason, SurfaceMove, View,
+    Aabb, Answers, Decision, Flat, Goal, Handle, Questions, Reason, SurfaceMove, Threat, View,
 };
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -153,6 +153,11 @@ impl Locomotion {
         } else {
             self.navigator.progress(situation)
         }
+    }
+
+    /// Says what its routes should keep out of sight of.
+    pub fn heed(&mut self, threats: impl Iterator<Item = Threat>) {
+        self.navigator.heed(threats);
     }
 
     /// Takes back this tick's `go`.

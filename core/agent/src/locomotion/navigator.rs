@@ -3,7 +3,7 @@
 use glam::Vec3;
 use hindbrain_model::{
     Answers, Feature, Flat, Goal, Handle, Lane, LinkKind, LinkTaken, Notice, NoticeKind, Passage,
-    Questions, Relation, RouteOutcome, RouteQuery, Time, View, Way,
+    Questions, Relation, RouteOutcome, RouteQuery, Threat, Time, View, Way,
 };
 use hindbrain_steering::{Crossing, Steer};
 use serde::{Deserialize, Serialize};
@@ -31,6 +31,8 @@ const SETTLED_M: f32 = 1.0;
 const QUEUE_M: f32 = 2.5;
 /// A bot claims a single-file place when it is about this long from it.
 const CLAIM_S: f32 = 0.7;
+/// A threat this far from any that the route allows for is a new one.
+const NEW_THREAT_M: f32 = 6.0;
 const AVOID_PLACE_S: f32 = 20.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -57,6 +59,9 @@ pub(super) struct Navigator {
     watch: Watch,
     stuck_places: Vec<(Vec3, Time)>,
     reported_bounds: Option<u32>,
+    /// What its next route should keep out of sight of, and what its present one does.
+    threats: Vec<Threat>,
+    heeded: Vec<Threat>,
 }
 
 impl Navigator {
@@ -160,6 +165,19 @@ impl Navigator {
         }
     }
 
+    /// A threat that has gone is no reason to change course, or the bot would dither.
+    pub fn heed(&mut self, threats: impl Iterator<Item = Threat>) {
+        self.threats.clear();
+        self.threats.extend(threats);
+        let is_new = |threat: &Threat| {
+            let is_like = |old: &Threat| {
+                old.range == threat.range && old.eye.distance(threat.eye) < NEW_THREAT_M
+            };
+            !self.heeded.iter().any(is_like)
+        };
+        self.wants_route |= !self.has_arrived && self.threats.iter().any(is_new);
+    }
+
     fn is_fleeing(&self) -> bool {
         self.destination.is_some_and(|destination| destination.goal == Goal::Refuge)
     }
@@ -213,7 +231,9 @@ impl Navigator {
             avoid_doors: self.stretches.avoided(situation),
             finds_lanes: has_company(situation),
             trails: Vec::new(),
+            threats: self.threats.clone(),
         }));
+        self.heeded.clone_from(&self.threats);
     }
 
     /// Takes the answer to this tick's question. True if there is a new route.

@@ -1,15 +1,18 @@
 //! What the bot knows of its enemies.
 
+mod haunts;
 mod target;
 mod track;
 
 use glam::Vec3;
 use hindbrain_model::{
-    Attention, Contact, Engagement, EntityId, Parts, Relation, Sense, Sort, SoundClass, Task, Time,
+    Attention, Contact, Engagement, EntityId, Parts, Relation, Sense, Sighting, Sort, SoundClass,
+    Task, Time,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::situation::Situation;
+use crate::{situation::Situation, squad::Squad};
+use haunts::Haunts;
 use track::BLINK_S;
 pub(crate) use track::HESITATION;
 pub use track::{Detection, Track};
@@ -32,11 +35,47 @@ pub(crate) struct Memory {
     searched: Option<Vec3>,
     called_out_at: Option<Time>,
     next_radar_pulse: Option<Time>,
+    haunts: Haunts,
+    /// The last few enemies that it saw die, with their lives.
+    dead: Vec<(EntityId, u32)>,
+    pub saw_death_at: Option<Time>,
+    /// Where the last shot from out of sight seemed to come from, and when.
+    pub hidden_shot: Option<(Vec3, Time)>,
 }
 
 impl Memory {
     pub fn target(&self) -> Option<&Track> {
         self.tracks.iter().find(|track| Some(track.id) == self.target)
+    }
+
+    pub fn track(&self, id: EntityId) -> Option<&Track> {
+        self.tracks.iter().find(|track| track.id == id)
+    }
+
+    pub fn sightings(&self) -> impl Iterator<Item = Sighting> {
+        self.tracks.iter().map(Track::sighting)
+    }
+
+    pub fn saw_die(&self, enemy: &Sighting) -> bool {
+        self.dead.contains(&(enemy.id, enemy.life))
+    }
+
+    /// Where an enemy that keeps peeking is expected to show.
+    pub fn haunt(&self, situation: &Situation) -> Option<Vec3> {
+        self.haunts.expected(situation)
+    }
+
+    /// Where an enemy is that is near, out of sight, and may come out.
+    pub fn lurker(&self, situation: &Situation) -> Option<Vec3> {
+        let tuning = situation.tuning;
+        let lost = self.target().map(|target| (target.shape.centre(), target.perceived_at));
+        let is_near = |&(place, when): &(Vec3, Time)| {
+            situation.since(when) < tuning.wary_s
+                && place.distance(situation.feet()) < tuning.wary_m
+        };
+        let news = self.rumour.into_iter().chain(lost).filter(is_near);
+        let latest = news.max_by(|a, b| a.1.total_cmp(&b.1));
+        latest.filter(|_| self.visible_enemies() == 0).map(|(place, _)| place)
     }
 
     pub fn is_target_new(&self, situation: &Situation) -> bool {
@@ -92,11 +131,13 @@ impl Memory {
         }
     }
 
-    pub fn update(&mut self, situation: &Situation) {
+    pub fn update(&mut self, situation: &Situation, squad: &Squad) {
         let (percept, now) = (situation.percept, situation.now);
         if situation.ahead.teleported {
             // Whoever is at the far end is a new sight.
-            self.tracks.iter_mut().for_each(|track| (track.shown, track.exposed_at) = (None, None));
+            for track in &mut self.tracks {
+                (track.shown, track.exposed_at, track.turning_until) = (None, None, None);
+            }
         }
         if percept.blind {
             // Not being able to look is not losing sight.
@@ -107,6 +148,11 @@ impl Memory {
         } else {
             self.tracks.iter_mut().for_each(|track| track.exposed = Parts::NONE);
         }
+        self.haunts.forget(&percept.gone);
+        let gone = self.tracks.iter().filter(|track| percept.gone.contains(&track.id));
+        self.saw_death_at = gone.clone().next().map(|_| now).or(self.saw_death_at);
+        self.dead.extend(gone.map(|track| (track.id, track.life)));
+        self.dead.drain(..self.dead.len().saturating_sub(MAX_TRACKS));
         let target = self.target;
         self.tracks.retain(|track| {
             let is_fresh = situation.since(track.perceived_at) <= situation.profile.memory_s
@@ -139,7 +185,11 @@ impl Memory {
                     && place.distance(situation.feet()) + 3.0
                         < sound.position.distance(situation.feet())
             };
-            if sound.class != SoundClass::Impact && !self.rumour.is_some_and(is_nearer) {
+            if sound.class == SoundClass::Shot && sound.source.is_none() {
+                self.hidden_shot = Some((sound.position, now));
+            }
+            let is_of_enemy = !matches!(sound.class, SoundClass::Impact | SoundClass::Grenade);
+            if is_of_enemy && !self.rumour.is_some_and(is_nearer) {
                 self.rumour = Some((sound.position, now));
             }
             if sound.towards_me {
@@ -151,12 +201,13 @@ impl Memory {
                 track.attacked_at = sound.towards_me.then_some(now).or(track.attacked_at);
             }
         }
-        for direction in percept.hurts.iter().filter_map(|hurt| hurt.direction) {
+        for hurt in &percept.hurts {
+            let Some(direction) = hurt.direction else { continue };
             (self.hurt_at, self.attacked_at) = (Some(now), Some(now));
-            self.tracks
-                .iter_mut()
-                .filter(|track| track.is_to_blame(situation, direction))
-                .for_each(|track| track.attacked_at = Some(now));
+            for track in self.tracks.iter_mut().filter(|it| it.is_to_blame(situation, direction)) {
+                track.attacked_at = Some(now);
+                track.damage_done += hurt.amount;
+            }
         }
         for hit in &percept.hits {
             self.tracks
@@ -164,10 +215,14 @@ impl Memory {
                 .filter(|track| track.id == hit.victim)
                 .for_each(|track| track.damage_taken += hit.amount);
         }
-        if self.tracks.iter().any(Track::is_visible) {
+        for track in self.tracks.iter_mut().filter(|track| track.is_visible()) {
             self.saw_enemy_at = Some(now);
+            track.faced_s += situation.elapsed;
+            if situation.profile.keeps_beliefs {
+                self.haunts.note(situation, track);
+            }
         }
-        self.choose_target(situation);
+        self.choose_target(situation, squad);
     }
 
     fn note(&mut self, situation: &Situation, contact: &Contact, how: Detection) -> &mut Track {
@@ -200,6 +255,10 @@ impl Memory {
             hindered_s: 0.0,
             shelved_until: None,
             damage_taken: 0.0,
+            full_health: situation.rules.body(contact.kind).unwrap_or(situation.body).full_health,
+            damage_done: 0.0,
+            faced_s: 0.0,
+            expected_at: None,
         };
         let Some(index) = self.tracks.iter().position(|track| track.id == id) else {
             if self.tracks.len() == MAX_TRACKS {
@@ -214,12 +273,15 @@ impl Memory {
             && track.teleports == teleports;
         if track.life != life {
             *track = fresh;
-        } else if is_continuous && exposed.any() {
+        } else if is_continuous {
+            track.noticed_by = if exposed.any() { track.noticed_by } else { how };
             (track.shape, track.velocity, track.exposed, track.perceived_at) =
                 (shape, velocity, exposed, now);
         } else {
-            let Track { attacked_at, damage_taken, shelved_until, .. } = *track;
-            *track = Track { attacked_at, damage_taken, shelved_until, ..fresh };
+            let Track { attacked_at, damage_taken, damage_done, faced_s, shelved_until, .. } =
+                *track;
+            *track =
+                Track { attacked_at, damage_taken, damage_done, faced_s, shelved_until, ..fresh };
         }
         track
     }

@@ -3,7 +3,7 @@
 use hindbrain_model::Engagement;
 
 use super::{Memory, Track};
-use crate::{situation::Situation, weapons::Objection};
+use crate::{situation::Situation, squad::Squad, weapons::Objection};
 
 impl Memory {
     /// Takes note of why the bot did not fire at its target, if it did not.
@@ -28,7 +28,7 @@ impl Memory {
         }
     }
 
-    pub(super) fn choose_target(&mut self, situation: &Situation) {
+    pub(super) fn choose_target(&mut self, situation: &Situation, squad: &Squad) {
         let tuning = situation.tuning;
         let current = self.target();
         let is_new = situation.is_within(tuning.target_dwell_s, self.chosen_at);
@@ -56,9 +56,11 @@ impl Memory {
             } else {
                 1.0
             };
-            let wounded = 1.0
-                + (track.damage_taken / situation.body.full_health).min(1.0)
-                    * tuning.target_wounded;
+            let reports = squad.sightings().filter(|it| (it.id, it.life) == (track.id, track.life));
+            let damage = track.damage_taken + reports.clone().map(|it| it.damage).sum::<f32>();
+            let focus = if reports.count() > 0 { tuning.target_focus } else { 1.0 };
+            let wounded =
+                1.0 + (damage / track.full_health.max(1.0)).min(1.0) * tuning.target_wounded;
             let loyalty = if Some(track.id) == self.target { tuning.target_loyalty } else { 1.0 };
             let hidden = if track.is_visible() { 1.0 } else { tuning.target_hidden };
             let threat =
@@ -68,7 +70,7 @@ impl Memory {
             } else {
                 1.0
             };
-            threat * ordered * ahead * attacking * wounded * loyalty * hidden * shootable
+            threat * ordered * focus * ahead * attacking * wounded * loyalty * hidden * shootable
                 / (distance + tuning.target_distance_m)
         };
         let is_news = |track: &Track| {

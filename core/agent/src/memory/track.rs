@@ -1,7 +1,7 @@
 //! One remembered enemy.
 
 use glam::Vec3;
-use hindbrain_model::{Capsule, EntityId, Outline, Parts, Reason, Sense, Time, Viewer};
+use hindbrain_model::{Capsule, EntityId, Outline, Parts, Reason, Sense, Sighting, Time, Viewer};
 use serde::{Deserialize, Serialize};
 
 use crate::situation::Situation;
@@ -67,6 +67,16 @@ pub struct Track {
     pub(super) shelved_until: Option<Time>,
     /// What the bot has seen its own shots take off it.
     pub damage_taken: f32,
+    /// Its kind's.
+    #[serde(default)]
+    pub full_health: f32,
+    /// The harm that the bot puts down to it, and how long the bot has been in its sight.
+    #[serde(default)]
+    pub(crate) damage_done: f32,
+    #[serde(default)]
+    pub(crate) faced_s: f32,
+    /// Where the bot was waiting for its middle to show, if it has come back there again.
+    pub expected_at: Option<Vec3>,
 }
 
 impl Track {
@@ -82,6 +92,16 @@ impl Track {
     /// Whether the bot perceives it in this tick, by any sense.
     pub fn is_perceived(&self, situation: &Situation) -> bool {
         self.perceived_at == situation.now
+    }
+
+    pub fn sighting(&self) -> Sighting {
+        let Self { id, life, shape, velocity, perceived_at: at, damage_taken: damage, .. } = *self;
+        Sighting { id, life, shape, speed: velocity.length(), at, damage }
+    }
+
+    /// About how much health and armour it has left.
+    pub fn health_left(&self) -> f32 {
+        crate::odds::health_left(self.full_health, self.damage_taken)
     }
 
     pub fn is_attacking(&self, situation: &Situation) -> bool {
@@ -100,7 +120,13 @@ impl Track {
     pub fn is_reacted_to(&self, situation: &Situation) -> bool {
         let hesitation =
             situation.random.named("reaction").with(self.id).with(self.noticed_at.to_bits()).unit();
-        let least_s = situation.profile.reaction_s;
+        let least_s = match self.expected_at {
+            Some(_) => situation
+                .profile
+                .reaction_s
+                .min(FOREWARNED_S.max(situation.profile.reaction_s / 2.0)),
+            None => situation.profile.reaction_s,
+        };
         // Always waiting for the next tick would make a bot slower in a game with fewer of them.
         let nearest_tick_s = least_s * (1.0 + HESITATION * hesitation) - situation.tick / 2.0;
         situation.since(self.noticed_at) >= nearest_tick_s.max(least_s)
@@ -120,13 +146,18 @@ impl Track {
             // Knowing of an enemy behind a wall is no head start on the moment that it comes out.
             self.noticed_at = now;
         }
-        if sense == Sense::Sight || self.is_in_cone(situation) {
+        if sense == Sense::Sight || self.is_in_view(situation) {
             let spell = self.shown.filter(|&(_, last)| situation.since(last) <= blink_s);
             self.shown = Some((spell.map_or(now, |(since, _)| since), now));
         }
     }
 
-    fn is_in_cone(&self, situation: &Situation) -> bool {
+    /// Whether one that it knows of by another sense could be seen too.
+    fn is_in_view(&self, situation: &Situation) -> bool {
+        let reach_m = situation.profile.sight_range_m * situation.profile.tracking_reach;
+        if self.shape.distance_to(situation.me.eye) > reach_m {
+            return false;
+        }
         let viewer = Viewer { eye: situation.me.eye, axis: situation.me.view.direction() };
         let outline = Outline::new(&viewer, &self.shape);
         let cos = libm::cosf(situation.profile.field_of_view_deg.to_radians() / 2.0);

@@ -10,7 +10,7 @@ use hindbrain_model::{Answers, Intent, Order, OrderStatus, Questions, State, Tas
 use serde::{Deserialize, Serialize};
 
 use self::{defend::Defend, roam::Roam, work::Work};
-use crate::{locomotion::Leash, situation::Situation};
+use crate::{locomotion::Leash, situation::Situation, squad::Squad};
 
 const LEASH_MARGIN_M: f32 = 0.8;
 
@@ -87,7 +87,15 @@ impl OrderExecutor {
     }
 
     /// Notices what has become of the task, whatever the bot is doing.
-    pub fn take_stock(&mut self, situation: &Situation) {
+    pub fn take_stock(&mut self, situation: &Situation, squad: &Squad) {
+        // The rest follow the point man, who goes back for them if it is left alone.
+        let (spread, is_led) =
+            (situation.tuning.squad_spread_m, squad.point_man(situation).is_some());
+        let slack = if self.roam.company.is_some() { spread } else { 2.0 * spread };
+        let anchor =
+            squad.anchor(situation).filter(|it| is_led || it.distance(situation.feet()) > slack);
+        let stop_short = spread * situation.random.named("file").between(0.25, 0.5);
+        self.roam.company = anchor.map(|place| (place, stop_short));
         if situation.order.quarry().is_some_and(|quarry| situation.percept.gone.contains(&quarry)) {
             self.finish(situation);
         }

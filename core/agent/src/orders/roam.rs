@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use glam::Vec3;
 use hindbrain_model::{Goal, Time, View};
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,10 @@ pub(super) struct Roam {
     goal: Option<(Goal, Time)>,
     /// Goals in a row that had no route.
     failures: u32,
+    /// The mate to keep up with in this tick, and how far short to stop.
+    pub company: Option<(Vec3, f32)>,
+    /// When there was last no way to that mate.
+    cut_off_at: Option<Time>,
 }
 
 impl Roam {
@@ -30,9 +35,27 @@ impl Roam {
         locomotion: &mut Locomotion,
         memory: &mut Memory,
     ) -> Option<View> {
+        match self.company.filter(|_| !situation.is_within(COMMITMENT_S, self.cut_off_at)) {
+            Some((place, stop_short)) => {
+                let destination =
+                    Destination { stop_short, ..Destination::new(Goal::Point(place)) };
+                let progress = locomotion.go(situation, destination);
+                let is_cut_off = matches!(progress, Progress::Short | Progress::Impossible);
+                (self.goal, self.cut_off_at) = (None, is_cut_off.then_some(situation.now));
+            }
+            None => self.wander(situation, locomotion, memory),
+        }
+        let ahead = View::towards(
+            locomotion.outlook(situation)? + Vec3::Y * situation.body.eye_height - situation.eye(),
+        );
+        let sweep = 0.3 * situation.random.named("scan").wander(situation.now / 0.9);
+        Some(View { yaw: ahead.yaw + sweep, elevation: ahead.elevation / 2.0 })
+    }
+
+    fn wander(&mut self, situation: &Situation, locomotion: &mut Locomotion, memory: &mut Memory) {
         let is_committed =
             self.goal.is_some_and(|(_, since)| situation.since(since) < COMMITMENT_S);
-        let is_news = |&mut (place, when): &mut (glam::Vec3, Time)| {
+        let is_news = |&mut (place, when): &mut (Vec3, Time)| {
             situation.since(when) < situation.tuning.rumour_s
                 && place.distance(situation.feet()) > 6.0
         };
@@ -61,11 +84,5 @@ impl Roam {
             }
             _ => self.failures = 0,
         }
-        let ahead = View::towards(
-            locomotion.outlook(situation)? + glam::Vec3::Y * situation.body.eye_height
-                - situation.eye(),
-        );
-        let sweep = 0.3 * situation.random.named("scan").wander(situation.now / 0.9);
-        Some(View { yaw: ahead.yaw + sweep, elevation: ahead.elevation / 2.0 })
     }
 }

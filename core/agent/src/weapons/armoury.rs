@@ -26,6 +26,13 @@ impl Armoury {
         self.wanted
     }
 
+    /// For this tick, whatever it would choose.
+    pub fn insist(&mut self, situation: &Situation, weapon: WeaponId) {
+        if situation.me.carried(weapon).is_some() && !self.refused.contains(&weapon) {
+            (self.wanted, self.considered_at) = (Some(weapon), None);
+        }
+    }
+
     pub fn take_notice(&mut self) -> Option<Notice> {
         let text = format!(
             "asked for weapon {:?} and was not given it; it will not ask again in this life",
@@ -59,7 +66,12 @@ impl Armoury {
             }
         }
 
-        let is_usable = self.wanted.and_then(|id| me.carried(id)).is_some_and(Carried::is_loaded);
+        let is_gun = |carried: &&Carried| weapons.get(&carried.weapon).is_some_and(Weapon::is_gun);
+        let is_usable = self
+            .wanted
+            .and_then(|id| me.carried(id))
+            .filter(is_gun)
+            .is_some_and(Carried::is_loaded);
         if is_usable
             && (is_charging
                 || self.asked_at.is_some()
@@ -86,7 +98,13 @@ impl Armoury {
                 .map_or(0.0, |magazine| magazine.reload_s);
             let ammo = if is_empty && cannot_reload { Some(0) } else { carried.ammo };
             let wait = if is_in_hand && me.reloading { wait } else { wait + reload_s };
-            worth(situation, weapon, ammo, gap, wait)
+            // A magazine that runs out in the exchange costs a reload there.
+            let firing_s =
+                carried.magazine.map_or(f32::MAX, |left| left as f32 * weapon.interval_s);
+            let left_s = situation.tuning.weapon_exchange_s - wait - firing_s;
+            let pause_s = weapon.magazine.filter(|_| !is_empty && target.is_some());
+            let pause_s = pause_s.map_or(0.0, |magazine| magazine.reload_s.min(left_s).max(0.0));
+            worth(situation, weapon, ammo, gap, wait + pause_s)
                 * if is_in_hand {
                     if target.is_some() {
                         situation.tuning.weapon_loyalty_fighting
@@ -97,7 +115,7 @@ impl Armoury {
                     1.0
                 }
         };
-        let options = me.weapons.iter().filter(|carried| {
+        let options = me.weapons.iter().filter(is_gun).filter(|carried| {
             carried.is_loaded()
                 && (Some(carried.weapon) == me.in_hand || !self.refused.contains(&carried.weapon))
         });
@@ -117,7 +135,11 @@ pub(crate) fn worth(
     gap: f32,
     wait_s: f32,
 ) -> f32 {
+    if !weapon.is_gun() {
+        return 0.0;
+    }
     let (profile, walker) = (situation.profile, situation.walker);
+    let wait_s = wait_s + weapon.wind_up_s;
     let charge_s = if weapon.trigger == TriggerKind::Charge { weapon.charge_s } else { 0.0 };
     let cycle_s = (weapon.interval_s + charge_s).max(0.01);
     // The first shot comes at once, but a fight seldom ends just as the next is due.

@@ -5,7 +5,11 @@ use hindbrain_model::{Capsule, Flat, Outline, Part, Parts, View, Viewer, Weapon}
 use serde::{Deserialize, Serialize};
 
 use super::prediction::Belief;
-use crate::{gaze::turn_between, memory::Track, situation::Situation};
+use crate::{
+    gaze::{MAX_ELEVATION, turn_between},
+    memory::Track,
+    situation::Situation,
+};
 
 /// What to aim at.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -37,9 +41,8 @@ impl Solution {
         belief: &Belief,
         mark: Mark,
     ) -> Self {
-        let (eye, offset) = (situation.firing_eye(), situation.me.muzzle);
-        let (speed, gravity) = weapon
-            .map_or((0.0, 0.0), |weapon| (weapon.projectile_speed, weapon.projectile_gravity));
+        let eye = situation.firing_eye();
+        let speed = weapon.map_or(0.0, |weapon| weapon.projectile_speed);
         let point_on = |body: Capsule| match mark {
             Mark::Feet => {
                 body.feet + Vec3::Y * (weapon.map_or(0.0, |weapon| weapon.projectile_radius) + 0.1)
@@ -58,7 +61,21 @@ impl Solution {
             None => 0.0,
         };
         let after = |flight_s: f32| belief.after((flight_s + lag_s).max(0.0));
-        let (mut point, mut flight_s, mut reaches) = (point_on(after(0.0)), 0.0, true);
+        Self::meeting(situation, weapon, |flight_s| {
+            point_on(after(if mark == Mark::Unled { 0.0 } else { flight_s }))
+        })
+    }
+
+    /// `point_after` says where the mark is after a time of flight.
+    pub fn meeting(
+        situation: &Situation,
+        weapon: Option<&Weapon>,
+        point_after: impl Fn(f32) -> Vec3,
+    ) -> Self {
+        let (eye, offset) = (situation.firing_eye(), situation.me.muzzle);
+        let (speed, gravity) = weapon
+            .map_or((0.0, 0.0), |weapon| (weapon.projectile_speed, weapon.projectile_gravity));
+        let (mut point, mut flight_s, mut reaches) = (point_after(0.0), 0.0, true);
         if speed > 0.0 {
             // Each round leads by the last round's time of flight.
             for _ in 0..4 {
@@ -67,12 +84,13 @@ impl Solution {
                     Some(seconds) => (seconds, true),
                     None => (from.distance(point) / speed, false),
                 };
-                point = point_on(after(if mark == Mark::Unled { 0.0 } else { flight_s }));
+                point = point_after(flight_s);
             }
         }
         let drop = Vec3::Y * (gravity * flight_s * flight_s / 2.0);
         let mut view = View::aiming(point + drop - eye, offset);
         view.elevation -= weapon.map_or(0.0, |weapon| weapon.loft);
+        view.elevation = view.elevation.clamp(-MAX_ELEVATION, MAX_ELEVATION);
         let muzzle = if offset == Vec3::ZERO { eye } else { eye + view.to_world(offset) };
         // A muzzle that is already inside the target has passed the point.
         if (point - muzzle).dot(point - eye) < 0.0 {

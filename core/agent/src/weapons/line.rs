@@ -36,7 +36,10 @@ struct Asked {
     /// The trace of the first few metres of the real shot, and where those run.
     backblast: Option<(Handle<Trace>, Vec3, Vec3)>,
     point: Vec3,
-    others: Vec<(Mark, Handle<Trace>)>,
+    /// The target is within reach, and this mark on it is not.
+    falls_short: bool,
+    /// With no trace if it falls short.
+    others: Vec<(Mark, Option<Handle<Trace>>)>,
 }
 
 /// From the best to the worst.
@@ -106,24 +109,23 @@ impl LineOfFire {
                     to,
                 )
             });
+        let is_in_reach = situation.gap_to(&target.shape) < weapon.range;
+        let falls_short =
+            |it: &Solution| is_in_reach && it.muzzle.distance(it.point) > weapon.range;
         let mut others = Vec::new();
         if (self.was_blocked || self.fallback.is_some())
             && !situation.is_within(RETRY_S, self.tried_at)
         {
             self.tried_at = Some(situation.now);
             for mark in marks(situation, Some(weapon), target, belief) {
-                others.push((
-                    mark,
-                    trace(
-                        situation,
-                        weapon,
-                        &Solution::new(situation, Some(weapon), belief, mark),
-                        questions,
-                    ),
-                ));
+                let other = Solution::new(situation, Some(weapon), belief, mark);
+                let traces =
+                    (!falls_short(&other)).then(|| trace(situation, weapon, &other, questions));
+                others.push((mark, traces));
             }
         }
-        self.asked = Some(Asked { aim, backblast, point: solution.point, others });
+        let (point, falls_short) = (solution.point, falls_short(solution));
+        self.asked = Some(Asked { aim, backblast, point, falls_short, others });
     }
 
     /// Where the shot would land, or why it should not be fired.
@@ -140,19 +142,24 @@ impl LineOfFire {
         let is_clear = |&traces: &Handle<Trace>| {
             answers.get_all(traces).is_some_and(|reaches| reaches.iter().all(|&reach| reach >= 1.0))
         };
-        self.was_blocked = !is_clear(&asked.aim);
+        self.was_blocked = asked.falls_short || !is_clear(&asked.aim);
         if !self.was_blocked {
             self.blocked_since = None;
         }
         if !asked.others.is_empty() {
-            let first_clear = asked.others.iter().position(|(_, traces)| is_clear(traces));
+            let first_clear =
+                asked.others.iter().position(|(_, traces)| traces.as_ref().is_some_and(is_clear));
             self.fallback =
                 first_clear.filter(|&index| index > 0).map(|index| asked.others[index].0);
             self.blocked_since =
                 self.blocked_since.or(Some(situation.now)).filter(|_| first_clear.is_none());
         }
         if self.was_blocked {
-            return Err(Objection::LineBlocked);
+            return Err(if asked.falls_short {
+                Objection::OutOfRange
+            } else {
+                Objection::LineBlocked
+            });
         }
         let early = asked.backblast.and_then(|(trace, from, to)| {
             Some(from.lerp(to, *answers.get(trace).filter(|&&reach| reach < 1.0)?))

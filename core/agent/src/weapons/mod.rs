@@ -2,6 +2,7 @@
 
 mod armoury;
 mod ballistics;
+mod blind;
 mod discipline;
 mod line;
 mod objection;
@@ -23,6 +24,8 @@ use crate::{
 use armoury::Armoury;
 pub(crate) use armoury::{is_melee, reach, stand_off, worth};
 use ballistics::Solution;
+use blind::BlindFire;
+pub(crate) use blind::{Aim, THROW_NOISE};
 use discipline::Discipline;
 use line::LineOfFire;
 pub use objection::Objection;
@@ -40,6 +43,9 @@ pub(crate) struct WeaponHandling {
     reload: Reload,
     discipline: Discipline,
     token: TokenRequest,
+    blind: BlindFire,
+    /// The trigger was down in the last tick.
+    has_fired: bool,
     uses_sights: bool,
     /// This tick's aim, if there is a target to aim at.
     solution: Option<Solution>,
@@ -57,6 +63,10 @@ impl WeaponHandling {
         self.withheld
     }
 
+    pub fn has_fired(&self) -> bool {
+        self.has_fired
+    }
+
     /// Whether every exposed part of the target has been blocked from the muzzle for a moment.
     pub fn has_no_line(&self, situation: &Situation) -> bool {
         self.line.is_blocked(situation)
@@ -72,9 +82,27 @@ impl WeaponHandling {
         self.armoury.choose(situation, target, self.trigger.is_charging(), self.reload.is_barred());
     }
 
-    /// Where to look in order to hit the target, if there is one to aim at.
-    pub fn aim(&mut self, situation: &Situation, memory: &Memory) -> Option<Look> {
+    /// Where to look in order to hit the target, if there is one to aim at. A throw comes before it,
+    /// and a place after it.
+    pub fn aim(
+        &mut self,
+        situation: &Situation,
+        memory: &Memory,
+        wish: Option<Aim>,
+    ) -> Option<Look> {
         self.solution = None;
+        let is_due = |aim: &Aim| match aim {
+            Aim::At(_) => !memory.target().is_some_and(Track::is_visible),
+            Aim::Throw { .. } => true,
+        };
+        if let Some(aim) = wish.filter(|aim| memory.may_fire(situation) && is_due(aim)) {
+            if let Aim::Throw { weapon, .. } = aim {
+                self.armoury.insist(situation, weapon);
+            }
+            let look = self.blind.look(situation, self.weapon(situation), aim);
+            return self.vent(situation).or(Some(look));
+        }
+        self.blind = BlindFire::default();
         let Some(target) = memory
             .target()
             .filter(|target| !target.is_lost(situation) && memory.may_fire(situation))
@@ -125,6 +153,7 @@ impl WeaponHandling {
         gaze: &Gaze,
         questions: &mut Questions,
     ) {
+        self.blind.ask(questions);
         if let (Some(solution), Some(weapon), Some(target)) =
             (&self.solution, self.weapon(situation), memory.target())
             && target.is_visible()
@@ -156,14 +185,22 @@ impl WeaponHandling {
         let rested = in_hand.map_or(Ok(()), |weapon| {
             self.discipline.objection(situation, weapon, size, self.uses_sights)
         });
-        let objection = target.map(|target| {
-            busy.map_or(Ok(()), Err)
-                .and_then(|()| self.objection(situation, memory, target, gaze, line))
-                .and(rested)
-        });
+        let shot = match target {
+            _ if self.blind.aim.is_some() => {
+                Some(self.ready_weapon(situation, memory).and_then(|weapon| {
+                    let is_rationed = target.is_some_and(|it| situation.must_wait_for_token(it.id));
+                    require(!is_rationed, Objection::WaitingTurn)?;
+                    self.blind.objection(situation, weapon, [gaze.steady(), gaze.view()], answers)
+                }))
+            }
+            Some(target) => Some(self.objection(situation, memory, target, gaze, line)),
+            None => None,
+        };
+        let objection = shot.map(|shot| busy.map_or(Ok(()), Err).and(shot).and(rested));
         let pull = self.trigger.pull(situation, in_hand, objection, gap, gaze.view());
         self.discipline.note_trigger(situation, pull.down);
-        self.withheld = pull.withheld.filter(|_| target.is_some());
+        self.withheld = pull.withheld.filter(|_| objection.is_some());
+        self.has_fired = pull.down;
 
         decision.notices.extend(self.armoury.take_notice());
         let intent = &mut decision.intent;
@@ -172,7 +209,7 @@ impl WeaponHandling {
         intent.withheld_shot = self.withheld.map(Objection::reason);
         intent.weapon = self.armoury.wanted();
         intent.target = target.map(|target| target.id);
-        intent.aim_point = self.solution.map(|solution| solution.point);
+        intent.aim_point = self.solution.map(|solution| solution.point).or(self.blind.point());
         intent.sights = self.uses_sights;
         intent.reload = situation.me.in_hand == self.armoury.wanted()
             && busy != Some(Objection::Working)
@@ -207,17 +244,12 @@ impl WeaponHandling {
             && !self.reload.is_under_way(situation)
     }
 
-    /// The first reason not to fire, if there is one.
-    fn objection(
+    /// The weapon, unless there is a reason not to fire it at anything.
+    fn ready_weapon<'a>(
         &self,
-        situation: &Situation,
+        situation: &Situation<'a>,
         memory: &Memory,
-        target: &Track,
-        gaze: &Gaze,
-        line: Result<Vec3, Objection>,
-    ) -> Result<(), Objection> {
-        let require =
-            |condition: bool, reason: Objection| if condition { Ok(()) } else { Err(reason) };
+    ) -> Result<&'a Weapon, Objection> {
         let me = situation.me;
         require(memory.may_fire(situation), Objection::HoldingFire)?;
         let weapon = self.weapon(situation).ok_or(Objection::Unarmed)?;
@@ -234,6 +266,20 @@ impl WeaponHandling {
             Objection::Reloading,
         )?;
         require(me.can_fire, Objection::CannotFire)?;
+        Ok(weapon)
+    }
+
+    /// The first reason not to fire at the target, if there is one.
+    fn objection(
+        &self,
+        situation: &Situation,
+        memory: &Memory,
+        target: &Track,
+        gaze: &Gaze,
+        line: Result<Vec3, Objection>,
+    ) -> Result<(), Objection> {
+        let weapon = self.ready_weapon(situation, memory)?;
+        require(weapon.is_gun(), Objection::Unarmed)?;
         require(!situation.must_wait_for_token(target.id), Objection::WaitingTurn)?;
         let solution =
             self.solution.filter(|_| target.is_visible()).ok_or(Objection::TargetHidden)?;
@@ -244,4 +290,8 @@ impl WeaponHandling {
         require(target.is_made_out(situation), Objection::Reacting)?;
         safety::check(situation, weapon, &solution, gaze.view(), line?)
     }
+}
+
+fn require(condition: bool, otherwise: Objection) -> Result<(), Objection> {
+    if condition { Ok(()) } else { Err(otherwise) }
 }

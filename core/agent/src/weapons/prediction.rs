@@ -15,10 +15,9 @@ use crate::{memory::Track, situation::Situation};
 const SAMPLE_GAP_S: Time = 0.02;
 /// The time over which a target's average velocity is taken.
 const DRIFT_S: f32 = 0.8;
-/// A target that doubles back twice within this long is weaving, until it holds a heading for as
-/// long. It is then expected to keep each heading for about this long.
-const WEAVING_S: f32 = 1.4;
-const HEADING_HELD_S: f32 = 0.3;
+/// How long an acceleration is expected to last, and the time over which it is measured.
+const CHANGING_S: f32 = 0.08;
+const SMOOTHING_S: f32 = 0.02;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Prediction {
@@ -35,8 +34,12 @@ pub(super) struct Prediction {
 struct Sample {
     time: Time,
     feet: Vec3,
+    height: f32,
     velocity: Vec3,
     drift: Vec3,
+    /// Along the ground.
+    #[serde(default)]
+    acceleration: Vec3,
     /// Which way it has been going, and for how long since it last doubled back.
     heading: Vec3,
     held_s: f32,
@@ -50,6 +53,9 @@ pub(super) struct Belief {
     sample: Sample,
     age: f32,
     gravity: f32,
+    run_speed: f32,
+    /// How long a weaving target is expected to keep a heading.
+    held_s: f32,
     size: Capsule,
     wall: Option<(Vec3, Vec3)>,
     /// It will have moved for the game's fire delay before an instant shot meets it.
@@ -58,15 +64,17 @@ pub(super) struct Belief {
 }
 
 impl Sample {
-    fn steady(time: Time, feet: Vec3, velocity: Vec3) -> Self {
+    fn steady(time: Time, Capsule { feet, height, .. }: Capsule, velocity: Vec3) -> Self {
         let (drift, heading) = (velocity.flat(), velocity.flat().normalize_or_zero());
         Self {
             time,
             feet,
+            height,
             velocity,
             drift,
+            acceleration: Vec3::ZERO,
             heading,
-            held_s: WEAVING_S,
+            held_s: f32::MAX,
             is_weaving: false,
             falling_from: None,
         }
@@ -86,8 +94,8 @@ impl Prediction {
             self.samples.clear();
             (self.started, self.wall) = (situation.now, None);
         }
-        let (time, feet, velocity) = (target.perceived_at, target.shape.feet, target.velocity);
-        let first = Sample::steady(time, feet, velocity);
+        let (time, velocity) = (target.perceived_at, target.velocity);
+        let first = Sample::steady(time, target.shape, velocity);
         match self.samples.back() {
             None => self.samples.push_back(first),
             Some(last) if time > last.time => {
@@ -105,6 +113,8 @@ impl Prediction {
                 let is_falling = (0.7..1.3).contains(&pulled) || has_leapt;
                 let kept = libm::expf(-dt / DRIFT_S);
                 let sample = Sample {
+                    acceleration: ((velocity - last.velocity).flat() / dt)
+                        .lerp(last.acceleration, libm::expf(-dt / SMOOTHING_S)),
                     drift: velocity.flat().lerp(last.drift, kept),
                     heading: if doubled_back {
                         course
@@ -112,7 +122,8 @@ impl Prediction {
                         course.lerp(last.heading, kept).normalize_or_zero()
                     },
                     held_s: if doubled_back { 0.0 } else { last.held_s + dt },
-                    is_weaving: (doubled_back || last.is_weaving) && last.held_s < WEAVING_S,
+                    is_weaving: (doubled_back || last.is_weaving)
+                        && last.held_s < situation.tuning.aim_weaving_s,
                     falling_from: is_falling.then(|| last.falling_from.unwrap_or(last.feet.y)),
                     ..first
                 };
@@ -168,16 +179,23 @@ impl Prediction {
                 Sample { time: noticed, feet, velocity, ..*before }
             }
             (Some(&oldest), _) => oldest,
-            (None, _) => Sample::steady(situation.now, target.shape.feet, Vec3::ZERO),
+            (None, _) => Sample::steady(situation.now, target.shape, Vec3::ZERO),
         };
         let age = (situation.now - sample.time) as f32 + situation.moment.delay;
+        // One that is peeking again will come no further out than it did before.
+        let turning_point =
+            target.expected_at.map(|middle| (middle, sample.velocity.flat().normalize_or_zero()));
+        let turning_point =
+            turning_point.filter(|(middle, heading)| (*middle - sample.feet).dot(*heading) > -0.2);
         Belief {
             sample,
             age,
             gravity: situation.walker.gravity,
-            size: target.shape,
-            wall: self
-                .wall
+            run_speed: situation.walker.run_speed,
+            held_s: situation.tuning.aim_heading_held_s,
+            size: Capsule { height: sample.height, ..target.shape },
+            wall: turning_point
+                .or(self.wall)
                 .filter(|(_, heading)| heading.dot(sample.velocity.normalize_or_zero()) > 0.7),
             moves_first: (situation.percept.traits_of(target.id))
                 .is_none_or(|traits| traits.move_order <= situation.me.move_order),
@@ -207,11 +225,15 @@ impl Belief {
             }
             None if is_weaving => {
                 drift * time
-                    + (velocity - drift)
-                        * (HEADING_HELD_S * (1.0 - libm::expf(-time / HEADING_HELD_S)))
+                    + (velocity - drift) * (self.held_s * (1.0 - libm::expf(-time / self.held_s)))
             }
             None => velocity * time,
         };
+        // A turn or a change of pace that it has begun goes on for a moment.
+        let (changing_s, pace) = (time.min(CHANGING_S), velocity.flat());
+        let changed = pace + self.sample.acceleration * changing_s;
+        let change = changed.clamp_length_max(pace.length().max(self.run_speed)) - pace;
+        travel += change * (time - changing_s / 2.0);
         if let Some((wall, heading)) = self.wall {
             travel -=
                 heading * (travel.dot(heading) - (wall - feet).dot(heading).max(0.0)).max(0.0);

@@ -61,13 +61,20 @@ impl Trigger {
                 let is_imminent =
                     situation.me.ready_in <= situation.moment.delay + 2.0 * situation.tick;
                 let shot = if is_imminent || weapon.interval_s <= 0.25 { shot } else { when_ready };
-                Pull { down: shot.is_ok(), press: false, withheld: shot.err() }
+                // Letting go for a moment's wobble would lose the wind-up.
+                let keeps_spinning = weapon.wind_up_s > 0.0
+                    && shot == Err(Objection::Aiming)
+                    && !is_friend_in_line(situation, weapon, view, weapon.range);
+                Pull { down: shot.is_ok() || keeps_spinning, press: false, withheld: shot.err() }
             }
             TriggerKind::Press => {
                 let press = when_ready.is_ok();
                 if press {
                     self.fired_at = Some(situation.after(
-                        situation.profile.reaction_s * HESITATION * situation.roll("press").unit(),
+                        weapon.wind_up_s
+                            + situation.profile.reaction_s
+                                * HESITATION
+                                * situation.roll("press").unit(),
                     ));
                 }
                 Pull { down: press, press, withheld: when_ready.err() }

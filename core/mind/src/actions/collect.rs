@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Support;
 use crate::toolkit::{
     Action, Agent, Bargain, Flat, Goal, Outcome, Progress, Reason, Start, Task, Time, fight,
 };
@@ -101,6 +102,11 @@ impl Action for Collect {
         {
             return Outcome::done(enemy.noticed_by.reason());
         }
+        if Support::fight(bot).is_some()
+            && !is_worthwhile(bot, &self.bargain, bot.tuning.item_rate_kept)
+        {
+            return Outcome::done(Reason::MateFighting);
+        }
         if !self.approach(bot) {
             bot.shun_item(self.bargain.spot, bot.tuning.item_shun_s);
             return Outcome::done(Reason::ItemMissing);
@@ -122,7 +128,11 @@ impl Action for Collect {
 fn is_worthwhile(bot: &Agent, bargain: &Bargain, leniency: f32) -> bool {
     let is_roaming = bot.order.task == Task::Roam;
     let bar = match bot.target() {
-        Some(target) if !target.is_lost(bot) => bot.tuning.item_rate_fighting,
+        Some(target) if !target.is_lost(bot) && fight::dares(bot) && bot.is_armed() => {
+            bot.tuning.item_rate_fighting
+        }
+        Some(target) if !target.is_lost(bot) => bot.tuning.item_rate_hunting,
+        _ if Support::fight(bot).is_some() => bot.tuning.item_rate_supporting,
         None if is_roaming => bot.tuning.item_rate_roaming,
         _ => bot.tuning.item_rate_hunting,
     };

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pursue, Search, surround};
+use super::{Pursue, Search, Shelter, ground::Manoeuvre, surround};
 use crate::toolkit::{
     Action, Agent, Flat, Goal, Objection, Outcome, Part, Progress, Reason, Task, Time, Track, Vec3,
     fight,
@@ -10,6 +10,8 @@ use crate::toolkit::{
 
 /// A target that could not be got at is tried again once it has moved this far.
 const MOVED_M: f32 = 3.0;
+/// After a walk that found no line, it circles the target for one for this long.
+const CIRCLE_S: f32 = 1.0;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Engage {
@@ -20,6 +22,9 @@ pub struct Engage {
     reposition: Option<Reposition>,
     /// Where the bot last had a line of fire.
     line_from: Option<Vec3>,
+    /// When a walk last ended with no line.
+    failed_at: Option<Time>,
+    manoeuvre: Manoeuvre,
 }
 
 /// A short walk for a line of fire.
@@ -40,15 +45,28 @@ impl Action for Engage {
         if target.is_lost(bot) && is_futile {
             return Outcome::done(Reason::LostSight);
         }
+        let has_stood = target.velocity.length() < 0.3 * bot.walker.run_speed && bot.is_free();
+        let stepped_from = |place: &mut Vec3| has_stood && place.distance(bot.feet()) > 0.4;
+        if target.is_lost(bot)
+            && self.reposition.is_none()
+            && let Some(post) = self.manoeuvre.post(bot).or(self.line_from.take_if(stepped_from))
+        {
+            // It has stepped behind its own cover.
+            (self.reposition, self.manoeuvre) =
+                (Some(Reposition::back_to(bot, post)), Manoeuvre::default());
+        }
         let backtracks =
             self.reposition.is_some_and(|walk| walk.backtracks && !walk.is_overdue(bot));
         if target.is_lost(bot) && !backtracks {
             return Search::after_losing(bot, &target);
         }
         if target.is_visible() && !bot.has_no_line() {
-            self.line_from = Some(bot.feet());
+            // A little way back, and not at the very edge of the line.
+            self.line_from =
+                Some(bot.feet().move_towards(self.line_from.unwrap_or(bot.feet()), 0.5));
         }
         bot.look_at(target.shape.centre());
+        bot.be_bold();
         if !bot.is_free() || is_futile || bot.is_dragged() {
             let view = bot.follow_order();
             // An enemy that it cannot hurt is no reason to stop work.
@@ -64,10 +82,25 @@ impl Action for Engage {
         if may_close && !target.is_lost(bot) && self.should_chase(bot, &target) {
             return Outcome::change(Pursue::new(bot), Reason::TargetFar);
         }
-        let walk = self.reposition.or_else(|| Reposition::if_blocked(bot, &target));
+        let is_kept = self.kept_from.is_some() || !may_close;
+        if is_kept
+            && bot.gap_to(&target.shape) > reach(bot)
+            && let Some(shelter) = Shelter::from(bot, &target)
+        {
+            return Outcome::change(shelter, Reason::Outranged);
+        }
+        let may_walk = !bot.is_within(CIRCLE_S, self.failed_at);
+        let walk =
+            self.reposition.or_else(|| Reposition::if_blocked(bot, &target).filter(|_| may_walk));
         self.reposition = walk.and_then(|walk| walk.update(bot, &target));
+        if walk.is_some() && self.reposition.is_none() && bot.has_no_line() {
+            self.failed_at = Some(bot.now);
+        }
         if self.reposition.is_none() && !(may_close && surround::keep_side(bot, &target)) {
-            bot.duel(&target, self.range(bot, &target, may_close));
+            let range = self.range(bot, &target, may_close && fight::dares(bot));
+            if !self.manoeuvre.update(bot, &target, bot.tuning.duel_range * range) {
+                bot.duel(&target, range);
+            }
         }
         Outcome::Continue
     }
@@ -120,6 +153,7 @@ impl Engage {
         });
         let sure_reach = fight::sure_reach(bot).unwrap_or(f32::INFINITY);
         let furthest = (bot.tuning.pursue_slack * stand_off + 1.0).min(sure_reach).max(stand_off);
+        let furthest = if fight::dares(bot) { furthest } else { sure_reach };
         bot.gap_to(&target.shape) > furthest && !is_still_kept
     }
 
@@ -184,7 +218,7 @@ impl Reposition {
             // No place near has a line, but one may open on the way to the target.
             return Some(Self::to(bot, Goal::Point(target.shape.feet)));
         }
-        if has_line || progress == Progress::Arrived || self.is_overdue(bot) {
+        if has_line || has_no_vantage || progress == Progress::Arrived || self.is_overdue(bot) {
             bot.stop();
             return None;
         }

@@ -1,7 +1,7 @@
 //! The ways into a fight, and out of one.
 
 use super::{Engage, Pursue, Search};
-use crate::toolkit::{Agent, Outcome, Reason, Start, Track, Vec3};
+use crate::toolkit::{Agent, Outcome, Reason, Sighting, Start, Task, Track, Vec3};
 
 /// The target, if the bot has one and may fire.
 pub fn opponent(bot: &Agent) -> Option<Track> {
@@ -21,6 +21,23 @@ pub fn eye_of(enemy: &Track) -> Vec3 {
 /// How far off the bot can count on hitting, though both move a little. `None` if it is unarmed.
 pub fn sure_reach(bot: &Agent) -> Option<f32> {
     bot.reach().map(|reach| 0.9 * reach)
+}
+
+/// Whether the odds are good enough to close in, and its squad is at hand. One with orders to attack has no choice.
+pub fn dares(bot: &Agent) -> bool {
+    let is_bound = bot.order.task != Task::Roam || bot.is_melee() || !bot.profile.retreats;
+    is_bound || !bot.is_isolated() && bot.odds().is_none_or(|odds| odds >= bot.tuning.odds_stall)
+}
+
+/// An enemy that is out of sight and seems to be staying where it is: the bot's target, or one that
+/// its squad has reported.
+pub fn camper(bot: &Agent) -> Option<Sighting> {
+    let own = opponent(bot).map(|target| target.sighting());
+    let enemy = own.or(bot.known_enemies().first().copied()).filter(|_| bot.may_fire())?;
+    // Only in a running fight is one that ran out of sight likely to have run on.
+    let stays = enemy.speed < 0.3 * bot.walker.run_speed || bot.order.task != Task::Roam;
+    let is_fresh = bot.since(enemy.at) < bot.tuning.rumour_s;
+    (bot.visible_enemies() == 0 && is_fresh && (stays || bot.haunt().is_some())).then_some(enemy)
 }
 
 /// Ends a fight or a search whose target has been lost for too long to take it up again.
@@ -61,6 +78,11 @@ fn begin(bot: &Agent, target: &Track, reason: Reason) -> Start {
     } else {
         Start::new(Engage::default(), reason)
     }
+}
+
+/// Whether it has weapons, and nothing left to fire from them.
+pub fn has_run_dry(bot: &Agent) -> bool {
+    !bot.me.weapons.is_empty() && !bot.is_armed()
 }
 
 /// A bot with somewhere to be and nothing to shoot with has no business in a fight.

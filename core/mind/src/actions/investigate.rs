@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::toolkit::{Action, Agent, Interest, Lead, Outcome, Reason, SoundClass, Start, Visit};
+use crate::toolkit::{
+    Action, Agent, Interest, Lead, Outcome, Reason, SoundClass, Start, Visit, fight,
+};
 
 /// For this long after it has perceived the entity that it is to attack, no sound is a better lead.
 const SCENT_S: f32 = 3.0;
@@ -23,7 +25,14 @@ impl Investigate {
         let is_on_the_scent = bot.target().is_some_and(|target| {
             bot.order.quarry() == Some(target.id) && bot.since(target.perceived_at) < SCENT_S
         });
-        if is_on_the_scent || !bot.profile.investigates || !bot.may_go_after(lead.position) {
+        // One that has strayed from its squad rejoins it first, unless it is being shot at.
+        let regroups = bot.is_isolated() && !bot.is_under_fire();
+        if is_on_the_scent
+            || regroups
+            || fight::has_run_dry(bot)
+            || !bot.profile.investigates
+            || !bot.may_go_after(lead.position)
+        {
             return None;
         }
         bot.give_up_target();

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Engage, Search, surround};
+use super::{Engage, Search, Shelter, surround};
 use crate::toolkit::{
     Action, Agent, Flat, Goal, Outcome, Progress, Reason, Start, Time, Track, Vec3, fight,
 };
@@ -52,16 +52,31 @@ impl Action for Pursue {
             return no_way_closer(bot, &target, None);
         }
         let gap = bot.gap_to(&target.shape);
-        if target.is_visible() && (gap <= bot.stand_off() || surround::is_at_grips(bot, &target)) {
+        let is_near_enough =
+            gap <= bot.stand_off() || !fight::dares(bot) && fight::sure_reach(bot) > Some(gap);
+        if target.is_visible() && (is_near_enough || surround::is_at_grips(bot, &target)) {
             return self.on_arriving(bot);
         }
         if target.is_visible() && !bot.has_no_line() {
             self.last_view_from = bot.feet().move_towards(self.last_view_from, 2.0);
         }
 
+        // It keeps to cover only while it cannot answer.
+        if bot.reach().is_none_or(|reach| gap < reach)
+            || bot.is_melee()
+            || !target.is_attacking(bot)
+        {
+            bot.be_bold();
+        }
         let progress = bot.move_to(Goal::Point(target.shape.feet));
         if let Progress::Walking { complete } = progress {
             self.falls_short = !complete;
+        }
+        if self.falls_short
+            && bot.reach().is_some_and(|reach| gap - bot.route_left() > reach)
+            && let Some(shelter) = Shelter::from(bot, &target)
+        {
+            return Outcome::change(shelter, Reason::Outranged);
         }
         if progress.is_over() || progress != Progress::Planning && is_needless_detour(bot, &target)
         {

@@ -2,15 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Engage;
+use super::{Engage, ground::Hiding};
 use crate::toolkit::{
-    Action, Agent, Goal, Note, Outcome, Progress, Reason, Start, Time, Track, Vec3, fight,
+    Action, Agent, Note, Outcome, Progress, Reason, Start, Time, Track, Vec3, fight,
 };
 
 #[derive(Serialize, Deserialize)]
 pub struct Retreat {
     threat: Vec3,
     began: Time,
+    hiding: Hiding,
     hidden_since: Option<Time>,
 }
 
@@ -24,26 +25,46 @@ impl Note for LastRetreat {
 
 impl Retreat {
     pub fn new(bot: &Agent, enemy: &Track) -> Self {
-        Self { threat: fight::eye_of(enemy), began: bot.now, hidden_since: None }
+        Self {
+            threat: fight::eye_of(enemy),
+            began: bot.now,
+            hiding: Hiding::default(),
+            hidden_since: None,
+        }
     }
 
     pub fn if_losing(bot: &mut Agent) -> Option<Start> {
         let tuning = bot.tuning;
-        let target = fight::opponent(bot).filter(|_| bot.was_hurt_within(tuning.retreat_hurt_s))?;
-        let odds = (bot.visible_enemies() as f32).clamp(1.0, tuning.retreat_odds);
-        let enemy_vigour = 1.0 - target.damage_taken / bot.body.full_health;
-        let is_losing = bot.vigour() < bot.profile.retreat_health.min(enemy_vigour) * odds;
+        let target = fight::opponent(bot)?;
+        let numbers = (bot.visible_enemies() as f32).clamp(1.0, tuning.retreat_odds);
+        let enemy_vigour =
+            target.health_left() / bot.body.full_health.min(target.full_health).max(1.0);
+        let is_hurt = bot.was_hurt_within(tuning.retreat_hurt_s);
+        let has_run_dry = fight::has_run_dry(bot) && bot.is_under_fire();
+        let reason =
+            if is_hurt && bot.vigour() < bot.profile.retreat_health.min(enemy_vigour) * numbers {
+                Reason::Losing
+            } else if has_run_dry && bot.profile.retreat_health > 0.0 {
+                Reason::OutOfAmmo
+            } else if bot.is_under_fire()
+                && !bot.is_melee()
+                && bot.odds().is_some_and(|odds| odds < tuning.odds_leave)
+            {
+                Reason::BadOdds
+            } else {
+                return None;
+            };
         let may_leave =
             bot.profile.retreats && bot.ground().is_none() && bot.order.lets_bot_leave();
-        if !is_losing || !may_leave || bot.gap_to(&target.shape) < tuning.retreat_too_near_m {
+        if !may_leave || bot.gap_to(&target.shape) < tuning.retreat_too_near_m && !has_run_dry {
             return None;
         }
         let last = bot.note::<LastRetreat>().0;
-        if bot.is_within(tuning.retreat_resolve_s, last) {
+        if bot.is_within(if has_run_dry { 1.0 } else { tuning.retreat_resolve_s }, last) {
             return None;
         }
         bot.note::<LastRetreat>().0 = Some(bot.now);
-        Some(Start::new(Self::new(bot, &target), Reason::Losing))
+        Some(Start::new(Self::new(bot, &target), reason))
     }
 }
 
@@ -55,14 +76,16 @@ impl Action for Retreat {
             return Outcome::done(Reason::TargetGone);
         };
         bot.look_at(target.shape.centre());
+        bot.watch_corner();
         let is_cornered = match self.hidden_since {
             Some(_) if target.is_visible() => true,
+            Some(_) if fight::has_run_dry(bot) && bot.is_under_fire() => false,
             Some(since) if bot.since(since) >= bot.tuning.retreat_hide_s => {
                 bot.give_up_target();
                 return Outcome::done(Reason::Recovered);
             }
             Some(_) => false,
-            None => match bot.move_to(Goal::CoverFrom(self.threat)) {
+            None => match self.hiding.go(bot, self.threat) {
                 Progress::Arrived => {
                     self.hidden_since = Some(bot.now);
                     false

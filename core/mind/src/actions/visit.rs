@@ -21,15 +21,21 @@ pub struct Visit {
     walk_s: Option<f32>,
     /// When it stopped, and the yaw that it then looked round from.
     stopped: Option<(Time, f32)>,
+    has_walked: bool,
 }
 
 impl Visit {
     pub fn new(bot: &Agent, place: Vec3, watched: Vec3) -> Self {
-        Self { place, watched, began: bot.now, walk_s: None, stopped: None }
+        Self { place, watched, began: bot.now, walk_s: None, stopped: None, has_walked: false }
     }
 
     pub fn is_to(&self, place: Vec3) -> bool {
         self.place.distance(place) < 2.0
+    }
+
+    /// Whether it has got as near as it will.
+    pub fn has_walked(&self) -> bool {
+        self.has_walked
     }
 
     /// Whether it is no longer worth taking up again.
@@ -43,7 +49,8 @@ impl Visit {
         let may_walk = bot.may_go_after(self.place) && (bot.profile.investigates || is_told);
         if !may_walk {
             bot.keep_to_order();
-        } else if self.stopped.is_none() && self.walk(bot) {
+        } else if self.stopped.is_none() && !self.has_walked {
+            self.has_walked = !self.walk(bot);
             bot.listen_for(on_the_way);
             return true;
         }
@@ -58,6 +65,8 @@ impl Visit {
 
     /// False once it has got as far as it will.
     fn walk(&mut self, bot: &mut Agent) -> bool {
+        bot.be_bold();
+        bot.watch_corner();
         let progress = bot.move_to(Goal::Point(self.place));
         if matches!(progress, Progress::Walking { .. }) {
             self.walk_s.get_or_insert(bot.route_left() / bot.me.top_speed.max(0.1));

@@ -16,6 +16,8 @@ pub enum Noise {
     Callout,
     /// Something half seen.
     Glimpse,
+    /// A grenade bouncing, or a teammate's warning of one.
+    Grenade,
 }
 
 /// An enemy's sound.
@@ -72,6 +74,7 @@ impl<'a> Senses<'a> {
                 SoundClass::Impact => Noise::Impact,
                 SoundClass::Callout => Noise::Callout,
                 SoundClass::Glimpse => Noise::Glimpse,
+                SoundClass::Grenade => Noise::Grenade,
             },
             position: self.relative(sound.position),
             clear_line: sound.clear_line,

@@ -15,6 +15,7 @@ mod outline;
 mod places;
 mod portals;
 mod reach;
+mod samples;
 mod search;
 mod stretches;
 mod tile;

@@ -10,6 +10,7 @@ use super::{
     Access, INDEX_BITS, NavMesh, Spot, access::Barred, frontier::Frontier, id, index_of,
     places::Places,
 };
+use crate::exposure::Exposure;
 
 /// Working memory, to be used again and again. One serves any mesh.
 #[derive(Default)]
@@ -35,7 +36,7 @@ pub(crate) struct Node {
     pub cost: f32,
     pub length: f32,
     polygon: u32,
-    parent: u32,
+    pub parent: u32,
     step: Step,
 }
 
@@ -65,20 +66,29 @@ pub(crate) struct QueryFilter<'a> {
     pub takes_links: bool,
     /// With none, every gate is open.
     pub access: Option<Access<'a>>,
+    pub exposure: Option<Exposure<'a>>,
 }
 
 impl QueryFilter<'_> {
     pub fn within(max_length: f32) -> Self {
-        Self { max_length, links: &[], places: &[], takes_links: true, access: None }
+        Self {
+            max_length,
+            links: &[],
+            places: &[],
+            takes_links: true,
+            access: None,
+            exposure: None,
+        }
     }
 
-    /// What passing a place where the bot was stuck costs, in metres.
+    /// What passing a place where the bot was stuck costs, or passing under a gun, in metres.
     #[inline(always)]
     fn toll(&self, from: Vec3, to: Vec3) -> f32 {
         let passes = |place: &&Vec3| {
             hindbrain_model::nearest_on_segment(**place, from, to).distance(**place) < 1.2
         };
         self.places.iter().filter(passes).count() as f32 * 60.0
+            + self.exposure.map_or(0.0, |exposure| exposure.toll(from, to))
     }
 }
 

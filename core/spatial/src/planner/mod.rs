@@ -4,18 +4,22 @@ mod aboard;
 mod aside;
 mod errands;
 mod escape;
+mod hideouts;
 mod narrows;
 mod nearby;
+mod positions;
 mod underwater;
+mod ways_in;
 
 use glam::Vec3;
 use hindbrain_model::{
     Aabb, Closure, Distances, Flat, Goal, KeyedRandom, LinkKind, Route, RouteOutcome, RouteQuery,
-    SurfaceMove, Survey, Trace,
+    SurfaceMove, Survey, Threat, Trace,
 };
 
 use crate::{
     NavMesh, Obstacles, Scene, Search, Spot,
+    exposure::Exposure,
     nav::{Access, QueryFilter},
     scene::{WALLS, ray},
     walls::Walls,
@@ -45,6 +49,14 @@ impl<'a> Planner<'a> {
     fn access(&self) -> Access<'a> {
         let Self { mesh, obstacles, team, .. } = *self;
         Access { mesh, obstacles, team, avoided_doors: &[], runs_errands: true }
+    }
+
+    fn exposure<'b>(&self, threats: &'b [Threat]) -> Exposure<'b>
+    where
+        'a: 'b,
+    {
+        let Self { scene, obstacles, mesh, .. } = *self;
+        Exposure { scene, obstacles, threats, chest: 0.75 * mesh.walker.height }
     }
 
     /// The walls within `radius` of a point, and of all that is under it.
@@ -117,6 +129,7 @@ impl<'a> Planner<'a> {
             links: &query.avoid_links,
             places: &query.avoid_places,
             takes_links: true,
+            exposure: Some(self.exposure(&query.threats)),
             access: Some(Access {
                 avoided_doors: &query.avoid_doors,
                 runs_errands,

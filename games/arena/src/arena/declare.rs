@@ -20,14 +20,16 @@ pub(super) enum Noise {
     SuppressedShot,
     Footstep,
     Explosion,
+    Bounce,
 }
 
 /// Each sound's name, class and range in metres.
-const NOISES: [(Noise, &str, SoundClass, f32); 4] = [
+const NOISES: [(Noise, &str, SoundClass, f32); 5] = [
     (Noise::Shot, "shot", SoundClass::Shot, 100.0),
     (Noise::SuppressedShot, "suppressed_shot", SoundClass::Shot, 5.0),
     (Noise::Footstep, "footstep", SoundClass::Body, 12.0),
     (Noise::Explosion, "explosion", SoundClass::Impact, 30.0),
+    (Noise::Bounce, "bounce", SoundClass::Impact, 12.0),
 ];
 
 /// Collects declarations until they are taken.
@@ -93,6 +95,7 @@ impl Declarer {
             name: spec.name.clone(),
             profile: bot.profile.clone(),
             mind: bot.mind.clone(),
+            squad: bot.squad,
         }));
     }
 

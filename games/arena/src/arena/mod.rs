@@ -4,6 +4,7 @@ mod actions;
 mod bodies;
 mod cast;
 mod declare;
+mod grenades;
 mod harm;
 mod projectiles;
 mod shots;

@@ -6,7 +6,7 @@ use super::{Arena, declare::Noise, harm::Hit};
 use crate::{Actor, ActorId, Weapon, hull::Hull};
 
 /// An arc is followed in straight pieces this long, which stray from it by a few millimetres.
-const LONGEST_CHORD_S: f32 = 0.03;
+pub(super) const LONGEST_CHORD_S: f32 = 0.03;
 /// How far short of a wall a shell bursts, so that the wall does not hide the near side from it.
 const STAND_OFF_M: f32 = 0.03;
 
@@ -31,6 +31,9 @@ impl Arena {
 
     /// Whether it is still in flight after this tick.
     fn fly(&mut self, projectile: &mut Projectile) -> bool {
+        if let Some(fuse) = projectile.weapon.stats().fuse {
+            return self.roll(projectile, fuse);
+        }
         if projectile.fouled {
             self.land(projectile, None, 0.0);
             return false;
@@ -83,7 +86,7 @@ impl Arena {
     }
 
     /// Ends a flight at `moment`, a share of the tick. Whoever was struck takes the full damage.
-    fn land(&mut self, projectile: &Projectile, struck: Option<usize>, moment: f32) {
+    pub(super) fn land(&mut self, projectile: &Projectile, struck: Option<usize>, moment: f32) {
         let (stats, at) = (projectile.weapon.stats(), projectile.position);
         let direct = Hit {
             by: Some(projectile.by),

@@ -96,7 +96,7 @@ impl Arena {
                 shot,
                 position: clear_muzzle,
                 velocity: direction * stats.speed,
-                flight_left_s: stats.range / stats.speed,
+                flight_left_s: stats.fuse.map_or(stats.range / stats.speed, |fuse| fuse.seconds),
                 fouled: wall.is_some(),
             });
         }

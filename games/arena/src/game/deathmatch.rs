@@ -45,9 +45,10 @@ impl Mode for Roaming {
     }
 }
 
-/// A gun that never runs out, and a heavier one that does.
+/// A gun that never runs out, a heavier one that does, and grenades.
 fn draw_weapons(random: &mut Random) -> Vec<Carried> {
     let sidearm = random.pick([Weapon::LaserRifle, Weapon::LaserRifle, Weapon::Pistol]);
     let weapon = random.pick([Weapon::ShardRifle, Weapon::Cannon, Weapon::Mortar]);
-    vec![sidearm.into(), Carried::with_ammo(weapon, weapon.pack())]
+    let grenades = Carried::with_ammo(Weapon::Grenade, Weapon::Grenade.pack());
+    vec![sidearm.into(), Carried::with_ammo(weapon, weapon.pack()), grenades]
 }

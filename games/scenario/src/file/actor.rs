@@ -60,6 +60,7 @@ pub(crate) struct ActorEntry {
     pub arrival_radius: Option<Length>,
     #[serde(default)]
     pub stuck_weapon: bool,
+    pub squad: Option<u32>,
     pub refuse: Option<RefuseEntry>,
     #[serde(default)]
     pub dormant: bool,
@@ -168,6 +169,7 @@ impl ActorEntry {
             ("facing", self.facing.is_some()),
             ("arrival_radius", self.arrival_radius.is_some()),
             ("stuck_weapon", self.stuck_weapon),
+            ("squad", self.squad.is_some()),
             ("refuse", self.refuse.is_some()),
             ("dormant", self.dormant),
             ("wake_radius", self.wake_radius.is_some()),

@@ -8,7 +8,7 @@ use crate::invalid::{Checked, invalid};
 
 mirror_structs! {
     Moment { number, time, round, delay }
-    Percept { me, blind, contacts, gone, sounds, hurts, hits, items, leader_fired, traits, attack_token, flank, suspicion, was_woken, give_way }
+    Percept { me, blind, contacts, gone, sounds, hurts, hits, items, leader_fired, traits, attack_token, flank, suspicion, was_woken, give_way, squad, bulletins }
     Traits { id, untargetable, threat, visibility, max_attackers, aim_point, move_order }
     Flank { bearing, company }
     Outcome { deed, attempt, refused }
@@ -33,7 +33,7 @@ mirror_structs! {
         game_action, order_progress, state_name, reason_name, withheld_shot_name,
     }
     LinkTaken { id, kind, to }
-    Attention { target, turning_to, radar, item_spot, callout, wants_token, closes_in, passing }
+    Attention { target, turning_to, radar, item_spot, callout, wants_token, closes_in, passing, bulletin, warning }
     Notice { kind, text, place }
     Snapshots { last, bots }
     Snapshot { bot, life, panics, mind }

@@ -13,12 +13,12 @@ use crate::invalid::{Checked, invalid};
 
 mirror_structs! {
     Line { from, to, walls }
-    Questions { body, team, traces, surface_moves, routes, surveys }
+    Questions { body, team, traces, surface_moves, routes, surveys, tactical }
     Trace { from, to, radius }
     SurfaceMove { from, to }
     Survey { from, points, avoid_links }
-    RouteQuery { from, goal, bounds, max_length, may_strand, avoid_links, avoid_places, avoid_doors, finds_lanes, trails }
-    Answers { traces, surface_moves, routes, surveys }
+    RouteQuery { from, goal, bounds, max_length, may_strand, avoid_links, avoid_places, avoid_doors, finds_lanes, trails, threats }
+    Answers { traces, surface_moves, routes, surveys, tactical }
     Distances { metres }
     Route { outcome, corners, length, stretches, awaited, is_provisional }
     Corner { at, perilous, passage }

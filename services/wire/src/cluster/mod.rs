@@ -253,6 +253,11 @@ macro_rules! mirror_packed {
 }
 mirror_packed!(
     model::GiveWay,
+    model::TacticalQuestions,
+    model::TacticalAnswers,
+    Vec<model::Threat>,
+    Vec<model::Bulletin>,
+    Option<Box<model::Bulletin>>,
     model::Passing,
     Vec<model::Trail>,
     Vec<model::Stretch>,

@@ -89,6 +89,12 @@ pub fn declarations(rules: &Rules) -> Vec<pb::Weapon> {
             projectile_speed: speed,
             projectile_gravity: if is_thrown { MISSILE_GRAVITY } else { 0.0 },
             head_start_s: HEAD_START_S,
+            grenade: (id == GRENADE).then_some(pb::Grenade {
+                fuse_s: 2.5,
+                bounce: 0.65,
+                bursts_on_bodies: true,
+                smoke_radius: 0.0,
+            }),
             loft: if is_thrown { libm::atanf(THROW_RAISE) } else { 0.0 },
             splash_radius,
             own_splash: Some(0.5),

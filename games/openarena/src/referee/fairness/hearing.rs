@@ -60,6 +60,8 @@ impl Monitor {
                         record.charge(case, Rule::Callout, case.slot, what);
                     }
                 }
+                // A teammate's word of its own grenade says nothing that it did not know.
+                HeardKind::Grenade if !heard.clear_line && case.has_thrower() => {}
                 HeardKind::Glimpse => {
                     if !case.optics.sees(case.me, Shape::cube(place, BLAST_HALF), Effort::Search) {
                         record.charge(

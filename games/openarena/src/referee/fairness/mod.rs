@@ -19,7 +19,7 @@ use hindbrain_sdk::pb;
 use super::report::Fairness;
 use crate::{
     engine::{Engine, records::Player},
-    game::{fog::Fog, world::World},
+    game::{catalogue::weapons, fog::Fog, world::World},
 };
 use frames::{Frame, Frames};
 use optics::Optics;
@@ -58,6 +58,13 @@ struct Case<'a> {
 impl<'a> Case<'a> {
     fn is_enemy(&self, slot: usize) -> bool {
         self.is_ours.get(slot) == Some(&false)
+    }
+
+    /// Whether a teammate has a grenade launcher, or had one at its death.
+    fn has_thrower(&self) -> bool {
+        let teammates =
+            self.frame.players.iter().zip(self.is_ours).filter(|&(_, &is_ours)| is_ours);
+        teammates.flat_map(|(it, _)| it.weapons()).any(|(weapon, _)| weapons::is_thrown(weapon))
     }
 
     /// The living ones.

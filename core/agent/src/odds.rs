@@ -1,0 +1,120 @@
+//! How a fight stands, by Lanchester's square law: a side's strength is its health times its fire.
+
+use hindbrain_model::{Sighting, Threat, Time};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::{memory::Memory, situation::Situation, squad::Squad, weapons};
+
+const RECONSIDER_S: f32 = 0.25;
+/// An enemy's fire is first taken to be usual for the game, with the weight of this much evidence.
+const PRIOR_S: f32 = 2.0;
+/// A mate counts if it is this near, or is fighting within twice this.
+const AT_HAND_M: f32 = 10.0;
+const MOST_THREATS: usize = 4;
+/// Further than any gun is feared at.
+const GUN_RANGE_M: f32 = 150.0;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Odds {
+    /// How many times over its side should outlast the enemies that it knows of, or one usual enemy.
+    pub ratio: f32,
+    /// The damage that it expects to do in a second.
+    pub firepower: f32,
+    /// Those that it or its squad has lately placed, its target first and then the nearest.
+    pub enemies: Vec<Sighting>,
+    considered_at: Option<Time>,
+}
+
+impl Odds {
+    pub fn update(&mut self, situation: &Situation, memory: &Memory, squad: &Squad) {
+        if situation.is_within(RECONSIDER_S, self.considered_at) && !memory.is_target_new(situation)
+        {
+            return;
+        }
+        self.considered_at = Some(situation.now);
+        self.gather(situation, memory, squad);
+        let (me, tuning) = (situation.me, situation.tuning);
+        let gap =
+            self.enemies.first().map_or(tuning.weapon_usual_m, |it| situation.gap_to(&it.shape));
+        // Whoever is out of range can close, so each is judged no further off than usual.
+        let rate = |weapon, ammo| {
+            let gaps =
+                [gap, gap.min(tuning.weapon_usual_m), weapons::stand_off(situation, Some(weapon))];
+            let worth = gaps.map(|gap| weapons::worth(situation, weapon, ammo, gap, 0.0));
+            worth[0].max(worth[1]).max(0.3 * worth[2]) / tuning.weapon_exchange_s
+        };
+        let carried = me.weapons.iter().filter_map(|carried| {
+            Some(rate(situation.rules.weapons.get(&carried.weapon)?, carried.ammo))
+        });
+        self.firepower = carried.fold(0.0, f32::max);
+        let guns = situation.rules.weapons.values().filter(|weapon| weapon.is_gun());
+        let mut rates: SmallVec<[f32; 16]> = guns.map(|weapon| rate(weapon, None)).collect();
+        rates.sort_by(f32::total_cmp);
+        let usual = rates.get(rates.len() / 2).map_or(1.0, |rate| rate.max(1e-3));
+
+        let (mut health, mut fire) = (me.health + me.armour, self.firepower);
+        for (mate, news) in squad.mates(situation).filter_map(|mate| Some((mate, mate.news?))) {
+            let reach = if news.enemy.is_some() { 2.0 * AT_HAND_M } else { AT_HAND_M };
+            if mate.shape.feet.distance(situation.feet()) < reach {
+                (health, fire) = (health + news.health, fire + news.firepower);
+            }
+        }
+        let (mut their_health, mut their_fire) = (0.0, 0.0);
+        let is_present = |enemy: &&Sighting| {
+            memory.target().is_some_and(|target| target.id == enemy.id)
+                || enemy.shape.feet.distance(situation.feet()) < gap + 2.0 * AT_HAND_M
+        };
+        for enemy in self.enemies.iter().filter(is_present) {
+            let track = memory.track(enemy.id);
+            let full = track.map_or(situation.body.full_health, |it| it.full_health);
+            their_health += health_left(full, enemy.damage);
+            their_fire += track
+                .map_or(usual, |it| (usual * PRIOR_S + it.damage_done) / (PRIOR_S + it.faced_s));
+        }
+        if their_health == 0.0 {
+            (their_health, their_fire) = (situation.body.full_health, usual);
+        }
+        self.ratio = (health.max(0.0) * fire / (their_health * their_fire).max(1e-6)).sqrt();
+    }
+
+    fn gather(&mut self, situation: &Situation, memory: &Memory, squad: &Squad) {
+        self.enemies.clear();
+        for sighting in memory.sightings().chain(squad.sightings()) {
+            match self.enemies.iter_mut().find(|known| known.id == sighting.id) {
+                Some(known) if known.life == sighting.life => {
+                    let damage = known.damage + sighting.damage;
+                    *known = Sighting {
+                        damage,
+                        ..if sighting.at > known.at { sighting } else { *known }
+                    };
+                }
+                Some(_) => {}
+                None => self.enemies.push(sighting),
+            }
+        }
+        self.enemies.retain(|enemy| {
+            situation.since(enemy.at) < situation.tuning.threat_memory_s && !memory.saw_die(enemy)
+        });
+        let rank = |enemy: &Sighting| match memory.target() {
+            Some(target) if target.id == enemy.id => 0.0,
+            _ => enemy.shape.feet.distance(situation.feet()),
+        };
+        self.enemies.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
+        self.enemies.truncate(MOST_THREATS);
+    }
+
+    pub fn threats(&self, cost: f32) -> impl Iterator<Item = Threat> {
+        self.enemies.iter().map(move |enemy| Threat { eye: enemy.eye(), range: GUN_RANGE_M, cost })
+    }
+
+    /// What scales a worry: 1 at even odds, and more at worse.
+    pub fn fear(&self) -> f32 {
+        self.ratio.clamp(0.25, 4.0).recip()
+    }
+}
+
+/// One that has outlived its declared health is taken to have half as much again as it has lost.
+pub(crate) fn health_left(full: f32, lost: f32) -> f32 {
+    if lost < 1.5 * full { (full - lost).max(0.25 * full) } else { 0.5 * lost }
+}

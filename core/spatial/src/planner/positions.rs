@@ -1,0 +1,129 @@
+//! Position queries: gather places, score them by what is cheap, and cast rays for only the best.
+
+use std::collections::BTreeSet;
+
+use glam::Vec3;
+use hindbrain_model::{Aabb, Flat, Mark, Position, PositionQuery, Threat};
+
+use super::Planner;
+use crate::{Spot, nav::QueryFilter};
+
+const SPACING_M: f32 = 1.5;
+const MOST_PLACES: usize = 600;
+const MOST_TESTED: usize = 200;
+/// Allies nearer together than this get in each other's way, and share a splash.
+const ELBOW_ROOM_M: f32 = 3.0;
+const HIGHEST_M: f32 = 3.0;
+/// Cover is partial if it is within this of a body's knees, or hides it after a step this long.
+const COVER_NEAR_M: f32 = 2.0;
+const STEP_M: f32 = 1.2;
+
+impl Planner<'_> {
+    pub fn position(&mut self, query: &PositionQuery) -> Option<Position> {
+        let start = self.start(query.from)?;
+        let mut places: Vec<_> = (self.places(start, query).into_iter())
+            .map(|(at, metres)| (plain_score(query, at, metres), at))
+            .collect();
+        places.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let staying = self
+            .sight_score(query, start.at)
+            .map(|score| score + plain_score(query, start.at, 0.0));
+        let mut best = staying.map(|score| (score, start.at));
+        for (plain, at) in places.into_iter().take(MOST_TESTED) {
+            if best.is_some_and(|(score, _)| plain + query.weights.partial_cover <= score) {
+                break;
+            }
+            let score = self.sight_score(query, at).map(|score| score + plain);
+            if score > best.map(|(score, _)| score) {
+                best = score.map(|score| (score, at));
+            }
+        }
+        best.map(|(score, at)| Position {
+            at,
+            gain: staying.map_or(f32::MAX, |staying| score - staying),
+            is_hidden: query.threats.first().is_none_or(|threat| !self.is_exposed(threat, at)),
+        })
+    }
+
+    /// Each with the length of the walk.
+    fn places(&mut self, start: Spot, query: &PositionQuery) -> Vec<(Vec3, f32)> {
+        let (mesh, access) = (self.mesh, self.access());
+        let near = Aabb::around(start.at, Vec3::splat(query.within_m));
+        let filter = QueryFilter { access: Some(access), ..QueryFilter::within(query.within_m) };
+        let (mut places, mut taken) = (Vec::new(), BTreeSet::new());
+        let is_allowed = |at: Vec3| {
+            query.bounds.is_none_or(|bounds| bounds.grown(Vec3::Y).contains(at))
+                && query.leash.is_none_or(|(anchor, length)| anchor.flat_distance(at) <= length)
+        };
+        self.search.flood(mesh, start, filter, |polygon, node| {
+            if access.may_stay(polygon)
+                && !mesh.is_water(polygon)
+                && mesh.home_of(polygon) == mesh.home_of(start.polygon)
+            {
+                mesh.sample(polygon, near, SPACING_M, |Spot { at, .. }| {
+                    let metres = node.cost + node.at.distance(at);
+                    let cell = (at / (0.5 * SPACING_M)).round().as_ivec3().to_array();
+                    if metres <= query.within_m && is_allowed(at) && taken.insert(cell) {
+                        places.push((at, metres));
+                    }
+                });
+            }
+            places.len() >= MOST_PLACES
+        });
+        places
+    }
+
+    /// `None` if the place has no line of fire to the mark.
+    fn sight_score(&self, query: &PositionQuery, at: Vec3) -> Option<f32> {
+        let mut score = 0.0;
+        if let Some(Mark { at: mark, reach_m, .. }) = query.mark {
+            // The muzzle may be to either side, and the bot will not stop on the very spot.
+            let muzzle = at + Vec3::Y * query.muzzle_height;
+            let right = (mark - muzzle).rightward().normalize_or_zero();
+            let sides = [-1.0, 1.0].map(|side| right * side);
+            let has_line =
+                |side: Vec3| self.can_shoot(muzzle + side * self.mesh.walker.radius, mark);
+            (muzzle.distance(mark) <= reach_m && sides.into_iter().all(has_line)).then_some(())?;
+
+            let knees = at + Vec3::Y * (0.4 * self.mesh.walker.height);
+            let is_behind =
+                |point: Vec3| !self.can_shoot(point, point.move_towards(mark, COVER_NEAR_M));
+            let has_corner = |side: Vec3| {
+                let step = muzzle + side * STEP_M;
+                is_behind(step) && self.can_shoot(muzzle, step)
+            };
+            if is_behind(knees) || sides.into_iter().any(has_corner) {
+                score += query.weights.partial_cover;
+            }
+        }
+        let seeing = query.threats.iter().filter(|threat| self.is_exposed(threat, at));
+        Some(score - seeing.map(|threat| threat.cost).sum::<f32>())
+    }
+
+    /// With a margin, since neither will keep still.
+    fn is_exposed(&self, threat: &Threat, at: Vec3) -> bool {
+        let (walker, exposure) = (&self.mesh.walker, self.exposure(&[]));
+        let head = at + Vec3::Y * (0.95 * walker.height);
+        let across = (head - threat.eye).rightward().normalize_or_zero() * (2.0 * walker.radius);
+        let waist = at + Vec3::Y * (0.4 * walker.height);
+        [head - across, head + across, waist].into_iter().any(|it| exposure.covers(threat, it))
+    }
+}
+
+/// The part of a score that needs no ray.
+fn plain_score(query: &PositionQuery, at: Vec3, metres: f32) -> f32 {
+    let weights = query.weights;
+    let nearest = |points: &mut dyn Iterator<Item = Vec3>| {
+        points.map(|point| point.distance(at)).reduce(f32::min)
+    };
+    let of_mark = query.mark.map_or(0.0, |mark| {
+        let range = libm::log2f(at.distance(mark.at).max(0.5) / mark.best_m.max(0.5)).abs();
+        let above = (at.y + query.muzzle_height - mark.at.y).clamp(-HIGHEST_M, HIGHEST_M);
+        weights.height * above - weights.range * range
+    });
+    let of_allies = nearest(&mut query.allies.iter().copied()).map_or(0.0, |apart| {
+        -weights.spacing * (1.0 - apart / ELBOW_ROOM_M).max(0.0) - weights.company * apart
+    });
+    let of_threats = nearest(&mut query.threats.iter().map(|threat| threat.eye));
+    of_mark + of_allies + weights.distance * of_threats.unwrap_or(0.0) - weights.travel * metres
+}
