@@ -14,6 +14,7 @@ mod replay;
 mod scenario;
 mod serve;
 mod skill;
+mod tune;
 mod view;
 
 use std::{io, process::ExitCode};
@@ -58,6 +59,8 @@ enum Command {
     Level(level::Command),
     /// Measure each profile's hit rate, time to kill and duels
     Skill(skill::Options),
+    /// Fit a profile's tuning to a game by playing matches
+    Tune(Box<tune::Options>),
     /// Measure what bots cost under real-time load
     Bench(bench::Options),
     /// Print a shell's completion script
@@ -111,6 +114,7 @@ fn main() -> ExitCode {
         Command::View(options) => view::run(&options),
         Command::Level(command) => level::run(&command),
         Command::Skill(options) => skill::run(&options),
+        Command::Tune(options) => tune::run(&options),
         Command::Bench(options) => bench::run(&options),
         Command::Completions(options) => completions::run(&options, Cli::command()),
         Command::Floor(options) => bench::floor::run(&options),

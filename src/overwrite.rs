@@ -9,7 +9,7 @@ use clap::{Arg, ArgMatches, Command};
 use hindbrain_files::{NamedPath, check_outputs};
 
 /// The flags that name a file to write.
-const OUTPUTS: [&str; 2] = ["picture", "record"];
+const OUTPUTS: [&str; 3] = ["out", "picture", "record"];
 
 pub fn check(command: &Command, given: &ArgMatches) -> Result<()> {
     if let Some((name, given)) = given.subcommand() {
@@ -31,7 +31,7 @@ fn paths(argument: &Arg, given: &ArgMatches) -> Vec<PathBuf> {
     let id = argument.get_id().as_str();
     if argument.get_value_parser().type_id() == TypeId::of::<PathBuf>() {
         given.get_many::<PathBuf>(id).into_iter().flatten().cloned().collect()
-    } else if id == "profile" {
+    } else if id == "profile" || id == "against" {
         let profiles = given.get_many::<String>(id).into_iter().flatten();
         profiles.filter(|name| hindbrain_scenario::is_profile_file(name)).map(Into::into).collect()
     } else {

@@ -102,3 +102,71 @@ fn no_mind_fails_whichever_end_of_its_range_each_setting_is_at() {
         }
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn tune_finds_the_best_of_a_commands_score_and_goes_on_from_where_it_stopped() {
+    let folder = TempDir::new().unwrap();
+    let out = folder.path().join("fitted.toml");
+    let tune = |generations: &str| {
+        let score = "/^rumour_s/ { print -($3 - 20) ^ 2 }";
+        let output = hindbrain(&[
+            "tune",
+            "--json",
+            "--out",
+            out.to_str().unwrap(),
+            "--settings",
+            "rumour_s,wary_*",
+            "--population",
+            "8",
+            "--held-out",
+            "2",
+            "--generations",
+            generations,
+            "--",
+            "awk",
+            score,
+            "{profile}",
+        ]);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()
+    };
+    tune("10");
+    let report = tune("15");
+    assert!(report["matches_played"].as_u64().unwrap() <= 5 * 8 + 2, "{report}");
+    assert!(report["before"] == -144.0 && report["after"].as_f64().unwrap() > -1.0, "{report}");
+    let fitted = hindbrain_scenario::read_profile(&out).unwrap().tuning.unwrap();
+    assert!((fitted.rumour_s.unwrap() - 20.0).abs() < 1.0);
+}
+
+#[test]
+fn tune_plays_the_arena_and_overwrites_no_profile_of_the_users() {
+    let folder = TempDir::new().unwrap();
+    let [mine, out] = ["mine.toml", "out.toml"].map(|name| folder.path().join(name));
+    fs::write(&mine, "base = 'veteran'\nstrafe = 0.5").unwrap();
+    let tune = |out: &std::path::Path, rest: &[&str]| {
+        let usual = [
+            "tune",
+            "--generations",
+            "1",
+            "--population",
+            "4",
+            "--held-out",
+            "2",
+            "--seconds",
+            "5",
+        ];
+        hindbrain(&[&usual[..], &["--out", out.to_str().unwrap()], rest].concat())
+    };
+    assert!(tune(&out, &["--profile", mine.to_str().unwrap()]).status.success());
+    let fitted = hindbrain_scenario::read_profile(&out).unwrap();
+    assert_eq!((&*fitted.name, &*fitted.base, fitted.strafe), ("out", "veteran", Some(0.5)));
+    for (out, rest, cause) in [
+        (&mine, &[][..], "is there already"),
+        (&out, &[], "another profile"),
+        (&out, &["--settings", "aim_noise_deg"], "no tuning setting"),
+    ] {
+        let said = String::from_utf8(tune(out, rest).stderr).unwrap();
+        assert!(said.contains(cause), "{said}");
+    }
+}
