@@ -27,21 +27,27 @@ impl Journal {
     /// The one beside `out`. `job` is all that a score depends on, but its seed and its values.
     pub fn open(out: &Path, job: &Value) -> Result<Self> {
         let path = out.with_extension("journal");
+        let is_own = |profile: &String| {
+            let line = Value::from(profile.as_str()).to_string();
+            fs::read_to_string(&path).is_ok_and(|text| text.lines().any(|it| it == line))
+        };
         ensure!(
-            path.exists() || !out.exists(),
-            "{out:?} is there already, with no journal beside it; move it, or give another --out"
+            !out.exists() || fs::read_to_string(out).as_ref().is_ok_and(is_own),
+            "{out:?} is there already, and is not as a run of this left it; move it, or give another --out"
         );
         let cannot = || format!("cannot keep a journal in {path:?}");
         let mut file =
             File::options().append(true).create(true).open(&path).with_context(cannot)?;
         ensure!(file.try_lock().is_ok(), "another run is using {path:?}");
         let (text, job) = (fs::read_to_string(&path).with_context(cannot)?, job.to_string());
-        match text.lines().next() {
-            None => file.write_all(job.as_bytes()).with_context(cannot)?,
-            Some(first) => ensure!(
-                first == job,
+        if text.lines().nth(1).is_none() {
+            // A run that scored nothing has nothing to go on from.
+            file.set_len(0).and_then(|()| file.write_all(job.as_bytes())).with_context(cannot)?;
+        } else {
+            ensure!(
+                text.lines().next() == Some(&job),
                 "{path:?} is of another profile, game or choice of settings; give another --out"
-            ),
+            );
         }
         // A line that was cut short is a match to play again.
         let entries =
@@ -54,8 +60,17 @@ impl Journal {
     }
 
     pub fn add(&self, values: &[f32], seed: u64, score: f64) -> Result<()> {
-        let line = serde_json::to_string(&Entry { seed, score, values: values.to_vec() })?;
-        (&self.file).write_all(format!("\n{line}").as_bytes()).context("cannot add to the journal")
+        self.append(&Entry { seed, score, values: values.to_vec() })
+    }
+
+    /// Notes a profile's text before it is written, so that a later run may replace it.
+    pub fn own(&self, profile: &str) -> Result<()> {
+        self.append(&profile)
+    }
+
+    fn append(&self, entry: &impl Serialize) -> Result<()> {
+        let line = format!("\n{}", serde_json::to_string(entry)?);
+        (&self.file).write_all(line.as_bytes()).context("cannot add to the journal")
     }
 }
 

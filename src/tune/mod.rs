@@ -176,7 +176,9 @@ impl Fitting {
 
     fn write(&self, values: &[f32], options: &Options) -> Result<()> {
         let (out, draft) = (&options.out, options.out.with_added_extension("draft"));
-        fs::write(&draft, toml::to_string(&self.space.profile(values)?)?)
+        let text = toml::to_string(&self.space.profile(values)?)?;
+        self.journal.own(&text)?;
+        fs::write(&draft, text)
             .and_then(|()| fs::rename(&draft, out))
             .with_context(|| format!("cannot write {out:?}"))
     }

@@ -37,7 +37,7 @@ pub struct ScoringFlags {
     level: LevelFlags,
     /// Your game, in place of the arena. {profile} becomes a profile's file and {seed} a number. The
     /// last line that it prints is the score, and higher is better
-    #[arg(last = true, conflicts_with = "level")]
+    #[arg(last = true, conflicts_with_all = ["level", "map", "spawns", "axes", "scale"])]
     command: Vec<String>,
 }
 
@@ -67,6 +67,7 @@ impl ScoringFlags {
                 key: self.score_key.clone(),
             });
         }
+        ensure!(self.bots.is_multiple_of(2), "--bots must be even, for the teams to be");
         let rival = self.against.as_deref().unwrap_or(profile).to_owned();
         let (profiles, custom_profiles) = read_profiles(&[rival])?;
         let (level, spawns, _) = self.level.read()?;
@@ -149,7 +150,8 @@ fn read_score(printed: &str, key: Option<&str>) -> Result<f64> {
             format!("its last line, {line:?}, is not a number; for JSON give --score-key")
         });
     };
-    let json: Value = serde_json::from_str(printed).context("what it printed is not JSON")?;
+    let json: Value = serde_json::from_str(printed)
+        .context("what it printed is not one JSON value; send its log to standard error")?;
     let score = json.pointer(&format!("/{}", key.replace('.', "/"))).and_then(Value::as_f64);
     score.with_context(|| format!("its JSON has no number at {key:?}"))
 }

@@ -18,7 +18,7 @@ use crate::{
     odds::Odds,
     orders::OrderExecutor,
     proprioception::Proprioception,
-    squad::Squad,
+    squad::{BULLETIN_S, Squad},
     stance,
     supplies::{Outlook, Supplies},
     vigil::Vigil,
@@ -201,6 +201,7 @@ impl Faculties {
                 && target.is_reacted_to(situation)
                 && situation.profile.calls_out
         });
+        bulletin.dead = self.memory.fresh_dead(situation, 2.0 * BULLETIN_S);
         bulletin.enemy = target.map(Track::sighting);
         (bulletin.firepower, bulletin.claim) = (self.odds.firepower, self.wishes.claim);
         self.supplies.report(self.wishes.item_spot, &mut bulletin);

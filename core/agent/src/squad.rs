@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::situation::Situation;
 
-const BULLETIN_S: f32 = 0.4;
+pub(crate) const BULLETIN_S: f32 = 0.4;
 /// News that has not been renewed for this long is of a mate that has died or left.
 const STALE_S: f32 = 2.0;
 

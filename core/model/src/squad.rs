@@ -22,6 +22,8 @@ pub struct Bulletin {
     pub facing: Vec3,
     /// Its target, if it has lately perceived it.
     pub enemy: Option<Sighting>,
+    /// The enemies that it has just seen die, with their lives.
+    pub dead: Vec<(EntityId, u32)>,
     /// The item spot that it is heading for, and the rate that it puts on that.
     pub item: Option<(u32, f32)>,
     /// Item spots that it has just found empty, and when it expects each back.

@@ -56,6 +56,11 @@ impl Memory {
         self.tracks.iter().map(Track::sighting)
     }
 
+    /// For a bulletin: those that it has seen die, if one was within this long.
+    pub fn fresh_dead(&self, situation: &Situation, seconds: f32) -> Vec<(EntityId, u32)> {
+        if situation.is_within(seconds, self.saw_death_at) { self.dead.clone() } else { Vec::new() }
+    }
+
     pub fn saw_die(&self, enemy: &Sighting) -> bool {
         self.dead.contains(&(enemy.id, enemy.life))
     }
@@ -152,6 +157,8 @@ impl Memory {
         let gone = self.tracks.iter().filter(|track| percept.gone.contains(&track.id));
         self.saw_death_at = gone.clone().next().map(|_| now).or(self.saw_death_at);
         self.dead.extend(gone.map(|track| (track.id, track.life)));
+        let told = || percept.bulletins.iter().flat_map(|bulletin| &bulletin.dead);
+        self.tracks.retain(|track| told().all(|&dead| dead != (track.id, track.life)));
         self.dead.drain(..self.dead.len().saturating_sub(MAX_TRACKS));
         let target = self.target;
         self.tracks.retain(|track| {

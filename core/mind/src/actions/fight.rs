@@ -1,7 +1,7 @@
 //! The ways into a fight, and out of one.
 
 use super::{Engage, Pursue, Search};
-use crate::toolkit::{Agent, Outcome, Reason, Sighting, Start, Task, Track, Vec3};
+use crate::toolkit::{Agent, Carried, Outcome, Reason, Sighting, Start, Task, Track, Vec3};
 
 /// The target, if the bot has one and may fire.
 pub fn opponent(bot: &Agent) -> Option<Track> {
@@ -80,9 +80,13 @@ fn begin(bot: &Agent, target: &Track, reason: Reason) -> Start {
     }
 }
 
-/// Whether it has weapons, and nothing left to fire from them.
+/// Whether it has weapons, and nothing left to hurt anyone with.
 pub fn has_run_dry(bot: &Agent) -> bool {
-    !bot.me.weapons.is_empty() && !bot.is_armed()
+    let is_harmless = |carried: &Carried| {
+        !carried.is_loaded()
+            || bot.rules.weapons.get(&carried.weapon).is_some_and(|it| it.damage == 0.0)
+    };
+    !bot.me.weapons.is_empty() && bot.me.weapons.iter().all(is_harmless)
 }
 
 /// A bot with somewhere to be and nothing to shoot with has no business in a fight.

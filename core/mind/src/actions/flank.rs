@@ -149,7 +149,8 @@ impl Action for Flank {
             self.ready_at.get_or_insert(bot.now);
         }
         // Nobody walks in on a grenade.
-        let is_clear = bot.blasts().all(|blast| blast.at.distance(self.own.inside) > blast.radius);
+        let is_clear =
+            bot.blasts().all(|blast| blast.at.distance(self.own.inside) > blast.radius + READY_M);
         if is_clear && self.ready_at.is_some_and(|at| bot.since(at) >= bot.profile.reaction_s) {
             self.went_at = Some(bot.now);
             bot.explain(Reason::GoingIn);

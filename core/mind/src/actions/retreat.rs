@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Engage, ground::Hiding};
 use crate::toolkit::{
-    Action, Agent, Note, Outcome, Progress, Reason, Start, Time, Track, Vec3, fight,
+    Action, Agent, Flat, Note, Outcome, Progress, Reason, Start, Time, Track, Vec3, fight,
 };
+
+const RUN_S: f32 = 1.0;
 
 #[derive(Serialize, Deserialize)]
 pub struct Retreat {
@@ -13,6 +15,8 @@ pub struct Retreat {
     began: Time,
     hiding: Hiding,
     hidden_since: Option<Time>,
+    /// With nowhere to hide and nothing to fight with, it runs until then and looks again.
+    runs_until: Option<Time>,
 }
 
 /// When the last retreat began.
@@ -30,6 +34,7 @@ impl Retreat {
             began: bot.now,
             hiding: Hiding::default(),
             hidden_since: None,
+            runs_until: None,
         }
     }
 
@@ -60,7 +65,7 @@ impl Retreat {
             return None;
         }
         let last = bot.note::<LastRetreat>().0;
-        if bot.is_within(if has_run_dry { 1.0 } else { tuning.retreat_resolve_s }, last) {
+        if bot.is_within(if has_run_dry { RUN_S } else { tuning.retreat_resolve_s }, last) {
             return None;
         }
         bot.note::<LastRetreat>().0 = Some(bot.now);
@@ -77,6 +82,15 @@ impl Action for Retreat {
         };
         bot.look_at(target.shape.centre());
         bot.watch_corner();
+        if self.runs_until.is_some_and(|until| bot.now < until) {
+            let away = (bot.feet() - target.shape.feet).flat().normalize_or(Vec3::X);
+            bot.step(away * bot.me.top_speed);
+            bot.weave(&target);
+            return Outcome::Continue;
+        }
+        if self.runs_until.is_some() {
+            *self = Self::new(bot, &target);
+        }
         let is_cornered = match self.hidden_since {
             Some(_) if target.is_visible() => true,
             Some(_) if fight::has_run_dry(bot) && bot.is_under_fire() => false,
@@ -93,7 +107,9 @@ impl Action for Retreat {
                 progress => progress.is_over() || bot.since(self.began) > bot.tuning.retreat_run_s,
             },
         };
-        if is_cornered {
+        if is_cornered && fight::has_run_dry(bot) && target.is_visible() {
+            self.runs_until = Some(bot.after(RUN_S));
+        } else if is_cornered {
             return Outcome::change(Engage::kept_from(bot, &target, None), Reason::Cornered);
         }
         Outcome::Continue

@@ -63,7 +63,10 @@ impl Action for Search {
         {
             *self = Self::new(bot, &target);
         }
-        if self.swept_since.is_none() && bot.is_free() && !fight::dares(bot) {
+        if self.swept_since.is_none()
+            && bot.is_free()
+            && (!fight::dares(bot) || fight::has_run_dry(bot))
+        {
             bot.give_up_target();
             return Outcome::done(Reason::BadOdds);
         }

@@ -9,6 +9,7 @@ use crate::toolkit::{
 
 /// With nowhere to hide, it does not look again for this long.
 const RETRY_S: f32 = 3.0;
+const MOST_EXPOSURES: u8 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub struct Shelter {
@@ -16,6 +17,8 @@ pub struct Shelter {
     hiding: Hiding,
     /// When the enemy was last heard from.
     fired_at: Time,
+    /// How many of its hiding places have turned out to be none.
+    exposures: u8,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -38,6 +41,7 @@ impl Shelter {
             eye,
             hiding: Hiding::default(),
             fired_at: bot.now,
+            exposures: 0,
         })
     }
 }
@@ -68,7 +72,12 @@ impl Action for Shelter {
             return Outcome::done(Reason::Recovered);
         }
         let progress = self.hiding.go(bot, self.eye);
-        if progress.is_over() && progress != Progress::Arrived {
+        let is_seen = progress == Progress::Arrived && seen_at.is_some();
+        if is_seen {
+            // What hid the place has gone, as smoke does.
+            (self.hiding, self.exposures) = (Hiding::default(), self.exposures + 1);
+        }
+        if progress.is_over() && progress != Progress::Arrived || self.exposures > MOST_EXPOSURES {
             bot.note::<FoundNone>().0 = Some(bot.now);
             return match target {
                 Some(target) => {
@@ -79,6 +88,11 @@ impl Action for Shelter {
         }
         bot.look_at(self.eye);
         Outcome::Continue
+    }
+
+    fn resume(&mut self, bot: &mut Agent) -> Outcome {
+        self.hiding = Hiding::default();
+        self.update(bot)
     }
 
     fn state(&self, _: &Agent) -> Option<State> {

@@ -64,15 +64,22 @@ impl Suppress {
         Some(Start::new(Self::new(bot, place, seconds, false), Reason::HoledUp))
     }
 
-    /// For a hit from smoke or darkness, once the bot has heard the shot too.
+    /// For a hit from smoke or darkness.
     pub fn if_fired_on(bot: &mut Agent) -> Option<Start> {
-        let place = source_of_fire(bot).filter(|_| bot.profile.keeps_beliefs && bot.may_fire())?;
+        let placed = source_of_fire(bot);
+        let place = placed
+            .or_else(|| way_of_fire(bot))
+            .filter(|_| bot.profile.keeps_beliefs && bot.may_fire())?;
         let failed_at = bot.note::<Last>().failed_at;
         if bot.is_within(bot.tuning.under_fire_s, failed_at) {
             return None;
         }
         if bot.reach() < Some(place.distance(bot.eye())) || !bot.is_armed() {
             return Some(Start::new(Shelter::from_place(bot, place)?, Reason::Outranged));
+        }
+        if placed.is_none() {
+            // It is a guess, so if the hits go on the bot tries something else.
+            bot.note::<Last>().failed_at = Some(bot.after(2.0 * bot.tuning.suppress_s));
         }
         let seconds = bot.profile.reaction_s + 2.0 * bot.tuning.suppress_s;
         Some(Start::new(Self::new(bot, place, seconds, true), Reason::UnseenFire))
@@ -112,6 +119,16 @@ fn source_of_fire(bot: &Agent) -> Option<Vec3> {
     // The last shot of one that it has just seen die needs no answer.
     let is_unexplained = bot.visible_enemies() == 0 && !bot.saw_death_within(SAME_S);
     felt().or(flashed.map(|it| it.shape.centre())).filter(|_| is_unexplained)
+}
+
+/// A place on the line of a hit that came from straight ahead, where the bot sees nobody.
+fn way_of_fire(bot: &Agent) -> Option<Vec3> {
+    let is_ahead = |direction: &Vec3| direction.dot(bot.me.view.direction()) > SAME_WAY;
+    let direction = bot.unexplained_hit().filter(is_ahead)?;
+    let distance = bot.tuning.weapon_usual_m.min(fight::sure_reach(bot)?);
+    let is_unexplained =
+        bot.visible_enemies() == 0 && !bot.saw_death_within(bot.tuning.under_fire_s);
+    (is_unexplained && !bot.is_melee()).then(|| bot.me.shape.centre() + direction * distance)
 }
 
 impl Action for Suppress {

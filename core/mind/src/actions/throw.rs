@@ -177,10 +177,19 @@ impl Action for Throw {
             }
         }
         if let Some(released_at) = self.released_at {
-            // The arm follows through.
-            bot.throw(self.weapon, self.lob.view, false);
-            let is_away = bot.since(released_at) > weapon.wind_up_s + bot.moment.delay + bot.tick;
-            return if is_away { self.end(bot) } else { Outcome::Continue };
+            let flown_s = bot.since(released_at) - weapon.wind_up_s - bot.moment.delay - bot.tick;
+            // There is nowhere to hide until a cloud has formed.
+            let forming_s =
+                weapon.grenade.filter(|it| it.smoke_radius > 0.0).map_or(0.0, |it| it.fuse_s);
+            if flown_s <= 0.0 {
+                // The arm follows through.
+                bot.throw(self.weapon, self.lob.view, false);
+            } else if flown_s > forming_s {
+                return self.end(bot);
+            } else if let Some(enemy) = bot.target() {
+                bot.weave(&enemy);
+            }
+            return Outcome::Continue;
         }
 
         let has_gun =

@@ -9,7 +9,7 @@ use super::Planner;
 use crate::{Spot, nav::QueryFilter};
 
 const SPACING_M: f32 = 1.5;
-const MOST_PLACES: usize = 600;
+const MOST_PLACES: usize = 900;
 const MOST_TESTED: usize = 200;
 /// Allies nearer together than this get in each other's way, and share a splash.
 const ELBOW_ROOM_M: f32 = 3.0;
@@ -29,7 +29,9 @@ impl Planner<'_> {
             .sight_score(query, start.at)
             .map(|score| score + plain_score(query, start.at, 0.0));
         let mut best = staying.map(|score| (score, start.at));
-        for (plain, at) in places.into_iter().take(MOST_TESTED) {
+        // The only hiding place may be the furthest, and each costs few rays.
+        let most = if query.mark.is_some() { MOST_TESTED } else { places.len() };
+        for (plain, at) in places.into_iter().take(most) {
             if best.is_some_and(|(score, _)| plain + query.weights.partial_cover <= score) {
                 break;
             }
