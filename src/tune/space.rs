@@ -73,7 +73,7 @@ impl Space {
     }
 
     pub fn profile(&self, values: &[f32]) -> Result<pb::Profile> {
-        let mut tuning = serde_json::to_value(self.base.tuning.clone().unwrap_or_default())?;
+        let mut tuning = serde_json::to_value(self.base.tuning.unwrap_or_default())?;
         self.names().zip(values).for_each(|(name, &value)| tuning[name] = value.into());
         Ok(pb::Profile { tuning: Some(serde_json::from_value(tuning)?), ..self.base.clone() })
     }
@@ -85,7 +85,7 @@ impl Axis {
         let (low, high) = (*self.range.start(), *self.range.end());
         // One that starts at its least must still be able to rise.
         let scale = (self.start - low).max(0.001 * (high - low));
-        let value = f64::from(self.start) + f64::from(scale) * x.clamp(-20.0, 20.0).exp_m1();
+        let value = f64::from(self.start) + f64::from(scale) * libm::expm1(x.clamp(-20.0, 20.0));
         format!("{value:.2e}").parse().unwrap_or(self.start).clamp(low, high)
     }
 }

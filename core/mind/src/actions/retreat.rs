@@ -85,7 +85,6 @@ impl Action for Retreat {
         if self.runs_until.is_some_and(|until| bot.now < until) {
             let away = (bot.feet() - target.shape.feet).flat().normalize_or(Vec3::X);
             bot.step(away * bot.me.top_speed);
-            bot.weave(&target);
             return Outcome::Continue;
         }
         if self.runs_until.is_some() {

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     engine::Engine,
     game::{
-        catalogue::items,
+        catalogue::{self, items},
         fog::{self, Fog},
         rules::Rules,
         world::World,
@@ -227,11 +227,11 @@ impl Playing {
             self.game.declare(pb::Declarations { removed_bots, ..Default::default() });
         }
         for (&slot, bot) in &roster.bots {
-            let known = self.bots.get(&slot);
-            if known.is_some_and(|known| known.name == bot.name && known.profile == bot.profile) {
+            let (known, profile) = (self.bots.get(&slot), catalogue::profiles::name(&bot.profile));
+            if known.is_some_and(|known| known.name == bot.name && known.profile == profile) {
                 continue;
             }
-            let (id, name, profile) = (slot as u64, bot.name.clone(), bot.profile.clone());
+            let (id, name, profile) = (slot as u64, bot.name.clone(), profile.to_owned());
             let declared = pb::Bot { id, name, profile, ..Default::default() };
             let task = Some(pb::order::Task::Roam(pb::Roam {}));
             self.game.declare(pb::Declarations {

@@ -1,6 +1,7 @@
 //! What the game is made of, as Hindbrain needs to know it, and the names that reports use.
 
 pub mod items;
+pub mod profiles;
 pub mod sounds;
 pub mod weapons;
 
@@ -18,7 +19,7 @@ pub fn declarations(rules: &Rules, physics: &Physics) -> pb::Declarations {
         kinds: kinds.chain(weapons::projectile_kinds()).collect(),
         weapons: weapons::declarations(rules),
         sounds: sounds::kinds(),
-        profiles: rules.own_profile.iter().cloned().collect(),
+        profiles: profiles::declarations(rules.own_profile.as_ref()),
         ..Default::default()
     }
 }

@@ -88,8 +88,11 @@ fn follows_swerve(case: Case, slot: usize, line: &Line, frames: &Frames) -> Opti
     // A missile's lead would hide what the view does.
     let is_instant = |frame: &Frame| weapons::shot_speed(frame.players[case.slot].weapon) == 0.0;
     let is_watched = line.is_shown_at(earlier.now_ms) && line.is_shown_at(now.now_ms);
-    if !(is_swerve && is_watched && is_instant(swerved) && is_instant(now))
-        || !is_on(case, swerved, slot)
+    if !(is_swerve
+        && is_watched
+        && is_instant(swerved)
+        && is_instant(now)
+        && is_on(case, swerved, slot))
     {
         return None;
     }
