@@ -133,7 +133,7 @@ impl Sound {
     }
 }
 
-/// Those that enemies caused.
+/// Those that enemies or the map caused.
 fn sounds_in<'a>(case: Case<'a>, frame: &'a Frame) -> impl Iterator<Item = Sound> {
     frame.events.iter().filter_map(move |event| {
         let (kind, cause, blast) = match *event {
@@ -142,7 +142,10 @@ fn sounds_in<'a>(case: Case<'a>, frame: &'a Frame) -> impl Iterator<Item = Sound
             Event::Impact { owner, position, .. } => (HeardKind::Impact, owner, Some(position)),
             _ => return None,
         };
-        let maker = *frame.players.get(cause).filter(|_| case.is_enemy(cause))?;
+        // Some maps have guns of their own.
+        let is_of_map = cause >= frame.players.len() && blast.is_some();
+        let cause = if is_of_map { case.slot } else { cause };
+        let maker = *frame.players.get(cause).filter(|_| is_of_map || case.is_enemy(cause))?;
         let shape = match blast.or((!maker.alive).then_some(maker.origin)) {
             Some(middle) => Shape::cube(middle, BLAST_HALF),
             None => Shape::of(&maker),

@@ -109,7 +109,7 @@ impl Optics<'_> {
 
     /// Whether the server sends a player word of something at all.
     pub fn is_sent(&self, me: &Player, shape: Shape) -> bool {
-        shape.points(0).any(|point| self.engine.is_in_pvs(me.eye(), point))
+        shape.points(SEARCHED).any(|point| self.engine.is_in_pvs(me.eye(), point))
     }
 
     fn reaches(&self, eye: Vec3, mut points: impl Iterator<Item = Vec3>) -> bool {
