@@ -23,6 +23,10 @@ pub(crate) struct Stepping {
     stalled: Vec<(EntityId, Vec3, Time, bool)>,
     /// Some body has made way, so intents are not simply ignored.
     has_moved: bool,
+    /// How high each stood in the last tick, and the highest step that any has been seen to take.
+    heights: Vec<(EntityId, f32)>,
+    climbed_m: f32,
+    stood_at: Time,
     probes: u32,
     is_settled: bool,
 }
@@ -37,6 +41,7 @@ impl Stepping {
         if self.probes >= MOST_PROBES || self.is_settled {
             return None;
         }
+        self.note_climbs(tick);
         let (before, now, mut asked) = (std::mem::take(&mut self.stalled), tick.moment.time, None);
         for (me, Decision { intent, .. }) in tick.bots.iter().zip(decisions) {
             let (heading, speed) = intent.velocity.flat().normalize_and_length();
@@ -64,6 +69,24 @@ impl Stepping {
         asked.inspect(|_| self.probes += 1)
     }
 
+    /// A step is a rise that a body's speed does not account for.
+    fn note_climbs(&mut self, tick: &Tick) {
+        let elapsed =
+            (tick.moment.time - std::mem::replace(&mut self.stood_at, tick.moment.time)) as f32;
+        let standing =
+            || tick.bots.iter().filter(|me| !me.airborne && !me.swimming && me.riding.is_none());
+        for me in standing() {
+            let Ok(index) = self.heights.binary_search_by_key(&me.id, |it| it.0) else { continue };
+            let rise = me.shape.feet.y - self.heights[index].1 - me.velocity.y.max(0.0) * elapsed;
+            // Anything higher was a teleport.
+            if rise < 0.5 * me.shape.height {
+                self.climbed_m = self.climbed_m.max(rise);
+            }
+        }
+        self.heights.clear();
+        self.heights.extend(standing().map(|me| (me.id, me.shape.feet.y)));
+    }
+
     pub fn is_probe(inquiry: &Inquiry) -> bool {
         inquiry.questions.surface_moves.len() == 1
     }
@@ -79,7 +102,11 @@ impl Stepping {
         // Shots pass through clip that stops a body, so the navmesh must lead up the step too.
         let is_led_up = (answered.answers.surface_moves.first())
             .is_some_and(|end| end.flat_distance(probe.to) < LEEWAY_M);
-        let is_step = low < 1.0 && high >= 1.0 && head >= 1.0 && height > LEEWAY_M && is_led_up;
+        let is_step = low < 1.0
+            && high >= 1.0
+            && head >= 1.0
+            && height > self.climbed_m + LEEWAY_M
+            && is_led_up;
         self.is_settled = is_step && self.has_moved;
         let text = format!(
             "a body is stopped by a step of {height:.2} m, and its step_height says that it climbs {declared:.2} m; declare what it really climbs, and bots will jump or go round"

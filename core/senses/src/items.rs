@@ -1,16 +1,19 @@
 //! Looking to see whether items are in their spots.
 
-use hindbrain_model::{ItemSighting, Line, Percept, SightAnswers, SightBatch};
+use glam::Vec3;
+use hindbrain_model::{Flat, ItemSighting, Line, Percept, SightAnswers, SightBatch};
 
 use crate::Vantage;
 
 /// A bot knows whether an item is there from this near to its body, whichever way it faces: it has
 /// either picked it up or not.
 const TOUCHING_M: f32 = 0.6;
+const SLIT_M: f32 = 0.1;
 const MAX_LOOKS: usize = 24;
 
 pub(crate) struct ItemLook {
     pub bot: u16,
+    /// The first of two.
     line: usize,
     sighting: ItemSighting,
 }
@@ -33,12 +36,19 @@ impl Vantage<'_> {
             );
         for spot in in_view.take(MAX_LOOKS) {
             // An item may be placed on the floor itself.
-            let top = spot.position + glam::Vec3::Y * 0.2;
-            batch.lines.push(Line { from: self.viewer.eye, to: top, walls: false });
+            let top = spot.position + Vec3::Y * 0.2;
+            // One line alone could pass through a crack that shows nothing.
+            let beside = top + (top - self.viewer.eye).rightward().normalize_or_zero() * SLIT_M
+                - Vec3::Y * SLIT_M;
+            batch.lines.extend([top, beside].map(|to| Line {
+                from: self.viewer.eye,
+                to,
+                walls: false,
+            }));
             let present = self.tick.empty_item_spots.binary_search(&spot.id).is_err();
             looks.push(ItemLook {
                 bot: self.index,
-                line: batch.lines.len() - 1,
+                line: batch.lines.len() - 2,
                 sighting: ItemSighting { spot: spot.id, present },
             });
         }
@@ -47,7 +57,11 @@ impl Vantage<'_> {
 
 impl ItemLook {
     pub fn resolve(&self, answers: &SightAnswers, percepts: &mut [Percept]) {
-        if answers.lines.get(self.line).is_some_and(|&reach| reach >= 1.0) {
+        if answers
+            .lines
+            .get(self.line..self.line + 2)
+            .is_some_and(|both| both.iter().all(|&reach| reach >= 1.0))
+        {
             percepts[usize::from(self.bot)].items.push(self.sighting);
         }
     }
