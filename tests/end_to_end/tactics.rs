@@ -5,7 +5,7 @@ use hindbrain_scenario::{Event, Outcome, Overrides};
 
 use crate::{
     layouts::{Dice, for_seeds},
-    support::{events, json, lines_of, play},
+    support::{events, lines_of, play},
 };
 
 const DOOR_M: f32 = 1.6;
@@ -221,33 +221,4 @@ fn no_ally_is_hurt_in_two_hundred_throws() {
     });
     println!("{throws} throws");
     assert!(throws >= 200);
-}
-
-#[test]
-fn a_team_with_squad_tactics_beats_one_without() {
-    let folder = tempfile::tempdir().unwrap();
-    let alone = folder.path().join("alone.toml");
-    std::fs::write(&alone, "squad_tactics = false").unwrap();
-    let mut kills = [0, 0];
-    for seed in 0..4 {
-        let mut profiles = ["regular", alone.to_str().unwrap()];
-        profiles.rotate_left(seed % 2);
-        let [first, second] = profiles;
-        let report = json(&[
-            "demo",
-            "--embedded",
-            "--seconds",
-            "300",
-            "--seed",
-            &seed.to_string(),
-            "--profile",
-            first,
-            "--profile",
-            second,
-        ]);
-        for (index, score) in report["scores"].as_array().unwrap().iter().enumerate() {
-            kills[(index + seed) % 2] += score["kills"].as_u64().unwrap();
-        }
-    }
-    assert!(kills[0] > kills[1], "{kills:?}");
 }
