@@ -157,16 +157,21 @@ fn a_hider_who_was_last_seen_entering_eight_rooms_is_found() {
     assert!(found * 10 >= seeds * 8);
 }
 
-/// An enemy that gets down behind a low wall, and a bot with grenades.
-fn behind_cover(dice: &mut Dice, range: f32, order: &str) -> (Building, String) {
+/// An enemy that gets down behind a low wall and looks over it at the times of `peeks`, and a bot with grenades.
+fn behind_cover(dice: &mut Dice, range: f32, order: &str, peeks: &[u8]) -> (Building, String) {
     let (half, mut yard) = (dice.between(1.5, 4.0), Building::default());
     yard.block(on_floor(-half, range), Vec3::new(half, dice.between(1.05, 1.3), range + 0.4));
-    let enemy = "stances = true\nhealth = 100000\nscript = [{ t = 0.6, stance = 'crouch' }]";
+    let peek =
+        |t: &u8| format!(", {{ t = {t}, stance = 'stand' }}, {{ t = {t}.8, stance = 'crouch' }}");
+    let enemy = format!(
+        "stances = true\nhealth = 100000\nscript = [{{ t = 0.6, stance = 'crouch' }}{}]",
+        peeks.iter().map(peek).collect::<String>()
+    );
     let thrower = format!(
         "profile = '{}'\nweapons = ['laser_rifle', 'grenade']\norder = '{order}'",
         dice.one_of(&["regular", "veteran", "expert"])
     );
-    let actors = actor("enemy", "blue", on_floor(dice.between(-1.0, 1.0), range + 1.0), enemy)
+    let actors = actor("enemy", "blue", on_floor(dice.between(-1.0, 1.0), range + 1.0), &enemy)
         + &actor("thrower", "red", on_floor(dice.between(-3.0, 3.0), 0.0), &thrower);
     (yard, actors)
 }
@@ -175,7 +180,7 @@ fn behind_cover(dice: &mut Dice, range: f32, order: &str) -> (Building, String) 
 fn an_enemy_that_stays_behind_low_cover_is_hit_by_a_grenade_within_eight_seconds() {
     for_seeds("low_cover", 20, |mut dice| {
         let (range, order) = (dice.between(9.0, 20.0), dice.one_of(&["idle", "hold"]));
-        let (yard, actors) = behind_cover(&mut dice, range, order);
+        let (yard, actors) = behind_cover(&mut dice, range, order, &[]);
         let expectation = "[[expect]]\ncount = { event = 'hit', on = 'enemy', weapon = 'grenade' }";
         let scenario = yard.scenario(8, &(actors + expectation));
         let is_grenade = |(_, event): (f64, &Event)| matches!(event, Event::Hit { on, weapon: Some(hindbrain_arena::Weapon::Grenade), .. } if &**on == "enemy");
@@ -187,9 +192,9 @@ fn an_enemy_that_stays_behind_low_cover_is_hit_by_a_grenade_within_eight_seconds
 #[test]
 fn no_ally_is_hurt_in_two_hundred_throws() {
     let mut throws = 0;
-    for_seeds("throws", 160, |mut dice| {
+    for_seeds("throws", 100, |mut dice| {
         let range = dice.between(9.0, 20.0);
-        let (mut yard, mut actors) = behind_cover(&mut dice, range, "hold");
+        let (mut yard, mut actors) = behind_cover(&mut dice, range, "hold", &[6, 12, 18, 24]);
         for _ in 0..3 {
             let foot = on_floor(
                 dice.between(4.5, 9.0) * dice.one_of(&[-1.0, 1.0]),

@@ -255,9 +255,9 @@ macro_rules! with_tuning_settings {
             /// The furthest that it goes to join a mate's fight, in metres.
             squad_support_m: f32 = 30.0, 0.0..=1000.0;
             /// The least rate that is worth a trip during a mate's fight.
-            item_rate_supporting: f32 = 14.0, 0.0..=1000.0;
+            item_rate_supporting: f32 = 5.0, 0.0..=1000.0;
             /// What each second that an item lies beyond the spread adds to the trip.
-            item_apart: f32 = 1.0, 0.0..=100.0;
+            item_apart: f32 = 0.25, 0.0..=100.0;
             /// How much each enemy known to be near an item puts it off, at even odds.
             item_danger: f32 = 0.5, 0.0..=100.0;
             /// The most that another way in may add to the walk, in metres.

@@ -1035,10 +1035,10 @@ typedef struct hb_tuning {
     hb_optional_float squad_spread_m;
     // The furthest that it goes to join a mate's fight, in metres. From 0 to 1000; built in: 30.
     hb_optional_float squad_support_m;
-    // The least rate that is worth a trip during a mate's fight. From 0 to 1000; built in: 14.
+    // The least rate that is worth a trip during a mate's fight. From 0 to 1000; built in: 5.
     hb_optional_float item_rate_supporting;
     // What each second that an item lies beyond the spread adds to the trip. From 0 to 100; built
-    // in: 1.
+    // in: 0.25.
     hb_optional_float item_apart;
     // How much each enemy known to be near an item puts it off, at even odds. From 0 to 100; built
     // in: 0.5.

@@ -1097,10 +1097,10 @@ namespace Hindbrain
         /// built in: 30.</summary>
         public Optional<float> SquadSupportM;
         /// <summary>The least rate that is worth a trip during a mate's fight. From 0 to 1000;
-        /// built in: 14.</summary>
+        /// built in: 5.</summary>
         public Optional<float> ItemRateSupporting;
         /// <summary>What each second that an item lies beyond the spread adds to the trip. From 0
-        /// to 100; built in: 1.</summary>
+        /// to 100; built in: 0.25.</summary>
         public Optional<float> ItemApart;
         /// <summary>How much each enemy known to be near an item puts it off, at even odds. From 0
         /// to 100; built in: 0.5.</summary>
