@@ -59,7 +59,8 @@ def test_a_large_level_is_cut_into_messages_that_hold_the_same_polygons() -> Non
 
 
 def test_the_ledger_knows_every_list_in_the_protocol() -> None:
-    assert {*KEYS, "profiles", "removed_bots"} == set(pb.Declarations.DESCRIPTOR.fields_by_name)
+    known = {*KEYS, "profiles", "removed_bots", "removed_pieces"}
+    assert known == set(pb.Declarations.DESCRIPTOR.fields_by_name)
 
 
 def test_only_the_versions_of_a_profile_that_matter_are_kept() -> None:
