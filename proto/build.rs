@@ -47,6 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             ".hindbrain.v1.Actions",
             "#[derive(serde::Serialize, serde::Deserialize)] #[serde(default)]",
         )
+        .type_attribute(".hindbrain.v1.Vec3", "#[derive(serde::Serialize, serde::Deserialize)]")
         .type_attribute(
             ".hindbrain.v1.GameActionCount",
             "#[derive(serde::Serialize, serde::Deserialize)] #[serde(default)]",

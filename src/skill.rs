@@ -8,14 +8,13 @@ use glam::Vec3;
 use hindbrain_arena::{
     ActorSpec, Arena, BotSpec, Command, EventKind, Settings, Stage, Task, View, shapes,
 };
-use hindbrain_host::Host;
 use hindbrain_level::{Bounds, Level, Mesh};
 use hindbrain_model::KeyedRandom;
-use hindbrain_sdk::{Match, pb};
+use hindbrain_sdk::{Director, Embedding, Match, pb};
 use serde::Serialize;
 
 use crate::{
-    arguments::{ANY_LOCAL_PORT, between},
+    arguments::between,
     demo::read_profiles,
     output::{print_json, say},
 };
@@ -23,15 +22,18 @@ use crate::{
 const LADDER: [&str; 5] = ["novice", "casual", "regular", "veteran", "expert"];
 const RANGES_M: [f32; 3] = [8.0, 20.0, 40.0];
 const TARGET_SPEED: f32 = 4.0;
+const FIRST_RATING: f32 = 1400.0;
 /// A fight that lasts longer than this is a draw.
 const FIGHT_S: f64 = 60.0;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   hindbrain skill
+  hindbrain skill --profile 1200 --profile 1400 --trials 400
+  hindbrain skill --profile 800 --profile 2000 --director 0.6 --trials 400
   hindbrain skill --profile regular --profile sniper.toml --hz 128")]
 pub struct Options {
-    /// A built-in profile or a TOML file, weakest first [default: the five skill levels]
+    /// A built-in profile, a rating or a TOML file, weakest first [default: the five skill levels]
     #[arg(long, value_name = "NAME|FILE")]
     profile: Vec<String>,
     /// Targets at each range, and duels between each pair
@@ -40,6 +42,9 @@ pub struct Options {
     /// Ticks a second
     #[arg(long, value_name = "N", default_value_t = 20.0, value_parser = between(1.0..=256.0))]
     hz: f32,
+    /// Instead, have each profile duel a directed bot that aims to let it win this share
+    #[arg(long, value_name = "SHARE", value_parser = between(0.0..=1.0))]
+    director: Option<f32>,
     /// Print one JSON object and nothing else
     #[arg(long)]
     json: bool,
@@ -58,6 +63,15 @@ struct Marks {
     ranges: Vec<Shooting>,
     /// The share of duels won against the profile before it.
     duels_won: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    directed: Option<Directed>,
+}
+
+/// Over the second half of the duels.
+#[derive(Serialize)]
+struct Directed {
+    share_won: f32,
+    mean_rating: f32,
 }
 
 #[derive(Serialize)]
@@ -68,11 +82,11 @@ struct Shooting {
     seconds_to_kill: f64,
 }
 
-/// An open floor, and a service to play on it.
+/// An open floor.
 struct Range<'a> {
     options: &'a Options,
     stage: std::sync::Arc<Stage>,
-    address: String,
+    embedding: Embedding,
     custom: Vec<pb::Profile>,
 }
 
@@ -94,9 +108,8 @@ pub fn run(options: &Options) -> Result<()> {
         &mut floor,
         Bounds { min: Vec3::new(-45.0, -1.0, -45.0), max: Vec3::new(45.0, 0.0, 45.0) },
     );
-    let server = Host::default().serve(ANY_LOCAL_PORT)?;
     let stage = Stage::new(&Level { meshes: vec![floor], ..Level::default() })?;
-    let range = &Range { options, stage, address: server.address().to_string(), custom };
+    let range = &Range { options, stage, embedding: Embedding::default(), custom };
 
     let profiles = thread::scope(|scope| {
         let weaker = [None].into_iter().chain(names.iter().map(Some));
@@ -116,6 +129,15 @@ pub fn run(options: &Options) -> Result<()> {
 
 impl Range<'_> {
     fn measure(&self, profile: &str, weaker: Option<&String>) -> Result<Marks> {
+        if let Some(share) = self.options.director {
+            let directed = Some(self.direct(profile, share)?);
+            return Ok(Marks {
+                profile: profile.to_owned(),
+                ranges: Vec::new(),
+                duels_won: None,
+                directed,
+            });
+        }
         let trials = 0..u64::from(self.options.trials);
         let mut ranges = Vec::new();
         for metres in RANGES_M {
@@ -134,15 +156,37 @@ impl Range<'_> {
             });
         }
         let duels = |weaker: &String| -> Result<f32> {
-            let duel = |seed: u64| {
-                self.fight(seed, RANGES_M[seed as usize % RANGES_M.len()], profile, Some(weaker))
-            };
             let wins = trials
-                .map(|seed| Ok(u32::from(duel(seed)?.loser == Some(2))))
+                .map(|seed| self.wins(seed, profile, weaker).map(u32::from))
                 .sum::<Result<u32>>()?;
             Ok(wins as f32 / f32::from(self.options.trials))
         };
-        Ok(Marks { profile: profile.to_owned(), ranges, duels_won: weaker.map(duels).transpose()? })
+        Ok(Marks {
+            profile: profile.to_owned(),
+            ranges,
+            duels_won: weaker.map(duels).transpose()?,
+            directed: None,
+        })
+    }
+
+    fn wins(&self, seed: u64, profile: &str, rival: &str) -> Result<bool> {
+        let metres = RANGES_M[seed as usize % RANGES_M.len()];
+        Ok(self.fight(seed, metres, profile, Some(rival))?.loser == Some(2))
+    }
+
+    fn direct(&self, player: &str, share: f32) -> Result<Directed> {
+        let (mut director, trials) = (Director::new(FIRST_RATING, share), self.options.trials);
+        let (mut wins, mut ratings) = (0.0, 0.0);
+        for trial in 0..trials {
+            let won = self.wins(trial.into(), player, &director.rating.to_string())?;
+            if trial >= trials / 2 {
+                wins += f32::from(u8::from(won));
+                ratings += director.rating;
+            }
+            director.record(won);
+        }
+        let counted = f32::from(trials - trials / 2);
+        Ok(Directed { share_won: wins / counted, mean_rating: ratings / counted })
     }
 
     /// With no rival, the bot holds its spot and the target runs from side to side unarmed.
@@ -171,7 +215,7 @@ impl Range<'_> {
             arena.order(1, Task::Hold);
         }
 
-        let mut service = Match::open_blocking(&self.address, arena.setup(true))?;
+        let mut service = Match::open_embedded(&self.embedding, arena.setup(true))?;
         let (mut fight, mut turn_at, mut side) =
             (Fight::default(), 0.0, 1.0_f32.copysign(random.roll().unit() - 0.5));
         while fight.loser.is_none() && arena.time_s() < FIGHT_S {
@@ -206,6 +250,15 @@ impl Range<'_> {
 }
 
 fn print_table(report: &Report) -> Result<()> {
+    if report.profiles.iter().any(|marks| marks.directed.is_some()) {
+        say!("{:<12}   duels won   the bot's rating", "player");
+        for Marks { profile, directed, .. } in &report.profiles {
+            let Some(Directed { share_won, mean_rating }) = directed else { continue };
+            say!("{profile:<12}{:>11.0}%{mean_rating:>19.0}", 100.0 * share_won);
+        }
+        say!("\nOver the second half of {} duels, from a rating of {FIRST_RATING}.", report.trials);
+        return Ok(());
+    }
     let ranges = RANGES_M.map(|metres| format!("{:>16}", format!("at {metres} m"))).concat();
     say!("{:<12}{ranges}   duels won against the one above", "profile");
     for marks in &report.profiles {

@@ -122,6 +122,7 @@ impl WorldService for Floor {
             let mut hops = shared.call_geometry().await?.zip(shared.call_brain().await?);
             replies
                 .send(PlayResponse {
+                    checkpoint: None,
                     message: Some(play_response::Message::Opened(pb::Opened::default())),
                 })
                 .await?;
@@ -148,7 +149,10 @@ impl WorldService for Floor {
                 }
                 let intents = pb::Intents { tick: tick.number, ..traffic.intents.clone() };
                 replies
-                    .send(PlayResponse { message: Some(play_response::Message::Intents(intents)) })
+                    .send(PlayResponse {
+                        checkpoint: None,
+                        message: Some(play_response::Message::Intents(intents)),
+                    })
                     .await?;
             }
             Ok(())

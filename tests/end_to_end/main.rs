@@ -6,6 +6,7 @@ mod bad_input;
 mod behaviour;
 mod command_line;
 mod custom_minds;
+mod directing;
 mod embedded;
 mod fairness;
 mod fleet;

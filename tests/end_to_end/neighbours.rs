@@ -95,7 +95,7 @@ async fn send_garbage(address: String) {
     let refusals = replies.iter().filter(|reply| {
         matches!(
             reply,
-            Ok(pb::PlayResponse { message: Some(pb::play_response::Message::Refused(_)) })
+            Ok(pb::PlayResponse { message: Some(pb::play_response::Message::Refused(_)), .. })
         )
     });
     assert_eq!(refusals.count(), 402);

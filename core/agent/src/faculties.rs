@@ -2,12 +2,14 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Bulletin, Decision, Questions, Reason, State, Task, Threat, View, Watermark,
+    Answers, BotEventKind, Bulletin, CommandId, CommandResult, Decision, Faculty, Questions,
+    Reason, State, Task, Threat, View, Watermark,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Agent, Briefing, Interest, Named, Objection, Situation, Track,
+    abilities::Abilities,
     blasts::Blasts,
     footwork::Footwork,
     gaze::{Gaze, HIT_RANK, Look},
@@ -15,6 +17,7 @@ use crate::{
     locomotion::Locomotion,
     memory::Memory,
     notes::Notes,
+    obedience,
     odds::Odds,
     orders::OrderExecutor,
     proprioception::Proprioception,
@@ -45,6 +48,7 @@ pub struct Faculties {
     pub(crate) odds: Odds,
     pub(crate) blasts: Blasts,
     pub(crate) vigil: Vigil,
+    pub(crate) abilities: Abilities,
     pub(crate) notes: Notes,
     pub(crate) wishes: Wishes,
     /// Why the bot is doing what it is.
@@ -53,6 +57,9 @@ pub struct Faculties {
     pub(crate) asked: Watermark,
     /// Their answers, kept for the next tick, and the number of the tick that asked.
     pub(crate) answered: (u64, Answers),
+    /// What the actions have said of commands in this tick. No wish takes it back.
+    #[serde(skip)]
+    pub(crate) reports: Vec<(CommandId, CommandResult)>,
 }
 
 /// What the running action wants in this tick, apart from where to go.
@@ -77,6 +84,11 @@ pub(crate) struct Wishes {
     pub claim: Option<Vec3>,
     /// Where it tells its allies that its grenade will burst.
     pub warning: Option<Vec3>,
+    /// What it is doing that is worth an event, and where.
+    pub activity: Option<(BotEventKind, Vec3)>,
+    /// Where its lost target may be. Only while it is watched.
+    #[serde(skip)]
+    pub belief: Vec<(Vec3, f32)>,
 }
 
 /// Why the action keeps the bot from firing.
@@ -115,10 +127,16 @@ impl Faculties {
         self.supplies.update(situation, &Outlook { leash, heading_for, squad, odds });
         self.weapons.choose_weapon(situation, &self.memory);
         self.locomotion.take_stock(situation);
+        let is_free = !(situation.ahead.airborne || self.locomotion.is_on_link());
+        self.abilities.update(situation, &self.memory, is_free);
+        self.reports.clear();
 
         let lead = self.hearing.take_lead();
         choose(&mut Agent { situation, faculties: self, questions, leash, lead, has_new_order });
         self.asked = questions.watermark();
+        if let Some(place) = situation.commanded_fire(&self.memory) {
+            self.wishes.aim = Some(Aim::At(place));
+        }
 
         let caution = situation.tuning.route_caution * self.odds.fear();
         let is_wary = situation.profile.chooses_ground && !self.wishes.is_bold && caution > 0.0;
@@ -127,11 +145,15 @@ impl Faculties {
         self.locomotion.heed(blasts.chain(self.wishes.shunned).chain(guns));
         self.locomotion.coast(situation.momentum);
         self.footwork.dodge(situation, &mut self.locomotion);
+        if self.abilities.is_rooted(situation) {
+            self.locomotion.root();
+        }
         self.hearing.listen(situation, self.wishes.interest, leash, &mut self.gaze, questions);
         self.look(situation);
         self.weapons.check_line(situation, &self.memory, &self.gaze, questions);
         self.locomotion.ask(situation, self.gaze.view(), questions);
         self.orders.ask(situation, questions);
+        self.abilities.ask(situation, questions);
         self.vigil.ask(situation, &self.memory, self.orders.status(), questions);
         self.supplies.ask(situation, self.locomotion.links(), questions);
     }
@@ -150,7 +172,9 @@ impl Faculties {
         self.supplies.accept(situation, answers);
         self.vigil.accept(situation, answers);
         self.locomotion.act(situation, answers, decision);
+        let is_rooted = self.abilities.is_rooted(situation);
         let busy = match self.wishes.hold {
+            _ if is_rooted => Some(Objection::Working),
             Some(Hold::Ducking) => Some(Objection::Ducking),
             _ if self.orders.is_working() => Some(Objection::Working),
             Some(Hold::For(_)) => Some(Objection::Held),
@@ -173,6 +197,14 @@ impl Faculties {
             .locomotion
             .reason()
             .or_else(|| Some(self.reason.write(Reason::Custom, &mut intent.reason_name)));
+        if is_rooted {
+            intent.state = State::Ability;
+            intent.state_name = "".into();
+            intent.reason_name = "".into();
+            let is_commanded = situation.percept.brief.command(Faculty::Abilities).is_some();
+            intent.reason =
+                Some(if is_commanded { Reason::Commanded } else { Reason::AbilityWorthwhile });
+        }
         if let (Some(Hold::For(reason)), Some(Objection::Held)) =
             (&self.wishes.hold, self.weapons.withheld())
         {
@@ -191,7 +223,16 @@ impl Faculties {
             &self.locomotion,
             intent,
         );
-        self.proprioception.record(situation, intent.velocity, intent.view);
+        self.abilities.act(answers, decision);
+        obedience::conclude(situation, decision);
+        self.proprioception.record(situation, decision.intent.velocity, decision.intent.view);
+        let report = &mut decision.report;
+        report.activity = self.wishes.activity;
+        report.commands.append(&mut self.reports);
+        let mut blasts = self.blasts.known(situation);
+        report.grenade =
+            blasts.find(|it| it.at.distance(situation.feet()) < it.radius).map(|it| it.at);
+        report.insight = situation.percept.brief.is_watched.then(|| self.insight(situation).into());
     }
 
     fn bulletin(&mut self, situation: &Situation) -> Option<Bulletin> {
@@ -218,7 +259,8 @@ impl Faculties {
         };
     }
 
-    /// A switch that the bot has stopped at comes first. Then comes the target, unless someone else
+    /// A switch that the bot has stopped at comes first. Then comes what a command or an
+    /// ability has it face, and the target, unless someone else
     /// is doing the shooting. Then comes whatever has startled the bot, what it is climbing, and
     /// the action's wish.
     fn look(&mut self, situation: &Situation) {
@@ -263,9 +305,14 @@ impl Faculties {
         let wished = self.locomotion.climb().map(View::towards).or(wished);
         let switch =
             self.locomotion.switch().map(|at| Look::along(View::towards(at - situation.eye())));
-        let look = switch.or(aim).or_else(|| self.gaze.glance(situation)).unwrap_or_else(|| {
-            Look::along(wished.or_else(along_route).unwrap_or(View::level(self.gaze.steady().yaw)))
-        });
+        let told = self.abilities.focus(situation).or(situation.commanded_look());
+        let told = told.map(|at| Look { noise: Some(0.0), ..Look::along(exactly(at)) });
+        let look =
+            switch.or(told).or(aim).or_else(|| self.gaze.glance(situation)).unwrap_or_else(|| {
+                Look::along(
+                    wished.or_else(along_route).unwrap_or(View::level(self.gaze.steady().yaw)),
+                )
+            });
         self.gaze.turn(situation, look);
     }
 }

@@ -3,16 +3,19 @@
 //! [`Faculties`] holds all of that between ticks. In each tick it lends an [`Agent`] to whatever
 //! chooses what to do, and then turns the wishes made of that into an intent.
 
+mod abilities;
 mod agent;
 mod blasts;
 mod faculties;
 mod footwork;
 mod gaze;
 mod hearing;
+mod insight;
 mod locomotion;
 mod memory;
 mod named;
 mod notes;
+mod obedience;
 mod odds;
 mod orders;
 mod proprioception;

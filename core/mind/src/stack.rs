@@ -82,6 +82,11 @@ impl Stack {
         self.0.push(Frame { slot, action, is_suspended: false });
     }
 
+    /// From the bottom up.
+    pub fn names(&self, table: &ActionTable) -> impl Iterator<Item = &'static str> {
+        self.0.iter().map(|frame| table.slot(frame.slot).name)
+    }
+
     pub fn save(&self, table: &ActionTable) -> SavedStack<'static> {
         let save = |frame: &Frame| {
             Some((table.slot(frame.slot).name, frame.action.save()?, frame.is_suspended))

@@ -42,6 +42,9 @@ impl Mind for StockMind {
 
     fn act(&mut self, briefing: &Briefing, answers: &Answers, decision: &mut Decision) {
         self.faculties.act(briefing, answers, &self.state, decision);
+        if let Some(insight) = &mut decision.report.insight {
+            insight.stack = self.stack.names(&self.table).map(Into::into).collect();
+        }
     }
 
     fn respawn(&mut self) {

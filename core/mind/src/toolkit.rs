@@ -9,11 +9,12 @@ pub use hindbrain_agent::{
     Objection, Pending, Progress, Situation, Track,
 };
 pub use hindbrain_model::{
-    Body, Bulletin, Capsule, Carried, Contact, Distances, Engagement, EntityId, Flat, Goal, Heard,
-    Hideout, KeyedRandom, Lob, Mark, Moment, Order, OrderStatus, OwnBody, Part, Percept, Position,
-    PositionQuery, Profile, Reason, Relation, Route, RouteOutcome, RouteQuery, Rules, Sighting,
-    Sightlines, SoundClass, Spread, State, SurfaceMove, Survey, Task, Threat, ThrowQuery, Time,
-    Trace, Tuning, View, Walker, WayIn, WaysIn, Weapon, WeaponId, Weights, wrap_angle,
+    Body, BotEventKind, Bulletin, Capsule, Carried, Command, CommandId, CommandResult, Contact,
+    Directive, Distances, Engagement, EntityId, Faculty, Flat, Goal, Heard, Hideout, KeyedRandom,
+    Lob, Mark, Moment, Order, OrderStatus, OwnBody, Part, Percept, Position, PositionQuery,
+    Profile, Reason, Relation, Route, RouteOutcome, RouteQuery, Rules, Sighting, Sightlines,
+    SoundClass, Spread, State, SurfaceMove, Survey, Task, Threat, ThrowQuery, Time, Trace, Tuning,
+    View, Walker, WayIn, WaysIn, Weapon, WeaponId, Weights, wrap_angle,
 };
 pub use libm;
 
@@ -26,7 +27,7 @@ pub use crate::{
 /// The stock actions, to hand over to or to replace. Their triggers are their `if_` functions.
 pub mod stock {
     pub use crate::actions::{
-        Collect, Cover, Engage, Flank, Flee, FollowOrder, Investigate, Pursue, Reload, Retreat,
-        Search, Shelter, Support, Suppress, Surround, Throw, surround, table,
+        Approach, Collect, Cover, Engage, Flank, Flee, FollowOrder, Investigate, Obey, Pursue,
+        Reload, Retreat, Search, Shelter, Support, Suppress, Surround, Throw, surround, table,
     };
 }

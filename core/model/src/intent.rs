@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{
-    Bulletin, EntityId, LinkId, LinkKind, Moment, OrderStatus, Overlay, Passing, Percept, Reason,
-    State, View, WeaponId,
+    AbilityUse, Bulletin, EntityId, LinkId, LinkKind, Moment, OrderStatus, Overlay, Passing,
+    Percept, Reason, Report, State, View, WeaponId,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,6 +16,7 @@ pub struct Decision {
     pub intent: Intent,
     pub attention: Attention,
     pub notices: Vec<Notice>,
+    pub report: Report,
 }
 
 impl Decision {
@@ -45,6 +46,7 @@ pub struct Intent {
     pub reload: bool,
     pub use_press: bool,
     pub game_action: Option<Attempt>,
+    pub ability: Option<AbilityUse>,
     pub stance: Option<Stance>,
     pub sights: bool,
     pub using: bool,
@@ -74,6 +76,7 @@ coded_enum! {
 pub struct Attempt {
     pub action: u32,
     pub target: Option<EntityId>,
+    pub place: Option<Vec3>,
 }
 
 impl Intent {

@@ -29,7 +29,13 @@ macro_rules! coded_enum {
     };
 }
 
+mod ability;
+mod brief;
+mod command;
+mod event;
+mod game_query;
 mod handle;
+mod insight;
 mod intent;
 mod lane;
 mod level;
@@ -55,7 +61,13 @@ mod tuning;
 mod view;
 mod weapon;
 
+pub use ability::*;
+pub use brief::*;
+pub use command::*;
+pub use event::*;
+pub use game_query::*;
 pub use handle::*;
+pub use insight::*;
 pub use intent::*;
 pub use lane::*;
 pub use level::*;

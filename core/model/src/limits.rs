@@ -14,6 +14,12 @@ pub const BODIES: usize = 16;
 /// And outcomes.
 pub const CARRIED_WEAPONS: usize = 64;
 pub const PATROL_POINTS: usize = 256;
+/// Of one bot, and the phases of one ability.
+pub const ABILITIES: usize = 32;
+/// The queries that may be waiting. One message may have four times as many, or commands.
+pub const REQUESTS: usize = 4096;
+/// The threats or eyes of one query.
+pub const EYES: usize = 64;
 pub const NAME_BYTES: usize = 256;
 /// Blocked areas in an overlay, and clouds of smoke.
 pub const OVERLAY_SHAPES: usize = 256;

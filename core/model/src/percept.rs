@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::{
-    Bulletin, Capsule, EntityId, GiveWay, KindId, OwnBody, Parts, Profile, Relation, Sort,
+    Brief, Bulletin, Capsule, EntityId, GiveWay, KindId, OwnBody, Parts, Profile, Relation, Sort,
     SoundClass, Traits,
 };
 
@@ -36,6 +36,7 @@ pub struct Percept {
     pub squad: Vec<EntityId>,
     /// Their news that has just reached it.
     pub bulletins: Vec<Bulletin>,
+    pub brief: Brief,
 }
 
 /// A bot's own side of a target that several are closing on.
@@ -59,6 +60,7 @@ impl Percept {
         self.traits.clear();
         self.squad.clear();
         self.bulletins.clear();
+        self.brief.clear();
         (self.blind, self.leader_fired, self.was_woken) = (false, false, false);
         self.attack_token = None;
         self.flank = None;

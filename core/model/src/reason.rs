@@ -27,6 +27,7 @@ coded_enum! {
         Suppress = 21,
         Support = 22,
         Throw = 23,
+        Ability = 24,
     }
 }
 
@@ -78,6 +79,9 @@ coded_enum! {
         BetterGround = 42,
         Sweeping = 43,
         OutOfAmmo = 44,
+        Commanded = 45,
+        AbilityWorthwhile = 46,
+        Finished = 47,
 
         Reacting = 100,
         Aiming = 101,

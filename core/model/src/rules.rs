@@ -6,7 +6,10 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{EntityId, KindId, Order, Profile, Weapon, WeaponId};
+use crate::{
+    Ability, AbilityId, Command, CommandId, EntityId, GameQuery, KindId, Order, Profile, Weapon,
+    WeaponId,
+};
 
 /// What every bot in a match knows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +32,8 @@ pub struct Rules {
     /// In order of id.
     pub item_spots: Vec<ItemSpot>,
     pub actions: BTreeMap<u32, GameAction>,
+    /// Each is among the actions too.
+    pub abilities: BTreeMap<AbilityId, Ability>,
 }
 
 impl Default for Rules {
@@ -51,6 +56,7 @@ impl Default for Rules {
             relations: BTreeMap::new(),
             item_spots: Vec::new(),
             actions: BTreeMap::new(),
+            abilities: BTreeMap::new(),
         }
     }
 }
@@ -300,6 +306,7 @@ pub struct BotSpec {
     pub order: Order,
     /// 0 if the game has declared none.
     pub squad: u32,
+    pub abilities: Vec<AbilityId>,
 }
 
 /// What one set of declarations changed.
@@ -313,4 +320,20 @@ pub struct Changes {
     /// All the pieces, if any has changed. Brain learns of them from the overlay.
     #[serde(skip)]
     pub pieces: Option<Vec<crate::Piece>>,
+    #[serde(skip)]
+    pub requests: Requests,
+}
+
+impl Changes {
+    pub fn concerns_minds(&self) -> bool {
+        self.rules.is_some() || !self.removed.is_empty() || !self.bots.is_empty()
+    }
+}
+
+/// What the game has asked for once, and is owed an outcome of.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Requests {
+    pub cancelled: Vec<CommandId>,
+    pub commands: Vec<Command>,
+    pub queries: Vec<GameQuery>,
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Aabb, View};
+use crate::{Aabb, GroundQuery, Route, View};
 
 /// The most threats, allies or points that one query may name.
 const MOST_NAMED: usize = 512;
@@ -180,6 +180,7 @@ lists! {
     sightlines: Sightlines => Vec<bool>,
     ways_in: WaysIn => Vec<WayIn>,
     throws: ThrowQuery => Option<Lob>,
+    ground: GroundQuery => Route,
 }
 
 pub(crate) fn is_place(point: &Vec3) -> bool {

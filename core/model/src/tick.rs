@@ -6,7 +6,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Capsule, EntityId, KindId, Overlay, SoundKind, Time, View, WeaponId, limits};
+use crate::{
+    Capsule, Casualty, EntityId, KindId, Overlay, SoundKind, Time, View, WeaponId, limits,
+};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tick {
@@ -18,6 +20,10 @@ pub struct Tick {
     /// The bots among them, in order of id. The senses move those that are asleep to `dormant`.
     pub bots: Vec<OwnBody>,
     pub dormant: Vec<EntityId>,
+    /// In order of id. Only if some ability is for allies.
+    pub casualties: Vec<Casualty>,
+    /// The bots that have a command, in order, each with any entity that it is to fire at.
+    pub commanded: Vec<(EntityId, Option<EntityId>)>,
     pub reveals: Vec<Reveal>,
     pub sounds: Vec<Sound>,
     pub damage: Vec<Damage>,
@@ -42,6 +48,16 @@ impl Tick {
     #[inline]
     pub fn traits_of(&self, id: EntityId) -> Option<&Traits> {
         self.traits.get(self.traits.binary_search_by_key(&id, |traits| traits.id).ok()?)
+    }
+
+    pub fn is_down(&self, id: EntityId) -> bool {
+        self.traits_of(id).is_some_and(|traits| traits.is_down)
+    }
+
+    /// `None` unless the bot has a command. Then, any entity that it is to fire at.
+    #[inline]
+    pub fn command_of(&self, bot: EntityId) -> Option<Option<EntityId>> {
+        Some(self.commanded[self.commanded.binary_search_by_key(&bot, |it| it.0).ok()?].1)
     }
 
     pub fn index_of(&self, id: EntityId) -> Option<usize> {
@@ -101,6 +117,7 @@ pub struct Traits {
     /// From its feet.
     pub aim_point: Option<Vec3>,
     pub move_order: u32,
+    pub is_down: bool,
 }
 
 impl Default for Traits {
@@ -113,6 +130,7 @@ impl Default for Traits {
             max_attackers: None,
             aim_point: None,
             move_order: 0,
+            is_down: false,
         }
     }
 }
@@ -182,6 +200,7 @@ pub struct OwnBody {
     pub submerged: bool,
     pub air_s: Option<f32>,
     pub move_order: u32,
+    pub phase: u32,
 }
 
 impl OwnBody {

@@ -77,7 +77,8 @@ impl Vantage<'_> {
     fn is_disturbed(&self, past: &Past) -> bool {
         let Self { tick, me, .. } = *self;
         let is_hostile = |id| past.find(tick, id).map(|cause| self.is_hostile(&cause));
-        tick.damage.iter().any(|hit| hit.victim == me.id)
+        tick.command_of(me.id).is_some()
+            || tick.damage.iter().any(|hit| hit.victim == me.id)
             || tick
                 .reveals
                 .iter()

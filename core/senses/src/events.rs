@@ -128,6 +128,7 @@ impl Vantage<'_> {
                 Relation::Neutral
             }
             _ if self.observer.quarry == Some(id) => Relation::Enemy,
+            _ if self.tick.command_of(self.me.id) == Some(Some(id)) => Relation::Enemy,
             relation => relation,
         }
     }

@@ -116,7 +116,9 @@ impl Observer {
     /// Adds what became of the bodies that it was watching.
     pub fn follow_up(&mut self, tick: &Tick, percept: &mut Percept) {
         for &Known { id, life, .. } in self.known.iter().filter(|known| known.is_watched) {
-            if tick.index_of(id).is_none_or(|index| tick.entities[index].life != life) {
+            if tick.index_of(id).is_none_or(|index| tick.entities[index].life != life)
+                || tick.is_down(id)
+            {
                 percept.gone.push(id);
             }
         }
@@ -140,7 +142,10 @@ impl Observer {
             .contacts
             .iter()
             .filter(|contact| contact.sort == Sort::Body && contact.sense != Sense::Team);
-        self.known.extend(bodies.map(|contact| known(contact, contact.exposed.any())));
+        self.known.extend(
+            bodies
+                .map(|contact| known(contact, contact.exposed.any() && !tick.is_down(contact.id))),
+        );
         self.known.extend(heard().map(|source| known(source, false)));
     }
 }

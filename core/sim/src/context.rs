@@ -1,6 +1,6 @@
 //! The memory that one tick is worked out in.
 
-use hindbrain_model::{Inquiry, Notice, SightAnswers, Tick, TickBatch};
+use hindbrain_model::{BotEvent, GameAnswer, Inquiry, Notice, SightAnswers, Tick, TickBatch};
 use hindbrain_senses::Plan;
 
 /// A tick, and what each stage has made of it. Nothing in it is needed by the next tick, so any
@@ -23,6 +23,9 @@ pub struct TickContext {
     pub check_inquiries: Vec<Inquiry>,
     /// What those checks found.
     pub findings: Vec<Notice>,
+    pub events: Vec<BotEvent>,
+    /// To the game's own queries.
+    pub answers: Vec<GameAnswer>,
 }
 
 impl TickContext {

@@ -114,11 +114,12 @@ impl Geometry {
                 // With no mesh coming, "no route" is the answer.
                 if !is_awaited {
                     answers.routes.resize(questions.routes.len(), Route::default());
+                    found.ground.resize(asked.ground.len(), Route::default());
                 }
                 continue;
             };
-            let is_provisional =
-                !questions.routes.is_empty() && ground.is_behind(&obstacles.overlay().pieces);
+            let is_provisional = questions.routes.len() + asked.ground.len() > 0
+                && ground.is_behind(&obstacles.overlay().pieces);
             let Some(mesh) = ground.mesh(obstacles) else { continue };
             let mut planner = Planner { scene, obstacles, mesh, search, team: questions.team };
             answers.surface_moves.extend(
@@ -134,6 +135,9 @@ impl Geometry {
             found.positions.extend(asked.positions.iter().map(|it| planner.position(it)));
             found.spreads.extend(asked.spreads.iter().map(|it| planner.hideouts(it)));
             found.ways_in.extend(asked.ways_in.iter().map(|it| planner.ways_in(it)));
+            found.ground.extend(
+                asked.ground.iter().map(|it| Route { is_provisional, ..planner.ground(it) }),
+            );
         }
     }
 }

@@ -82,7 +82,7 @@ impl Sim {
         };
         stage(&mut |context, slice| world.plan_sight(&info.rules, context, slice));
         stage(&mut |context, slice| geometry.look(&context.plan.batch, &mut context.sight, slice));
-        stage(&mut |context, slice| world.perceive(context, slice));
+        stage(&mut |context, slice| world.perceive(&info.rules, context, slice));
         stage(&mut |context, slice| for_bots(bots, context, slice, info, Bot::decide));
         stage(&mut |context, slice| geometry.answer(search, &mut context.inquiries, slice));
         stage(&mut |context, slice| {
@@ -96,6 +96,17 @@ impl Sim {
         world.finish(&info.rules, context);
         geometry.answer(search, &mut context.check_inquiries, Slice::ALL);
         world.check(&info.rules, context);
+    }
+
+    /// Works on the game's own queries, as far as the last tick's budget goes.
+    pub fn answer_queries(&mut self) {
+        let queries = self.world.queries();
+        while let mut batch = queries.next_batch()
+            && !batch.is_empty()
+        {
+            self.geometry.answer(&mut self.search, &mut batch, Slice::ALL);
+            queries.accept(&batch);
+        }
     }
 }
 

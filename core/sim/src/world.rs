@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use hindbrain_checks::IntegrationChecks;
+use hindbrain_direction::{Direction, Queries};
 use hindbrain_model::{Changes, Decision, Rules, Slice};
 use hindbrain_senses::Senses;
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,7 @@ pub struct WorldState {
     surroundings: Surroundings,
     senses: Senses,
     checks: IntegrationChecks,
+    direction: Direction,
 }
 
 impl WorldState {
@@ -23,12 +25,14 @@ impl WorldState {
         changes.pieces.iter().for_each(|pieces| self.surroundings.declare(pieces));
         changes.removed.iter().for_each(|&bot| self.senses.remove(bot));
         changes.bots.iter().for_each(|bot| self.senses.declare(bot));
+        self.direction.change(changes);
     }
 
     /// Starts on the context's tick, and settles which bots are awake.
     pub fn begin(&mut self, rules: &Rules, context: &mut TickContext) {
         let TickContext { tick, plan, batch, is_blind, .. } = context;
         self.surroundings.complete(rules, tick);
+        self.direction.begin(rules, tick);
         self.senses.begin(rules, tick, plan, &mut batch.percepts);
         *is_blind = false;
         batch.moment = tick.moment;
@@ -45,17 +49,38 @@ impl WorldState {
     }
 
     /// Turns the answers in `context.sight` into percepts.
-    pub fn perceive(&mut self, context: &mut TickContext, slice: Slice) {
+    pub fn perceive(&mut self, rules: &Rules, context: &mut TickContext, slice: Slice) {
         let TickContext { tick, plan, sight, is_blind, batch, .. } = context;
         let sight = (!*is_blind).then_some(&*sight);
         self.senses.perceive(tick, plan, sight, &mut batch.percepts, slice);
+        let bots = slice.of(batch.percepts.len());
+        batch.percepts[bots].iter_mut().for_each(|it| self.direction.brief(rules, tick, it));
     }
 
     /// Takes note of the decisions, and leaves any queries in `context.check_inquiries`.
     pub fn finish(&mut self, rules: &Rules, context: &mut TickContext) {
-        let TickContext { tick, plan, sight, is_blind, batch, check_inquiries, .. } = context;
+        let TickContext {
+            tick,
+            plan,
+            sight,
+            is_blind,
+            batch,
+            check_inquiries,
+            events,
+            answers,
+            ..
+        } = context;
+        self.direction.finish(rules, tick, batch, events);
+        *answers = self.direction.queries.take_answers();
+        let clock = self.direction.clock();
+        self.direction.queries.fund(rules, clock);
         self.senses.finish(tick, plan, (!*is_blind).then_some(&*sight), &batch.decisions);
         *check_inquiries = self.checks.questions(rules, tick, &batch.decisions);
+    }
+
+    /// The game's own queries, which geometry answers between ticks.
+    pub fn queries(&mut self) -> &mut Queries {
+        &mut self.direction.queries
     }
 
     /// Runs the integration checks, once those queries have been answered or cleared.

@@ -18,7 +18,7 @@ impl Headway {
 
 /// The one meaning of "stuck" in metrics and reports: a body has wanted to travel for 3 s, and is
 /// still within 1 m of where it was.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct StuckDetector(Headway);
 
 impl StuckDetector {

@@ -54,6 +54,12 @@ pub struct ActorSpec {
     pub stances: bool,
     pub presence: Presence,
     pub refusals: Refusals,
+    /// The ids of the actions that are its abilities.
+    pub abilities: Vec<u32>,
+    /// It starts in phase 1, and enters the next as its health falls below each of these shares.
+    pub phases: Vec<f32>,
+    /// For how long after its death it lies there, and can be revived.
+    pub revivable_s: f64,
 }
 
 impl Default for ActorSpec {
@@ -79,6 +85,9 @@ impl Default for ActorSpec {
             stances: false,
             presence: Presence::default(),
             refusals: Refusals::default(),
+            abilities: Vec::new(),
+            phases: Vec::new(),
+            revivable_s: 0.0,
         }
     }
 }
@@ -115,6 +124,16 @@ pub struct Actor {
     pub(crate) piloted: bool,
     /// After a takeover it keeps its speed until this tick, when the bot's first intent is due.
     pub(crate) coasts_until: u64,
+    pub(crate) phase: u32,
+    /// What is left of it, and when it goes.
+    pub(crate) shield: (f32, f64),
+    pub(crate) dash: Option<Dash>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Dash {
+    pub velocity: Vec3,
+    pub until_s: f64,
 }
 
 impl Actor {
@@ -157,6 +176,9 @@ impl Actor {
             attempts: Attempts::default(),
             piloted: false,
             coasts_until: 0,
+            phase: 1,
+            shield: (0.0, 0.0),
+            dash: None,
             spec,
         })
     }
@@ -173,6 +195,31 @@ impl Actor {
         self.stance = Stance::default();
         self.using = false;
         self.attempts = Attempts::default();
+        self.phase = 1;
+        self.shield = (0.0, 0.0);
+        self.dash = None;
+    }
+
+    /// Healing takes it back to no earlier phase.
+    pub(crate) fn set_health(&mut self, health: f32) {
+        self.health = health;
+        let passed =
+            self.spec.phases.iter().filter(|&share| health < share * self.spec.full_health());
+        self.phase = self.phase.max(1 + passed.count() as u32);
+    }
+
+    /// The id of its body's kind.
+    pub fn kind(&self) -> u32 {
+        self.kind
+    }
+
+    pub fn phase(&self) -> u32 {
+        self.phase
+    }
+
+    /// Whether it is dead, and could be revived.
+    pub fn is_down(&self, now_s: f64) -> bool {
+        self.died_at_s.is_some_and(|died_at| now_s - died_at < self.spec.revivable_s)
     }
 
     pub fn spec(&self) -> &ActorSpec {

@@ -10,6 +10,8 @@ pub struct GameAction {
     pub name: String,
     pub range: f32,
     pub cooldown_s: f32,
+    /// If it is one.
+    pub ability: Option<crate::Ability>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

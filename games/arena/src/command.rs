@@ -26,4 +26,6 @@ pub struct Command {
     pub using: bool,
     /// The id of a [`GameAction`](crate::GameAction), and whom it is for.
     pub action: Option<(u32, Option<ActorId>)>,
+    /// Where that is for, if it is an ability.
+    pub action_place: Option<Vec3>,
 }

@@ -7,6 +7,7 @@
 //! Nothing here does I/O or reads a clock, and the seed decides all that is left to chance. The
 //! API is in metres with Y up, whatever space the stage speaks to Hindbrain in.
 
+mod ability;
 mod actor;
 mod arena;
 mod attempt;
@@ -35,6 +36,7 @@ mod tests;
 mod view;
 mod weapon;
 
+pub use ability::{Ability, Effect};
 pub use actor::{Actor, ActorSpec, BotSpec};
 pub use arena::{Arena, Settings};
 pub use attempt::{Attempt, GameAction, Refusals};

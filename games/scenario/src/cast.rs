@@ -25,6 +25,8 @@ const MOST_PATROL_POINTS: usize = 256;
 pub(crate) struct Role {
     pub spec: ActorSpec,
     pub entry: ActorEntry,
+    /// It is away until someone uses this ability.
+    pub summons: Option<u32>,
 }
 
 impl Role {
@@ -89,7 +91,13 @@ impl Cast {
 
     pub fn action(&self, name: &str) -> Result<u32, String> {
         let id = self.actions.iter().position(|action| action.name == name);
-        id.map(|id| id as u32).ok_or_else(|| format!("no [[action]] is named {name:?}"))
+        id.map(|id| id as u32)
+            .ok_or_else(|| format!("no [[action]] or [[ability]] is named {name:?}"))
+    }
+
+    pub fn ability(&self, name: &str) -> Result<u32, String> {
+        let id = self.actions.iter().position(|it| it.name == name && it.ability.is_some());
+        id.map(|id| id as u32).ok_or_else(|| format!("no [[ability]] is named {name:?}"))
     }
 
     fn add(
@@ -127,6 +135,16 @@ impl Cast {
         }
         entry.script.sort_by(|a, b| a.get_ref().t.0.total_cmp(&b.get_ref().t.0));
 
+        let mut abilities = Vec::new();
+        if let Some(names) = &entry.abilities {
+            let ids = names.get_ref().iter().map(|name| self.ability(name));
+            abilities =
+                ids.collect::<Result<_, _>>().map_err(|it| source.fault(names.span(), it))?;
+        }
+        let summons = entry.summoned_by.as_ref().map(|name| {
+            self.ability(name.get_ref()).map_err(|cause| source.fault(name.span(), cause))
+        });
+        let summons = summons.transpose()?;
         let standard = ActorSpec::default();
         let RefuseEntry { reloads, uses, actions } = entry.refuse.unwrap_or_default();
         let spec = ActorSpec {
@@ -156,8 +174,11 @@ impl Cast {
                 aim_point: entry.aim_point.map(|point| point.0),
             },
             refusals: Refusals { reloads, uses, actions },
+            abilities,
+            phases: entry.phases.iter().map(|share| share.0).collect(),
+            revivable_s: entry.revivable_s.map_or(0.0, |time| time.0),
         };
-        self.roles.push(Role { spec, entry });
+        self.roles.push(Role { spec, entry, summons });
         Ok(())
     }
 
@@ -226,6 +247,11 @@ impl Cast {
         }
         let mut named = step.look_at.iter().chain(&step.shoot_at).filter_map(Place::name);
         named.try_for_each(|name| self.check_other(role, name))?;
+        step.command
+            .iter()
+            .try_for_each(|it| it.build(self, 1.0, |_| Default::default()).map(drop))?;
+        let mut asked_of = step.query.iter().flat_map(|it| it.places()).filter_map(Place::name);
+        asked_of.try_for_each(|name| self.find(name).map(drop))?;
         if let Some(reveal) = &step.reveal {
             reveal.team.iter().try_for_each(|team| self.team(team).map(drop))?;
             if let Some(name) = &reveal.bot

@@ -15,6 +15,7 @@
 //! ```
 
 mod cast;
+mod direction;
 mod error;
 mod expect;
 mod file;
@@ -37,4 +38,4 @@ pub use profile::{is_profile_file, read_profile};
 pub use references::files_named_by;
 pub use run::{Outcome, Overrides};
 pub use scenario::Scenario;
-pub use trace::{ActorLine, BotLine, Event, EventLine, Line};
+pub use trace::{ActorLine, BotLine, Contact, Event, EventLine, Line};

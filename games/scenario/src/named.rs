@@ -38,6 +38,11 @@ protocol_enums! {
     LinkKind: "LINK_KIND_", "kind of link";
     Engagement: "ENGAGEMENT_", "engagement";
     Relation: "RELATION_", "relation";
+    AbilityTarget: "ABILITY_TARGET_", "target";
+    BotEventKind: "BOT_EVENT_KIND_", "kind of bot event";
+    CommandResult: "COMMAND_RESULT_", "result";
+    AnswerStatus: "ANSWER_STATUS_", "status";
+    ContactKind: "CONTACT_KIND_", "kind of contact";
 }
 
 impl<E: ProtocolEnum> Named<E> {

@@ -7,7 +7,8 @@ use hindbrain_level::{Axes, QUAKE_METRES_PER_UNIT};
 use hindbrain_sdk::{Event, Match, Setup, pb};
 
 use crate::{
-    Error, Failure, Line, Scenario,
+    Error, EventLine, Failure, Line, Scenario,
+    direction::Directing,
     expect::Record,
     script::{INSTANT_S, Performer},
     trace::{event_line, record_tick},
@@ -102,6 +103,10 @@ impl Scenario {
             let cause = format!("seconds x tick_hz x actors may be at most {MOST_ACTOR_TICKS}");
             return Err(Error::invalid(&self.path, cause));
         }
+        let mut director = self
+            .director
+            .as_ref()
+            .map(|(player, entry)| Directing::start(entry, *player, &mut arena));
         let mut performers: Vec<_> =
             roles.iter().map(|it| Performer::new(&self.cast, it)).collect();
         performers.iter_mut().try_for_each(|it| it.enter(&mut arena)).map_err(invalid)?;
@@ -128,8 +133,14 @@ impl Scenario {
             times.push(arena.time_s());
             record_tick(&mut trace, &arena, &intents, &self.cast);
             arena.accept(intents);
-            let events = arena.advance().into_iter().filter(|event| event.time_s <= end);
-            trace.extend(events.filter_map(|event| event_line(&event, &self.cast)));
+            for event in arena.advance().into_iter().filter(|event| event.time_s <= end) {
+                trace.extend(event_line(&event, &self.cast));
+                performers.iter_mut().for_each(|performer| performer.observe(&event.kind));
+                let rating = director.as_mut().and_then(|it| it.observe(&event.kind, &mut arena));
+                let line =
+                    |rating| EventLine { t: event.time_s, event: crate::Event::Rating { rating } };
+                trace.extend(rating.map(line).map(Line::Event));
+            }
         }
 
         let record = Record::new(&trace, &times);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hindbrain_arena::{GameAction, Settings, Smoke};
+use hindbrain_arena::{ActorId, GameAction, Settings, Smoke};
 use hindbrain_level::Level;
 use hindbrain_sdk::pb;
 use toml::Spanned;
@@ -10,6 +10,7 @@ use toml::Spanned;
 use crate::{
     Error,
     cast::Cast,
+    direction::DirectorEntry,
     expect::{self, Expectation},
     file::{self, RelationEntry, ScenarioFile},
     profile::Profiles,
@@ -28,6 +29,8 @@ pub struct Scenario {
     /// In order of time.
     pub(crate) relations: Vec<Relation>,
     pub(crate) cast: Cast,
+    /// With the player's id.
+    pub(crate) director: Option<(ActorId, DirectorEntry)>,
     pub(crate) expectations: Vec<Expectation>,
 }
 
@@ -87,8 +90,12 @@ impl Scenario {
         let run_speed = level.physics.unwrap_or_default().run_speed;
         let mut actions = Vec::new();
         each(file.action, source, |action| add_action(&mut actions, action.into()))?;
+        each(file.ability, source, |ability| add_action(&mut actions, ability.into()))?;
         let cast = Cast::new(file.actor, actions, &mut profiles, run_speed, source)?;
         each(file.door, source, |door| door.add_to(&mut level, schedule, &cast))?;
+        let director = each(Vec::from_iter(file.director), source, |entry| {
+            cast.find(&entry.player).map(|role| (role.spec.id, entry.clone()))
+        })?;
         let relations = file.relation.iter().map(|entry| {
             relation(entry, &cast).map_err(|cause| source.fault(entry.teams.span(), cause))
         });
@@ -102,6 +109,7 @@ impl Scenario {
             settings,
             profiles,
             relations,
+            director: director.into_iter().next(),
             expectations: expect::read(file.expect, &cast, file.seconds.0, source)?,
             cast,
         })

@@ -2,12 +2,14 @@
 
 use glam::Vec3;
 use hindbrain_arena::{
-    Actor, ActorId, Arena, Command, Dormancy, Error, Order, Presence, Stance, Task, View,
+    Actor, ActorId, Arena, Attempt, Command, Dormancy, Error, EventKind, Order, Presence, Stance,
+    Task, View,
 };
 use hindbrain_sdk::pb;
 
 use crate::{
     cast::{Cast, Role},
+    direction::request_id,
     file::actor::{RevealEntry, Step, TaskEntry},
     values::Place,
 };
@@ -27,6 +29,8 @@ pub(crate) struct Performer<'a> {
     cast: &'a Cast,
     role: &'a Role,
     joined: bool,
+    /// Its ability has been used since it last entered.
+    is_summoned: bool,
     first_view: View,
     steps_done: usize,
     walk: Option<Walk>,
@@ -48,6 +52,7 @@ impl<'a> Performer<'a> {
             cast,
             role,
             joined: false,
+            is_summoned: false,
             first_view: role.spec.view,
             steps_done: 0,
             walk: None,
@@ -64,7 +69,9 @@ impl<'a> Performer<'a> {
     /// Joins or respawns, if it is time to.
     pub fn enter(&mut self, arena: &mut Arena) -> Result<(), Error> {
         let (entry, id, now) = (&self.role.entry, self.id(), arena.time_s() + INSTANT_S);
-        if !self.joined && now >= entry.joins_at.map_or(0.0, |at| at.0) {
+        let is_summoned = std::mem::take(&mut self.is_summoned);
+        let is_due = is_summoned || self.role.summons.is_none();
+        if !self.joined && is_due && now >= entry.joins_at.map_or(0.0, |at| at.0) {
             self.joined = true;
             arena.add(self.role.spec.clone())?;
             if let (Some(point), Some(actor)) = (entry.look_at, arena.actor(id)) {
@@ -76,13 +83,19 @@ impl<'a> Performer<'a> {
             arena.set_piloted(id, entry.piloted);
         }
         let died_at = arena.actor(id).and_then(Actor::died_at_s);
-        if let (Some(died_at), Some(respawn)) = (died_at, entry.respawn)
-            && now >= died_at + respawn.after_s.0
-        {
-            arena.respawn(id, respawn.at.unwrap_or(entry.at).0, self.first_view)?;
+        let has_waited = |died_at| entry.respawn.is_some_and(|it| now >= died_at + it.after_s.0);
+        if died_at.is_some_and(|died_at: f64| is_summoned || has_waited(died_at)) {
+            let at = entry.respawn.and_then(|respawn| respawn.at).unwrap_or(entry.at);
+            arena.respawn(id, at.0, self.first_view)?;
             self.stop();
         }
         Ok(())
+    }
+
+    pub fn observe(&mut self, event: &EventKind) {
+        if let EventKind::Attempt { attempt: Attempt::Action(id), refused: false, .. } = *event {
+            self.is_summoned |= self.role.summons == Some(id);
+        }
     }
 
     /// Takes the steps that are due.
@@ -171,6 +184,24 @@ impl<'a> Performer<'a> {
         if let Some(task) = &step.order {
             self.order(arena, task, step.dormant);
         }
+        if let Some(phase) = step.phase {
+            arena.set_phase(id, phase);
+        }
+        let request = request_id(id, self.steps_done);
+        // The cast has checked the command.
+        let units = arena.units_per_metre();
+        let command = step
+            .command
+            .as_ref()
+            .and_then(|it| it.build(self.cast, units, |at| arena.write_point(at)).ok());
+        arena.pending().commands.extend(command.map(|it| pb::Command {
+            id: request,
+            bot: id,
+            ..it
+        }));
+        let query =
+            step.query.as_ref().zip(arena.actor(id)).map(|(it, me)| it.build(self.cast, arena, me));
+        arena.pending().queries.extend(query.map(|it| pb::Query { id: request, ..it }));
         if let Some(profile) = &step.profile {
             arena.set_profile(id, profile.get_ref());
         }

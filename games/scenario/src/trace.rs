@@ -7,7 +7,7 @@ use hindbrain_arena::{Actor, Arena, Attempt, EventKind, Stance, Weapon};
 use hindbrain_sdk::pb;
 use serde::Serialize;
 
-use crate::{Named, Open, cast::Cast};
+use crate::{Named, Open, cast::Cast, direction::asker};
 
 /// Serialises as one flat object.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -138,6 +138,37 @@ pub enum Event {
         kind: Option<Named<pb::NoticeKind>>,
         text: String,
     },
+    BotEvent {
+        by: Arc<str>,
+        kind: Option<Named<pb::BotEventKind>>,
+        on: Option<Arc<str>>,
+        place: Vec3,
+        speaks: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        result: Option<Named<pb::CommandResult>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        action: Option<Arc<str>>,
+    },
+    Answer {
+        by: Arc<str>,
+        status: Option<Named<pb::AnswerStatus>>,
+        place: Option<Vec3>,
+        length: f32,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        contacts: Vec<Contact>,
+    },
+    Rating {
+        rating: f32,
+    },
+}
+
+/// An enemy that a bot knows of.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Contact {
+    pub actor: Option<Arc<str>>,
+    pub how: Option<Named<pb::ContactKind>>,
+    pub t: f64,
+    pub likeliest: Vec3,
 }
 
 /// Adds the lines of the tick that `intents` answers, which is the arena's present one.
@@ -182,6 +213,38 @@ pub(crate) fn record_tick(
         };
         Line::Event(EventLine { t, event })
     }));
+    let events = intents.events.iter().filter_map(|event| bot_event(event, arena, cast));
+    let answers = intents.answers.iter().filter_map(|found| answer(found, arena, cast));
+    trace.extend(events.chain(answers).map(|event| Line::Event(EventLine { t, event })));
+}
+
+fn bot_event(event: &pb::BotEvent, arena: &Arena, cast: &Cast) -> Option<Event> {
+    let ability = event.ability.and_then(|id| cast.actions.get(id as usize));
+    Some(Event::BotEvent {
+        by: cast.name_of(event.bot)?,
+        kind: Named::from_number(event.kind),
+        on: event.subject.and_then(|id| cast.name_of(id)),
+        place: tidy(arena.read_point(event.place?)),
+        speaks: event.speaks,
+        result: Named::from_number(event.result),
+        action: ability.map(|action| action.name.as_str().into()),
+    })
+}
+
+fn answer(answer: &pb::Answer, arena: &Arena, cast: &Cast) -> Option<Event> {
+    let contact = |it: &pb::KnownEnemy| Contact {
+        actor: cast.name_of(it.entity),
+        how: Named::from_number(it.how),
+        t: it.perceived_s,
+        likeliest: tidy(arena.read_point(it.likeliest.unwrap_or_default())),
+    };
+    Some(Event::Answer {
+        by: cast.name_of(asker(answer.id))?,
+        status: Named::from_number(answer.status),
+        place: answer.point.map(|point| tidy(arena.read_point(point))),
+        length: answer.length / arena.units_per_metre(),
+        contacts: answer.contacts.iter().map(contact).collect(),
+    })
 }
 
 fn bot_line(intent: &pb::Intent, arena: &Arena, cast: &Cast) -> BotLine {

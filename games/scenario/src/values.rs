@@ -52,6 +52,10 @@ bounded! {
     WorkTime(f32): "a time in seconds", 0.0..=3600.0;
     Turn(f32): "a turn in degrees", -3600.0..=3600.0;
     Degrees(f32): "an angle in degrees", 0.0..=180.0;
+    Share(f32): "a share", 0.0..=1.0;
+    Rating(f32): "a rating", 400.0..=2400.0;
+    WindUp(f32): "wind_up_s", 0.0..=60.0;
+    Lasting(f32): "duration_s", 0.0..=600.0;
 }
 
 /// `[x, y, z]`.

@@ -21,9 +21,12 @@ FIXED = ("Vec3", "Aabb")
 # Messages that are never absent. A fixed one then needs no `is_set`.
 ALWAYS_PRESENT = {
     "Aabb": ["min", "max"],
+    "AbilityUse": ["place"],
     "Area": ["bounds"],
     "BlockedArea": ["bounds"],
+    "BotEvent": ["place"],
     "Control": ["velocity"],
+    "CoverPoint": ["start"],
     "Defend": ["centre"],
     "Door": ["bounds"],
     "Entity": ["position"],
@@ -31,9 +34,13 @@ ALWAYS_PRESENT = {
     "Intent": ["move", "look", "fire", "actions", "status"],
     "Interact": ["point"],
     "ItemSpot": ["position"],
+    "KnownEnemy": ["position", "likeliest"],
     "LinkTaken": ["to"],
     "Move": ["direction"],
+    "NearestPoint": ["point"],
     "Opened": ["limits"],
+    "RandomPoint": ["start"],
+    "Segment": ["start", "end"],
     "Smoke": ["centre"],
     "Sound": ["position"],
 }

@@ -48,6 +48,45 @@ enum {
     HB_AXES_QUAKE = 4,
 };
 
+// Whom an ability is for.
+typedef int32_t hb_ability_target;
+enum {
+    // The same as ABILITY_TARGET_SELF.
+    HB_ABILITY_TARGET_UNSPECIFIED = 0,
+    // The bot itself. Without `health_below`, it is used only in a fight.
+    HB_ABILITY_TARGET_SELF = 1,
+    // The ally with the least health, among those that it knows of.
+    HB_ABILITY_TARGET_ALLY = 2,
+    // The enemy that it is fighting.
+    HB_ABILITY_TARGET_ENEMY = 3,
+    // The ground under whichever enemy has the most others in the area. It stays where it was when
+    // the wind-up began, so it can be dodged.
+    HB_ABILITY_TARGET_PLACE = 4,
+};
+
+// How a command ended.
+typedef int32_t hb_command_result;
+enum {
+    // The event is not the end of a command.
+    HB_COMMAND_RESULT_UNSPECIFIED = 0,
+    // It was achieved, and kept up for as long as was asked or as its entity lasted.
+    HB_COMMAND_RESULT_SUCCEEDED = 1,
+    // The game cancelled it, or gave another for the same faculty.
+    HB_COMMAND_RESULT_CANCELLED = 2,
+    // Its time ran out before it was achieved. A custom mind achieves none.
+    HB_COMMAND_RESULT_TIMED_OUT = 3,
+    // There is no cover, no way there or no safe throw.
+    HB_COMMAND_RESULT_NO_WAY = 4,
+    // The bot has no such grenade or ability, or that is cooling down or spent.
+    HB_COMMAND_RESULT_NOT_READY = 5,
+    // The game refused the ability.
+    HB_COMMAND_RESULT_REFUSED = 6,
+    // Its entity is not in the world, or there is nobody to use the ability on.
+    HB_COMMAND_RESULT_NO_TARGET = 7,
+    // The bot is dead, piloted or removed, or a new round has begun.
+    HB_COMMAND_RESULT_BOT_ABSENT = 8,
+};
+
 // How a link is taken.
 typedef int32_t hb_link_kind;
 enum {
@@ -85,6 +124,59 @@ enum {
     HB_ENGAGEMENT_FIRE_ON_THE_MOVE = 3,
     // Leave the task to investigate, chase and search, within the leash.
     HB_ENGAGEMENT_CHASE = 4,
+};
+
+// How a bot knows of an entity.
+typedef int32_t hb_contact_kind;
+enum {
+    // Never sent.
+    HB_CONTACT_KIND_UNSPECIFIED = 0,
+    // It sees it.
+    HB_CONTACT_KIND_SIGHT = 1,
+    // It has just found it by a shot, its radar or a reveal, and is turning to it.
+    HB_CONTACT_KIND_HEARING = 2,
+    // Its radar has found it.
+    HB_CONTACT_KIND_RADAR = 3,
+    // It is an ally.
+    HB_CONTACT_KIND_TEAM = 4,
+    // The game has revealed it.
+    HB_CONTACT_KIND_REVEAL = 5,
+    // Its squad has told it. Only in a KnownEnemy.
+    HB_CONTACT_KIND_CALLOUT = 6,
+};
+
+// What a bot takes a sound for.
+typedef int32_t hb_heard_kind;
+enum {
+    // Never sent.
+    HB_HEARD_KIND_UNSPECIFIED = 0,
+    // A shot.
+    HB_HEARD_KIND_SHOT = 1,
+    // Someone moving.
+    HB_HEARD_KIND_BODY = 2,
+    // An impact.
+    HB_HEARD_KIND_IMPACT = 3,
+    // A teammate's word of an enemy.
+    HB_HEARD_KIND_CALLOUT = 100,
+    // Something half seen.
+    HB_HEARD_KIND_GLIMPSE = 101,
+    // A grenade bouncing, or a teammate's warning of one.
+    HB_HEARD_KIND_GRENADE = 102,
+};
+
+// How a query went.
+typedef int32_t hb_answer_status;
+enum {
+    // Never sent.
+    HB_ANSWER_STATUS_UNSPECIFIED = 0,
+    // It was found, or the line is clear.
+    HB_ANSWER_STATUS_FOUND = 1,
+    // The path's end cannot be reached. This one gets as near as any.
+    HB_ANSWER_STATUS_PARTIAL = 2,
+    // There is none, the line is blocked, or the bot is not awake.
+    HB_ANSWER_STATUS_NONE = 3,
+    // It was not looked for: 4,096 queries were waiting, or this one had waited for 30 seconds.
+    HB_ANSWER_STATUS_BUSY = 4,
 };
 
 // How a weapon is fired.
@@ -126,40 +218,54 @@ enum {
     HB_RELATION_ENEMY = 3,
 };
 
-// How a bot knows of an entity.
-typedef int32_t hb_contact_kind;
+// What can happen. News comes from one member of a squad, and not from each who learns it. Skip a
+// kind that you do not know.
+typedef int32_t hb_bot_event_kind;
 enum {
-    // Never sent.
-    HB_CONTACT_KIND_UNSPECIFIED = 0,
-    // It sees it.
-    HB_CONTACT_KIND_SIGHT = 1,
-    // It has just found it by a shot, its radar or a reveal, and is turning to it.
-    HB_CONTACT_KIND_HEARING = 2,
-    // Its radar has found it.
-    HB_CONTACT_KIND_RADAR = 3,
-    // It is an ally.
-    HB_CONTACT_KIND_TEAM = 4,
-    // The game has revealed it.
-    HB_CONTACT_KIND_REVEAL = 5,
-};
-
-// What a bot takes a sound for.
-typedef int32_t hb_heard_kind;
-enum {
-    // Never sent.
-    HB_HEARD_KIND_UNSPECIFIED = 0,
-    // A shot.
-    HB_HEARD_KIND_SHOT = 1,
-    // Someone moving.
-    HB_HEARD_KIND_BODY = 2,
-    // An impact.
-    HB_HEARD_KIND_IMPACT = 3,
-    // A teammate's word of an enemy.
-    HB_HEARD_KIND_CALLOUT = 100,
-    // Something half seen.
-    HB_HEARD_KIND_GLIMPSE = 101,
-    // A grenade bouncing, or a teammate's warning of one.
-    HB_HEARD_KIND_GRENADE = 102,
+    // A kind that this version of the protocol does not have.
+    HB_BOT_EVENT_KIND_UNSPECIFIED = 0,
+    // News: it has seen the enemy that is its subject, and made it its target.
+    HB_BOT_EVENT_KIND_SPOTTED = 1,
+    // News: it has not seen that enemy for two seconds. The place is where it last did.
+    HB_BOT_EVENT_KIND_LOST = 2,
+    // News: with no target, it has heard an enemy's sound. The place is where it took that to be.
+    HB_BOT_EVENT_KIND_HEARD_SOMETHING = 3,
+    // News: it has half seen something at the place.
+    HB_BOT_EVENT_KIND_SUSPICIOUS = 4,
+    // News: it has searched or investigated, found nobody, and gone back to its order.
+    HB_BOT_EVENT_KIND_GAVE_UP = 5,
+    // It has begun to reload.
+    HB_BOT_EVENT_KIND_RELOADING = 6,
+    // It has been hit. The subject is who did it, if it can see them. At most one a second.
+    HB_BOT_EVENT_KIND_HURT = 7,
+    // It is leaving a fight with its subject.
+    HB_BOT_EVENT_KIND_RETREATING = 8,
+    // It is getting behind something.
+    HB_BOT_EVENT_KIND_TAKING_COVER = 9,
+    // It is going round an enemy that is at the place.
+    HB_BOT_EVENT_KIND_FLANKING = 10,
+    // It is firing at the place, where it believes an enemy to be.
+    HB_BOT_EVENT_KIND_SUPPRESSING = 11,
+    // It has thrown a grenade, which should burst at the place.
+    HB_BOT_EVENT_KIND_GRENADE_OUT = 12,
+    // News: it knows of a grenade that is about to burst near it, at the place.
+    HB_BOT_EVENT_KIND_GRENADE_NEAR = 13,
+    // News: an ally has died, left or gone down at the place. The nearest bot tells of it.
+    HB_BOT_EVENT_KIND_ALLY_DOWN = 14,
+    // News: the same for an enemy that it had spotted, and was watching.
+    HB_BOT_EVENT_KIND_ENEMY_DOWN = 15,
+    // It has wanted to travel for three seconds, and is still within a metre of where it was.
+    HB_BOT_EVENT_KIND_STUCK = 16,
+    // Its order has become ORDER_STATUS_DONE, or it has first reached the point of a GoTo.
+    HB_BOT_EVENT_KIND_ORDER_DONE = 17,
+    // A command has ended.
+    HB_BOT_EVENT_KIND_COMMAND_ENDED = 18,
+    // It has begun to wind up an ability.
+    HB_BOT_EVENT_KIND_ABILITY_BEGUN = 19,
+    // It has asked the game for that ability.
+    HB_BOT_EVENT_KIND_ABILITY_USED = 20,
+    // It has learned that the game refused.
+    HB_BOT_EVENT_KIND_ABILITY_REFUSED = 21,
 };
 
 // What a bot is doing.
@@ -213,6 +319,8 @@ enum {
     HB_STATE_SUPPORT = 22,
     // Throwing a grenade.
     HB_STATE_THROW = 23,
+    // Walking up to use an ability, or rooted by one.
+    HB_STATE_ABILITY = 24,
 };
 
 // Why a bot changed state, withheld a shot or ignored a sound, in that order. The three kinds are
@@ -310,6 +418,12 @@ enum {
     HB_REASON_SWEEPING = 43,
     // Its guns are empty.
     HB_REASON_OUT_OF_AMMO = 44,
+    // The game has commanded it.
+    HB_REASON_COMMANDED = 45,
+    // One of its abilities is worth using.
+    HB_REASON_ABILITY_WORTHWHILE = 46,
+    // That command or ability is over.
+    HB_REASON_FINISHED = 47,
     // Its reaction time has not passed.
     HB_REASON_REACTING = 100,
     // Its aim is not on the target yet.
@@ -1176,6 +1290,9 @@ typedef struct hb_profile {
     // Whether it watches the ways in while it stands guard with no facing, and not the way that it
     // happened to face. Regular: false.
     hb_optional_bool watches_ways_in;
+    // Sets every setting in which the built-in profiles differ, before any others here do. It is on
+    // the Elo scale, so 200 points ahead wins 76% of duels. From 400 to 2400.
+    hb_optional_float rating;
 } hb_profile;
 
 // Where an item appears. Every bot knows the place, and must look to learn whether it is there.
@@ -1195,13 +1312,17 @@ typedef struct hb_bot {
     uint64_t id;
     // Its name in logs and notices. Default: its id.
     const char *name;
-    // A built-in profile or one of the game's. Default: "regular".
+    // A built-in profile, one of the game's, or a Profile.rating such as "1500". Default:
+    // "regular".
     const char *profile;
     // Which mind runs it, on a service that has been built with others. Default: the stock mind.
     const char *mind;
     // Allies with the same number fight as a squad, up to 8 together. Default: allies with like
     // orders form squads of up to 4.
     uint32_t squad;
+    // The ids of up to 32 abilities. Of those that are worth using, it uses the first.
+    const uint32_t *abilities;
+    size_t abilities_count;
 } hb_bot;
 
 // See Order.idle.
@@ -1535,6 +1656,219 @@ typedef struct hb_piece {
     bool leaving;
 } hb_piece;
 
+// All of these must hold. The bot counts only the bodies that it perceives.
+typedef struct hb_ability_conditions {
+    // Its own health is under this share of full, from 0 to 1.
+    hb_optional_float health_below;
+    // The same for its target. It reckons an enemy's from the hits that it has seen itself land.
+    hb_optional_float target_health_below;
+    // The ally is Entity.down. Without this, such allies are passed over.
+    bool target_down;
+    // The fewest enemies in the area.
+    uint32_t enemies_at_least;
+    // The fewest allies in the area, apart from the bot.
+    uint32_t allies_at_least;
+    // The most. Default: any number.
+    hb_optional_uint32 allies_at_most;
+    // The least distance to its target, or for one on itself to the enemy that it is fighting, in
+    // units.
+    float min_distance;
+    // The greatest. If that is beyond the range, the bot walks up, as far as its order lets it.
+    // Default: 20 m for an ally, any distance for one on itself, and otherwise the range.
+    hb_optional_float max_distance;
+    // OwnState.phase is one of these, of which there may be 32. Default: any.
+    const uint32_t *phases;
+    size_t phases_count;
+    // It has lately been hit or shot at.
+    bool under_fire;
+} hb_ability_conditions;
+
+// Says when a bot uses an ability, and the game decides what it does. After the wind-up the bot
+// asks for it in Intent.game_actions, and the game may refuse in OwnState.outcomes. A refused use
+// costs no charge, and is tried again a second later.
+typedef struct hb_ability {
+    // What Bot.abilities, intents and outcomes call it. It is also a GameAction with this id.
+    uint32_t id;
+    // Its name in messages and traces.
+    const char *name;
+    // Whom it is for. Default: ABILITY_TARGET_SELF.
+    hb_ability_target target;
+    // How far from the bot's body its target may be, in units. Default: 1.5 m.
+    hb_optional_float range;
+    // Seconds from beginning until the bot asks for it, up to 60.
+    float wind_up_s;
+    // Seconds that it lasts after that, up to 600. The bot uses no other meanwhile.
+    float duration_s;
+    // Seconds from its end until it can begin again, up to 3600. Default: 1.
+    hb_optional_float cooldown_s;
+    // Uses in each life. Default: any number.
+    hb_optional_uint32 charges;
+    // The radius round its target in which bodies are counted, in units. Default: its range.
+    hb_optional_float area;
+    // Nothing may be between the bot's eye and its target. Default: true.
+    hb_optional_bool needs_line;
+    // From beginning to end the bot stands still, faces its target and does not fire.
+    bool roots;
+    // When it is worth using. Default: whenever it has a target.
+    const hb_ability_conditions *when;
+} hb_ability;
+
+// A point or an entity. Give one of them.
+typedef struct hb_subject {
+    // In units.
+    hb_optional_vec3 point;
+    // It stands for where that entity is when the command begins, and from then on for wherever the
+    // bot perceives it.
+    hb_optional_uint64 entity;
+} hb_subject;
+
+// See Command.keep_pace.
+typedef struct hb_pace {
+    // Its top speed, in units a second. It still takes a jump at full speed. Default: its own.
+    hb_optional_float speed;
+    // It crouches, if its body can.
+    bool crouch;
+} hb_pace;
+
+// See Command.use_ability.
+typedef struct hb_use_ability {
+    // One of the bot's abilities.
+    uint32_t id;
+    // Default: the bot itself, or whom it would choose.
+    const hb_subject *on;
+} hb_use_ability;
+
+// The rest is left to the mind. Each command ends with one BOT_EVENT_KIND_COMMAND_ENDED, as a
+// behaviour tree's leaf would want. It wakes a dormant bot, and overrides the order's engagement
+// rule and leash.  A bot has six faculties: its head, its weapon, its legs, its pace, its choice of
+// target and its abilities. A command replaces any that has the same one.
+typedef struct hb_command {
+    // Any number that no other unfinished command has. Declaring one again changes nothing.
+    uint64_t id;
+    // The bot's entity id.
+    uint64_t bot;
+    // How long to keep it up, to at most 3600. Default: as each says. One that ends when it is
+    // achieved has 15 seconds to do that.
+    hb_optional_float seconds;
+    // Its head, even in a fight. Default: until it faces there. Set at most one deed.
+    const hb_subject *look_at;
+    // Its weapon. It never fires through a friend. Default: for 3 seconds. Set at most one deed.
+    const hb_subject *fire_at;
+    // Its weapon. It ends when a grenade has been thrown. Set at most one deed.
+    const hb_subject *throw_at;
+    // Its legs. Default: until it is out of sight from there. Set at most one deed.
+    const hb_subject *take_cover_from;
+    // Its legs. Default: until it is `distance` away. Set at most one deed.
+    const hb_subject *flee_from;
+    // Its pace. Default: until it is replaced. Set at most one deed.
+    const hb_pace *keep_pace;
+    // Its choice of target: this entity, whenever it perceives it. Default: until that is gone. Set
+    // at most one deed.
+    hb_optional_uint64 prefer;
+    // Its abilities, whatever their conditions. It walks into range, and ends when the use does.
+    // Set at most one deed.
+    const hb_use_ability *use_ability;
+    // For `flee_from`, in units. Default: 15 m.
+    hb_optional_float distance;
+    // For `throw_at`, a Weapon's id. Default: the first grenade that it carries.
+    hb_optional_uint32 weapon;
+} hb_command;
+
+// Two points.
+typedef struct hb_segment {
+    // In units. Required.
+    hb_vec3 start;
+    // In units. Required.
+    hb_vec3 end;
+} hb_segment;
+
+// See Query.nearest_point.
+typedef struct hb_nearest_point {
+    // In units. Required.
+    hb_vec3 point;
+    // It must be possible to walk there from here. Default: from anywhere.
+    hb_optional_vec3 start;
+} hb_nearest_point;
+
+// See Query.random_point.
+typedef struct hb_random_point {
+    // It must be possible to walk there from here, and back, in units. Required.
+    hb_vec3 start;
+    // Default: anywhere in the level.
+    hb_optional_aabb bounds;
+} hb_random_point;
+
+// See Query.cover.
+typedef struct hb_cover_point {
+    // Where the walk starts, in units. Required.
+    hb_vec3 start;
+    // From 1 to 64 eyes, in units.
+    const hb_vec3 *threats;
+    size_t threats_count;
+    // The longest walk, in units. Default: 15 m.
+    hb_optional_float within;
+} hb_cover_point;
+
+// See Query.spawn_point.
+typedef struct hb_spawn_point {
+    // From 1 to 64 eyes, in units.
+    const hb_vec3 *eyes;
+    size_t eyes_count;
+    // Up to 256 places to choose from, in units. Default: the level's spawn points, or if none
+    // suits any ground from which an eye can be reached.
+    const hb_vec3 *candidates;
+    size_t candidates_count;
+    // The least distance from every eye, in units.
+    float min_distance;
+    // The greatest distance from the nearest, in units. Default: any.
+    hb_optional_float max_distance;
+} hb_spawn_point;
+
+// Each query gets one Answer. It is worked out between ticks, in the order asked, on the level as
+// the tick before left it. In a second of game time a match may have 200 paths, points or places,
+// with a line of sight counting as a sixteenth of one. In lockstep every answer has a fixed tick.
+typedef struct hb_query {
+    // Any number that no other unanswered query has. Declaring one again changes nothing.
+    uint64_t id;
+    // The EntityKind of the body that would walk or stand there.
+    uint32_t kind;
+    // Whose doors open.
+    uint32_t team;
+    // A path, and its length. Set at most one question.
+    const hb_segment *path;
+    // Whether the end can be seen from the start. Smoke and fog count, and bodies do not. Set at
+    // most one question.
+    const hb_segment *line_of_sight;
+    // The ground that is nearest to a point. Set at most one question.
+    const hb_nearest_point *nearest_point;
+    // Ground chosen by the match's seed and the query's id. Set at most one question.
+    const hb_random_point *random_point;
+    // The nearest ground that no threat can see. Set at most one question.
+    const hb_cover_point *cover;
+    // Ground that no eye can see, chosen in the same way. Set at most one question.
+    const hb_spawn_point *spawn_point;
+    // The enemies that the bot with this id knows of. It is answered with the next tick. Set at
+    // most one question.
+    hb_optional_uint64 knowledge;
+} hb_query;
+
+// Something to draw, such as an objective, until it is changed or removed.
+typedef struct hb_shape {
+    // What Declarations.removed_shapes calls it.
+    uint32_t id;
+    // Any text.
+    const char *label;
+    // As 0xRRGGBB. Default: white.
+    hb_optional_uint32 colour;
+    // Up to 256 points in units, joined by a line. A single one is marked.
+    const hb_vec3 *points;
+    size_t points_count;
+    // Draws a level circle round each point, in units.
+    float radius;
+    // Draws a box.
+    hb_optional_aabb bounds;
+} hb_shape;
+
 // Additions and changes, which take effect before the next tick. Each entry replaces any earlier
 // one with its id or name. If one entry is refused, none takes effect.
 typedef struct hb_declarations {
@@ -1577,6 +1911,24 @@ typedef struct hb_declarations {
     // The ids of pieces to remove. This happens before `pieces` are added.
     const uint32_t *removed_pieces;
     size_t removed_pieces_count;
+    // What bots can do besides shooting.
+    const hb_ability *abilities;
+    size_t abilities_count;
+    // Commands to begin.
+    const hb_command *commands;
+    size_t commands_count;
+    // The ids of commands to end. This happens before `commands` begin.
+    const uint64_t *cancelled_commands;
+    size_t cancelled_commands_count;
+    // Questions, whose answers come in Intents.answers.
+    const hb_query *queries;
+    size_t queries_count;
+    // Shapes for the inspector to draw.
+    const hb_shape *shapes;
+    size_t shapes_count;
+    // The ids of shapes to remove. This happens before `shapes` are added.
+    const uint32_t *removed_shapes;
+    size_t removed_shapes_count;
 } hb_declarations;
 
 // What a match starts with. The connection has TLS if the address starts with https://, or if any
@@ -1706,6 +2058,8 @@ typedef struct hb_own_state {
     // How much longer it can hold its breath, in seconds. Default: the bot keeps count, and has all
     // its breath back as soon as its head is out.
     hb_optional_float air_s;
+    // Any number, such as a boss's phase, for AbilityConditions.phases.
+    uint32_t phase;
 } hb_own_state;
 
 // A body, a projectile or a dropped item.
@@ -1752,6 +2106,12 @@ typedef struct hb_entity {
     // For a game in which each body in turn moves and fires: its place in that order. An instant
     // shot meets a body with a higher number before that has moved for MatchSettings.fire_delay_s.
     uint32_t move_order;
+    // Its share of full health, from 0 to 1, as its allies are shown it. Only their abilities go by
+    // it. Default: from `own`, or else 1.
+    hb_optional_float health_share;
+    // It has fallen, and can be revived. To its enemies it has died, and if it is a bot it has no
+    // intent.
+    bool down;
 } hb_entity;
 
 // Something that can be heard.
@@ -1792,6 +2152,8 @@ typedef struct hb_damage {
     hb_optional_vec3 direction;
     // The game shows no direction for this hit, so the bot gets none.
     bool no_direction;
+    // The id of the Weapon that did it, for explanations. Default: the one in the attacker's hand.
+    hb_optional_uint32 weapon;
 } hb_damage;
 
 // A box that is out of bounds for now.
@@ -1865,6 +2227,14 @@ typedef struct hb_reveal {
     hb_optional_uint32 team;
 } hb_reveal;
 
+// A moment to show on the timeline, such as a capture.
+typedef struct hb_timeline_mark {
+    // Any text.
+    const char *label;
+    // Where it happened, in units. Default: nowhere.
+    hb_optional_vec3 place;
+} hb_timeline_mark;
+
 // The whole present state, so that no tick depends on an earlier one having been handled.
 typedef struct hb_tick {
     // Must rise through the match, across rounds too. An older or repeated tick is dropped, and in
@@ -1898,6 +2268,9 @@ typedef struct hb_tick {
     // What the game's script tells bots this tick.
     const hb_reveal *reveals;
     size_t reveals_count;
+    // Moments for the inspector to show.
+    const hb_timeline_mark *marks;
+    size_t marks_count;
 } hb_tick;
 
 // A link that a bot has started on.
@@ -1989,9 +2362,23 @@ typedef struct hb_game_action_count {
     uint32_t count;
     // The entity that the last of them was for, if any.
     hb_optional_uint64 target;
+    // For an ability, where its target's feet were, in units.
+    hb_optional_vec3 place;
 } hb_game_action_count;
 
-// What one bot wants. Every message in it is always present.
+// An ability that a bot is in the middle of, for animation.
+typedef struct hb_ability_use {
+    // The Ability's id.
+    uint32_t id;
+    // The bot has yet to ask for it.
+    bool winding_up;
+    // The entity that it is for, if any.
+    hb_optional_uint64 target;
+    // Where its target's feet are, in units.
+    hb_vec3 place;
+} hb_ability_use;
+
+// What one bot wants.
 typedef struct hb_intent {
     // The bot's entity id.
     uint64_t bot;
@@ -2018,6 +2405,8 @@ typedef struct hb_intent {
     const char *reason_name;
     // The same, if its shot is withheld for REASON_CUSTOM_HOLD.
     const char *withheld_shot_name;
+    // The ability that it is in the middle of, if any.
+    const hb_ability_use *ability;
 } hb_intent;
 
 // Something that the game's makers should know.
@@ -2090,6 +2479,70 @@ typedef struct hb_percept {
     size_t empty_item_spots_count;
 } hb_percept;
 
+// Something that happened to one bot. Each comes once, whatever is skipped and whichever process is
+// lost.
+typedef struct hb_bot_event {
+    // Counts the match's events from 1.
+    uint64_t number;
+    // The game time of the tick in which it happened.
+    double time_s;
+    // What happened.
+    hb_bot_event_kind kind;
+    // The bot's entity id.
+    uint64_t bot;
+    // The entity that it is about, if any.
+    hb_optional_uint64 subject;
+    // Where that is, or else where the bot is, in units. Always present.
+    hb_vec3 place;
+    // It is worth a bark: nobody in the squad has spoken for a second and a half, unless this is of
+    // a grenade, or has said the same for ten.
+    bool speaks;
+    // For BOT_EVENT_KIND_COMMAND_ENDED, the Command's id.
+    hb_optional_uint64 command;
+    // And how it ended.
+    hb_command_result result;
+    // For the events of abilities, the Ability's id.
+    hb_optional_uint32 ability;
+    // The Order.revision of the bot's order.
+    uint32_t order_revision;
+} hb_bot_event;
+
+// An enemy, as a bot believes it to be.
+typedef struct hb_known_enemy {
+    // Its id.
+    uint64_t entity;
+    // How the bot last perceived it.
+    hb_contact_kind how;
+    // When, in game time.
+    double perceived_s;
+    // Where its feet were then, in units. Always present.
+    hb_vec3 position;
+    // Where the bot thinks it likeliest to be now, in units. Always present.
+    hb_vec3 likeliest;
+    // It is in sight.
+    bool visible;
+    // It is the bot's target.
+    bool is_target;
+} hb_known_enemy;
+
+// The answer to a Query.
+typedef struct hb_answer {
+    // The Query's id.
+    uint64_t id;
+    // Whether there is such a thing.
+    hb_answer_status status;
+    // The point that was found, or where the path ends, in units.
+    hb_optional_vec3 point;
+    // The path's corners, from its start, in units.
+    const hb_vec3 *corners;
+    size_t corners_count;
+    // The path's length, in units.
+    float length;
+    // The enemies that the bot knows of, in order of id.
+    const hb_known_enemy *contacts;
+    size_t contacts_count;
+} hb_answer;
+
 // The answer to one tick.
 typedef struct hb_intents {
     // The number of the tick answered.
@@ -2112,6 +2565,13 @@ typedef struct hb_intents {
     // One for each intent, if MatchSettings.percepts asked for them.
     const hb_percept *percepts;
     size_t percepts_count;
+    // What has happened since the last intents, in order. The SDKs carry these and `answers` over
+    // from any intents that the game did not take.
+    const hb_bot_event *events;
+    size_t events_count;
+    // The answers to the game's queries.
+    const hb_answer *answers;
+    size_t answers_count;
 } hb_intents;
 
 // What a service refuses to exceed.
@@ -2181,6 +2641,8 @@ typedef struct hb_control {
     hb_optional_uint32 game_action;
     // The entity that it is for, if any.
     hb_optional_uint64 game_action_target;
+    // For an ability, where its target's feet are.
+    hb_optional_vec3 game_action_place;
 } hb_control;
 
 // A change in whether the service is there.
@@ -2225,9 +2687,9 @@ static inline const hb_layout *hb_header_layout(void) {
         HB_EXTENT(hb_sound_kind, range),
         HB_EXTENT(hb_team_relation, relation),
         HB_EXTENT(hb_tuning, aim_heading_held_s),
-        HB_EXTENT(hb_profile, watches_ways_in),
+        HB_EXTENT(hb_profile, rating),
         HB_EXTENT(hb_item_spot, position),
-        HB_EXTENT(hb_bot, squad),
+        HB_EXTENT(hb_bot, abilities_count),
         {"hb_idle", sizeof(hb_idle), 0},
         {"hb_hold", sizeof(hb_hold), 0},
         HB_EXTENT(hb_patrol, points_count),
@@ -2251,39 +2713,57 @@ static inline const hb_layout *hb_header_layout(void) {
         HB_EXTENT(hb_mover, use),
         HB_EXTENT(hb_level_chunk, streamed),
         HB_EXTENT(hb_piece, leaving),
-        HB_EXTENT(hb_declarations, removed_pieces_count),
+        HB_EXTENT(hb_ability_conditions, under_fire),
+        HB_EXTENT(hb_ability, when),
+        HB_EXTENT(hb_subject, entity),
+        HB_EXTENT(hb_pace, crouch),
+        HB_EXTENT(hb_use_ability, on),
+        HB_EXTENT(hb_command, weapon),
+        HB_EXTENT(hb_segment, end),
+        HB_EXTENT(hb_nearest_point, start),
+        HB_EXTENT(hb_random_point, bounds),
+        HB_EXTENT(hb_cover_point, within),
+        HB_EXTENT(hb_spawn_point, max_distance),
+        HB_EXTENT(hb_query, knowledge),
+        HB_EXTENT(hb_shape, bounds),
+        HB_EXTENT(hb_declarations, removed_shapes_count),
         HB_EXTENT(hb_setup, record_budget_mb),
         HB_EXTENT(hb_host_options, cache_folder),
         HB_EXTENT(hb_carried_weapon, magazine),
         HB_EXTENT(hb_outcome, refused),
-        HB_EXTENT(hb_own_state, air_s),
-        HB_EXTENT(hb_entity, move_order),
+        HB_EXTENT(hb_own_state, phase),
+        HB_EXTENT(hb_entity, down),
         HB_EXTENT(hb_sound, heard_by_count),
-        HB_EXTENT(hb_damage, no_direction),
+        HB_EXTENT(hb_damage, weapon),
         HB_EXTENT(hb_blocked_area, solid),
         HB_EXTENT(hb_smoke, radius),
         HB_EXTENT(hb_mover_pose, rotation),
         HB_EXTENT(hb_fog, depth),
         HB_EXTENT(hb_overlay, fog_count),
         HB_EXTENT(hb_reveal, team),
-        HB_EXTENT(hb_tick, reveals_count),
+        HB_EXTENT(hb_timeline_mark, place),
+        HB_EXTENT(hb_tick, marks_count),
         HB_EXTENT(hb_link_taken, to),
         HB_EXTENT(hb_move, stance),
         HB_EXTENT(hb_look, point),
         HB_EXTENT(hb_fire, sights),
         HB_EXTENT(hb_actions, uses),
         HB_EXTENT(hb_status, suspicion),
-        HB_EXTENT(hb_game_action_count, target),
-        HB_EXTENT(hb_intent, withheld_shot_name),
+        HB_EXTENT(hb_game_action_count, place),
+        HB_EXTENT(hb_ability_use, place),
+        HB_EXTENT(hb_intent, ability),
         HB_EXTENT(hb_notice, place),
         HB_EXTENT(hb_contact, position),
         HB_EXTENT(hb_heard_sound, source),
         HB_EXTENT(hb_hit_taken, direction),
         HB_EXTENT(hb_percept, empty_item_spots_count),
-        HB_EXTENT(hb_intents, percepts_count),
+        HB_EXTENT(hb_bot_event, order_revision),
+        HB_EXTENT(hb_known_enemy, is_target),
+        HB_EXTENT(hb_answer, contacts_count),
+        HB_EXTENT(hb_intents, answers_count),
         HB_EXTENT(hb_limits, idle_s),
         HB_EXTENT(hb_opened, resumed),
-        HB_EXTENT(hb_control, game_action_target),
+        HB_EXTENT(hb_control, game_action_place),
         HB_EXTENT(hb_event, cause),
     };
 #undef HB_EXTENT
@@ -2410,6 +2890,10 @@ bool hb_match_is_dormant(const hb_match *game, uint64_t bot);
 // `from_tick` is the first tick that has it piloted, or that follows its bot's removal.
 hb_result_code hb_match_release(hb_match *game, uint64_t bot, uint64_t from_tick);
 
+// The bots' next Profile.rating, after one duel, round or life. It moves by at most 32, so as to
+// keep the player's share of wins near `target_share`, which is from 0 to 1.
+hb_f32 hb_director_rating(hb_f32 rating, hb_f32 target_share, bool player_won);
+
 // The library's version, such as "0.1.0". Like the names below, it lasts for ever.
 const char *hb_library_version(void);
 
@@ -2422,6 +2906,10 @@ const char *hb_reason_name(int32_t reason);
 // The name of an hb_notice_kind, such as "NOTICE_KIND_OFF_MESH". An unknown one is
 // "NOTICE_KIND_UNSPECIFIED".
 const char *hb_notice_kind_name(int32_t kind);
+
+// The name of an hb_bot_event_kind, such as "BOT_EVENT_KIND_SPOTTED". An unknown one is
+// "BOT_EVENT_KIND_UNSPECIFIED".
+const char *hb_bot_event_kind_name(int32_t kind);
 
 #ifdef __cplusplus
 }

@@ -56,6 +56,7 @@ impl From<sdk::Control> for Control {
             use_press: control.use_press.into(),
             game_action: control.game_action.map(|asked| asked.action).into(),
             game_action_target: control.game_action.and_then(|asked| asked.target).into(),
+            game_action_place: control.game_action_place.map(Vec3).into(),
         }
     }
 }
@@ -117,4 +118,11 @@ pub unsafe extern "C" fn hb_match_release(
         unsafe { Match::at(game) }?.in_force.controls.release(bot, from_tick);
         Ok(ResultCode::Ok)
     })
+}
+
+/// The bots' next Profile.rating, after one duel, round or life. It moves by at most 32, so as to keep
+/// the player's share of wins near `target_share`, which is from 0 to 1.
+#[unsafe(no_mangle)]
+pub extern "C" fn hb_director_rating(rating: f32, target_share: f32, player_won: bool) -> f32 {
+    sdk::Director::new(rating, target_share).record(player_won)
 }

@@ -309,6 +309,7 @@ structs! {
         squad_tactics: Optional<Flag>,
         throws_grenades: Optional<Flag>,
         watches_ways_in: Optional<Flag>,
+        rating: Optional<f32>,
     }
     16 "hb_item_spot" ItemSpot {
         id: u32,
@@ -321,6 +322,7 @@ structs! {
         profile: Text,
         mind: Text,
         squad: u32,
+        abilities: Array<u32>,
     }
     18 "hb_idle" Idle {
     }
@@ -460,7 +462,103 @@ structs! {
         level: Pointer<LevelChunk>,
         leaving: Flag,
     }
-    41 "hb_declarations" Declarations {
+    41 "hb_ability_conditions" AbilityConditions {
+        health_below: Optional<f32>,
+        target_health_below: Optional<f32>,
+        target_down: Flag,
+        enemies_at_least: u32,
+        allies_at_least: u32,
+        allies_at_most: Optional<u32>,
+        min_distance: f32,
+        max_distance: Optional<f32>,
+        phases: Array<u32>,
+        under_fire: Flag,
+    }
+    42 "hb_ability" Ability {
+        id: u32,
+        name: Text,
+        target: Enum<pb::AbilityTarget>,
+        range: Optional<f32>,
+        wind_up_s: f32,
+        duration_s: f32,
+        cooldown_s: Optional<f32>,
+        charges: Optional<u32>,
+        area: Optional<f32>,
+        needs_line: Optional<Flag>,
+        roots: Flag,
+        when: Pointer<AbilityConditions>,
+    }
+    43 "hb_subject" Subject {
+        point: Optional<Vec3>,
+        entity: Optional<u64>,
+    }
+    44 "hb_pace" Pace {
+        speed: Optional<f32>,
+        crouch: Flag,
+    }
+    45 "hb_use_ability" UseAbility {
+        id: u32,
+        on: Pointer<Subject>,
+    }
+    46 "hb_command" Command {
+        id: u64,
+        bot: u64,
+        seconds: Optional<f32>,
+        look_at: Pointer<Subject>,
+        fire_at: Pointer<Subject>,
+        throw_at: Pointer<Subject>,
+        take_cover_from: Pointer<Subject>,
+        flee_from: Pointer<Subject>,
+        keep_pace: Pointer<Pace>,
+        prefer: Optional<u64>,
+        use_ability: Pointer<UseAbility>,
+        distance: Optional<f32>,
+        weapon: Optional<u32>,
+    }
+    47 "hb_segment" Segment {
+        start: Always<Vec3>,
+        end: Always<Vec3>,
+    }
+    48 "hb_nearest_point" NearestPoint {
+        point: Always<Vec3>,
+        start: Optional<Vec3>,
+    }
+    49 "hb_random_point" RandomPoint {
+        start: Always<Vec3>,
+        bounds: Optional<Aabb>,
+    }
+    50 "hb_cover_point" CoverPoint {
+        start: Always<Vec3>,
+        threats: Array<Vec3>,
+        within: Optional<f32>,
+    }
+    51 "hb_spawn_point" SpawnPoint {
+        eyes: Array<Vec3>,
+        candidates: Array<Vec3>,
+        min_distance: f32,
+        max_distance: Optional<f32>,
+    }
+    52 "hb_query" Query {
+        id: u64,
+        kind: u32,
+        team: u32,
+        path: Pointer<Segment>,
+        line_of_sight: Pointer<Segment>,
+        nearest_point: Pointer<NearestPoint>,
+        random_point: Pointer<RandomPoint>,
+        cover: Pointer<CoverPoint>,
+        spawn_point: Pointer<SpawnPoint>,
+        knowledge: Optional<u64>,
+    }
+    53 "hb_shape" Shape {
+        id: u32,
+        label: Text,
+        colour: Optional<u32>,
+        points: Array<Vec3>,
+        radius: f32,
+        bounds: Optional<Aabb>,
+    }
+    54 "hb_declarations" Declarations {
         kinds: Array<EntityKind>,
         weapons: Array<Weapon>,
         sounds: Array<SoundKind>,
@@ -474,8 +572,14 @@ structs! {
         actions: Array<GameAction>,
         pieces: Array<Piece>,
         removed_pieces: Array<u32>,
+        abilities: Array<Ability>,
+        commands: Array<Command>,
+        cancelled_commands: Array<u64>,
+        queries: Array<Query>,
+        shapes: Array<Shape>,
+        removed_shapes: Array<u32>,
     }
-    42 "hb_setup" Setup {
+    55 "hb_setup" Setup {
         settings: Pointer<MatchSettings>,
         declarations: Pointer<Declarations>,
         in_background: Flag,
@@ -491,24 +595,24 @@ structs! {
         record_path: Text,
         record_budget_mb: Optional<u32>,
     }
-    43 "hb_host_options" HostOptions {
+    56 "hb_host_options" HostOptions {
         threads: u32,
         port: u32,
         cache_folder: Text,
     }
-    44 "hb_carried_weapon" CarriedWeapon {
+    57 "hb_carried_weapon" CarriedWeapon {
         weapon: u32,
         ammo: Optional<u32>,
         magazine: Optional<u32>,
     }
-    45 "hb_outcome" Outcome {
+    58 "hb_outcome" Outcome {
         reload: Choice,
         r#use: Choice,
         game_action: Optional<u32>,
         attempt: u32,
         refused: Flag,
     }
-    46 "hb_own_state" OwnState {
+    59 "hb_own_state" OwnState {
         health: Optional<f32>,
         armour: f32,
         airborne: Flag,
@@ -532,8 +636,9 @@ structs! {
         swimming: Flag,
         submerged: Flag,
         air_s: Optional<f32>,
+        phase: u32,
     }
-    47 "hb_entity" Entity {
+    60 "hb_entity" Entity {
         id: u64,
         life: u32,
         teleports: u32,
@@ -552,8 +657,10 @@ structs! {
         max_attackers: Optional<u32>,
         aim_point: Optional<Vec3>,
         move_order: u32,
+        health_share: Optional<f32>,
+        down: Flag,
     }
-    48 "hb_sound" Sound {
+    61 "hb_sound" Sound {
         id: u64,
         time_s: Optional<f64>,
         kind: u32,
@@ -562,7 +669,7 @@ structs! {
         direction: Optional<Vec3>,
         heard_by: Array<u64>,
     }
-    49 "hb_damage" Damage {
+    62 "hb_damage" Damage {
         id: u64,
         time_s: Optional<f64>,
         victim: u64,
@@ -570,25 +677,26 @@ structs! {
         attacker: Optional<u64>,
         direction: Optional<Vec3>,
         no_direction: Flag,
+        weapon: Optional<u32>,
     }
-    50 "hb_blocked_area" BlockedArea {
+    63 "hb_blocked_area" BlockedArea {
         bounds: Always<Aabb>,
         solid: Flag,
     }
-    51 "hb_smoke" Smoke {
+    64 "hb_smoke" Smoke {
         centre: Always<Vec3>,
         radius: f32,
     }
-    52 "hb_mover_pose" MoverPose {
+    65 "hb_mover_pose" MoverPose {
         id: u32,
         position: Optional<Vec3>,
         rotation: Pointer<Rotation>,
     }
-    53 "hb_fog" Fog {
+    66 "hb_fog" Fog {
         bounds: Optional<Aabb>,
         depth: f32,
     }
-    54 "hb_overlay" Overlay {
+    67 "hb_overlay" Overlay {
         open_doors: Array<u32>,
         blocked: Array<BlockedArea>,
         disabled_links: Array<u32>,
@@ -597,12 +705,16 @@ structs! {
         movers: Array<MoverPose>,
         fog: Array<Fog>,
     }
-    55 "hb_reveal" Reveal {
+    68 "hb_reveal" Reveal {
         entity: u64,
         bot: Optional<u64>,
         team: Optional<u32>,
     }
-    56 "hb_tick" Tick {
+    69 "hb_timeline_mark" TimelineMark {
+        label: Text,
+        place: Optional<Vec3>,
+    }
+    70 "hb_tick" Tick {
         number: u64,
         time_s: f64,
         round: u32,
@@ -614,37 +726,38 @@ structs! {
         empty_item_spots: Array<u32>,
         traceparent: Text,
         reveals: Array<Reveal>,
+        marks: Array<TimelineMark>,
     }
-    57 "hb_link_taken" LinkTaken {
+    71 "hb_link_taken" LinkTaken {
         id: u32,
         kind: Enum<pb::LinkKind>,
         to: Always<Vec3>,
     }
-    58 "hb_move" Move {
+    72 "hb_move" Move {
         direction: Always<Vec3>,
         speed: f32,
         corners: Array<Vec3>,
         link: Pointer<LinkTaken>,
         stance: Enum<pb::Stance>,
     }
-    59 "hb_look" Look {
+    73 "hb_look" Look {
         yaw: f32,
         elevation: f32,
         point: Optional<Vec3>,
     }
-    60 "hb_fire" Fire {
+    74 "hb_fire" Fire {
         trigger: Flag,
         weapon: Optional<u32>,
         target: Optional<u64>,
         sights: Flag,
     }
-    61 "hb_actions" Actions {
+    75 "hb_actions" Actions {
         presses: u32,
         jumps: u32,
         reloads: u32,
         uses: u32,
     }
-    62 "hb_status" Status {
+    76 "hb_status" Status {
         state: Enum<pb::State>,
         reason: Enum<pb::Reason>,
         withheld_shot: Enum<pb::Reason>,
@@ -654,12 +767,19 @@ structs! {
         order_progress: f32,
         suspicion: f32,
     }
-    63 "hb_game_action_count" GameActionCount {
+    77 "hb_game_action_count" GameActionCount {
         action: u32,
         count: u32,
         target: Optional<u64>,
+        place: Optional<Vec3>,
     }
-    64 "hb_intent" Intent {
+    78 "hb_ability_use" AbilityUse {
+        id: u32,
+        winding_up: Flag,
+        target: Optional<u64>,
+        place: Always<Vec3>,
+    }
+    79 "hb_intent" Intent {
         bot: u64,
         life: u32,
         r#move: Always<Pointer<Move>>,
@@ -672,29 +792,30 @@ structs! {
         state_name: Text,
         reason_name: Text,
         withheld_shot_name: Text,
+        ability: Pointer<AbilityUse>,
     }
-    65 "hb_notice" Notice {
+    80 "hb_notice" Notice {
         kind: Enum<pb::NoticeKind>,
         bot: Optional<u64>,
         text: Text,
         place: Optional<Vec3>,
     }
-    66 "hb_contact" Contact {
+    81 "hb_contact" Contact {
         entity: u64,
         kind: Enum<pb::ContactKind>,
         position: Optional<Vec3>,
     }
-    67 "hb_heard_sound" HeardSound {
+    82 "hb_heard_sound" HeardSound {
         kind: Enum<pb::HeardKind>,
         position: Optional<Vec3>,
         clear_line: Flag,
         source: Optional<u64>,
     }
-    68 "hb_hit_taken" HitTaken {
+    83 "hb_hit_taken" HitTaken {
         amount: f32,
         direction: Optional<Vec3>,
     }
-    69 "hb_percept" Percept {
+    84 "hb_percept" Percept {
         bot: u64,
         contacts: Array<Contact>,
         sounds: Array<HeardSound>,
@@ -704,7 +825,37 @@ structs! {
         full_item_spots: Array<u32>,
         empty_item_spots: Array<u32>,
     }
-    70 "hb_intents" Intents {
+    85 "hb_bot_event" BotEvent {
+        number: u64,
+        time_s: f64,
+        kind: Enum<pb::BotEventKind>,
+        bot: u64,
+        subject: Optional<u64>,
+        place: Always<Vec3>,
+        speaks: Flag,
+        command: Optional<u64>,
+        result: Enum<pb::CommandResult>,
+        ability: Optional<u32>,
+        order_revision: u32,
+    }
+    86 "hb_known_enemy" KnownEnemy {
+        entity: u64,
+        how: Enum<pb::ContactKind>,
+        perceived_s: f64,
+        position: Always<Vec3>,
+        likeliest: Always<Vec3>,
+        visible: Flag,
+        is_target: Flag,
+    }
+    87 "hb_answer" Answer {
+        id: u64,
+        status: Enum<pb::AnswerStatus>,
+        point: Optional<Vec3>,
+        corners: Array<Vec3>,
+        length: f32,
+        contacts: Array<KnownEnemy>,
+    }
+    88 "hb_intents" Intents {
         tick: u64,
         expires_s: f64,
         intents: Array<Intent>,
@@ -712,8 +863,10 @@ structs! {
         degraded: Flag,
         dormant: Array<u64>,
         percepts: Array<Percept>,
+        events: Array<BotEvent>,
+        answers: Array<Answer>,
     }
-    71 "hb_limits" Limits {
+    89 "hb_limits" Limits {
         message_bytes: u32,
         entities: u32,
         bots: u32,
@@ -722,7 +875,7 @@ structs! {
         tick_hz: f32,
         idle_s: f32,
     }
-    72 "hb_opened" Opened {
+    90 "hb_opened" Opened {
         version: Text,
         minds: Array<Text>,
         profiles: Array<Text>,
@@ -730,7 +883,7 @@ structs! {
         notices: Array<Notice>,
         resumed: Flag,
     }
-    73 "hb_control" Control {
+    91 "hb_control" Control {
         velocity: Always<Vec3>,
         yaw: f32,
         elevation: f32,
@@ -745,8 +898,9 @@ structs! {
         use_press: Flag,
         game_action: Optional<u32>,
         game_action_target: Optional<u64>,
+        game_action_place: Optional<Vec3>,
     }
-    74 "hb_event" Event {
+    92 "hb_event" Event {
         kind: EventKind,
         cause: Text,
     }
@@ -767,9 +921,9 @@ import!(Weapon { id, name, trigger, damage, interval_s, range, stand_off, spread
 import!(SoundKind { id, name, class, range });
 import!(TeamRelation { team, other_team, relation });
 import!(Tuning { target_dwell_s, target_loyalty, target_ordered, target_attacking, target_provoking, target_ahead, target_wounded, target_hidden, target_blocked, target_blocked_after_s, target_blocked_for_s, target_distance_m, under_fire_s, return_fire_s, wary_s, wary_m, rumour_s, search_lead_s, item_rate_roaming, item_rate_hunting, item_rate_fighting, item_rate_kept, item_health, item_armour, item_weapon, item_ammo, item_ammo_enough_s, item_bonus, item_loyalty, item_contested, item_unknown, item_news_s, item_overhead_s, item_wait_s, item_detour_s, item_shun_s, retreat_hurt_s, retreat_odds, retreat_too_near_m, retreat_run_s, retreat_hide_s, retreat_resolve_s, cover_look_s, cover_max_m, cover_run_s, cover_too_near_m, cover_duck_min_s, cover_duck_max_s, cover_stand_min_s, cover_stand_max_s, step_min_s, step_max_s, step_reverse, duel_range, weave, weave_beyond_m, dodge_foresight_s, pursue_slack, pursue_detour, pursue_detour_m, reposition_s, futile_s, surround_berth_m, surround_fan_m, weapon_exchange_s, weapon_usual_m, weapon_loyalty, weapon_loyalty_fighting, weapon_splash, weapon_evasion, weapon_arcing, stand_off, stand_off_max_m, sights_raise_m, sights_lower_m, reload_low_lull_s, reload_half_lull_s, reload_top_up_lull_s, belief_reach_m, belief_falloff_m, belief_shyness, peek_memory_s, suppress_s, threat_memory_s, ground_look_s, ground_within_m, ground_gain, ground_travel, ground_range, ground_exposure, ground_partial_cover, ground_height, ground_spacing, route_caution, hide_within_m, shelter_s, odds_stall, odds_leave, target_focus, squad_spread_m, squad_support_m, item_rate_supporting, item_apart, item_danger, flank_detour_m, flank_wait_s, grenade_after_s, grenade_gap_s, aim_weaving_s, aim_heading_held_s });
-import!(Profile { name, base, sight_range_m, field_of_view_deg, memory_s, near_radius_m, shot_towards_deg, investigate_radius_m, max_path_m, hearing_blur, turn_grace_s, radar_radius_m, radar_period_s, leader_radar_radius_m, radar_through_walls, follow_distance_m, reaction_s, turn_rate_deg_s, turn_settle_s, aim_noise_deg, aim_noise_period_s, aim_focus_s, search_s, look_round_s, strafe, dodge, retreat_health, item_sense, calls_out, callout_delay_s, recoil_control, fires_in_bursts, notice_s, retreats, investigates, dodges, takes_cover, tuning, tracking_reach, keeps_beliefs, sweep_s, chooses_ground, squad_tactics, throws_grenades, watches_ways_in });
+import!(Profile { name, base, sight_range_m, field_of_view_deg, memory_s, near_radius_m, shot_towards_deg, investigate_radius_m, max_path_m, hearing_blur, turn_grace_s, radar_radius_m, radar_period_s, leader_radar_radius_m, radar_through_walls, follow_distance_m, reaction_s, turn_rate_deg_s, turn_settle_s, aim_noise_deg, aim_noise_period_s, aim_focus_s, search_s, look_round_s, strafe, dodge, retreat_health, item_sense, calls_out, callout_delay_s, recoil_control, fires_in_bursts, notice_s, retreats, investigates, dodges, takes_cover, tuning, tracking_reach, keeps_beliefs, sweep_s, chooses_ground, squad_tactics, throws_grenades, watches_ways_in, rating });
 import!(ItemSpot { id, kind, position });
-import!(Bot { id, name, profile, mind, squad });
+import!(Bot { id, name, profile, mind, squad, abilities });
 import!(Idle {  });
 import!(Hold {  });
 import!(Patrol { points });
@@ -793,20 +947,34 @@ import!(Stop { position, rotation, wait_s, travel_s, switch_at });
 import!(Mover { id, meshes, stops, r#use });
 import!(LevelChunk { space, meshes, areas, links, doors, spawns, navmesh, movers, water, streamed });
 import!(Piece { id, level, leaving });
-import!(Declarations { kinds, weapons, sounds, relations, profiles, item_spots, bots, orders, removed_bots, names, actions, pieces, removed_pieces });
+import!(AbilityConditions { health_below, target_health_below, target_down, enemies_at_least, allies_at_least, allies_at_most, min_distance, max_distance, phases, under_fire });
+import!(Ability { id, name, target, range, wind_up_s, duration_s, cooldown_s, charges, area, needs_line, roots, when });
+import!(Subject { point, entity });
+import!(Pace { speed, crouch });
+import!(UseAbility { id, on });
+import!(Command { id, bot, seconds, distance, weapon } deed: command::Deed { look_at => LookAt, fire_at => FireAt, throw_at => ThrowAt, take_cover_from => TakeCoverFrom, flee_from => FleeFrom, keep_pace => KeepPace, prefer => Prefer, use_ability => UseAbility });
+import!(Segment { start, end });
+import!(NearestPoint { point, start });
+import!(RandomPoint { start, bounds });
+import!(CoverPoint { start, threats, within });
+import!(SpawnPoint { eyes, candidates, min_distance, max_distance });
+import!(Query { id, kind, team } question: query::Question { path => Path, line_of_sight => LineOfSight, nearest_point => NearestPoint, random_point => RandomPoint, cover => Cover, spawn_point => SpawnPoint, knowledge => Knowledge });
+import!(Shape { id, label, colour, points, radius, bounds });
+import!(Declarations { kinds, weapons, sounds, relations, profiles, item_spots, bots, orders, removed_bots, names, actions, pieces, removed_pieces, abilities, commands, cancelled_commands, queries, shapes, removed_shapes });
 import!(CarriedWeapon { weapon, ammo, magazine });
 import!(Outcome { attempt, refused } action: outcome::Action { reload => Reload, r#use => Use, game_action => GameAction });
-import!(OwnState { health, armour, airborne, speed_cap, cannot_turn, cannot_fire, eye, muzzle, weapons, in_hand, ready_in_s, charged_s, piloted, reloading, heat, spread, recoil_elevation, recoil_right, outcomes, riding, swimming, submerged, air_s });
-import!(Entity { id, life, teleports, kind, team, position, velocity, yaw, elevation, radius, height, own, untargetable, threat, visibility, max_attackers, aim_point, move_order });
+import!(OwnState { health, armour, airborne, speed_cap, cannot_turn, cannot_fire, eye, muzzle, weapons, in_hand, ready_in_s, charged_s, piloted, reloading, heat, spread, recoil_elevation, recoil_right, outcomes, riding, swimming, submerged, air_s, phase });
+import!(Entity { id, life, teleports, kind, team, position, velocity, yaw, elevation, radius, height, own, untargetable, threat, visibility, max_attackers, aim_point, move_order, health_share, down });
 import!(Sound { id, time_s, kind, position, cause, direction, heard_by });
-import!(Damage { id, time_s, victim, amount, attacker, direction, no_direction });
+import!(Damage { id, time_s, victim, amount, attacker, direction, no_direction, weapon });
 import!(BlockedArea { bounds, solid });
 import!(Smoke { centre, radius });
 import!(MoverPose { id, position, rotation });
 import!(Fog { bounds, depth });
 import!(Overlay { open_doors, blocked, disabled_links, busy_links, smoke, movers, fog });
 import!(Reveal { entity, bot, team });
-import!(Tick { number, time_s, round, delay_s, entities, sounds, damage, overlay, empty_item_spots, traceparent, reveals });
+import!(TimelineMark { label, place });
+import!(Tick { number, time_s, round, delay_s, entities, sounds, damage, overlay, empty_item_spots, traceparent, reveals, marks });
 
 export!(LinkTaken { id, kind, to });
 export!(Move { direction, speed, corners, link, stance });
@@ -814,13 +982,17 @@ export!(Look { yaw, elevation, point });
 export!(Fire { trigger, weapon, target, sights });
 export!(Actions { presses, jumps, reloads, uses });
 export!(Status { state, reason, withheld_shot, ignored_sound, order_revision, order_status, order_progress, suspicion });
-export!(GameActionCount { action, count, target });
-export!(Intent { bot, life, r#move, look, fire, actions, status, using, game_actions, state_name, reason_name, withheld_shot_name });
+export!(GameActionCount { action, count, target, place });
+export!(AbilityUse { id, winding_up, target, place });
+export!(Intent { bot, life, r#move, look, fire, actions, status, using, game_actions, state_name, reason_name, withheld_shot_name, ability });
 export!(Notice { kind, bot, text, place });
 export!(Contact { entity, kind, position });
 export!(HeardSound { kind, position, clear_line, source });
 export!(HitTaken { amount, direction });
 export!(Percept { bot, contacts, sounds, hits_taken, victims, gone, full_item_spots, empty_item_spots });
-export!(Intents { tick, expires_s, intents, notices, degraded, dormant, percepts });
+export!(BotEvent { number, time_s, kind, bot, subject, place, speaks, command, result, ability, order_revision });
+export!(KnownEnemy { entity, how, perceived_s, position, likeliest, visible, is_target });
+export!(Answer { id, status, point, corners, length, contacts });
+export!(Intents { tick, expires_s, intents, notices, degraded, dormant, percepts, events, answers });
 export!(Limits { message_bytes, entities, bots, events, triangles, tick_hz, idle_s });
 export!(Opened { version, minds, profiles, limits, notices, resumed });

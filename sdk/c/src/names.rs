@@ -34,6 +34,13 @@ pub extern "C" fn hb_notice_kind_name(kind: i32) -> *const c_char {
     lasting(pb::NoticeKind::try_from(kind).unwrap_or_default().as_str_name())
 }
 
+/// The name of an hb_bot_event_kind, such as "BOT_EVENT_KIND_SPOTTED". An unknown one is
+/// "BOT_EVENT_KIND_UNSPECIFIED".
+#[unsafe(no_mangle)]
+pub extern "C" fn hb_bot_event_kind_name(kind: i32) -> *const c_char {
+    lasting(pb::BotEventKind::try_from(kind).unwrap_or_default().as_str_name())
+}
+
 fn lasting(text: &'static str) -> *const c_char {
     static TERMINATED: Mutex<BTreeMap<&str, CString>> = Mutex::new(BTreeMap::new());
     let mut terminated = TERMINATED.lock().unwrap_or_else(PoisonError::into_inner);

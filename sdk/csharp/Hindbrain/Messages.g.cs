@@ -21,6 +21,48 @@ namespace Hindbrain
         Quake = 4,
     }
 
+    /// <summary>Whom an ability is for.</summary>
+    public enum AbilityTarget
+    {
+        /// <summary>The same as ABILITY_TARGET_SELF.</summary>
+        Unspecified = 0,
+        /// <summary>The bot itself. Without `health_below`, it is used only in a fight.</summary>
+        Self = 1,
+        /// <summary>The ally with the least health, among those that it knows of.</summary>
+        Ally = 2,
+        /// <summary>The enemy that it is fighting.</summary>
+        Enemy = 3,
+        /// <summary>The ground under whichever enemy has the most others in the area. It stays
+        /// where it was when the wind-up began, so it can be dodged.</summary>
+        Place = 4,
+    }
+
+    /// <summary>How a command ended.</summary>
+    public enum CommandResult
+    {
+        /// <summary>The event is not the end of a command.</summary>
+        Unspecified = 0,
+        /// <summary>It was achieved, and kept up for as long as was asked or as its entity
+        /// lasted.</summary>
+        Succeeded = 1,
+        /// <summary>The game cancelled it, or gave another for the same faculty.</summary>
+        Cancelled = 2,
+        /// <summary>Its time ran out before it was achieved. A custom mind achieves none.</summary>
+        TimedOut = 3,
+        /// <summary>There is no cover, no way there or no safe throw.</summary>
+        NoWay = 4,
+        /// <summary>The bot has no such grenade or ability, or that is cooling down or
+        /// spent.</summary>
+        NotReady = 5,
+        /// <summary>The game refused the ability.</summary>
+        Refused = 6,
+        /// <summary>Its entity is not in the world, or there is nobody to use the ability
+        /// on.</summary>
+        NoTarget = 7,
+        /// <summary>The bot is dead, piloted or removed, or a new round has begun.</summary>
+        BotAbsent = 8,
+    }
+
     /// <summary>How a link is taken.</summary>
     public enum LinkKind
     {
@@ -60,6 +102,61 @@ namespace Hindbrain
         FireOnTheMove = 3,
         /// <summary>Leave the task to investigate, chase and search, within the leash.</summary>
         Chase = 4,
+    }
+
+    /// <summary>How a bot knows of an entity.</summary>
+    public enum ContactKind
+    {
+        /// <summary>Never sent.</summary>
+        Unspecified = 0,
+        /// <summary>It sees it.</summary>
+        Sight = 1,
+        /// <summary>It has just found it by a shot, its radar or a reveal, and is turning to
+        /// it.</summary>
+        Hearing = 2,
+        /// <summary>Its radar has found it.</summary>
+        Radar = 3,
+        /// <summary>It is an ally.</summary>
+        Team = 4,
+        /// <summary>The game has revealed it.</summary>
+        Reveal = 5,
+        /// <summary>Its squad has told it. Only in a KnownEnemy.</summary>
+        Callout = 6,
+    }
+
+    /// <summary>What a bot takes a sound for.</summary>
+    public enum HeardKind
+    {
+        /// <summary>Never sent.</summary>
+        Unspecified = 0,
+        /// <summary>A shot.</summary>
+        Shot = 1,
+        /// <summary>Someone moving.</summary>
+        Body = 2,
+        /// <summary>An impact.</summary>
+        Impact = 3,
+        /// <summary>A teammate's word of an enemy.</summary>
+        Callout = 100,
+        /// <summary>Something half seen.</summary>
+        Glimpse = 101,
+        /// <summary>A grenade bouncing, or a teammate's warning of one.</summary>
+        Grenade = 102,
+    }
+
+    /// <summary>How a query went.</summary>
+    public enum AnswerStatus
+    {
+        /// <summary>Never sent.</summary>
+        Unspecified = 0,
+        /// <summary>It was found, or the line is clear.</summary>
+        Found = 1,
+        /// <summary>The path's end cannot be reached. This one gets as near as any.</summary>
+        Partial = 2,
+        /// <summary>There is none, the line is blocked, or the bot is not awake.</summary>
+        None = 3,
+        /// <summary>It was not looked for: 4,096 queries were waiting, or this one had waited for
+        /// 30 seconds.</summary>
+        Busy = 4,
     }
 
     /// <summary>How a weapon is fired.</summary>
@@ -104,41 +201,63 @@ namespace Hindbrain
         Enemy = 3,
     }
 
-    /// <summary>How a bot knows of an entity.</summary>
-    public enum ContactKind
+    /// <summary>What can happen. News comes from one member of a squad, and not from each who
+    /// learns it. Skip a kind that you do not know.</summary>
+    public enum BotEventKind
     {
-        /// <summary>Never sent.</summary>
+        /// <summary>A kind that this version of the protocol does not have.</summary>
         Unspecified = 0,
-        /// <summary>It sees it.</summary>
-        Sight = 1,
-        /// <summary>It has just found it by a shot, its radar or a reveal, and is turning to
-        /// it.</summary>
-        Hearing = 2,
-        /// <summary>Its radar has found it.</summary>
-        Radar = 3,
-        /// <summary>It is an ally.</summary>
-        Team = 4,
-        /// <summary>The game has revealed it.</summary>
-        Reveal = 5,
-    }
-
-    /// <summary>What a bot takes a sound for.</summary>
-    public enum HeardKind
-    {
-        /// <summary>Never sent.</summary>
-        Unspecified = 0,
-        /// <summary>A shot.</summary>
-        Shot = 1,
-        /// <summary>Someone moving.</summary>
-        Body = 2,
-        /// <summary>An impact.</summary>
-        Impact = 3,
-        /// <summary>A teammate's word of an enemy.</summary>
-        Callout = 100,
-        /// <summary>Something half seen.</summary>
-        Glimpse = 101,
-        /// <summary>A grenade bouncing, or a teammate's warning of one.</summary>
-        Grenade = 102,
+        /// <summary>News: it has seen the enemy that is its subject, and made it its
+        /// target.</summary>
+        Spotted = 1,
+        /// <summary>News: it has not seen that enemy for two seconds. The place is where it last
+        /// did.</summary>
+        Lost = 2,
+        /// <summary>News: with no target, it has heard an enemy's sound. The place is where it took
+        /// that to be.</summary>
+        HeardSomething = 3,
+        /// <summary>News: it has half seen something at the place.</summary>
+        Suspicious = 4,
+        /// <summary>News: it has searched or investigated, found nobody, and gone back to its
+        /// order.</summary>
+        GaveUp = 5,
+        /// <summary>It has begun to reload.</summary>
+        Reloading = 6,
+        /// <summary>It has been hit. The subject is who did it, if it can see them. At most one a
+        /// second.</summary>
+        Hurt = 7,
+        /// <summary>It is leaving a fight with its subject.</summary>
+        Retreating = 8,
+        /// <summary>It is getting behind something.</summary>
+        TakingCover = 9,
+        /// <summary>It is going round an enemy that is at the place.</summary>
+        Flanking = 10,
+        /// <summary>It is firing at the place, where it believes an enemy to be.</summary>
+        Suppressing = 11,
+        /// <summary>It has thrown a grenade, which should burst at the place.</summary>
+        GrenadeOut = 12,
+        /// <summary>News: it knows of a grenade that is about to burst near it, at the
+        /// place.</summary>
+        GrenadeNear = 13,
+        /// <summary>News: an ally has died, left or gone down at the place. The nearest bot tells
+        /// of it.</summary>
+        AllyDown = 14,
+        /// <summary>News: the same for an enemy that it had spotted, and was watching.</summary>
+        EnemyDown = 15,
+        /// <summary>It has wanted to travel for three seconds, and is still within a metre of where
+        /// it was.</summary>
+        Stuck = 16,
+        /// <summary>Its order has become ORDER_STATUS_DONE, or it has first reached the point of a
+        /// GoTo.</summary>
+        OrderDone = 17,
+        /// <summary>A command has ended.</summary>
+        CommandEnded = 18,
+        /// <summary>It has begun to wind up an ability.</summary>
+        AbilityBegun = 19,
+        /// <summary>It has asked the game for that ability.</summary>
+        AbilityUsed = 20,
+        /// <summary>It has learned that the game refused.</summary>
+        AbilityRefused = 21,
     }
 
     /// <summary>What a bot is doing.</summary>
@@ -194,6 +313,8 @@ namespace Hindbrain
         Support = 22,
         /// <summary>Throwing a grenade.</summary>
         Throw = 23,
+        /// <summary>Walking up to use an ability, or rooted by one.</summary>
+        Ability = 24,
     }
 
     /// <summary>Why a bot changed state, withheld a shot or ignored a sound, in that order. The
@@ -293,6 +414,12 @@ namespace Hindbrain
         Sweeping = 43,
         /// <summary>Its guns are empty.</summary>
         OutOfAmmo = 44,
+        /// <summary>The game has commanded it.</summary>
+        Commanded = 45,
+        /// <summary>One of its abilities is worth using.</summary>
+        AbilityWorthwhile = 46,
+        /// <summary>That command or ability is over.</summary>
+        Finished = 47,
         /// <summary>Its reaction time has not passed.</summary>
         Reacting = 100,
         /// <summary>Its aim is not on the target yet.</summary>
@@ -1261,6 +1388,10 @@ namespace Hindbrain
         /// <summary>Whether it watches the ways in while it stands guard with no facing, and not
         /// the way that it happened to face. Regular: false.</summary>
         public OptionalFlag WatchesWaysIn;
+        /// <summary>Sets every setting in which the built-in profiles differ, before any others
+        /// here do. It is on the Elo scale, so 200 points ahead wins 76% of duels. From 400 to
+        /// 2400.</summary>
+        public Optional<float> Rating;
     }
 
     /// <summary>A point, a velocity or a direction, on the game's axes.</summary>
@@ -1298,7 +1429,8 @@ namespace Hindbrain
         public ulong Id;
         /// <summary>Its name in logs and notices. Default: its id.</summary>
         public Text Name;
-        /// <summary>A built-in profile or one of the game's. Default: "regular".</summary>
+        /// <summary>A built-in profile, one of the game's, or a Profile.rating such as "1500".
+        /// Default: "regular".</summary>
         public Text Profile;
         /// <summary>Which mind runs it, on a service that has been built with others. Default: the
         /// stock mind.</summary>
@@ -1306,6 +1438,9 @@ namespace Hindbrain
         /// <summary>Allies with the same number fight as a squad, up to 8 together. Default: allies
         /// with like orders form squads of up to 4.</summary>
         public uint Squad;
+        /// <summary>The ids of up to 32 abilities. Of those that are worth using, it uses the
+        /// first.</summary>
+        public Slice<uint> Abilities;
     }
 
     /// <summary>See Order.idle.</summary>
@@ -1706,6 +1841,265 @@ namespace Hindbrain
         public Flag Leaving;
     }
 
+    /// <summary>All of these must hold. The bot counts only the bodies that it
+    /// perceives.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct AbilityConditions
+    {
+        /// <summary>Its own health is under this share of full, from 0 to 1.</summary>
+        public Optional<float> HealthBelow;
+        /// <summary>The same for its target. It reckons an enemy's from the hits that it has seen
+        /// itself land.</summary>
+        public Optional<float> TargetHealthBelow;
+        /// <summary>The ally is Entity.down. Without this, such allies are passed over.</summary>
+        public Flag TargetDown;
+        /// <summary>The fewest enemies in the area.</summary>
+        public uint EnemiesAtLeast;
+        /// <summary>The fewest allies in the area, apart from the bot.</summary>
+        public uint AlliesAtLeast;
+        /// <summary>The most. Default: any number.</summary>
+        public Optional<uint> AlliesAtMost;
+        /// <summary>The least distance to its target, or for one on itself to the enemy that it is
+        /// fighting, in units.</summary>
+        public float MinDistance;
+        /// <summary>The greatest. If that is beyond the range, the bot walks up, as far as its
+        /// order lets it. Default: 20 m for an ally, any distance for one on itself, and otherwise
+        /// the range.</summary>
+        public Optional<float> MaxDistance;
+        /// <summary>OwnState.phase is one of these, of which there may be 32. Default:
+        /// any.</summary>
+        public Slice<uint> Phases;
+        /// <summary>It has lately been hit or shot at.</summary>
+        public Flag UnderFire;
+    }
+
+    /// <summary>Says when a bot uses an ability, and the game decides what it does. After the
+    /// wind-up the bot asks for it in Intent.game_actions, and the game may refuse in
+    /// OwnState.outcomes. A refused use costs no charge, and is tried again a second
+    /// later.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Ability
+    {
+        /// <summary>What Bot.abilities, intents and outcomes call it. It is also a GameAction with
+        /// this id.</summary>
+        public uint Id;
+        /// <summary>Its name in messages and traces.</summary>
+        public Text Name;
+        /// <summary>Whom it is for. Default: ABILITY_TARGET_SELF.</summary>
+        public AbilityTarget Target;
+        /// <summary>How far from the bot's body its target may be, in units. Default: 1.5
+        /// m.</summary>
+        public Optional<float> Range;
+        /// <summary>Seconds from beginning until the bot asks for it, up to 60.</summary>
+        public float WindUpS;
+        /// <summary>Seconds that it lasts after that, up to 600. The bot uses no other
+        /// meanwhile.</summary>
+        public float DurationS;
+        /// <summary>Seconds from its end until it can begin again, up to 3600. Default:
+        /// 1.</summary>
+        public Optional<float> CooldownS;
+        /// <summary>Uses in each life. Default: any number.</summary>
+        public Optional<uint> Charges;
+        /// <summary>The radius round its target in which bodies are counted, in units. Default: its
+        /// range.</summary>
+        public Optional<float> Area;
+        /// <summary>Nothing may be between the bot's eye and its target. Default: true.</summary>
+        public OptionalFlag NeedsLine;
+        /// <summary>From beginning to end the bot stands still, faces its target and does not
+        /// fire.</summary>
+        public Flag Roots;
+        /// <summary>When it is worth using. Default: whenever it has a target.</summary>
+        public Ref<AbilityConditions> When;
+    }
+
+    /// <summary>A point or an entity. Give one of them.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Subject
+    {
+        /// <summary>In units.</summary>
+        public Optional<Vec3> Point;
+        /// <summary>It stands for where that entity is when the command begins, and from then on
+        /// for wherever the bot perceives it.</summary>
+        public Optional<ulong> Entity;
+    }
+
+    /// <summary>See Command.keep_pace.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Pace
+    {
+        /// <summary>Its top speed, in units a second. It still takes a jump at full speed. Default:
+        /// its own.</summary>
+        public Optional<float> Speed;
+        /// <summary>It crouches, if its body can.</summary>
+        public Flag Crouch;
+    }
+
+    /// <summary>See Command.use_ability.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct UseAbility
+    {
+        /// <summary>One of the bot's abilities.</summary>
+        public uint Id;
+        /// <summary>Default: the bot itself, or whom it would choose.</summary>
+        public Ref<Subject> On;
+    }
+
+    /// <summary>The rest is left to the mind. Each command ends with one
+    /// BOT_EVENT_KIND_COMMAND_ENDED, as a behaviour tree's leaf would want. It wakes a dormant
+    /// bot, and overrides the order's engagement rule and leash.  A bot has six faculties: its
+    /// head, its weapon, its legs, its pace, its choice of target and its abilities. A command
+    /// replaces any that has the same one.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Command
+    {
+        /// <summary>Any number that no other unfinished command has. Declaring one again changes
+        /// nothing.</summary>
+        public ulong Id;
+        /// <summary>The bot's entity id.</summary>
+        public ulong Bot;
+        /// <summary>How long to keep it up, to at most 3600. Default: as each says. One that ends
+        /// when it is achieved has 15 seconds to do that.</summary>
+        public Optional<float> Seconds;
+        /// <summary>Its head, even in a fight. Default: until it faces there. Set at most one
+        /// deed.</summary>
+        public Ref<Subject> LookAt;
+        /// <summary>Its weapon. It never fires through a friend. Default: for 3 seconds. Set at
+        /// most one deed.</summary>
+        public Ref<Subject> FireAt;
+        /// <summary>Its weapon. It ends when a grenade has been thrown. Set at most one
+        /// deed.</summary>
+        public Ref<Subject> ThrowAt;
+        /// <summary>Its legs. Default: until it is out of sight from there. Set at most one
+        /// deed.</summary>
+        public Ref<Subject> TakeCoverFrom;
+        /// <summary>Its legs. Default: until it is `distance` away. Set at most one deed.</summary>
+        public Ref<Subject> FleeFrom;
+        /// <summary>Its pace. Default: until it is replaced. Set at most one deed.</summary>
+        public Ref<Pace> KeepPace;
+        /// <summary>Its choice of target: this entity, whenever it perceives it. Default: until
+        /// that is gone. Set at most one deed.</summary>
+        public Optional<ulong> Prefer;
+        /// <summary>Its abilities, whatever their conditions. It walks into range, and ends when
+        /// the use does. Set at most one deed.</summary>
+        public Ref<UseAbility> UseAbility;
+        /// <summary>For `flee_from`, in units. Default: 15 m.</summary>
+        public Optional<float> Distance;
+        /// <summary>For `throw_at`, a Weapon's id. Default: the first grenade that it
+        /// carries.</summary>
+        public Optional<uint> Weapon;
+    }
+
+    /// <summary>Two points.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Segment
+    {
+        /// <summary>In units. Required.</summary>
+        public Vec3 Start;
+        /// <summary>In units. Required.</summary>
+        public Vec3 End;
+    }
+
+    /// <summary>See Query.nearest_point.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct NearestPoint
+    {
+        /// <summary>In units. Required.</summary>
+        public Vec3 Point;
+        /// <summary>It must be possible to walk there from here. Default: from anywhere.</summary>
+        public Optional<Vec3> Start;
+    }
+
+    /// <summary>See Query.random_point.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct RandomPoint
+    {
+        /// <summary>It must be possible to walk there from here, and back, in units.
+        /// Required.</summary>
+        public Vec3 Start;
+        /// <summary>Default: anywhere in the level.</summary>
+        public Optional<Aabb> Bounds;
+    }
+
+    /// <summary>See Query.cover.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct CoverPoint
+    {
+        /// <summary>Where the walk starts, in units. Required.</summary>
+        public Vec3 Start;
+        /// <summary>From 1 to 64 eyes, in units.</summary>
+        public Slice<Vec3> Threats;
+        /// <summary>The longest walk, in units. Default: 15 m.</summary>
+        public Optional<float> Within;
+    }
+
+    /// <summary>See Query.spawn_point.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct SpawnPoint
+    {
+        /// <summary>From 1 to 64 eyes, in units.</summary>
+        public Slice<Vec3> Eyes;
+        /// <summary>Up to 256 places to choose from, in units. Default: the level's spawn points,
+        /// or if none suits any ground from which an eye can be reached.</summary>
+        public Slice<Vec3> Candidates;
+        /// <summary>The least distance from every eye, in units.</summary>
+        public float MinDistance;
+        /// <summary>The greatest distance from the nearest, in units. Default: any.</summary>
+        public Optional<float> MaxDistance;
+    }
+
+    /// <summary>Each query gets one Answer. It is worked out between ticks, in the order asked,
+    /// on the level as the tick before left it. In a second of game time a match may have 200
+    /// paths, points or places, with a line of sight counting as a sixteenth of one. In
+    /// lockstep every answer has a fixed tick.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Query
+    {
+        /// <summary>Any number that no other unanswered query has. Declaring one again changes
+        /// nothing.</summary>
+        public ulong Id;
+        /// <summary>The EntityKind of the body that would walk or stand there.</summary>
+        public uint Kind;
+        /// <summary>Whose doors open.</summary>
+        public uint Team;
+        /// <summary>A path, and its length. Set at most one question.</summary>
+        public Ref<Segment> Path;
+        /// <summary>Whether the end can be seen from the start. Smoke and fog count, and bodies do
+        /// not. Set at most one question.</summary>
+        public Ref<Segment> LineOfSight;
+        /// <summary>The ground that is nearest to a point. Set at most one question.</summary>
+        public Ref<NearestPoint> NearestPoint;
+        /// <summary>Ground chosen by the match's seed and the query's id. Set at most one
+        /// question.</summary>
+        public Ref<RandomPoint> RandomPoint;
+        /// <summary>The nearest ground that no threat can see. Set at most one question.</summary>
+        public Ref<CoverPoint> Cover;
+        /// <summary>Ground that no eye can see, chosen in the same way. Set at most one
+        /// question.</summary>
+        public Ref<SpawnPoint> SpawnPoint;
+        /// <summary>The enemies that the bot with this id knows of. It is answered with the next
+        /// tick. Set at most one question.</summary>
+        public Optional<ulong> Knowledge;
+    }
+
+    /// <summary>Something to draw, such as an objective, until it is changed or
+    /// removed.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Shape
+    {
+        /// <summary>What Declarations.removed_shapes calls it.</summary>
+        public uint Id;
+        /// <summary>Any text.</summary>
+        public Text Label;
+        /// <summary>As 0xRRGGBB. Default: white.</summary>
+        public Optional<uint> Colour;
+        /// <summary>Up to 256 points in units, joined by a line. A single one is marked.</summary>
+        public Slice<Vec3> Points;
+        /// <summary>Draws a level circle round each point, in units.</summary>
+        public float Radius;
+        /// <summary>Draws a box.</summary>
+        public Optional<Aabb> Bounds;
+    }
+
     /// <summary>Additions and changes, which take effect before the next tick. Each entry
     /// replaces any earlier one with its id or name. If one entry is refused, none takes
     /// effect.</summary>
@@ -1744,6 +2138,18 @@ namespace Hindbrain
         public Slice<Piece> Pieces;
         /// <summary>The ids of pieces to remove. This happens before `pieces` are added.</summary>
         public Slice<uint> RemovedPieces;
+        /// <summary>What bots can do besides shooting.</summary>
+        public Slice<Ability> Abilities;
+        /// <summary>Commands to begin.</summary>
+        public Slice<Command> Commands;
+        /// <summary>The ids of commands to end. This happens before `commands` begin.</summary>
+        public Slice<ulong> CancelledCommands;
+        /// <summary>Questions, whose answers come in Intents.answers.</summary>
+        public Slice<Query> Queries;
+        /// <summary>Shapes for the inspector to draw.</summary>
+        public Slice<Shape> Shapes;
+        /// <summary>The ids of shapes to remove. This happens before `shapes` are added.</summary>
+        public Slice<uint> RemovedShapes;
     }
 
     /// <summary>What a match starts with. The connection has TLS if the address starts with
@@ -1895,6 +2301,8 @@ namespace Hindbrain
         /// <summary>How much longer it can hold its breath, in seconds. Default: the bot keeps
         /// count, and has all its breath back as soon as its head is out.</summary>
         public Optional<float> AirS;
+        /// <summary>Any number, such as a boss's phase, for AbilityConditions.phases.</summary>
+        public uint Phase;
     }
 
     /// <summary>A body, a projectile or a dropped item.</summary>
@@ -1948,6 +2356,12 @@ namespace Hindbrain
         /// An instant shot meets a body with a higher number before that has moved for
         /// MatchSettings.fire_delay_s.</summary>
         public uint MoveOrder;
+        /// <summary>Its share of full health, from 0 to 1, as its allies are shown it. Only their
+        /// abilities go by it. Default: from `own`, or else 1.</summary>
+        public Optional<float> HealthShare;
+        /// <summary>It has fallen, and can be revived. To its enemies it has died, and if it is a
+        /// bot it has no intent.</summary>
+        public Flag Down;
     }
 
     /// <summary>Something that can be heard.</summary>
@@ -1995,6 +2409,9 @@ namespace Hindbrain
         public Optional<Vec3> Direction;
         /// <summary>The game shows no direction for this hit, so the bot gets none.</summary>
         public Flag NoDirection;
+        /// <summary>The id of the Weapon that did it, for explanations. Default: the one in the
+        /// attacker's hand.</summary>
+        public Optional<uint> Weapon;
     }
 
     /// <summary>A box that is out of bounds for now.</summary>
@@ -2078,6 +2495,16 @@ namespace Hindbrain
         public Optional<uint> Team;
     }
 
+    /// <summary>A moment to show on the timeline, such as a capture.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct TimelineMark
+    {
+        /// <summary>Any text.</summary>
+        public Text Label;
+        /// <summary>Where it happened, in units. Default: nowhere.</summary>
+        public Optional<Vec3> Place;
+    }
+
     /// <summary>The whole present state, so that no tick depends on an earlier one having been
     /// handled.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2110,6 +2537,8 @@ namespace Hindbrain
         public Text Traceparent;
         /// <summary>What the game's script tells bots this tick.</summary>
         public Slice<Reveal> Reveals;
+        /// <summary>Moments for the inspector to show.</summary>
+        public Slice<TimelineMark> Marks;
     }
 
     /// <summary>A link that a bot has started on.</summary>
@@ -2224,9 +2653,25 @@ namespace Hindbrain
         public uint Count;
         /// <summary>The entity that the last of them was for, if any.</summary>
         public Optional<ulong> Target;
+        /// <summary>For an ability, where its target's feet were, in units.</summary>
+        public Optional<Vec3> Place;
     }
 
-    /// <summary>What one bot wants. Every message in it is always present.</summary>
+    /// <summary>An ability that a bot is in the middle of, for animation.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct AbilityUse
+    {
+        /// <summary>The Ability's id.</summary>
+        public uint Id;
+        /// <summary>The bot has yet to ask for it.</summary>
+        public Flag WindingUp;
+        /// <summary>The entity that it is for, if any.</summary>
+        public Optional<ulong> Target;
+        /// <summary>Where its target's feet are, in units.</summary>
+        public Vec3 Place;
+    }
+
+    /// <summary>What one bot wants.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public partial struct Intent
     {
@@ -2257,6 +2702,8 @@ namespace Hindbrain
         public Text ReasonName;
         /// <summary>The same, if its shot is withheld for REASON_CUSTOM_HOLD.</summary>
         public Text WithheldShotName;
+        /// <summary>The ability that it is in the middle of, if any.</summary>
+        public Ref<AbilityUse> Ability;
     }
 
     /// <summary>Something that the game's makers should know.</summary>
@@ -2334,6 +2781,75 @@ namespace Hindbrain
         public Slice<uint> EmptyItemSpots;
     }
 
+    /// <summary>Something that happened to one bot. Each comes once, whatever is skipped and
+    /// whichever process is lost.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct BotEvent
+    {
+        /// <summary>Counts the match's events from 1.</summary>
+        public ulong Number;
+        /// <summary>The game time of the tick in which it happened.</summary>
+        public double TimeS;
+        /// <summary>What happened.</summary>
+        public BotEventKind Kind;
+        /// <summary>The bot's entity id.</summary>
+        public ulong Bot;
+        /// <summary>The entity that it is about, if any.</summary>
+        public Optional<ulong> Subject;
+        /// <summary>Where that is, or else where the bot is, in units. Always present.</summary>
+        public Vec3 Place;
+        /// <summary>It is worth a bark: nobody in the squad has spoken for a second and a half,
+        /// unless this is of a grenade, or has said the same for ten.</summary>
+        public Flag Speaks;
+        /// <summary>For BOT_EVENT_KIND_COMMAND_ENDED, the Command's id.</summary>
+        public Optional<ulong> Command;
+        /// <summary>And how it ended.</summary>
+        public CommandResult Result;
+        /// <summary>For the events of abilities, the Ability's id.</summary>
+        public Optional<uint> Ability;
+        /// <summary>The Order.revision of the bot's order.</summary>
+        public uint OrderRevision;
+    }
+
+    /// <summary>An enemy, as a bot believes it to be.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct KnownEnemy
+    {
+        /// <summary>Its id.</summary>
+        public ulong Entity;
+        /// <summary>How the bot last perceived it.</summary>
+        public ContactKind How;
+        /// <summary>When, in game time.</summary>
+        public double PerceivedS;
+        /// <summary>Where its feet were then, in units. Always present.</summary>
+        public Vec3 Position;
+        /// <summary>Where the bot thinks it likeliest to be now, in units. Always
+        /// present.</summary>
+        public Vec3 Likeliest;
+        /// <summary>It is in sight.</summary>
+        public Flag Visible;
+        /// <summary>It is the bot's target.</summary>
+        public Flag IsTarget;
+    }
+
+    /// <summary>The answer to a Query.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Answer
+    {
+        /// <summary>The Query's id.</summary>
+        public ulong Id;
+        /// <summary>Whether there is such a thing.</summary>
+        public AnswerStatus Status;
+        /// <summary>The point that was found, or where the path ends, in units.</summary>
+        public Optional<Vec3> Point;
+        /// <summary>The path's corners, from its start, in units.</summary>
+        public Slice<Vec3> Corners;
+        /// <summary>The path's length, in units.</summary>
+        public float Length;
+        /// <summary>The enemies that the bot knows of, in order of id.</summary>
+        public Slice<KnownEnemy> Contacts;
+    }
+
     /// <summary>The answer to one tick.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public partial struct Intents
@@ -2355,6 +2871,11 @@ namespace Hindbrain
         public Slice<ulong> Dormant;
         /// <summary>One for each intent, if MatchSettings.percepts asked for them.</summary>
         public Slice<Percept> Percepts;
+        /// <summary>What has happened since the last intents, in order. The SDKs carry these and
+        /// `answers` over from any intents that the game did not take.</summary>
+        public Slice<BotEvent> Events;
+        /// <summary>The answers to the game's queries.</summary>
+        public Slice<Answer> Answers;
     }
 
     /// <summary>What a service refuses to exceed.</summary>
@@ -2428,6 +2949,8 @@ namespace Hindbrain
         public Optional<uint> GameAction;
         /// <summary>The entity that it is for, if any.</summary>
         public Optional<ulong> GameActionTarget;
+        /// <summary>For an ability, where its target's feet are.</summary>
+        public Optional<Vec3> GameActionPlace;
     }
 
     /// <summary>A change in whether the service is there.</summary>

@@ -74,6 +74,9 @@ namespace Hindbrain
         public static extern ResultCode hb_match_release(void* @game, ulong @bot, ulong @from_tick);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern f32 hb_director_rating(f32 @rating, f32 @target_share, byte @player_won);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void* hb_library_version();
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -84,6 +87,9 @@ namespace Hindbrain
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void* hb_notice_kind_name(int @kind);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void* hb_bot_event_kind_name(int @kind);
 
         static void MeasureAll(List<Extent> extents)
         {
@@ -102,9 +108,9 @@ namespace Hindbrain
             { SoundKind s = default; extents.Add(Measure("hb_sound_kind", &s, &s.Range + 1)); }
             { TeamRelation s = default; extents.Add(Measure("hb_team_relation", &s, &s.Relation + 1)); }
             { Tuning s = default; extents.Add(Measure("hb_tuning", &s, &s.AimHeadingHeldS + 1)); }
-            { Profile s = default; extents.Add(Measure("hb_profile", &s, &s.WatchesWaysIn + 1)); }
+            { Profile s = default; extents.Add(Measure("hb_profile", &s, &s.Rating + 1)); }
             { ItemSpot s = default; extents.Add(Measure("hb_item_spot", &s, &s.Position + 1)); }
-            { Bot s = default; extents.Add(Measure("hb_bot", &s, &s.Squad + 1)); }
+            { Bot s = default; extents.Add(Measure("hb_bot", &s, &s.Abilities + 1)); }
             { Idle s = default; extents.Add(Measure("hb_idle", &s, &s)); }
             { Hold s = default; extents.Add(Measure("hb_hold", &s, &s)); }
             { Patrol s = default; extents.Add(Measure("hb_patrol", &s, &s.Points + 1)); }
@@ -128,39 +134,57 @@ namespace Hindbrain
             { Mover s = default; extents.Add(Measure("hb_mover", &s, &s.Use + 1)); }
             { LevelChunk s = default; extents.Add(Measure("hb_level_chunk", &s, &s.Streamed + 1)); }
             { Piece s = default; extents.Add(Measure("hb_piece", &s, &s.Leaving + 1)); }
-            { Declarations s = default; extents.Add(Measure("hb_declarations", &s, &s.RemovedPieces + 1)); }
+            { AbilityConditions s = default; extents.Add(Measure("hb_ability_conditions", &s, &s.UnderFire + 1)); }
+            { Ability s = default; extents.Add(Measure("hb_ability", &s, &s.When + 1)); }
+            { Subject s = default; extents.Add(Measure("hb_subject", &s, &s.Entity + 1)); }
+            { Pace s = default; extents.Add(Measure("hb_pace", &s, &s.Crouch + 1)); }
+            { UseAbility s = default; extents.Add(Measure("hb_use_ability", &s, &s.On + 1)); }
+            { Command s = default; extents.Add(Measure("hb_command", &s, &s.Weapon + 1)); }
+            { Segment s = default; extents.Add(Measure("hb_segment", &s, &s.End + 1)); }
+            { NearestPoint s = default; extents.Add(Measure("hb_nearest_point", &s, &s.Start + 1)); }
+            { RandomPoint s = default; extents.Add(Measure("hb_random_point", &s, &s.Bounds + 1)); }
+            { CoverPoint s = default; extents.Add(Measure("hb_cover_point", &s, &s.Within + 1)); }
+            { SpawnPoint s = default; extents.Add(Measure("hb_spawn_point", &s, &s.MaxDistance + 1)); }
+            { Query s = default; extents.Add(Measure("hb_query", &s, &s.Knowledge + 1)); }
+            { Shape s = default; extents.Add(Measure("hb_shape", &s, &s.Bounds + 1)); }
+            { Declarations s = default; extents.Add(Measure("hb_declarations", &s, &s.RemovedShapes + 1)); }
             { Setup s = default; extents.Add(Measure("hb_setup", &s, &s.RecordBudgetMb + 1)); }
             { HostOptions s = default; extents.Add(Measure("hb_host_options", &s, &s.CacheFolder + 1)); }
             { CarriedWeapon s = default; extents.Add(Measure("hb_carried_weapon", &s, &s.Magazine + 1)); }
             { Outcome s = default; extents.Add(Measure("hb_outcome", &s, &s.Refused + 1)); }
-            { OwnState s = default; extents.Add(Measure("hb_own_state", &s, &s.AirS + 1)); }
-            { Entity s = default; extents.Add(Measure("hb_entity", &s, &s.MoveOrder + 1)); }
+            { OwnState s = default; extents.Add(Measure("hb_own_state", &s, &s.Phase + 1)); }
+            { Entity s = default; extents.Add(Measure("hb_entity", &s, &s.Down + 1)); }
             { Sound s = default; extents.Add(Measure("hb_sound", &s, &s.HeardBy + 1)); }
-            { Damage s = default; extents.Add(Measure("hb_damage", &s, &s.NoDirection + 1)); }
+            { Damage s = default; extents.Add(Measure("hb_damage", &s, &s.Weapon + 1)); }
             { BlockedArea s = default; extents.Add(Measure("hb_blocked_area", &s, &s.Solid + 1)); }
             { Smoke s = default; extents.Add(Measure("hb_smoke", &s, &s.Radius + 1)); }
             { MoverPose s = default; extents.Add(Measure("hb_mover_pose", &s, &s.Rotation + 1)); }
             { Fog s = default; extents.Add(Measure("hb_fog", &s, &s.Depth + 1)); }
             { Overlay s = default; extents.Add(Measure("hb_overlay", &s, &s.Fog + 1)); }
             { Reveal s = default; extents.Add(Measure("hb_reveal", &s, &s.Team + 1)); }
-            { Tick s = default; extents.Add(Measure("hb_tick", &s, &s.Reveals + 1)); }
+            { TimelineMark s = default; extents.Add(Measure("hb_timeline_mark", &s, &s.Place + 1)); }
+            { Tick s = default; extents.Add(Measure("hb_tick", &s, &s.Marks + 1)); }
             { LinkTaken s = default; extents.Add(Measure("hb_link_taken", &s, &s.To + 1)); }
             { Move s = default; extents.Add(Measure("hb_move", &s, &s.Stance + 1)); }
             { Look s = default; extents.Add(Measure("hb_look", &s, &s.Point + 1)); }
             { Fire s = default; extents.Add(Measure("hb_fire", &s, &s.Sights + 1)); }
             { Actions s = default; extents.Add(Measure("hb_actions", &s, &s.Uses + 1)); }
             { Status s = default; extents.Add(Measure("hb_status", &s, &s.Suspicion + 1)); }
-            { GameActionCount s = default; extents.Add(Measure("hb_game_action_count", &s, &s.Target + 1)); }
-            { Intent s = default; extents.Add(Measure("hb_intent", &s, &s.WithheldShotName + 1)); }
+            { GameActionCount s = default; extents.Add(Measure("hb_game_action_count", &s, &s.Place + 1)); }
+            { AbilityUse s = default; extents.Add(Measure("hb_ability_use", &s, &s.Place + 1)); }
+            { Intent s = default; extents.Add(Measure("hb_intent", &s, &s.Ability + 1)); }
             { Notice s = default; extents.Add(Measure("hb_notice", &s, &s.Place + 1)); }
             { Contact s = default; extents.Add(Measure("hb_contact", &s, &s.Position + 1)); }
             { HeardSound s = default; extents.Add(Measure("hb_heard_sound", &s, &s.Source + 1)); }
             { HitTaken s = default; extents.Add(Measure("hb_hit_taken", &s, &s.Direction + 1)); }
             { Percept s = default; extents.Add(Measure("hb_percept", &s, &s.EmptyItemSpots + 1)); }
-            { Intents s = default; extents.Add(Measure("hb_intents", &s, &s.Percepts + 1)); }
+            { BotEvent s = default; extents.Add(Measure("hb_bot_event", &s, &s.OrderRevision + 1)); }
+            { KnownEnemy s = default; extents.Add(Measure("hb_known_enemy", &s, &s.IsTarget + 1)); }
+            { Answer s = default; extents.Add(Measure("hb_answer", &s, &s.Contacts + 1)); }
+            { Intents s = default; extents.Add(Measure("hb_intents", &s, &s.Answers + 1)); }
             { Limits s = default; extents.Add(Measure("hb_limits", &s, &s.IdleS + 1)); }
             { Opened s = default; extents.Add(Measure("hb_opened", &s, &s.Resumed + 1)); }
-            { Control s = default; extents.Add(Measure("hb_control", &s, &s.GameActionTarget + 1)); }
+            { Control s = default; extents.Add(Measure("hb_control", &s, &s.GameActionPlace + 1)); }
             { Event s = default; extents.Add(Measure("hb_event", &s, &s.Cause + 1)); }
         }
     }

@@ -59,7 +59,8 @@ def test_a_large_level_is_cut_into_messages_that_hold_the_same_polygons() -> Non
 
 
 def test_the_ledger_knows_every_list_in_the_protocol() -> None:
-    known = {*KEYS, "profiles", "removed_bots", "removed_pieces"}
+    known = {*KEYS, "profiles", "cancelled_commands"}
+    known |= {"removed_bots", "removed_pieces", "removed_shapes"}
     assert known == set(pb.Declarations.DESCRIPTOR.fields_by_name)
 
 

@@ -27,7 +27,7 @@ def test_a_client_made_only_from_the_proto_files_plays(service: Service, tmp_pat
     assert "firing at 2" in run(sys.executable, client, service.address)
 
 
-@pytest.mark.parametrize("path", ["docs/tutorial.md", "sdk/python/README.md"])
+@pytest.mark.parametrize("path", ["docs/tutorial.md", "docs/recipes.md", "sdk/python/README.md"])
 def test_a_pages_code_prints_what_it_says(path: str, service: Service, tmp_path: Path) -> None:
     page = (SDK.parent / path).read_text("utf-8")
 

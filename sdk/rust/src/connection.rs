@@ -66,6 +66,7 @@ impl Connection {
             handover: purpose.handover,
             rehearsal: purpose.rehearsal,
             reopening: mailbox.service.get().is_some(),
+            ..pb::Open::default()
         }));
         let mailbox = Arc::clone(mailbox);
         let rest = stream::poll_fn(move |context| mailbox.poll_outgoing(number, context));

@@ -31,6 +31,8 @@ pub struct Control {
     pub using: bool,
     /// Given once for each time that the bot asks.
     pub game_action: Option<ActionRequest>,
+    /// With one that is an ability, where its target's feet are.
+    pub game_action_place: Option<[f32; 3]>,
 }
 
 /// A bot's wish to perform one of the game's own actions.
@@ -113,6 +115,8 @@ impl Controls {
                 .map(|part| part * movement.speed)
         });
         let (look, fire) = (intent.look.unwrap_or_default(), intent.fire.unwrap_or_default());
+        let asked = (intent.game_actions.iter())
+            .find(|asked| take_one(game_actions.entry(asked.action).or_default(), asked.count));
         Some(Control {
             velocity,
             yaw: look.yaw,
@@ -126,9 +130,8 @@ impl Controls {
             reload: take_one(&mut done.reloads, wanted.reloads),
             use_press: take_one(&mut done.uses, wanted.uses),
             using: intent.using,
-            game_action: (intent.game_actions.iter())
-                .find(|asked| take_one(game_actions.entry(asked.action).or_default(), asked.count))
-                .map(|asked| ActionRequest { action: asked.action, target: asked.target }),
+            game_action: asked.map(|it| ActionRequest { action: it.action, target: it.target }),
+            game_action_place: asked.and_then(|it| it.place).map(Into::into),
         })
     }
 }

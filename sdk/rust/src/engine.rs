@@ -112,6 +112,7 @@ fn pump(game: &mut EmbeddedMatch, mailbox: &Mailbox) -> bool {
     let answer = |game: &mut EmbeddedMatch| {
         if let Some(intents) = game.answer() {
             mailbox.change(|state| state.deliver(intents));
+            game.answer_queries();
         }
     };
     let most = if game.declared().rules().lockstep { 1 } else { MAX_SKIPPED };

@@ -26,10 +26,23 @@ pub(crate) fn merge(kept: &mut pb::Declarations, later: pb::Declarations) {
         actions,
         pieces,
         removed_pieces,
+        abilities,
+        commands,
+        cancelled_commands,
+        queries,
+        shapes,
+        removed_shapes,
     } = later;
     kept.pieces.retain(|piece| !removed_pieces.contains(&piece.id));
     replace(&mut kept.pieces, pieces, |piece| piece.id);
     replace(&mut kept.kinds, kinds, |kind| kind.id);
+    replace(&mut kept.abilities, abilities, |ability| ability.id);
+    kept.shapes.retain(|shape| !removed_shapes.contains(&shape.id));
+    replace(&mut kept.shapes, shapes, |shape| shape.id);
+    // These stay until their outcomes come, which is with the intents that settle a cancellation.
+    drop(cancelled_commands);
+    kept.commands.extend(commands);
+    kept.queries.extend(queries);
     replace(&mut kept.actions, actions, |action| action.id);
     replace(&mut kept.weapons, weapons, |weapon| weapon.id);
     replace(&mut kept.sounds, sounds, |sound| sound.id);
@@ -44,6 +57,18 @@ pub(crate) fn merge(kept: &mut pb::Declarations, later: pb::Declarations) {
     replace(&mut kept.orders, orders, |order| order.bot);
     replace(&mut kept.names, names, |named| named.id);
     kept.names.drain(..kept.names.len().saturating_sub(MAX_NAMES));
+}
+
+/// Drops the commands and queries whose outcomes these intents have.
+pub(crate) fn close(kept: &mut pb::Declarations, intents: &pb::Intents) {
+    if !kept.commands.is_empty() && !intents.events.is_empty() {
+        let ended: BTreeSet<_> = intents.events.iter().filter_map(|event| event.command).collect();
+        kept.commands.retain(|command| !ended.contains(&command.id));
+    }
+    if !intents.answers.is_empty() {
+        let answered: BTreeSet<_> = intents.answers.iter().map(|answer| answer.id).collect();
+        kept.queries.retain(|query| !answered.contains(&query.id));
+    }
 }
 
 fn replace<T, K: PartialEq>(kept: &mut Vec<T>, later: Vec<T>, key: impl Fn(&T) -> K) {

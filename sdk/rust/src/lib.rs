@@ -32,6 +32,7 @@
 mod connection;
 mod controls;
 mod dial;
+mod director;
 #[cfg(feature = "embedded")]
 mod embedding;
 #[cfg(feature = "embedded")]
@@ -47,6 +48,7 @@ mod session;
 mod setup;
 
 pub use controls::{ActionRequest, Control, Controls};
+pub use director::Director;
 #[cfg(feature = "embedded")]
 pub use embedding::Embedding;
 pub use error::Error;

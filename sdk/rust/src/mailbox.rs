@@ -11,7 +11,7 @@ use std::{
 use futures::task::AtomicWaker;
 
 use crate::{
-    Error, Event,
+    Error, Event, ledger,
     outbox::{MAX_CARRIED, MAX_WAITING, Outbox, carry_over},
     pb::{self, play_request::Message},
 };
@@ -19,6 +19,8 @@ use crate::{
 /// A real-time tick that has had no answer for this long means that the service has hung.
 pub(crate) const SILENCE: Duration = Duration::from_secs(2);
 const MAX_EVENTS: usize = 64;
+/// Bots' events, and answers, that wait for a game that has stopped polling.
+const MAX_UNREAD: usize = 65_536;
 
 #[derive(Default)]
 pub(crate) struct Mailbox {
@@ -59,8 +61,9 @@ impl State {
 
     pub fn deliver(&mut self, mut intents: pb::Intents) {
         self.outbox.answered(intents.tick);
+        ledger::close(&mut self.outbox.accepted, &intents);
         if let Some(unread) = self.intents.take() {
-            carry_over(unread.notices, &mut intents.notices);
+            inherit(unread, &mut intents);
         }
         self.intents = Some(intents);
     }
@@ -77,14 +80,31 @@ impl State {
     }
 
     pub fn take_intents(&mut self) -> Result<Option<pb::Intents>, Error> {
+        self.take_intents_from(0)
+    }
+
+    /// Leaves the intents of any earlier tick for these to inherit.
+    pub fn take_intents_from(&mut self, tick: u64) -> Result<Option<pb::Intents>, Error> {
         if let Some(cause) = self.refusals.pop_front() {
             return Err(Error::Refused(cause));
         }
-        match (self.intents.take(), &self.closed) {
+        match (self.intents.take_if(|intents| intents.tick >= tick), &self.closed) {
             (None, Some(error)) => Err(error.clone()),
             (intents, _) => Ok(intents),
         }
     }
+}
+
+/// Takes over what only comes once from intents that the game will not see.
+fn inherit(unread: pb::Intents, intents: &mut pb::Intents) {
+    fn append<T>(mut earlier: Vec<T>, later: &mut Vec<T>) {
+        earlier.append(later);
+        earlier.drain(..earlier.len().saturating_sub(MAX_UNREAD));
+        *later = earlier;
+    }
+    carry_over(unread.notices, &mut intents.notices);
+    append(unread.events, &mut intents.events);
+    append(unread.answers, &mut intents.answers);
 }
 
 impl Mailbox {

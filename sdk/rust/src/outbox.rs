@@ -71,6 +71,7 @@ impl Outbox {
             }
             carry_over(skipped.sounds, &mut tick.sounds);
             carry_over(skipped.damage, &mut tick.damage);
+            carry_over(skipped.marks, &mut tick.marks);
             skipped.reveals.retain(|reveal| !tick.reveals.contains(reveal));
             carry_over(skipped.reveals, &mut tick.reveals);
         }

@@ -191,12 +191,7 @@ impl Match {
         }
         self.last_tick = Some(number);
         self.post(|outbox, is_connected| outbox.awaited_tick(tick, is_connected));
-        loop {
-            let intents = self.receive().await?;
-            if intents.tick == number {
-                return Ok(intents);
-            }
-        }
+        self.mailbox.wait(|state| state.take_intents_from(number).transpose()).await
     }
 
     /// [`step`](Self::step) for a game without a runtime.

@@ -152,10 +152,9 @@ impl RemoteSession {
         self.overlays = cluster::OverlayStream::default();
         self.leave_at = None;
         let everything = Changes {
-            pieces: None,
             rules: self.rules.clone(),
-            removed: Vec::new(),
             bots: self.bots.values().cloned().collect(),
+            ..Changes::default()
         };
         self.call.send(request(Request::Changes(cluster::write_named(&everything)))).await;
         self.call.send(request(Request::Restore(cluster::write_snapshots(&self.copy)))).await;

@@ -35,6 +35,8 @@ pub struct EmbeddedMatch {
     waiting: Vec<pb::Tick>,
     /// Whether the game last had reason to think that it was being recorded.
     is_recorded: bool,
+    /// The last tick's budget for the game's queries has yet to be spent.
+    owes_queries: bool,
     // Before the recorders, whose dropping waits for the recordings to end.
     recordings: Recordings,
     _recorders: Vec<Arc<dyn Recorder>>,
@@ -51,7 +53,8 @@ impl EmbeddedMatch {
         let settings = open.settings.clone().unwrap_or_default();
         let names = minds.names();
         let mut translator = Translator::new(&settings, !recorders.is_empty())?;
-        translator.declare(&open.declarations.clone().unwrap_or_default(), &names)?;
+        let first = open.declarations.clone().unwrap_or_default();
+        let requests = translator.declare(&first, &names)?.requests;
 
         let mut bakes = block_on(library.open(&level))?;
         let mut geometry = bakes.geometry(settings.lockstep);
@@ -64,7 +67,7 @@ impl EmbeddedMatch {
             cluster::read_named(&open.handover).unwrap_or_default();
         translator.writer = writer;
         let mut sim = Sim::new(geometry, minds, world);
-        sim.change(translator.declared().everything());
+        sim.change(Changes { requests, ..translator.declared().everything() });
         sim.restore(&snapshots);
         let game = Self {
             sim,
@@ -74,6 +77,7 @@ impl EmbeddedMatch {
             minds: names,
             waiting: Vec::new(),
             is_recorded: !recorders.is_empty(),
+            owes_queries: false,
             recordings: block_on(Recordings::open(&recorders, open, level.chunks)),
             _recorders: recorders,
         };
@@ -96,6 +100,7 @@ impl EmbeddedMatch {
 
     /// Answer any tick that is waiting first. In lockstep a new body waits for its bake.
     pub fn declare(&mut self, declarations: pb::Declarations) -> Result<(), Invalid> {
+        self.answer_queries();
         let before = Arc::clone(self.declared().rules());
         let changes = self.translator.declare(&declarations, &self.minds)?;
         if let Changes { rules: Some(rules), .. } = &changes
@@ -120,6 +125,13 @@ impl EmbeddedMatch {
         Ok(())
     }
 
+    /// Works on the game's own queries. If it is not called after an answer, the next message does.
+    pub fn answer_queries(&mut self) {
+        if mem::take(&mut self.owes_queries) {
+            self.sim.answer_queries();
+        }
+    }
+
     /// `None` if no tick is waiting.
     pub fn answer(&mut self) -> Option<pb::Intents> {
         self.answer_with(Sim::step)
@@ -133,8 +145,10 @@ impl EmbeddedMatch {
         if self.waiting.is_empty() {
             return None;
         }
+        self.answer_queries();
         self.bakes.deliver(&mut self.sim.geometry);
         step(&mut self.sim, &mut self.context);
+        self.owes_queries = true;
         Bakes::start_rebakes(&mut self.sim.geometry);
         let mut intents = self.translator.answer(&self.context);
         let Self { recordings, waiting, translator, context, .. } = self;

@@ -6,17 +6,20 @@ use std::{
 };
 
 use hindbrain_model::{
-    BotSpec, Changes, EntityId, ItemSpot, Nature, Piece, Relation, Rules, limits,
+    BotSpec, Changes, EntityId, ItemSpot, Nature, Piece, Relation, Requests, Rules, limits,
 };
 use hindbrain_proto::v1 as pb;
 
 use crate::{
     Space,
+    ability::read_ability,
+    commands::read_command,
     invalid::{Checked, Within, at_most, in_range, invalid, name},
     kinds::{GRAVITY, read_action, read_kind, read_sound_kind},
     order::read_order,
     pieces,
     profiles::Profiles,
+    queries::read_query,
     weapon::read_weapon,
 };
 
@@ -32,7 +35,7 @@ pub struct Declared {
     profiles: Arc<Profiles>,
     pieces: Arc<BTreeMap<u32, Piece>>,
     /// Each with the name of its profile.
-    bots: BTreeMap<EntityId, Arc<(BotSpec, String)>>,
+    bots: Arc<BTreeMap<EntityId, Arc<(BotSpec, String)>>>,
 }
 
 impl Declared {
@@ -67,7 +70,7 @@ impl Declared {
             sends_percepts: settings.percepts,
             profiles: Arc::default(),
             pieces: Arc::default(),
-            bots: BTreeMap::new(),
+            bots: Arc::default(),
         })
     }
 
@@ -101,6 +104,7 @@ impl Declared {
             removed: Vec::new(),
             bots: self.bots.values().map(|entry| entry.0.clone()).collect(),
             pieces: Some(self.pieces.values().cloned().collect()),
+            requests: Requests::default(),
         }
     }
 
@@ -113,7 +117,9 @@ impl Declared {
         if has_pieces {
             pieces::declare(Arc::make_mut(&mut next.pieces), declarations, self.space)?;
         }
+        next.check_shapes(&declarations.shapes)?;
         let changes = Changes {
+            requests: next.read_requests(declarations)?,
             pieces: has_pieces.then(|| next.pieces.values().cloned().collect()),
             rules: (!Arc::ptr_eq(&next.rules, &self.rules)).then(|| Arc::clone(&next.rules)),
             removed: declarations
@@ -128,9 +134,48 @@ impl Declared {
         Ok(changes)
     }
 
+    /// The commands and queries among some declarations that have been applied.
+    pub(crate) fn read_requests(&self, declarations: &pb::Declarations) -> Checked<Requests> {
+        let pb::Declarations { commands, cancelled_commands, queries, .. } = declarations;
+        let most = commands.len().max(cancelled_commands.len()).max(queries.len());
+        at_most("commands or queries in one message", most, 4 * limits::REQUESTS)?;
+        let command = |it: &pb::Command| {
+            read_command(it, self.space, &self.rules).within(|| format!("command {}", it.id))
+        };
+        let query = |it: &pb::Query| {
+            read_query(it, self.space, &self.rules).within(|| format!("query {}", it.id))
+        };
+        Ok(Requests {
+            cancelled: cancelled_commands.clone(),
+            commands: commands.iter().map(command).collect::<Checked<_>>()?,
+            queries: queries.iter().map(query).collect::<Checked<_>>()?,
+        })
+    }
+
+    /// Only a recording keeps them.
+    fn check_shapes(&self, shapes: &[pb::Shape]) -> Checked<()> {
+        at_most("shapes", shapes.len(), limits::DECLARED)?;
+        let check = |shape: &pb::Shape| {
+            name(&shape.label)?;
+            at_most("points", shape.points.len(), limits::PATROL_POINTS)?;
+            shape.points.iter().try_for_each(|&it| self.space.vector("a point", it).map(drop))?;
+            shape.bounds.map(|bounds| self.space.bounds("bounds", Some(bounds))).transpose()?;
+            self.space.length("radius", shape.radius, 0.0..=1e5).map(drop)
+        };
+        shapes.iter().try_for_each(|shape| check(shape).within(|| format!("shape {}", shape.id)))
+    }
+
     fn declare_rules(&mut self, declarations: &pb::Declarations) -> Checked<()> {
-        let pb::Declarations { kinds, weapons, sounds, relations, item_spots, actions, .. } =
-            declarations;
+        let pb::Declarations {
+            kinds,
+            weapons,
+            sounds,
+            relations,
+            item_spots,
+            actions,
+            abilities,
+            ..
+        } = declarations;
         let longest = [
             kinds.len(),
             weapons.len(),
@@ -138,6 +183,7 @@ impl Declared {
             relations.len(),
             item_spots.len(),
             actions.len(),
+            abilities.len(),
         ]
         .into_iter()
         .max()
@@ -166,7 +212,20 @@ impl Declared {
                     .within(|| label("kind", kind.id, &kind.name))?,
             );
         }
+        for ability in abilities {
+            if rules.actions.contains_key(&ability.id) && !rules.abilities.contains_key(&ability.id)
+            {
+                return Err(invalid!("an ability has the id {}, which is an action's", ability.id));
+            }
+            let (read, action) = read_ability(ability, space)
+                .within(|| label("ability", ability.id, &ability.name))?;
+            rules.abilities.insert(ability.id, read);
+            rules.actions.insert(ability.id, action);
+        }
         for action in actions {
+            if rules.abilities.contains_key(&action.id) {
+                return Err(invalid!("an action has the id {}, which is an ability's", action.id));
+            }
             rules.actions.insert(
                 action.id,
                 read_action(action, space).within(|| label("action", action.id, &action.name))?,
@@ -210,13 +269,14 @@ impl Declared {
             Arc::make_mut(&mut self.profiles).declare(profile)?;
         }
         for id in &declarations.removed_bots {
-            self.bots.remove(id);
+            Arc::make_mut(&mut self.bots).remove(id);
         }
         let is_redeclared =
             |name: &String| declarations.profiles.iter().any(|profile| profile.name == *name);
         let mut changed: BTreeSet<_> = self
             .bots
             .iter()
+            .take(if declarations.profiles.is_empty() { 0 } else { usize::MAX })
             .filter(|(_, entry)| is_redeclared(&entry.1))
             .map(|(&id, _)| id)
             .collect();
@@ -230,25 +290,32 @@ impl Declared {
                     bot.id
                 ));
             }
-            let entry = Arc::make_mut(self.bots.entry(bot.id).or_default());
+            let entry = Arc::make_mut(Arc::make_mut(&mut self.bots).entry(bot.id).or_default());
             let name = if name.is_empty() { bot.id.to_string() } else { name };
             (entry.0.id, entry.0.name, entry.0.mind, entry.1) = (bot.id, name, mind, profile);
             entry.0.squad = bot.squad;
+            at_most("abilities", bot.abilities.len(), limits::ABILITIES)
+                .within(|| format!("bot {}", bot.id))?;
+            if let Some(id) = bot.abilities.iter().find(|id| !self.rules.abilities.contains_key(id))
+            {
+                return Err(invalid!("bot {}: unknown ability {id}; declare it first", bot.id));
+            }
+            entry.0.abilities.clone_from(&bot.abilities);
             changed.insert(bot.id);
         }
         at_most("bots", self.bots.len(), limits::BOTS)?;
         for order in &declarations.orders {
-            let entry = self.bots.get_mut(&order.bot).ok_or_else(|| {
+            let entry = Arc::make_mut(&mut self.bots).get_mut(&order.bot).ok_or_else(|| {
                 invalid!("an order is for bot {}, which has not been declared", order.bot)
             })?;
             Arc::make_mut(entry).0.order = read_order(order, self.space, &self.rules)
                 .within(|| format!("the order of bot {:?}", entry.0.name))?;
             changed.insert(order.bot);
         }
-        for (_, entry) in self.bots.iter_mut().filter(|(id, _)| changed.contains(id)) {
+        for id in &changed {
+            let Some(entry) = Arc::make_mut(&mut self.bots).get_mut(id) else { continue };
             let (bot, profile) = Arc::make_mut(entry);
-            bot.profile =
-                self.profiles.get(profile).within(|| format!("bot {:?}", bot.name))?.clone();
+            bot.profile = self.profiles.get(profile).within(|| format!("bot {:?}", bot.name))?;
         }
         Ok(changed)
     }

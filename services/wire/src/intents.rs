@@ -27,7 +27,7 @@ struct Counters {
 }
 
 impl Counters {
-    fn add(&mut self, intent: &Intent) {
+    fn add(&mut self, space: Space, intent: &Intent) {
         let pb::Actions { presses, jumps, reloads, uses } = &mut self.actions;
         for (counter, is_due) in [
             (presses, intent.press),
@@ -37,13 +37,18 @@ impl Counters {
         ] {
             *counter = counter.wrapping_add(is_due.into());
         }
-        if let Some(Attempt { action, target }) = intent.game_action {
+        if let Some(Attempt { action, target, place }) = intent.game_action {
             let counter =
                 match self.game_actions.binary_search_by_key(&action, |counter| counter.action) {
                     Ok(at) => &mut self.game_actions[at],
                     Err(at) => self.game_actions.insert_mut(at, pb::GameActionCount::default()),
                 };
-            *counter = pb::GameActionCount { action, count: counter.count.wrapping_add(1), target };
+            *counter = pb::GameActionCount {
+                action,
+                count: counter.count.wrapping_add(1),
+                target,
+                place: place.map(|it| space.vector_out(it)),
+            };
         }
     }
 }
@@ -71,7 +76,7 @@ impl IntentWriter {
                 life,
                 ..Counters::default()
             }));
-            counters.add(&decision.intent);
+            counters.add(space, &decision.intent);
             reply.intents.push(write_intent(
                 declared,
                 &decision.intent,
@@ -163,6 +168,12 @@ fn write_intent(
         reason_name: String::from(&*intent.reason_name),
         withheld_shot_name: String::from(&*intent.withheld_shot_name),
         game_actions: counters.game_actions.clone(),
+        ability: intent.ability.map(|it| pb::AbilityUse {
+            id: it.id,
+            winding_up: it.winding_up,
+            target: it.target,
+            place: Some(space.vector_out(it.place)),
+        }),
     }
 }
 
@@ -193,6 +204,9 @@ mod tests {
             Engagement,
             TriggerKind,
             Stance,
+            BotEventKind,
+            CommandResult,
+            AnswerStatus,
             Relation
         );
     }

@@ -3,8 +3,11 @@
 //! A game's axes and units end here. So does bad input: what this crate hands on is finite, in
 //! range, and names only things that have been declared.
 
+mod ability;
 pub mod cluster;
+mod commands;
 mod declared;
+mod events;
 mod intents;
 mod invalid;
 mod kinds;
@@ -15,6 +18,8 @@ mod own;
 mod percept;
 mod pieces;
 mod profiles;
+mod queries;
+mod rating;
 mod recorded;
 mod request;
 mod space;
@@ -29,6 +34,7 @@ pub use kinds::{check_walker, read_walker};
 pub use level::read_level;
 pub use level_name::{ChunkHash, LevelName, LevelSource, Upload};
 pub use profiles::{built_in_profiles, resolve_profile};
+pub use rating::{RATINGS, rating_of};
 pub use request::{Envelope, Letter};
 pub use space::Space;
 pub use tick::TickReader;

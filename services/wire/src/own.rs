@@ -40,6 +40,7 @@ impl TickReader<'_> {
         me.can_turn = !own.cannot_turn;
         me.can_fire = !own.cannot_fire;
         me.riding = own.riding;
+        me.phase = own.phase;
         me.swimming = own.swimming;
         me.submerged = own.submerged;
         me.air_s = own.air_s.map(|seconds| finite("air_s", seconds)).transpose()?;

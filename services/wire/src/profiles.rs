@@ -9,7 +9,10 @@ use std::{
 use hindbrain_model::{Profile, Tuning, limits, with_profile_settings, with_tuning_settings};
 use hindbrain_proto::v1 as pb;
 
-use crate::invalid::{Checked, Within, at_most, in_range, invalid, name};
+use crate::{
+    invalid::{Checked, Within, at_most, in_range, invalid, name},
+    rating::{RATINGS, rate},
+};
 
 static BUILT_IN: LazyLock<Vec<(String, Arc<Profile>)>> = LazyLock::new(|| {
     let file: BTreeMap<String, Vec<pb::Profile>> =
@@ -28,7 +31,7 @@ pub fn built_in_profiles() -> Vec<String> {
 
 /// The settings of a profile whose base is built in.
 pub fn resolve_profile(profile: &pb::Profile) -> Checked<Profile> {
-    adjust(Profile::clone(Profiles::default().get(&profile.base)?), profile)
+    adjust(Profile::clone(&*Profiles::default().get(&profile.base)?), profile)
 }
 
 /// The profiles that one match knows.
@@ -38,15 +41,20 @@ pub(crate) struct Profiles {
 }
 
 impl Profiles {
-    pub fn get(&self, name: &str) -> Checked<&Arc<Profile>> {
+    pub fn get(&self, name: &str) -> Checked<Arc<Profile>> {
         let name = if name.is_empty() { "regular" } else { name };
         let built_in =
             || BUILT_IN.iter().find(|(known, _)| known == name).map(|(_, profile)| profile);
-        self.own.get(name).or_else(built_in).ok_or_else(|| {
+        let known = self.own.get(name).or_else(built_in).cloned();
+        if let (None, Ok(rating)) = (&known, name.parse()) {
+            let rated = pb::Profile { rating: Some(rating), ..pb::Profile::default() };
+            return adjust(Profile::default(), &rated).map(Arc::new);
+        }
+        known.ok_or_else(|| {
             let known: Vec<_> =
                 built_in_profiles().into_iter().chain(self.own.keys().take(20).cloned()).collect();
             invalid!(
-                "unknown profile {:?}; the profiles are {}",
+                "unknown profile {:?}; the profiles are {}, or a rating such as 1500",
                 &name[..name.floor_char_boundary(limits::NAME_BYTES)],
                 known.join(", ")
             )
@@ -65,7 +73,7 @@ impl Profiles {
         }
         let settings = self
             .get(&profile.base)
-            .and_then(|base| adjust(Profile::clone(base), profile))
+            .and_then(|base| adjust(Profile::clone(&base), profile))
             .within(|| format!("profile {name:?}"))?;
         self.own.insert(name, Arc::new(settings));
         at_most("profiles", self.own.len(), limits::DECLARED)
@@ -92,7 +100,11 @@ macro_rules! define_adjust {
     ($($(#[$doc:meta])* $name:ident: $kind:ty = $default:expr, $range:expr;)*) => {
         fn adjust(mut profile: Profile, changes: &pb::Profile) -> Checked<Profile> {
             // No `..`, so that a setting added to the protocol cannot be left unread.
-            let pb::Profile { name: _, base: _, tuning, $($name,)* } = changes;
+            let pb::Profile { name: _, base: _, rating, tuning, $($name,)* } = changes;
+            if let Some(rating) = *rating {
+                let ladder = std::array::from_fn(|rung| &*BUILT_IN[rung].1);
+                rate(&mut profile, in_range("rating", rating, RATINGS)?, ladder);
+            }
             $(if let Some(value) = *$name {
                 profile.$name = value.checked(stringify!($name), $range)?;
             })*
@@ -150,13 +162,39 @@ mod tests {
 
     #[test]
     fn expert_is_within_human_limits() {
-        let expert = Profiles::default().get("expert").unwrap().clone();
+        let expert = Profiles::default().get("expert").unwrap();
         assert!(expert.field_of_view_deg <= 110.0 && expert.reaction_s >= 0.2);
         assert!(
             expert.turn_rate_deg_s <= 720.0
                 && expert.aim_noise_deg >= 0.5
                 && !expert.radar_through_walls
         );
+    }
+
+    #[test]
+    fn a_rating_sets_skill_and_leaves_temperament_and_named_settings_alone() {
+        let mut profiles = Profiles::default();
+        assert_eq!(
+            profiles.get("2400").unwrap().reaction_s,
+            profiles.get("expert").unwrap().reaction_s
+        );
+        let brute =
+            pb::Profile { name: "brute".into(), retreats: Some(false), ..Default::default() };
+        let rated = pb::Profile {
+            name: "rated".into(),
+            base: "brute".into(),
+            rating: Some(800.0),
+            strafe: Some(1.0),
+            ..Default::default()
+        };
+        [brute, rated].iter().for_each(|profile| profiles.declare(profile).unwrap());
+        let expected = Profile {
+            retreats: false,
+            strafe: 1.0,
+            ..Profile::clone(&profiles.get("800").unwrap())
+        };
+        assert_eq!(*profiles.get("rated").unwrap(), expected);
+        assert!(profiles.get("399").unwrap_err().0.contains("must be from 400 to 2400"));
     }
 
     #[test]
@@ -170,8 +208,8 @@ mod tests {
         };
         profiles.declare(&slow).unwrap();
         assert_eq!(
-            **profiles.get("slow").unwrap(),
-            Profile { reaction_s: 2.0, ..Profile::clone(profiles.get("expert").unwrap()) }
+            *profiles.get("slow").unwrap(),
+            Profile { reaction_s: 2.0, ..Profile::clone(&profiles.get("expert").unwrap()) }
         );
     }
 }

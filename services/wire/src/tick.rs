@@ -4,8 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 use hindbrain_model::{
-    Blocked, Capsule, Damage, Entity, Fog, Moment, MoverState, Nature, Overlay, OwnBody, Pieces,
-    Reveal, Smoke, Sort, Sound, Tick, Traits, limits,
+    AbilityTarget, Blocked, Capsule, Casualty, Damage, Entity, Fog, Moment, MoverState, Nature,
+    Overlay, OwnBody, Pieces, Reveal, Smoke, Sort, Sound, Tick, Traits, limits,
 };
 use hindbrain_proto::v1 as pb;
 
@@ -45,12 +45,19 @@ impl TickReader<'_> {
         tick.bots.clear();
         tick.traits.clear();
         tick.dormant.clear();
+        tick.casualties.clear();
+        at_most("marks", message.marks.len(), limits::EVENTS)?;
+        for mark in &message.marks {
+            at_most("bytes in a mark's label", mark.label.len(), limits::NAME_BYTES)?;
+            self.0.space.optional("a mark's place", mark.place)?;
+        }
         for entity in &message.entities {
             self.read_entity(entity, tick).within(|| format!("entity {}", entity.id))?;
         }
         tick.entities.sort_unstable_by_key(|entity| entity.id);
         tick.traits.sort_unstable_by_key(|traits| traits.id);
         tick.bots.sort_unstable_by_key(|bot| bot.id);
+        tick.casualties.sort_unstable_by_key(|casualty| casualty.id);
         if let Some(pair) = tick.entities.windows(2).find(|pair| pair[0].id == pair[1].id) {
             return Err(invalid!("entity {} is listed twice", pair[0].id));
         }
@@ -131,7 +138,22 @@ impl TickReader<'_> {
         if traits != (Traits { id, ..Traits::default() }) {
             tick.traits.push(traits);
         }
-        if self.0.bot(id).is_some() && !entity.own.as_ref().is_some_and(|own| own.piloted) {
+        let share =
+            entity.health_share.map(|it| in_range("health_share", it, 0.0..=1.0)).transpose()?;
+        if let Nature::Body(body) = &kind.nature
+            && rules.abilities.values().any(|ability| ability.target == AbilityTarget::Ally)
+        {
+            let own = entity.own.as_ref().and_then(|own| own.health).map(|it| finite("health", it));
+            let health = share.or(own.transpose()?.map(|it| it / body.full_health)).unwrap_or(1.0);
+            let is_down = entity.down;
+            tick.casualties.extend((health < 1.0 || is_down).then_some(Casualty {
+                id,
+                health,
+                is_down,
+            }));
+        }
+        let is_piloted = entity.own.as_ref().is_some_and(|own| own.piloted);
+        if self.0.bot(id).is_some() && !is_piloted && !entity.down {
             let Nature::Body(body) = &kind.nature else {
                 return Err(invalid!("it is a bot, but kind {kind_id} is not a body"));
             };
@@ -154,7 +176,8 @@ impl TickReader<'_> {
     fn read_traits(&self, entity: &pb::Entity, shape: &Capsule) -> Checked<Traits> {
         Ok(Traits {
             id: entity.id,
-            untargetable: entity.untargetable,
+            untargetable: entity.untargetable || entity.down,
+            is_down: entity.down,
             threat: in_range("threat", entity.threat.unwrap_or(1.0), 0.0..=1000.0)?,
             visibility: in_range("visibility", entity.visibility.unwrap_or(1.0), 0.0..=10.0)?,
             max_attackers: entity.max_attackers,

@@ -9,8 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Declared, TickReader, built_in_profiles,
+    events::write_event,
     intents::{IntentWriter, write_flaw, write_notice},
     invalid::{Checked, invalid},
+    queries::write_answer,
     recorded::write_minds,
     space::missing_unit,
 };
@@ -119,6 +121,9 @@ impl Translator {
         intents.degraded = context.is_blind || context.batch.lacked_geometry;
         let space = self.declared.space();
         intents.notices.extend(context.findings.iter().map(|notice| write_notice(space, notice)));
+        let now = context.tick.moment.time;
+        intents.events.extend(context.events.iter().map(|event| write_event(space, now, event)));
+        intents.answers.extend(context.answers.iter().map(|answer| write_answer(space, answer)));
         intents
     }
 

@@ -2,17 +2,20 @@
 
 use std::{
     mem,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
 use hindbrain_brain::BrainSession;
 use hindbrain_geometry::GeometrySession;
-use hindbrain_model::{Changes, Flaw};
+use hindbrain_model::{Changes, Flaw, Overlay};
 use hindbrain_ops::{interleave, metrics::METRICS};
 use hindbrain_proto::v1 as pb;
 use hindbrain_sim::{TickContext, WorldState};
 use hindbrain_wire::{Invalid, MatchState, Translator, cluster, notice};
 use tonic::Status;
+
+const QUERIES_SHARE: f32 = 0.25;
 
 pub(crate) struct Game<G, B> {
     pub translator: Translator,
@@ -30,8 +33,8 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         mut translator: Translator,
         first: &pb::Declarations,
     ) -> Result<(Self, Vec<Flaw>), Status> {
-        translator.declare(first, brain.minds())?;
-        let everything = translator.declared().everything();
+        let requests = translator.declare(first, brain.minds())?.requests;
+        let everything = Changes { requests, ..translator.declared().everything() };
         let walkers = translator.declared().rules().walkers();
         let mut game =
             Self { translator, world: WorldState::default(), geometry, has_geometry: true, brain };
@@ -66,15 +69,38 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         &mut self,
         declarations: &pb::Declarations,
     ) -> Result<Result<(), Invalid>, Status> {
-        match self.translator.declare(declarations, self.brain.minds()) {
-            Ok(changes) => self.pass_on(changes).await.map(Ok),
-            Err(invalid) => Ok(Err(invalid)),
+        let before = Arc::clone(self.translator.declared().rules());
+        let changes = match self.translator.declare(declarations, self.brain.minds()) {
+            Ok(changes) => changes,
+            Err(invalid) => return Ok(Err(invalid)),
+        };
+        if let Some(rules) = changes.rules.as_ref().filter(|it| it.walkers() != before.walkers()) {
+            // For the game's own queries. A failure shows in the next tick.
+            let _ = self.geometry.prepare(&rules.walkers(), rules.lockstep).await;
         }
+        self.pass_on(changes).await.map(Ok)
     }
 
     async fn pass_on(&mut self, changes: Changes) -> Result<(), Status> {
         self.world.change(&changes);
-        self.brain.change(changes).await
+        if changes.concerns_minds() { self.brain.change(changes).await } else { Ok(()) }
+    }
+
+    /// Works on the game's own queries, as far as the last tick's budget goes. In real time it also
+    /// stops after a share of the tick, so that the next is not late.
+    pub async fn answer_queries(&mut self, overlay: &Arc<Overlay>) {
+        let (rules, started) = (self.translator.declared().rules(), Instant::now());
+        while let mut batch = self.world.queries().next_batch()
+            && !batch.is_empty()
+        {
+            // The intents go out first, and the thread's other matches have their turns.
+            tokio::task::yield_now().await;
+            let _ = self.geometry.answer(overlay, &mut batch).await;
+            self.world.queries().accept(&batch);
+            if !rules.lockstep && started.elapsed().as_secs_f32() * rules.tick_hz > QUERIES_SHARE {
+                break;
+            }
+        }
     }
 
     /// Answers the tick that was accepted into `context`. Also gives the time spent in the senses,
@@ -95,7 +121,7 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         context.is_blind = looked.is_err();
 
         let seen = Instant::now();
-        interleave(context.bots(), |slice| world.perceive(context, slice)).await;
+        interleave(context.bots(), |slice| world.perceive(rules, context, slice)).await;
 
         let perceived = Instant::now();
         brain.think(&mut context.batch).await?;

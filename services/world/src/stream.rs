@@ -218,6 +218,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
         } else {
             Vec::new()
         };
+        let overlay = std::sync::Arc::clone(&context.tick.overlay);
         CONTEXTS.with(|pool| pool.give_back(context));
         self.recordings
             .write(|| {
@@ -230,6 +231,8 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
             })
             .await;
         self.waiting.drain(..).for_each(|tick| TICKS.with(|pool| pool.give_back(tick)));
-        self.wire.reply(Reply::Intents(intents)).await
+        self.wire.reply(Reply::Intents(intents)).await?;
+        self.game.answer_queries(&overlay).await;
+        Ok(())
     }
 }

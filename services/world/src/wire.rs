@@ -12,7 +12,7 @@ pub(crate) struct Wire {
 
 impl Wire {
     pub async fn reply(&self, message: Reply) -> Result<(), Status> {
-        self.replies.send(pb::PlayResponse { message: Some(message) }).await
+        self.replies.send(pb::PlayResponse { message: Some(message), checkpoint: None }).await
     }
 
     /// `None` at the end of the stream, and `Some(None)` for a kind that this version lacks.

@@ -1,5 +1,6 @@
 //! The bot, as an action sees and drives it.
 
+mod directed;
 mod fighting;
 mod knowing;
 mod moving;

@@ -165,6 +165,15 @@ impl Locomotion {
         self.wish.travels = false;
     }
 
+    /// Takes back every wish, keeps the route, and makes way for nobody.
+    pub fn root(&mut self) {
+        self.wish = Wish { keeps_route: true, stays_put: true, ..Wish::default() };
+    }
+
+    pub fn is_on_link(&self) -> bool {
+        self.navigator.link().is_some()
+    }
+
     /// Stands where it is, but keeps the route.
     pub fn pause(&mut self) {
         (self.wish.travels, self.wish.keeps_route) = (false, true);

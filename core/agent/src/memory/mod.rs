@@ -52,6 +52,10 @@ impl Memory {
         self.tracks.iter().find(|track| track.id == id)
     }
 
+    pub fn tracks(&self) -> impl Iterator<Item = &Track> {
+        self.tracks.iter()
+    }
+
     pub fn sightings(&self) -> impl Iterator<Item = Sighting> {
         self.tracks.iter().map(Track::sighting)
     }
@@ -128,6 +132,7 @@ impl Memory {
 
     pub fn may_fire(&self, situation: &Situation) -> bool {
         match situation.order.engagement {
+            _ if self.target.is_some() && self.target == situation.commanded_quarry() => true,
             Engagement::HoldFire => false,
             Engagement::ReturnFire => {
                 situation.is_within(situation.tuning.return_fire_s, self.attacked_at)
@@ -167,7 +172,8 @@ impl Memory {
             is_fresh
                 && !percept.gone.contains(&track.id)
                 && match situation.rules.relation(situation.me.team, track.team) {
-                    Relation::Neutral => situation.order.quarry() == Some(track.id),
+                    Relation::Neutral => [situation.order.quarry(), situation.commanded_quarry()]
+                        .contains(&Some(track.id)),
                     relation => relation == Relation::Enemy,
                 }
         });

@@ -1,6 +1,6 @@
 //! Choosing which enemy to fight.
 
-use hindbrain_model::Engagement;
+use hindbrain_model::{Engagement, EntityId};
 
 use super::{Memory, Track};
 use crate::{situation::Situation, squad::Squad, weapons::Objection};
@@ -30,6 +30,10 @@ impl Memory {
 
     pub(super) fn choose_target(&mut self, situation: &Situation, squad: &Squad) {
         let tuning = situation.tuning;
+        let preferred = situation.preferred().and_then(|id| self.track(id));
+        if let Some(id) = preferred.filter(|track| !track.is_lost(situation)).map(|it| it.id) {
+            return self.set_target(situation, Some(id));
+        }
         let current = self.target();
         let is_new = situation.is_within(tuning.target_dwell_s, self.chosen_at);
         if current.is_some_and(|track| {
@@ -91,7 +95,11 @@ impl Memory {
             .or(current)
             .or_else(remembered)
             .map(|track| track.id);
-        if std::mem::replace(&mut self.target, best) != best {
+        self.set_target(situation, best);
+    }
+
+    fn set_target(&mut self, situation: &Situation, target: Option<EntityId>) {
+        if std::mem::replace(&mut self.target, target) != target {
             self.chosen_at = Some(situation.now);
         }
     }

@@ -94,6 +94,17 @@ impl Track {
         self.perceived_at == situation.now
     }
 
+    /// How the bot last perceived it.
+    pub(crate) fn sense(&self) -> Sense {
+        match self.noticed_by {
+            _ if self.shown.is_some_and(|(_, last)| last == self.perceived_at) => Sense::Sight,
+            Detection::Sight => Sense::Sight,
+            Detection::Shot => Sense::Hearing,
+            Detection::Radar => Sense::Radar,
+            Detection::Reveal => Sense::Reveal,
+        }
+    }
+
     pub fn sighting(&self) -> Sighting {
         let Self { id, life, shape, velocity, perceived_at: at, damage_taken: damage, .. } = *self;
         Sighting { id, life, shape, speed: velocity.length(), at, damage }

@@ -34,6 +34,9 @@ pub(crate) struct OrderExecutor {
     status: OrderStatus,
     /// The order was taken up in an earlier life.
     is_inherited: bool,
+    /// It knows all that the bot has done, which one that is new or restored may not.
+    #[serde(skip)]
+    is_up_to_date: bool,
 }
 
 impl OrderExecutor {
@@ -52,6 +55,7 @@ impl OrderExecutor {
             work,
             is_done: self.is_done,
             is_inherited: true,
+            is_up_to_date: self.is_up_to_date,
             ..Self::default()
         }
     }
@@ -88,6 +92,14 @@ impl OrderExecutor {
 
     /// Notices what has become of the task, whatever the bot is doing.
     pub fn take_stock(&mut self, situation: &Situation, squad: &Squad) {
+        if !std::mem::replace(&mut self.is_up_to_date, true) {
+            let deeds = &situation.percept.brief.deeds;
+            match &situation.order.task {
+                _ if deeds.is_order_done && !self.is_done => self.finish(situation),
+                Task::Interact(job) if !self.is_done => self.work.catch_up(situation, job, deeds),
+                _ => {}
+            }
+        }
         // The rest follow the point man, who goes back for them if it is left alone.
         let (spread, is_led) =
             (situation.tuning.squad_spread_m, squad.point_man(situation).is_some());

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Attempt, Deed, Goal, Handle, Intent, Job, OrderStatus, Questions, Time, Trace,
+    Answers, Attempt, Deed, Deeds, Goal, Handle, Intent, Job, OrderStatus, Questions, Time, Trace,
 };
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +37,8 @@ pub(super) struct Work {
     pub is_in_reach: bool,
     /// This tick.
     pub is_working: bool,
+    /// It was working when its mind was set back, and has no route yet.
+    is_resuming: bool,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -50,6 +52,22 @@ impl Work {
     /// What a new life starts from.
     pub fn outliving(&self, job: &Job) -> Self {
         Self { banked_s: if job.restarts { 0.0 } else { self.seconds() }, ..Self::default() }
+    }
+
+    /// Goes on from what the game has been told, if that is not what it remembers.
+    pub fn catch_up(&mut self, situation: &Situation, job: &Job, deeds: &Deeds) {
+        let seconds = deeds.order_progress * job.seconds;
+        let is_same = (self.seconds().min(job.seconds) - seconds).abs() <= 1e-4 * job.seconds;
+        if is_same && self.spell.is_some() == deeds.is_working {
+            return;
+        }
+        let request = Request::new(situation, job.action.map_or(Deed::Use, Deed::Game));
+        self.spell =
+            deeds.is_working.then_some(Spell { request, seconds: 0.0, is_announced: true });
+        self.banked_s = seconds;
+        self.is_in_reach |= deeds.is_working;
+        self.has_line |= deeds.is_working;
+        self.is_resuming = deeds.is_working;
     }
 
     fn seconds(&self) -> f32 {
@@ -94,7 +112,8 @@ impl Work {
             situation,
             Destination { is_ordered: true, ..Destination::new(Goal::Point(place)) },
         );
-        let is_near = progress != Progress::Planning
+        self.is_resuming &= progress == Progress::Planning;
+        let is_near = (progress != Progress::Planning || self.is_resuming)
             && distance <= reach * if self.is_in_reach { 1.0 } else { 0.7 };
         self.is_in_reach = self.has_line && (is_near || progress.is_over() && distance <= reach);
         match progress {
@@ -150,7 +169,11 @@ impl Work {
                 if !std::mem::replace(&mut spell.is_announced, true) {
                     (intent.use_press, intent.game_action) = (
                         job.action.is_none(),
-                        job.action.map(|action| Attempt { action, target: job.entity }),
+                        job.action.map(|action| Attempt {
+                            action,
+                            target: job.entity,
+                            place: None,
+                        }),
                     );
                 }
             }

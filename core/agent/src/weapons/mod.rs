@@ -13,7 +13,7 @@ mod token;
 mod trigger;
 
 use glam::Vec3;
-use hindbrain_model::{Answers, Decision, Questions, View, Weapon};
+use hindbrain_model::{Answers, Decision, Faculty, Questions, View, Weapon};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -91,11 +91,17 @@ impl WeaponHandling {
         wish: Option<Aim>,
     ) -> Option<Look> {
         self.solution = None;
+        let is_commanded = situation.percept.brief.command(Faculty::Weapon).is_some();
         let is_due = |aim: &Aim| match aim {
-            Aim::At(_) => !memory.target().is_some_and(Track::is_visible),
+            Aim::At(_) => is_commanded || !memory.target().is_some_and(Track::is_visible),
             Aim::Throw { .. } => true,
         };
-        if let Some(aim) = wish.filter(|aim| memory.may_fire(situation) && is_due(aim)) {
+        // A command is over when the trigger goes down, but the arm still has to follow through.
+        let follows_through =
+            matches!((self.blind.aim, wish), (Some(Aim::Throw { .. }), Some(Aim::Throw { .. })));
+        if let Some(aim) = wish.filter(|aim| {
+            (is_commanded || follows_through || memory.may_fire(situation)) && is_due(aim)
+        }) {
             if let Aim::Throw { weapon, .. } = aim {
                 self.armoury.insist(situation, weapon);
             }
@@ -251,7 +257,9 @@ impl WeaponHandling {
         memory: &Memory,
     ) -> Result<&'a Weapon, Objection> {
         let me = situation.me;
-        require(memory.may_fire(situation), Objection::HoldingFire)?;
+        let is_told =
+            self.blind.aim.is_some() && situation.percept.brief.command(Faculty::Weapon).is_some();
+        require(is_told || memory.may_fire(situation), Objection::HoldingFire)?;
         let weapon = self.weapon(situation).ok_or(Objection::Unarmed)?;
         require(me.in_hand == self.armoury.wanted(), Objection::SwitchingWeapon)?;
         require(

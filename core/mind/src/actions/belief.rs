@@ -98,6 +98,7 @@ impl Belief {
         }
         self.next = self.next.filter(|&next| places.iter().any(|place| place.at == next));
         self.ask(bot, &places);
+        bot.believe(places.iter().map(|place| (place.at, place.chance)));
         self.places = Some(places);
     }
 

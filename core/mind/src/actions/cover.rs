@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Engage, Search};
 use crate::toolkit::{
-    Action, Agent, Flat, Goal, Lookout, Note, Objection, OrderStatus, Outcome, Progress, Reason,
-    Start, Time, Track, Vec3, fight,
+    Action, Agent, BotEventKind, Flat, Goal, Lookout, Note, Objection, OrderStatus, Outcome,
+    Progress, Reason, Start, Time, Track, Vec3, fight,
 };
 
 /// The time that a body takes to get down, or up.
@@ -105,6 +105,7 @@ impl Action for Cover {
     const NAME: &str = "cover";
 
     fn update(&mut self, bot: &mut Agent) -> Outcome {
+        bot.announce(BotEventKind::TakingCover, self.spot);
         let Some(target) = fight::opponent(bot) else { return fight::over(bot) };
         let spent_s = bot.since(self.since) - bot.moment.delay;
         if self.phase == Phase::Up && target.is_lost(bot) && spent_s > 2.0 * MOVE_S {

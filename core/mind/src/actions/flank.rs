@@ -6,8 +6,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::toolkit::{
-    Action, Agent, Flat, Goal, Mate, Note, Outcome, Pending, Progress, Reason, Start, Task, Threat,
-    Time, Track, Vec3, WayIn, WaysIn, fight,
+    Action, Agent, BotEventKind, Flat, Goal, Mate, Note, Outcome, Pending, Progress, Reason, Start,
+    Task, Threat, Time, Track, Vec3, WayIn, WaysIn, fight,
 };
 
 /// How hard each way keeps out of the enemy's sight.
@@ -115,6 +115,7 @@ impl Action for Flank {
     const NAME: &str = "flank";
 
     fn update(&mut self, bot: &mut Agent) -> Outcome {
+        bot.announce(BotEventKind::Flanking, self.eye);
         let seen = fight::contact(bot).filter(|enemy| enemy.is_visible());
         if !bot.percept.gone.is_empty() && seen.is_none() {
             return Outcome::done(Reason::TargetGone);

@@ -1,5 +1,6 @@
 //! The stock actions, and the table of what interrupts what.
 
+mod approach;
 mod belief;
 mod collect;
 mod cover;
@@ -11,6 +12,7 @@ mod follow_order;
 pub mod ground;
 mod investigate;
 mod lookout;
+mod obey;
 mod pursue;
 mod reload;
 mod retreat;
@@ -22,6 +24,7 @@ pub mod surround;
 mod throw;
 mod visit;
 
+pub use approach::Approach;
 pub use belief::Belief;
 pub use collect::Collect;
 pub use cover::Cover;
@@ -31,6 +34,7 @@ pub use flee::Flee;
 pub use follow_order::FollowOrder;
 pub use investigate::Investigate;
 pub use lookout::Lookout;
+pub use obey::Obey;
 pub use pursue::Pursue;
 pub use reload::Reload;
 pub use retreat::Retreat;
@@ -66,11 +70,16 @@ pub fn table() -> Result<ActionTable, TableError> {
         .with_action::<Support>(&[])?
         .with_action::<Flank>(&[])?
         .with_action::<Throw>(&[])?
-        .with_action::<Flee>(&[])?;
+        .with_action::<Flee>(&[])?
+        .with_action::<Obey>(&[])?
+        .with_action::<Approach>(&[])?;
 
     // The most pressing first: its name, its trigger, its effect, and the actions that it interrupts.
     let interrupts = [
-        Interrupt::new("grenade",     Flee::if_in_blast,        Suspend, &["order", "investigate", "search", "pursue", "engage", "surround", "cover", "reload", "retreat", "collect", "shelter", "suppress", "support", "flank"]),
+        Interrupt::new("grenade",     Flee::if_in_blast,        Suspend, &["order", "investigate", "search", "pursue", "engage", "surround", "cover", "reload", "retreat", "collect", "shelter", "suppress", "support", "flank", "obey", "ability"]),
+        Interrupt::new("told_to_throw", Throw::if_commanded,    Suspend, &["order", "investigate", "search", "pursue", "engage", "surround", "cover", "reload", "retreat", "collect", "shelter", "suppress", "support", "flank", "obey", "ability"]),
+        Interrupt::new("told_to_move", Obey::if_commanded,      Suspend, &["order", "investigate", "search", "pursue", "engage", "surround", "cover", "reload", "retreat", "collect", "shelter", "suppress", "support", "flank", "ability"]),
+        Interrupt::new("ability",     Approach::if_out_of_range, Suspend, &["order", "investigate", "search", "pursue", "engage", "cover", "collect", "suppress", "support", "flank"]),
         Interrupt::new("contact",     fight::on_contact,        Replace, &["order", "investigate", "support"]),
         Interrupt::new("sighting",    fight::on_sighting,       Replace, &["search"]),
         Interrupt::new("item",        Collect::if_worthwhile,   Suspend, &["order", "investigate", "search", "pursue", "engage", "surround", "cover", "support"]),

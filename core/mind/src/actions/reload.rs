@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::toolkit::{
-    Action, Agent, Goal, Lookout, Note, Objection, Outcome, Pending, Progress, Reason, Start,
-    State, Trace, Track, Vec3, fight,
+    Action, Agent, BotEventKind, Goal, Lookout, Note, Objection, Outcome, Pending, Progress,
+    Reason, Start, State, Trace, Track, Vec3, fight,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -60,6 +60,7 @@ impl Action for Reload {
     const NAME: &str = "reload";
 
     fn update(&mut self, bot: &mut Agent) -> Outcome {
+        bot.announce(BotEventKind::TakingCover, self.spot);
         let Some(enemy) = fight::opponent(bot) else { return fight::over(bot) };
         if !must_reload(bot) {
             return Outcome::done(Reason::Recovered);

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Engage, ground::Hiding};
 use crate::toolkit::{
-    Action, Agent, Flat, Note, Outcome, Progress, Reason, Start, Time, Track, Vec3, fight,
+    Action, Agent, BotEventKind, Flat, Note, Outcome, Progress, Reason, Start, Time, Track, Vec3,
+    fight,
 };
 
 const RUN_S: f32 = 1.0;
@@ -77,6 +78,7 @@ impl Action for Retreat {
     const NAME: &str = "retreat";
 
     fn update(&mut self, bot: &mut Agent) -> Outcome {
+        bot.announce(BotEventKind::Retreating, bot.feet());
         let Some(target) = bot.target() else {
             return Outcome::done(Reason::TargetGone);
         };

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Engage, ground::Hiding};
 use crate::toolkit::{
-    Action, Agent, Note, Outcome, Progress, Reason, State, Time, Track, Vec3, fight,
+    Action, Agent, BotEventKind, Note, Outcome, Progress, Reason, State, Time, Track, Vec3, fight,
 };
 
 /// With nowhere to hide, it does not look again for this long.
@@ -50,6 +50,7 @@ impl Action for Shelter {
     const NAME: &str = "shelter";
 
     fn update(&mut self, bot: &mut Agent) -> Outcome {
+        bot.announce(BotEventKind::TakingCover, bot.feet());
         let target = fight::opponent(bot);
         if let Some(target) = target.filter(Track::is_visible) {
             if fight::sure_reach(bot) > Some(bot.gap_to(&target.shape)) {

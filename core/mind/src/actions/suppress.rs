@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Shelter;
 use crate::toolkit::{
-    Action, Agent, Note, Objection, Outcome, Reason, Start, Time, Track, Vec3, fight,
+    Action, Agent, BotEventKind, Note, Objection, Outcome, Reason, Start, Time, Track, Vec3, fight,
 };
 
 /// A squad's base of fire keeps it up this many times as long as a lone bot.
@@ -135,6 +135,7 @@ impl Action for Suppress {
     const NAME: &str = "suppress";
 
     fn update(&mut self, bot: &mut Agent) -> Outcome {
+        bot.announce(BotEventKind::Suppressing, self.place);
         if self.is_answer
             && let Some(place) = source_of_fire(bot)
         {

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::toolkit::{
-    Action, Agent, Contact, Lob, Note, Outcome, Pending, Reason, Relation, Start, Task, ThrowQuery,
-    Time, Vec3, Weapon, WeaponId, fight,
+    Action, Agent, BotEventKind, CommandId, CommandResult, Contact, Directive, Faculty, Lob, Note,
+    Outcome, Pending, Reason, Relation, Start, Task, ThrowQuery, Time, Vec3, Weapon, WeaponId,
+    fight,
 };
 
 /// How long a throw may take to line up, beyond the change of weapon.
@@ -27,6 +28,8 @@ pub struct Throw {
     began: Time,
     warned_at: Option<Time>,
     released_at: Option<Time>,
+    #[serde(default)]
+    command: Option<CommandId>,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -37,6 +40,14 @@ struct Plan {
 
 impl Note for Plan {
     const NAME: &str = "throw";
+}
+
+/// The throw that it has asked about for a command.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Commanded(Option<(CommandId, Pending<ThrowQuery>)>);
+
+impl Note for Commanded {
+    const NAME: &str = "commanded_throw";
 }
 
 impl Throw {
@@ -68,6 +79,53 @@ impl Throw {
         Self::plan(bot, weapon, place, Reason::Outranged)
     }
 
+    pub fn if_commanded(bot: &mut Agent) -> Option<Start> {
+        let command = bot.command(Faculty::Weapon)?;
+        let Directive::ThrowAt { weapon: named } = command.directive else { return None };
+        let is_grenade = |id: &WeaponId| {
+            named.is_none_or(|named| named == *id)
+                && bot.rules.weapons.get(id).is_some_and(|it| it.grenade.is_some())
+        };
+        let loaded = bot.me.weapons.iter().filter(|it| it.is_loaded());
+        let Some((weapon, place)) = loaded.map(|it| it.weapon).find(is_grenade).zip(command.place)
+        else {
+            bot.report(command.id, CommandResult::NotReady);
+            return None;
+        };
+        let asked = bot.note::<Commanded>().0.filter(|&(id, _)| id == command.id);
+        let lob = match asked.and_then(|(_, asked)| bot.answer(asked)) {
+            Some(found) => found.clone().filter(|lob| is_safe(bot, weapon, lob)),
+            None => match query(bot, weapon, place) {
+                Some(query) => {
+                    bot.note::<Commanded>().0 = Some((command.id, bot.ask(query)));
+                    return None;
+                }
+                None => None,
+            },
+        };
+        let Some(lob) = lob else {
+            bot.report(command.id, CommandResult::NoWay);
+            return None;
+        };
+        bot.note::<Commanded>().0 = None;
+        let throw = Self { command: Some(command.id), ..Self::new(bot, weapon, place, lob) };
+        Some(Start::new(throw, Reason::Commanded))
+    }
+
+    fn new(bot: &Agent, weapon: WeaponId, place: Vec3, lob: Lob) -> Self {
+        Self {
+            weapon,
+            place,
+            lob,
+            from: bot.feet(),
+            asked: None,
+            began: bot.now,
+            warned_at: None,
+            released_at: None,
+            command: None,
+        }
+    }
+
     /// Asks for a throw, and gives the action in the next tick if there is a safe one.
     fn plan(bot: &mut Agent, weapon: WeaponId, place: Vec3, reason: Reason) -> Option<Start> {
         let Plan { asked, not_before } = *bot.note();
@@ -76,21 +134,12 @@ impl Throw {
         {
             bot.note::<Plan>().asked = None;
             let lob = found.filter(|lob| is_safe(bot, weapon, lob))?;
-            let (from, began) = (bot.feet(), bot.now);
-            let throw = Self {
-                weapon,
-                place,
-                lob,
-                from,
-                asked: None,
-                began,
-                warned_at: None,
-                released_at: None,
-            };
-            return Some(Start::new(throw, reason));
+            return Some(Start::new(Self::new(bot, weapon, place, lob), reason));
         }
         let is_taken = bot.blasts().any(|blast| blast.at.distance(place) < blast.radius);
-        if not_before.is_none_or(|time| bot.now >= time) && !is_taken && bot.may_fire() {
+        let has_rested = not_before.is_none_or(|time| bot.now >= time)
+            && !bot.is_within(bot.tuning.grenade_gap_s, bot.percept.brief.deeds.threw_at);
+        if has_rested && !is_taken && bot.may_fire() {
             let asked = query(bot, weapon, place).map(|query| (bot.ask(query), weapon, place));
             *bot.note() = Plan { asked, not_before: Some(bot.after(RETRY_S)) };
         }
@@ -166,11 +215,7 @@ impl Action for Throw {
     fn update(&mut self, bot: &mut Agent) -> Outcome {
         let rules = bot.rules;
         let Some(weapon) = rules.weapons.get(&self.weapon) else { return self.end(bot) };
-        if self.released_at.is_none()
-            && bot.has_fired()
-            && bot.me.in_hand == Some(self.weapon)
-            && bot.now > self.began
-        {
+        if self.released_at.is_none() && bot.percept.brief.deeds.threw_at >= Some(self.began) {
             self.released_at = Some(bot.now);
             if weapon.blast_fuse_s().is_some() {
                 bot.warn(weapon, self.lob.bursts[0], weapon.wind_up_s + bot.moment.delay);
@@ -209,7 +254,11 @@ impl Action for Throw {
         }
         let is_late =
             bot.since(self.began) > PATIENCE_S + weapon.switch_s + bot.profile.callout_delay_s;
-        if is_caught || is_late || !bot.may_fire() {
+        let is_wanted = match self.command {
+            Some(id) => bot.command(Faculty::Weapon).is_some_and(|command| command.id == id),
+            None => !is_caught && bot.may_fire(),
+        };
+        if is_late || !is_wanted {
             return self.end(bot);
         }
         let is_still = bot.me.velocity.length() < 0.3;
@@ -217,6 +266,7 @@ impl Action for Throw {
         if is_still && !is_placed {
             self.asked = query(bot, self.weapon, self.place).map(|it| (bot.ask(it), bot.feet()));
         }
+        bot.announce(BotEventKind::GrenadeOut, self.lob.bursts[0]);
         let notice_s = self.notice_s(bot, weapon);
         if notice_s > 0.0 && self.warned_at.is_none() {
             self.warned_at = Some(bot.now);

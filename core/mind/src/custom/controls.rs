@@ -121,7 +121,7 @@ impl Controls<'_> {
         if is_allowed {
             self.attempts.insert(id, moment.time);
             self.decision.intent.game_action =
-                Some(Attempt { action: id, target: on.map(|seen| seen.id) });
+                Some(Attempt { action: id, target: on.map(|seen| seen.id), place: None });
         }
         is_allowed
     }

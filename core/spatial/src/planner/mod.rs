@@ -4,6 +4,7 @@ mod aboard;
 mod aside;
 mod errands;
 mod escape;
+mod for_the_game;
 mod hideouts;
 mod narrows;
 mod nearby;

@@ -103,7 +103,7 @@ impl Planner<'_> {
     }
 
     /// With a margin, since neither will keep still.
-    fn is_exposed(&self, threat: &Threat, at: Vec3) -> bool {
+    pub(super) fn is_exposed(&self, threat: &Threat, at: Vec3) -> bool {
         let (walker, exposure) = (&self.mesh.walker, self.exposure(&[]));
         let head = at + Vec3::Y * (0.95 * walker.height);
         let across = (head - threat.eye).rightward().normalize_or_zero() * (2.0 * walker.radius);

@@ -1,9 +1,13 @@
 //! Judging reloads, presses of the use key, and the game's own actions.
 
 use super::Arena;
-use crate::{ActorId, Attempt, EventKind, fixtures::User};
+use crate::{ActorId, Attempt, EventKind, GameAction, fixtures::User};
 
 impl Arena {
+    pub fn action(&self, id: u32) -> Option<&GameAction> {
+        self.actions.get(id as usize)
+    }
+
     pub(super) fn judge_attempts(&mut self) {
         for index in 0..self.actors.len() {
             let actor = &mut self.actors[index];
@@ -32,7 +36,14 @@ impl Arena {
                 });
             }
             if let Some((id, target)) = command.action {
-                self.attempt(index, Attempt::Action(id), |arena| arena.may_act(index, id, target));
+                self.attempt(index, Attempt::Action(id), |arena| {
+                    let may = arena.may_act(index, id, target);
+                    let ability = arena.actions.get(id as usize).and_then(|it| it.ability.clone());
+                    if let Some(ability) = ability.filter(|_| may) {
+                        arena.use_ability(index, &ability, target, command.action_place);
+                    }
+                    may
+                });
             }
         }
     }

@@ -23,7 +23,7 @@ const FOOTSTEP_HEIGHT_M: f32 = 0.2;
 impl Arena {
     pub(super) fn move_bodies(&mut self) {
         let dt = self.tick_s();
-        let mut others = Vec::new();
+        let (now, mut others) = (self.time_s(), Vec::new());
         for index in 0..self.actors.len() {
             if !self.actors[index].is_alive() {
                 continue;
@@ -32,7 +32,8 @@ impl Arena {
             let scene = Scene { stage: &self.stage, fixtures: &self.fixtures, others: &others };
             let actor = &mut self.actors[index];
             let command = std::mem::take(&mut actor.command);
-            let wanted = command.velocity.filter(|velocity| velocity.length().is_finite());
+            let dash = actor.dash.filter(|dash| now <= dash.until_s).map(|dash| dash.velocity);
+            let wanted = dash.or(command.velocity).filter(|it| it.length().is_finite());
             actor.wanted_velocity = wanted.unwrap_or_default();
             actor.moved_from = actor.feet();
             let has_room =
@@ -42,7 +43,7 @@ impl Arena {
                 true => SWIMMING_SPEED,
                 false => actor.stance.speed() * actor.inventory.speed_share(),
             };
-            actor.mover.set_top_speed(actor.physics.run_speed * share);
+            actor.mover.set_top_speed(dash.map_or(actor.physics.run_speed * share, Vec3::length));
             let result = actor.mover.travel(wanted, command.jump, dt, &scene);
             self.conclude(index, &result);
             if !command.quiet {

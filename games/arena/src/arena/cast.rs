@@ -138,9 +138,15 @@ impl Arena {
     pub fn set_health(&mut self, id: ActorId, health: f32) {
         let Some(index) = self.index_of_living(id) else { return };
         if health > 0.0 {
-            self.actors[index].health = health.min(f32::MAX);
+            self.actors[index].set_health(health.min(f32::MAX));
         } else {
             self.kill(index, &Hit::default());
+        }
+    }
+
+    pub fn set_phase(&mut self, id: ActorId, phase: u32) {
+        if let Some(index) = self.index_of_living(id) {
+            self.actors[index].phase = phase;
         }
     }
 

@@ -96,6 +96,7 @@ impl Declarer {
             profile: bot.profile.clone(),
             mind: bot.mind.clone(),
             squad: bot.squad,
+            abilities: spec.abilities.clone(),
         }));
     }
 
@@ -163,14 +164,28 @@ impl Arena {
     /// Declares one of the game's own actions. They are numbered from 0.
     pub fn add_action(&mut self, action: GameAction) -> u32 {
         let id = self.actions.len() as u32;
-        self.declarer.pending.actions.push(pb::GameAction {
-            id,
-            name: action.name.clone(),
-            range: Some(self.stage.convention.length(action.range)),
-            cooldown_s: Some(action.cooldown_s),
-        });
+        let (pending, convention) = (&mut self.declarer.pending, self.stage.convention);
+        match &action.ability {
+            Some(ability) => pending.abilities.push(ability.declared(id, convention)),
+            None => pending.actions.push(pb::GameAction {
+                id,
+                name: action.name.clone(),
+                range: Some(convention.length(action.range)),
+                cooldown_s: Some(action.cooldown_s),
+            }),
+        }
         self.actions.push(action);
         id
+    }
+
+    /// What will be declared before the next tick, for commands, queries and shapes to be added to.
+    pub fn pending(&mut self) -> &mut pb::Declarations {
+        &mut self.declarer.pending
+    }
+
+    /// Has the next tick put a moment on the inspector's timeline.
+    pub fn mark(&mut self, label: String) {
+        self.marks.push(pb::TimelineMark { label, ..Default::default() });
     }
 
     /// Says how two teams regard each other.

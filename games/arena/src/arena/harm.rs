@@ -18,16 +18,20 @@ pub(super) struct Hit {
 }
 
 impl Arena {
-    /// Armour is lost first, point for point.
+    /// A shield is lost first, and then armour, point for point.
     pub(super) fn hurt(&mut self, victim: usize, hit: &Hit) {
+        let now = self.time_s();
         let actor = &mut self.actors[victim];
         let is_shielded = actor.spec.presence.untargetable && hit.weapon.is_some();
         if !actor.is_alive() || is_shielded || hit.damage <= 0.0 {
             return;
         }
-        let absorbed = hit.damage.min(actor.armour);
+        let (shield, until_s) = &mut actor.shield;
+        let warded = if now < *until_s { hit.damage.min(*shield) } else { 0.0 };
+        *shield -= warded;
+        let absorbed = (hit.damage - warded).min(actor.armour);
         actor.armour -= absorbed;
-        actor.health -= hit.damage - absorbed;
+        actor.set_health(actor.health - (hit.damage - warded - absorbed));
         let (on, fatal) = (actor.id(), actor.health <= 0.0);
         let Hit { by, weapon, shot, damage, came_from } = *hit;
         self.record(EventKind::Hit { by, on, damage, weapon, shot });
@@ -35,6 +39,7 @@ impl Arena {
             victim: on,
             amount: damage,
             attacker: by,
+            weapon: weapon.map(Weapon::id),
             direction: came_from.map(|way| self.stage.convention.direction(way)),
             ..Default::default()
         });

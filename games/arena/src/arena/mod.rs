@@ -1,5 +1,6 @@
 //! One match: its state, and the order in which things happen in a tick.
 
+mod abilities;
 mod actions;
 mod bodies;
 mod cast;
@@ -84,6 +85,7 @@ pub struct Arena {
     sounds: Vec<pb::Sound>,
     damage: Vec<pb::Damage>,
     reveals: Vec<pb::Reveal>,
+    marks: Vec<pb::TimelineMark>,
     /// Each is at the index that is its id.
     actions: Vec<GameAction>,
     events: Vec<Event>,
@@ -126,6 +128,7 @@ impl Arena {
             sounds: Vec::new(),
             damage: Vec::new(),
             reveals: Vec::new(),
+            marks: Vec::new(),
             actions: Vec::new(),
             events: Vec::new(),
         })
@@ -157,6 +160,21 @@ impl Arena {
         })
     }
 
+    /// A point of the protocol's, in metres with Y up.
+    pub fn read_point(&self, point: pb::Vec3) -> Vec3 {
+        self.stage.convention.read_vector(point.into())
+    }
+
+    /// The other way.
+    pub fn write_point(&self, point: Vec3) -> pb::Vec3 {
+        self.stage.convention.vector(point)
+    }
+
+    /// How many of the protocol's units make a metre.
+    pub fn units_per_metre(&self) -> f32 {
+        self.stage.convention.length(1.0)
+    }
+
     /// Takes the answer to a tick. It acts the delay after that tick, or at once if that is past.
     pub fn accept(&mut self, intents: pb::Intents) {
         let answered = intents.tick.saturating_sub(1).min(self.ticks);
@@ -171,6 +189,7 @@ impl Arena {
         self.sounds.clear();
         self.damage.clear();
         self.reveals.clear();
+        self.marks.clear();
         self.obey_intents();
         self.judge_attempts();
         self.fire_weapons();
@@ -215,6 +234,7 @@ impl Arena {
                 use_press: control.use_press,
                 using: control.using,
                 action: control.game_action.map(|asked| (asked.action, asked.target)),
+                action_place: control.game_action_place.map(|it| convention.read_vector(it)),
                 ..Default::default()
             };
         }

@@ -10,7 +10,7 @@ impl Arena {
     /// The present state, with the sounds and damage of the last advance. Numbers start at 1.
     pub fn tick(&self) -> pb::Tick {
         let (now, convention) = (self.time_s(), self.stage.convention);
-        let living = self.actors.iter().filter(|actor| actor.is_alive());
+        let living = self.actors.iter().filter(|actor| actor.is_alive() || actor.is_down(now));
         let visible = self.projectiles.iter().filter(|shell| shell.weapon.stats().visible);
         let shells = visible.map(|shell| pb::Entity {
             id: FIRST_PROJECTILE_ID + shell.shot,
@@ -31,6 +31,7 @@ impl Arena {
             sounds: self.sounds.clone(),
             damage: self.damage.clone(),
             reveals: self.reveals.clone(),
+            marks: self.marks.clone(),
             overlay: self.fixtures.overlay(),
             empty_item_spots: taken.map(|(id, _)| id).collect(),
             ..Default::default()
@@ -62,7 +63,11 @@ impl Arena {
             kind: actor.kind,
             team: actor.spec.team,
             position: Some(convention.vector(actor.feet())),
-            velocity: Some(convention.vector(actor.velocity())),
+            velocity: Some(convention.vector(if actor.is_alive() {
+                actor.velocity()
+            } else {
+                Vec3::ZERO
+            })),
             yaw: convention.yaw(actor.view.yaw),
             elevation: actor.view.elevation,
             radius: odd(hull.radius, usual.radius),
@@ -77,6 +82,9 @@ impl Arena {
             max_attackers: presence.max_attackers,
             aim_point: actor.aim_point().map(|point| convention.vector(point)),
             move_order: 0,
+            health_share: Some(actor.health / actor.spec.full_health())
+                .filter(|&it| !is_bot && it < 1.0),
+            down: !actor.is_alive(),
         }
     }
 }
@@ -109,6 +117,7 @@ fn own_state(actor: &Actor) -> pb::OwnState {
         spread: Some(inaccuracy.spread).filter(|&spread| spread != usual_spread),
         recoil_elevation: inaccuracy.recoil,
         outcomes: actor.attempts.outcomes(),
+        phase: if actor.spec.abilities.is_empty() { 0 } else { actor.phase },
         ..Default::default()
     }
 }

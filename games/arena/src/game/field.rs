@@ -1,6 +1,6 @@
 //! The arena and the players in it, as a mode's rules handle them.
 
-use std::{f32::consts::TAU, sync::Arc};
+use std::{collections::BTreeMap, f32::consts::TAU, sync::Arc};
 
 use glam::Vec3;
 use hindbrain_sdk::pb;
@@ -26,6 +26,7 @@ pub struct Field {
     specs: Vec<ActorSpec>,
     pub(super) scores: Vec<Score>,
     pub(super) news: Vec<News>,
+    pub(super) abilities_used: BTreeMap<String, u64>,
 }
 
 impl Field {
@@ -38,7 +39,15 @@ impl Field {
         let random = Random::new(settings.seed ^ RULES_STREAM);
         let mut arena = Arena::new(stage, settings)?;
         rules.custom_profiles.iter().for_each(|profile| arena.add_profile(profile.clone()));
-        Ok(Self { arena, random, spawns, specs: Vec::new(), scores: Vec::new(), news: Vec::new() })
+        Ok(Self {
+            arena,
+            random,
+            spawns,
+            specs: Vec::new(),
+            scores: Vec::new(),
+            news: Vec::new(),
+            abilities_used: BTreeMap::new(),
+        })
     }
 
     /// Makes a bot a player, and gives it the next id. It enters when it is first spawned.
@@ -97,6 +106,7 @@ impl Field {
     }
 
     pub(super) fn announce(&mut self, text: String) {
+        self.arena.mark(text.clone());
         self.news.push(News { time_s: self.arena.time_s(), text });
     }
 

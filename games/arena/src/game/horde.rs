@@ -1,4 +1,7 @@
 //! A few defenders hold a place against growing waves of rushers and gunners, some of them asleep.
+//! Each wave has a boss, and the defenders have a medic.
+
+use std::collections::BTreeMap;
 
 use glam::Vec3;
 use hindbrain_sdk::pb;
@@ -7,6 +10,7 @@ use serde::Serialize;
 use super::{
     Field, Figures, MOST_BOTS, Mode, Rules,
     sites::{Sites, furthest_from, middle_of, preferably},
+    specialists,
 };
 use crate::{
     Actor, ActorId, ActorSpec, Dormancy, Error, Gift, Order, Presence, Task, Weapon, error::check,
@@ -42,6 +46,8 @@ pub struct HordeFigures {
     pub horde_deaths: u64,
     pub defender_deaths: u64,
     pub sleepers_woken: u64,
+    /// How often each ability has been used.
+    pub abilities_used: BTreeMap<String, u64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,12 +93,30 @@ impl Mode for Waves {
 
         field.arena.add_profile(temperament(rules.profile(1)));
         let count = rules.bots.div_ceil(BOTS_PER_DEFENDER);
-        let defenders = (1..=count)
-            .map(|number| field.enlist("defenders", rules.profile(0), defender(number)))
+        let mut defenders: Vec<_> = (1..=count).map(defender).collect();
+        if let Some(last) = defenders.last_mut().filter(|_| count > 1) {
+            *last = specialists::medic(&mut field.arena, last.clone());
+        }
+        let defenders = defenders
+            .into_iter()
+            .map(|it| field.enlist("defenders", rules.profile(0), it))
             .collect();
-        let horde = (1..=rules.bots - count)
-            .map(|number| (field.enlist("horde", HORDE_PROFILE, monster(number)), Duty::Away))
+        let mut horde: Vec<_> = (1..=rules.bots - count).map(monster).collect();
+        // The last of the first wave, so that it comes with every one.
+        if let Some(first_wave) = horde.len().div_ceil(2).checked_sub(1).filter(|&it| it > 0) {
+            horde[first_wave] = specialists::boss(&mut field.arena);
+        }
+        let horde = horde
+            .into_iter()
+            .map(|it| (field.enlist("horde", HORDE_PROFILE, it), Duty::Away))
             .collect();
+        let shape = pb::Shape {
+            label: "holdout".to_owned(),
+            points: vec![field.arena.write_point(holdout)],
+            radius: HOLDOUT_RADIUS_M * field.arena.units_per_metre(),
+            ..Default::default()
+        };
+        field.arena.pending().shapes.push(shape);
         Ok(Self {
             holdout,
             lairs,
@@ -140,6 +164,7 @@ impl Mode for Waves {
             horde_deaths: horde.iter().map(|score| score.deaths).sum(),
             defender_deaths: defenders.iter().map(|score| score.deaths).sum(),
             sleepers_woken: self.sleepers_woken,
+            abilities_used: field.abilities_used.clone(),
         })
     }
 }
@@ -221,6 +246,7 @@ fn defender(number: usize) -> ActorSpec {
         name: format!("guard-{number}"),
         weapons: vec![Weapon::MagazineRifle.into()],
         stances: true,
+        revivable_s: DEFENDER_RESPAWN_S,
         presence: Presence { max_attackers: Some(MOST_ATTACKERS), ..Default::default() },
         ..Default::default()
     }

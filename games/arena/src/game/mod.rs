@@ -7,6 +7,7 @@ mod horde;
 mod report;
 mod sites;
 mod spawning;
+mod specialists;
 mod stuck;
 
 use std::sync::Arc;
@@ -23,7 +24,9 @@ pub use self::{
     stuck::StuckPlace,
 };
 use self::{field::Field, stuck::StuckWatch};
-use crate::{ActorId, Arena, Error, Event, EventKind, Gift, Settings, Stage, error::check};
+use crate::{
+    ActorId, Arena, Attempt, Error, Event, EventKind, Gift, Settings, Stage, error::check,
+};
 
 const MOST_BOTS: usize = 1024;
 
@@ -180,6 +183,10 @@ impl<M: Mode> Game<M> {
                     weapon,
                     accident: enemy.is_none(),
                 });
+            }
+            EventKind::Attempt { attempt: Attempt::Action(id), refused: false, .. } => {
+                let ability = field.arena.action(id).filter(|action| action.ability.is_some())?;
+                *field.abilities_used.entry(ability.name.clone()).or_default() += 1;
             }
             _ => {}
         }

@@ -73,7 +73,12 @@ fn a_crouch_is_low_and_slow_and_a_sprint_is_fast_and_fires_nothing() {
 fn an_action_is_refused_out_of_range_too_soon_or_undeclared() {
     let mut arena = armed(Weapon::LaserRifle.into(), 20.0);
     let [short, long] = [1.0, 3.0].map(|range| {
-        arena.add_action(GameAction { name: "revive".into(), range, cooldown_s: 1.0 })
+        arena.add_action(GameAction {
+            name: "revive".into(),
+            range,
+            cooldown_s: 1.0,
+            ability: None,
+        })
     });
     let mut is_refused = |id| {
         let events =

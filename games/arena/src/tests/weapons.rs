@@ -17,6 +17,7 @@ const HOLD: Command = Command {
     use_press: false,
     using: false,
     action: None,
+    action_place: None,
 };
 const SHOOT: Command = Command { trigger: false, shoot: true, ..HOLD };
 

@@ -9,9 +9,10 @@ use toml::Spanned;
 
 use crate::{
     Named,
+    direction::{CommandEntry, QueryEntry},
     values::{
-        AreaRadius, Armour, Block, Health, Height, Length, Place, Point, Radius, Rise, Speed,
-        Threat, Time, Visibility, WorkTime,
+        AreaRadius, Armour, Block, Health, Height, Length, Place, Point, Radius, Rise, Share,
+        Speed, Threat, Time, Visibility, WorkTime,
     },
 };
 
@@ -45,6 +46,11 @@ pub(crate) struct ActorEntry {
     pub aim_point: Option<Point>,
     pub joins_at: Option<Time>,
     pub respawn: Option<Respawn>,
+    pub revivable_s: Option<Time>,
+    pub summoned_by: Option<Spanned<String>>,
+    pub abilities: Option<Spanned<Vec<String>>>,
+    #[serde(default)]
+    pub phases: Vec<Share>,
     #[serde(default)]
     pub script: Vec<Spanned<Step>>,
 
@@ -153,6 +159,9 @@ pub(crate) struct Step {
     pub shoot_at: Option<Place>,
     pub fire_for: Option<Time>,
     pub stance: Option<Stance>,
+    pub command: Option<CommandEntry>,
+    pub query: Option<QueryEntry>,
+    pub phase: Option<u32>,
 }
 
 impl ActorEntry {
@@ -174,6 +183,8 @@ impl ActorEntry {
             ("dormant", self.dormant),
             ("wake_radius", self.wake_radius.is_some()),
             ("piloted", self.piloted),
+            ("abilities", self.abilities.is_some()),
+            ("phases", !self.phases.is_empty()),
         ])
     }
 }
@@ -185,6 +196,8 @@ impl Step {
             ("order", self.order.is_some()),
             ("profile", self.profile.is_some()),
             ("piloted", self.piloted.is_some()),
+            ("command", self.command.is_some()),
+            ("phase", self.phase.is_some()),
         ])
     }
 

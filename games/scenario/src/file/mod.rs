@@ -1,5 +1,6 @@
 //! The keys of a scenario file.
 
+mod ability;
 pub mod actor;
 pub mod fixtures;
 pub mod level;
@@ -11,6 +12,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use self::{
+    ability::AbilityEntry,
     actor::ActorEntry,
     fixtures::{BlockedEntry, DoorEntry, ItemEntry, LinkEntry, SmokeEntry},
     level::{LevelEntry, PieceEntry},
@@ -18,6 +20,7 @@ use self::{
 };
 use crate::{
     Named,
+    direction::DirectorEntry,
     expect::ExpectEntry,
     values::{DelayMs, Duration, Length, TickRate, Time, WorkTime},
 };
@@ -53,6 +56,9 @@ pub(crate) struct ScenarioFile {
     #[serde(default)]
     pub action: Vec<Spanned<ActionEntry>>,
     #[serde(default)]
+    pub ability: Vec<Spanned<AbilityEntry>>,
+    pub director: Option<Spanned<DirectorEntry>>,
+    #[serde(default)]
     pub actor: Vec<Spanned<ActorEntry>>,
     #[serde(default)]
     pub expect: Vec<Spanned<ExpectEntry>>,
@@ -80,6 +86,7 @@ impl From<ActionEntry> for GameAction {
             name: entry.name,
             range: entry.range.map_or(1.5, |range| range.0),
             cooldown_s: entry.cooldown_s.map_or(1.0, |time| time.0),
+            ability: None,
         }
     }
 }

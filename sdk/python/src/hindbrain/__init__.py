@@ -6,6 +6,7 @@ each bot should do. The messages in `pb` are the protocol's own.
 
 from hindbrain import pb
 from hindbrain._controls import Control, Controls
+from hindbrain._director import Director
 from hindbrain._errors import (
     BusyError,
     ClosedError,
@@ -26,6 +27,7 @@ __all__ = [
     "Control",
     "Controls",
     "DeniedError",
+    "Director",
     "Event",
     "EventKind",
     "HindbrainError",

@@ -34,6 +34,8 @@ class Control:
     """The id of one of the game's own actions. Given once for each time that the bot asks."""
     game_action_target: int | None = None
     """The entity that it is for."""
+    game_action_place: tuple[float, float, float] | None = None
+    """For an ability, where its target's feet are."""
 
 
 @dataclass
@@ -114,12 +116,9 @@ class Controls:
         done.counts = {action: done.counts.get(action, 0) for action in wanted}
 
         way = move.direction
-        due = (
-            (asked.action, asked.target if asked.HasField("target") else None)
-            for asked in intent.game_actions
-            if done.take_one(asked.action, asked.count)
-        )
-        game_action, game_action_target = next(due, (None, None))
+        due = (it for it in intent.game_actions if done.take_one(it.action, it.count))
+        asked = next(due, None)
+        place = asked.place if asked and asked.HasField("place") else None
         return Control(
             velocity=(way.x * move.speed, way.y * move.speed, way.z * move.speed),
             yaw=intent.look.yaw,
@@ -133,6 +132,7 @@ class Controls:
             reload=done.take_one("reload", actions.reloads),
             use_press=done.take_one("use", actions.uses),
             using=intent.using,
-            game_action=game_action,
-            game_action_target=game_action_target,
+            game_action=asked.action if asked else None,
+            game_action_target=asked.target if asked and asked.HasField("target") else None,
+            game_action_place=(place.x, place.y, place.z) if place else None,
         )

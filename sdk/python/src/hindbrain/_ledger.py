@@ -22,6 +22,10 @@ KEYS: dict[str, Callable[[Any], Hashable]] = {
     "names": attrgetter("id"),
     "actions": attrgetter("id"),
     "pieces": attrgetter("id"),
+    "abilities": attrgetter("id"),
+    "commands": attrgetter("id"),
+    "queries": attrgetter("id"),
+    "shapes": attrgetter("id"),
 }
 
 
@@ -43,6 +47,8 @@ class Ledger:
             self._lists["orders"].pop(bot, None)
         for piece in later.removed_pieces:
             self._lists["pieces"].pop(piece, None)
+        for shape in later.removed_shapes:
+            self._lists["shapes"].pop(shape, None)
         for name, key in KEYS.items():
             for entry in getattr(later, name):
                 self._lists[name].pop(key(entry), None)
@@ -52,6 +58,16 @@ class Ledger:
             del names[next(iter(names))]
         for profile in later.profiles:
             self._add_profile(copy_of(profile))
+
+    def close(self, intents: pb.Intents) -> None:
+        """Drops the commands and queries whose outcomes these intents have."""
+        ended = [event.command for event in intents.events if event.HasField("command")]
+        if ended or intents.answers:
+            self.merge(pb.Declarations())
+        for command in ended:
+            self._lists["commands"].pop(command, None)
+        for answer in intents.answers:
+            self._lists["queries"].pop(answer.id, None)
 
     def declarations(self, *, with_pieces: bool = True) -> pb.Declarations:
         if self._first is not None:

@@ -11,6 +11,8 @@ from hindbrain._events import Event, EventKind
 from hindbrain._outbox import MAX_CARRIED, MAX_WAITING, Outbox, carry_over
 
 MAX_EVENTS = 64
+# Bots' events, and answers, that wait for a game that has stopped polling.
+MAX_UNREAD = 65_536
 
 
 class Mailbox:
@@ -47,11 +49,14 @@ class Mailbox:
                     self.outbox.awaited = message.number
                 self.outbox.tick(message, is_connected=self.is_connected)
 
-    def take_intents(self) -> pb.Intents | None:
+    def take_intents(self, from_tick: int = 0) -> pb.Intents | None:
+        """Leaves the intents of any earlier tick for later ones to inherit."""
         with self.changed:
             if self._refusals:
                 raise self._refusals.popleft()
-            intents, self._intents = self._intents, None
+            intents = None
+            if self._intents is not None and self._intents.tick >= from_tick:
+                intents, self._intents = self._intents, None
             if intents is None and self.closed is not None:
                 # Or its traceback would grow with every frame.
                 raise self.closed.with_traceback(None)
@@ -101,8 +106,11 @@ class Mailbox:
     def deliver(self, intents: pb.Intents) -> None:
         with self._changing():
             self.outbox.answered(intents.tick)
+            self.outbox.accepted.close(intents)
             if self._intents is not None:
                 carry_over(self._intents.notices, intents.notices)
+                carry_over(self._intents.events, intents.events, MAX_UNREAD)
+                carry_over(self._intents.answers, intents.answers, MAX_UNREAD)
             self._intents = intents
 
     def refuse(self, refused: pb.Refused) -> None:

@@ -136,10 +136,10 @@ class Match:
             raise RefusedError(cause, number)
         self._last_tick = number
         self._mailbox.post(copy_of(tick), is_awaited=True)
-        while True:
-            intents = self.receive()
-            if intents.tick == number:
-                return intents
+        with self._mailbox.changed:
+            while (intents := self._mailbox.take_intents(number)) is None:
+                self._mailbox.changed.wait()
+        return intents
 
     def _wait_until_open(self) -> None:
         mailbox = self._mailbox

@@ -122,9 +122,9 @@ class Outbox:
                 self.accepted.merge(sent.declarations)
 
 
-def carry_over(earlier: Sequence[T], later: MutableSequence[T]) -> None:
+def carry_over(earlier: Sequence[T], later: MutableSequence[T], most: int = MAX_CARRIED) -> None:
     """Puts the newest of `earlier` before `later`, as far as there is room."""
-    room = MAX_CARRIED - len(later)
+    room = most - len(later)
     if earlier and room > 0:
         count = len(later)
         later.extend([*earlier[-room:], *later])
@@ -140,6 +140,7 @@ def _inherit(skipped: pb.Tick, tick: pb.Tick) -> None:
             event.time_s = skipped.time_s
     carry_over(skipped.sounds, tick.sounds)
     carry_over(skipped.damage, tick.damage)
+    carry_over(skipped.marks, tick.marks)
     carry_over([reveal for reveal in skipped.reveals if reveal not in tick.reveals], tick.reveals)
 
 

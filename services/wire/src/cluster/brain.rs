@@ -8,17 +8,17 @@ use crate::invalid::{Checked, invalid};
 
 mirror_structs! {
     Moment { number, time, round, delay }
-    Percept { me, blind, contacts, gone, sounds, hurts, hits, items, leader_fired, traits, attack_token, flank, suspicion, was_woken, give_way, squad, bulletins }
-    Traits { id, untargetable, threat, visibility, max_attackers, aim_point, move_order }
+    Percept { me, blind, contacts, gone, sounds, hurts, hits, items, leader_fired, traits, attack_token, flank, suspicion, was_woken, give_way, squad, bulletins, brief }
+    Traits { id, untargetable, threat, visibility, max_attackers, aim_point, move_order, is_down }
     Flank { bearing, company }
     Outcome { deed, attempt, refused }
-    Attempt { action, target }
+    Attempt { action, target, place }
     Capsule { feet, radius, height }
     View { yaw, elevation }
     OwnBody {
         id, life, teleports, kind, team, shape, velocity, view, eye, muzzle, health, armour, airborne, top_speed,
         can_turn, can_fire, weapons, in_hand, ready_in, charged,
-        reloading, heat, spread, recoil, outcomes, riding, swimming, submerged, air_s, move_order,
+        reloading, heat, spread, recoil, outcomes, riding, swimming, submerged, air_s, move_order, phase,
     }
     Carried { weapon, ammo, magazine }
     Contact { id, life, teleports, kind, sort, team, relation, shape, velocity, sense, exposed }
@@ -26,11 +26,11 @@ mirror_structs! {
     Hurt { amount, direction }
     Hit { victim, amount }
     ItemSighting { spot, present }
-    Decision { intent, attention, notices }
+    Decision { intent, attention, notices, report }
     Intent {
         velocity, corners, link, view, aim_point, trigger, weapon, target, press, jump, state, reason, withheld_shot,
         ignored_sound, order_status, stance, sights, reload, use_press, using,
-        game_action, order_progress, state_name, reason_name, withheld_shot_name,
+        game_action, order_progress, state_name, reason_name, withheld_shot_name, ability,
     }
     LinkTaken { id, kind, to }
     Attention { target, turning_to, radar, item_spot, callout, wants_token, closes_in, passing, bulletin, warning }

@@ -253,6 +253,9 @@ macro_rules! mirror_packed {
 }
 mirror_packed!(
     model::GiveWay,
+    model::Brief,
+    model::Report,
+    Option<model::AbilityUse>,
     model::TacticalQuestions,
     model::TacticalAnswers,
     Vec<model::Threat>,
