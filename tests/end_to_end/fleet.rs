@@ -75,7 +75,9 @@ fn losing_geometry_changes_no_intent_while_there_is_another() {
 #[test]
 fn a_bot_whose_brain_dies_keeps_its_order_its_profile_and_its_memory() {
     let mut fleet = Fleet::new(Host::default());
-    let mut game = Match::open_blocking(&fleet.addresses(WORLD), smallest_game()).unwrap();
+    let mut setup = smallest_game();
+    setup.settings.lockstep = false;
+    let mut game = Match::open_blocking(&fleet.addresses(WORLD), setup).unwrap();
     let hold = pb::Order {
         bot: 1,
         revision: 4,
