@@ -12,7 +12,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use hindbrain_library::Cache;
-use hindbrain_ops::Server;
+use hindbrain_ops::{Server, metrics::METRICS};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -28,6 +28,7 @@ pub struct Usage {
     pub cpu_us: u64,
     pub rss_bytes: u64,
     pub matches: u32,
+    pub checkpoint_bytes: u64,
 }
 
 /// The child's side.
@@ -40,6 +41,7 @@ pub fn serve_parent(server: &Weak<Server>) -> Result<()> {
         print_json(&Usage {
             cpu_us,
             matches: server()?.matches(),
+            checkpoint_bytes: METRICS.checkpoint_bytes.get(),
             rss_bytes: memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64),
         })?;
     }
@@ -105,6 +107,7 @@ impl Deployment {
                 cpu_us: sum.cpu_us + usage.cpu_us,
                 rss_bytes: sum.rss_bytes + usage.rss_bytes,
                 matches: sum.matches + usage.matches,
+                checkpoint_bytes: sum.checkpoint_bytes + usage.checkpoint_bytes,
             })
         })
     }

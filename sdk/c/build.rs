@@ -3,8 +3,7 @@
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
     let argument = match std::env::var("CARGO_CFG_TARGET_OS").as_deref() {
-        // A closed match's thread runs on for a moment, so the code must not be unloaded.
-        Ok("linux") => "-Wl,-soname,libhindbrain_c.so,-z,nodelete",
+        Ok("linux") => "-Wl,-soname,libhindbrain_c.so",
         Ok("macos") => "-Wl,-install_name,@rpath/libhindbrain_c.dylib",
         _ => return,
     };

@@ -1,4 +1,4 @@
-//! Two processes of each service, any of which can be harmed and started again.
+//! Two processes of each service, or one of all three, any of which can be harmed and started again.
 
 use std::ffi::OsString;
 
@@ -14,6 +14,7 @@ use crate::{
 pub(super) enum Harm {
     Kill,
     Freeze,
+    Thaw,
     Drain,
 }
 
@@ -24,7 +25,7 @@ pub(super) struct Fleet {
 }
 
 struct Replica {
-    service: Service,
+    service: Option<Service>,
     role: Vec<String>,
     process: Process,
 }
@@ -43,7 +44,7 @@ impl Fleet {
             for _ in 0..2 {
                 let process = Process::start(&fleet.command, role, None)?;
                 fleet.replicas.push(Replica {
-                    service,
+                    service: Some(service),
                     role: role.iter().map(|&word| word.to_owned()).collect(),
                     process,
                 });
@@ -52,13 +53,29 @@ impl Fleet {
         Ok(fleet)
     }
 
-    pub fn addresses(&self, service: Service) -> String {
-        let of_service = self.replicas.iter().filter(|replica| replica.service == service);
+    pub fn lone(cache: &Cache) -> Result<Self> {
+        let command = serve_command(cache);
+        let process = Process::start(&command, &[], None)?;
+        Ok(Self { command, replicas: vec![Replica { service: None, role: Vec::new(), process }] })
+    }
+
+    /// Where games connect.
+    pub fn address(&self) -> String {
+        self.addresses(Service::World)
+    }
+
+    pub fn all(&self, service: Option<Service>) -> Vec<usize> {
+        (0..self.replicas.len()).filter(|&index| self.replicas[index].service == service).collect()
+    }
+
+    fn addresses(&self, service: Service) -> String {
+        let of_service =
+            self.replicas.iter().filter(|it| it.service.is_none_or(|it| it == service));
         of_service.map(|replica| replica.process.address()).collect::<Vec<_>>().join(",")
     }
 
     /// The index of the service's busiest replica, and how many streams it is serving.
-    pub fn busiest(&mut self, service: Service) -> Result<(usize, u32)> {
+    pub fn busiest(&mut self, service: Option<Service>) -> Result<(usize, u32)> {
         let of_service =
             self.replicas.iter_mut().enumerate().filter(|(_, replica)| replica.service == service);
         let loads = of_service
@@ -73,6 +90,7 @@ impl Fleet {
         let signal = match harm {
             Harm::Kill => Signal::KILL,
             Harm::Freeze => Signal::STOP,
+            Harm::Thaw => Signal::CONT,
             Harm::Drain => Signal::TERM,
         };
         Ok(kill_process(Pid::from_child(&self.replicas[index].process.child), signal)?)

@@ -33,6 +33,9 @@ pub(super) struct Measurement {
     bot_ticks: usize,
     triggers_down: usize,
     bytes: usize,
+    intent_bytes: usize,
+    checkpoint_bytes: u64,
+    pub reopenings: usize,
     cpu_us: u64,
     pub rss_bytes: u64,
     /// With only the first match open.
@@ -86,6 +89,7 @@ impl Load {
             let (played, (before, after)) = tokio::try_join!(try_join_all(playing), watching)?;
             let mut total = Measurement {
                 cpu_us: after.cpu_us - before.cpu_us,
+                checkpoint_bytes: after.checkpoint_bytes - before.checkpoint_bytes,
                 rss_bytes: after.rss_bytes,
                 first_rss_bytes,
                 ..Measurement::default()
@@ -117,6 +121,7 @@ async fn play(
         due += period;
         if let Some(Event::Lost { cause, .. }) = service.take_event() {
             tracing::warn!(cause, "a match was lost, and is being opened again");
+            part.reopenings += 1;
         }
         let deadline = if due < measured.end { due } else { due + LAST_CALL };
         while !waiting.is_empty()
@@ -153,6 +158,7 @@ impl Measurement {
         if let Some(answer) = answer {
             let fires = answer.intents.iter().filter_map(|intent| intent.fire);
             self.answered_ticks += 1;
+            self.intent_bytes += prost::Message::encoded_len(answer);
             self.bot_ticks += sent.moment.bots;
             self.triggers_down += fires.filter(|fire| fire.trigger).count();
         }
@@ -165,6 +171,8 @@ impl Measurement {
         self.bot_ticks += part.bot_ticks;
         self.triggers_down += part.triggers_down;
         self.bytes += part.bytes;
+        self.intent_bytes += part.intent_bytes;
+        self.reopenings += part.reopenings;
     }
 
     pub fn cpu_us_per_bot_tick(&self) -> f64 {
@@ -177,6 +185,10 @@ impl Measurement {
 
     pub fn bytes_per_tick(&self) -> f64 {
         self.bytes as f64 / self.latencies.len().max(1) as f64
+    }
+
+    pub fn checkpoint_bytes_fraction(&self) -> f64 {
+        self.checkpoint_bytes as f64 / (self.bytes + self.intent_bytes).max(1) as f64
     }
 
     pub fn missed_fraction(&self) -> f64 {

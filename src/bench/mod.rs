@@ -1,6 +1,8 @@
 //! `hindbrain bench`: what bots cost, beside what the same traffic costs with empty handlers.
 
+mod checkpoints;
 mod copies;
+mod crowd;
 mod faults;
 mod fight;
 mod fleet;
@@ -9,6 +11,8 @@ mod load;
 mod soak;
 mod tape;
 mod target;
+mod witness;
+mod yard;
 
 use anyhow::Result;
 use clap::Args;
@@ -65,9 +69,15 @@ pub struct Options {
     /// Run two replicas of each service, harm one after another, and time the gaps in play
     #[arg(long, conflicts_with_all = ["split", "target", "seconds"])]
     faults: bool,
-    /// Which faults [default: kill_brain, freeze_brain, drain_brain, kill_geometry, kill_world]
+    /// Which faults [default: kill_brain, freeze_brain, drain_brain, kill_geometry, kill_world, kill_lone]
     #[arg(long, value_name = "NAME,...", requires = "faults", value_delimiter = ',')]
     fault: Vec<Fault>,
+    /// Play the heaviest matches that are allowed, each beside an ordinary one
+    #[arg(long, conflicts_with_all = ["faults", "target", "split", "matches", "dormant", "soak"])]
+    crowd: bool,
+    /// Measure what checkpoints add to a match's bytes and CPU
+    #[arg(long, conflicts_with_all = ["faults", "target", "crowd", "dormant", "soak"])]
+    checkpoints: bool,
     /// Open and close this many matches, and see whether memory grows
     #[arg(long, value_name = "N", conflicts_with_all = ["faults", "target", "seconds", "matches"], value_parser = clap::value_parser!(u32).range(10..=10_000_000))]
     soak: Option<u32>,
@@ -135,13 +145,26 @@ pub fn run(options: &Options) -> Result<()> {
             options.json,
         );
     }
-    let matches = options.matches.unwrap_or(if options.faults { 20 } else { 50 });
+    let matches = options.matches.unwrap_or(if options.crowd {
+        1
+    } else if options.faults {
+        20
+    } else {
+        50
+    });
     let games = |count: u16, dormant| {
         (1..=count).map(|seed| game_with(seed.into(), dormant)).collect::<Result<Vec<_>, _>>()
     };
     if options.faults {
         let faults = if options.fault.is_empty() { &Fault::USUAL[..] } else { &options.fault };
-        return faults::run(games(matches, 0)?, options.hz, faults, &cache, ground, options.json);
+        return faults::run(
+            || Ok(games(matches, 0)?),
+            options.hz,
+            faults,
+            &cache,
+            ground,
+            options.json,
+        );
     }
 
     let load = Load {
@@ -156,7 +179,13 @@ pub fn run(options: &Options) -> Result<()> {
     };
     let services = || Deployment::of_services(options.split, &cache, &[]);
     eprintln!("playing the fights");
-    let fights = rehearse(0)?;
+    let mut fights = rehearse(0)?;
+    if options.crowd {
+        return crowd::run(&load, &fights, &cache, options.json);
+    }
+    if options.checkpoints {
+        return checkpoints::run(&load, &mut fights, services, options.json);
+    }
     eprintln!("measuring {matches} matches of {} bots", options.bots);
     let real = match &options.target.target {
         Some(address) => load.run(&fights, address, || Ok(Usage::default()))?,

@@ -1,6 +1,7 @@
 //! Recording what a real match sends on every hop, for the floor to send again.
 
 use std::{
+    cell::Cell,
     num::NonZero,
     sync::{Arc, Mutex},
 };
@@ -109,8 +110,9 @@ impl<S: GeometrySession> GeometrySession for Tapped<S> {
         &mut self,
         walkers: &[(KindId, Walker)],
         wait: bool,
+        baked: &Cell<f32>,
     ) -> Result<Vec<Flaw>, Status> {
-        self.0.prepare(walkers, wait).await
+        self.0.prepare(walkers, wait, baked).await
     }
 
     async fn look(
@@ -167,7 +169,7 @@ impl<S: BrainSession> BrainSession for Tapped<S> {
         self.0.change(changes).await
     }
 
-    async fn save(&mut self) -> Snapshots {
+    async fn save(&mut self) -> Result<Snapshots, Status> {
         self.0.save().await
     }
 

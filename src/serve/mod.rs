@@ -69,6 +69,9 @@ pub struct Options {
     /// Refuse new matches past this many bots, counted at 20 ticks a second [default: 2000 for each thread]
     #[arg(long, value_name = "N")]
     max_bots: Option<NonZero<u32>>,
+    /// Refuse new matches while the process takes this much memory [default: 80% of its cgroup's limit]
+    #[arg(long, value_name = "MB")]
+    max_memory_mb: Option<NonZero<u32>>,
     /// Free a match that sends nothing, and a level that no match uses, after this long
     #[arg(long, value_name = "S", default_value_t = 600.0, value_parser = between(1.0..=604_800.0))]
     idle_s: f32,
@@ -96,6 +99,13 @@ pub enum Service {
     World,
     Brain,
     Geometry,
+}
+
+/// Leaves room under a container's limit for the matches that are open to grow.
+fn usual_memory_mb() -> Option<NonZero<u32>> {
+    let bytes: u64 =
+        std::fs::read_to_string("/sys/fs/cgroup/memory.max").ok()?.trim().parse().ok()?;
+    NonZero::new((bytes / 1_250_000).try_into().ok()?)
 }
 
 fn host_and_port(text: &str) -> Result<String, &'static str> {
@@ -150,6 +160,11 @@ impl Options {
         host = self.threads.map(NonZero::from).into_iter().fold(host, Host::with_threads);
         host = self.max_matches.into_iter().fold(host, Host::with_max_matches);
         host = self.max_bots.into_iter().fold(host, Host::with_max_bots);
+        host = self
+            .max_memory_mb
+            .or_else(usual_memory_mb)
+            .into_iter()
+            .fold(host, Host::with_max_memory_mb);
         ensure!(
             self.address() != self.admin_address() || self.address().port() == 0,
             "--admin and --listen are both {}",

@@ -44,7 +44,7 @@ pub struct SecurityFlags {
     /// Show brain and geometry the first token in this file
     #[arg(long, value_name = "FILE")]
     peer_token_file: Option<PathBuf>,
-    /// A secret that world's replicas share, so that bots keep their memory when one drains
+    /// A secret that world's replicas share, with which they seal checkpoints
     #[arg(long, value_name = "FILE")]
     handover_key_file: Option<PathBuf>,
     #[command(flatten)]

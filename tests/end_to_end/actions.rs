@@ -206,7 +206,9 @@ fn a_faulty_action_harms_only_its_bot_and_is_named() {
     let unlisted = ActionTable::stock().with_interrupt(starting(|| Count(0))).unwrap();
     assert!(lone_bot(unlisted, 1).1[0].contains("is not in the table"));
     let misspelt = ActionTable::stock().with_action::<Count>(&["contcat"]).err().unwrap();
-    assert!(misspelt.to_string().contains("no interrupt \"contcat\"; it has grenade, told_to_throw"));
+    assert!(
+        misspelt.to_string().contains("no interrupt \"contcat\"; it has grenade, told_to_throw")
+    );
 }
 
 /// The stock search, on its knees.

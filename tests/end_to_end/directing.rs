@@ -28,7 +28,8 @@ fn every_recipe_is_short_and_does_what_it_says() {
 fn with_a_brain_killed_mid_fight_and_intents_skipped_each_event_comes_once() {
     for lockstep in [true, false] {
         let (mut fleet, mut game) = (Fleet::new(Host::default()), arena());
-        let mut service = Match::open_blocking(&fleet.addresses(WORLD), game.setup(lockstep)).unwrap();
+        let mut service =
+            Match::open_blocking(&fleet.addresses(WORLD), game.setup(lockstep)).unwrap();
         let mut events = Vec::new();
         for turn in 0..300 {
             game.take_declarations().into_iter().for_each(|it| service.declare(it));
@@ -87,7 +88,10 @@ fn a_flood_of_queries_is_answered_within_the_budget_on_the_same_ticks_wherever_t
     });
     assert!(lone == split && lone == embedded);
     let found = |answers: &[pb::Answer]| {
-        answers.iter().filter(|it| it.status() == pb::AnswerStatus::Found && it.length == 30.0).count()
+        answers
+            .iter()
+            .filter(|it| it.status() == pb::AnswerStatus::Found && it.length == 30.0)
+            .count()
     };
     assert!(lone.iter().all(|answers| found(answers) <= 20));
     let mut answers = lone.concat();
@@ -121,7 +125,10 @@ fn a_bot_tells_what_it_knows_and_not_where_a_hidden_enemy_really_is() {
     let answers = game.step_blocking(hidden(15)).unwrap().answers;
     let [known] = answers[0].contacts[..] else { panic!("{answers:?}") };
     assert_eq!((known.entity, known.how(), known.visible), (2, pb::ContactKind::Sight, false));
-    assert!((known.perceived_s - 0.5).abs() < 0.06 && known.likeliest.unwrap().z < 0.0, "{known:?}");
+    assert!(
+        (known.perceived_s - 0.5).abs() < 0.06 && known.likeliest.unwrap().z < 0.0,
+        "{known:?}"
+    );
 }
 
 #[test]

@@ -281,13 +281,16 @@ fn no_match_is_lost_when_real_processes_are_killed_frozen_and_drained() {
         "--bots",
         "4",
         "--fault",
-        "freeze_brain,kill_geometry,drain_world",
+        "freeze_brain,kill_geometry,drain_world,kill_lone",
     ]);
     let faults = report["faults"].as_array().unwrap();
-    assert_eq!(faults.len(), 3);
+    assert_eq!(faults.len(), 4);
     assert!(
         faults.iter().all(|fault| fault["matches_lost"] == 0
-            && fault["reopenings"] == 0
+            && (fault["reopenings"] == 0) == (fault["name"] != "kill_lone")
+            && fault["repeats"] == 0
+            && fault["deeds"].as_u64() > Some(0)
+            && fault["memory_lost_ms"].as_f64().unwrap() < 2000.0
             && fault["streams_hit"].as_u64() > Some(0)),
         "{report}"
     );

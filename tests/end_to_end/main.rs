@@ -3,8 +3,11 @@
 
 mod actions;
 mod bad_input;
+mod bakes;
 mod behaviour;
+mod checkpoints;
 mod command_line;
+mod crowds;
 mod custom_minds;
 mod directing;
 mod embedded;
@@ -28,6 +31,7 @@ mod promises;
 mod protocol;
 mod recordings;
 mod reference;
+mod resuming;
 mod security;
 mod settings;
 mod simulation;

@@ -10,7 +10,7 @@ use prost_types::{
 const UPDATE: &str = "UPDATE_REFERENCE";
 const WEAPONS: [&str; 7] =
     ["Weapon", "Grenade", "Magazine", "Kick", "Sights", "Heat", "TriggerKind"];
-const FILES: [&str; 10] = [
+const FILES: [&str; 16] = [
     "world",
     "space",
     "level",
@@ -19,6 +19,12 @@ const FILES: [&str; 10] = [
     "tick",
     "intent",
     "percept",
+    "event",
+    "command",
+    "ability",
+    "query",
+    "annotation",
+    "checkpoint",
     "profile",
     "reason",
 ];

@@ -2,13 +2,13 @@
 //!
 //! `SIMULATION_SEEDS=40..50` runs other seeds.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::collections::BTreeMap;
 
 use hindbrain_host::Host;
 use hindbrain_model::{KeyedRandom, wrap_angle};
 use hindbrain_sdk::{Error, Match, pb};
 
-use crate::support::{BRAIN, Fleet, WORLD, arena, entity};
+use crate::support::{BRAIN, Fleet, WORLD, arena, entity, seeds};
 
 const TICKS: u64 = 300;
 const LURKER: u64 = 999;
@@ -16,7 +16,7 @@ const LURKER: u64 = 999;
 const TURN_RATE: f32 = 540.0 * std::f32::consts::PI / 180.0;
 
 /// Plays one match, checks each answer, and returns them all. A hidden enemy is at `lurker`.
-fn simulate(seed: u64, lurker: impl Fn(u64) -> [f32; 3]) -> Vec<pb::Intents> {
+fn simulate(seed: u64, has_faults: bool, lurker: impl Fn(u64) -> [f32; 3]) -> Vec<pb::Intents> {
     let (mut fleet, mut game, mut random) =
         (Fleet::new(Host::default()), arena(), KeyedRandom::new(seed));
     let mut service = Match::open_blocking(&fleet.addresses(WORLD), game.setup(true)).unwrap();
@@ -30,8 +30,10 @@ fn simulate(seed: u64, lurker: impl Fn(u64) -> [f32; 3]) -> Vec<pb::Intents> {
         if random.roll().unit() < 0.02 || (step, restarts) == (TICKS / 2, 0) {
             // Only one can be gone: with no geometry at all, a match is not repeatable.
             let victim = [BRAIN, BRAIN, WORLD][random.roll().below(3)];
-            fleet.kill(victim);
-            fleet.revive(victim);
+            if has_faults {
+                fleet.kill(victim);
+                fleet.revive(victim);
+            }
             restarts += 1;
         }
         if random.roll().unit() > 0.1 {
@@ -127,25 +129,19 @@ fn check(
     }
 }
 
-fn seeds() -> Range<u64> {
-    let Ok(range) = std::env::var("SIMULATION_SEEDS") else { return 0..4 };
-    let (first, end) = range.split_once("..").expect("a range such as 40..50");
-    first.parse().unwrap()..end.parse().unwrap()
-}
-
 #[test]
 fn the_promises_hold_through_lost_late_and_repeated_ticks_and_restarts() {
-    for seed in seeds() {
+    for seed in seeds(0..4) {
         // Shown only if the test fails.
         println!("SIMULATION_SEEDS={seed}..{}", seed + 1);
         let (still, moving) = (
-            simulate(seed, |_| [0.0, -30.0, 0.0]),
-            simulate(seed, |step| [step as f32 / 30.0, -25.0, 3.0]),
+            simulate(seed, false, |_| [0.0, -30.0, 0.0]),
+            simulate(seed, true, |step| [step as f32 / 30.0, -25.0, 3.0]),
         );
         let first_difference = still.iter().zip(&moving).position(|(a, b)| a != b);
         assert_eq!(
             first_difference, None,
-            "seed {seed}: not repeatable, or an unseen enemy mattered"
+            "seed {seed}: not repeatable, or a restart or an unseen enemy mattered"
         );
     }
 }

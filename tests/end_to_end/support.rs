@@ -7,9 +7,11 @@ use std::{
 };
 
 use hindbrain_arena::{Deathmatch, Report, Rules, Settings, Stage, built_in_level};
+use hindbrain_embedded::{EmbeddedMatch, Resources};
 use hindbrain_host::{Host, Server};
 use hindbrain_scenario::{ActorLine, Event, Line, Outcome, Overrides, Scenario};
 use hindbrain_sdk::{LevelData, Match, Setup, pb};
+use hindbrain_wire::{LevelName, LevelSource, Space};
 
 pub const LOCAL: std::net::SocketAddr =
     std::net::SocketAddr::new(std::net::IpAddr::V4(std::net::Ipv4Addr::LOCALHOST), 0);
@@ -226,4 +228,30 @@ impl Fleet {
             }
         }
     }
+}
+
+/// The seeds that `SIMULATION_SEEDS` names, such as `40..50`.
+pub fn seeds(usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
+    let Ok(range) = std::env::var("SIMULATION_SEEDS") else { return usual };
+    let (first, end) = range.split_once("..").expect("a range such as 40..50");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+/// A match on this thread, with none of the SDK between.
+pub fn bare_match(
+    setup: &Setup,
+    open: pb::Open,
+    resources: &Resources,
+) -> Result<(EmbeddedMatch, pb::Opened), tonic::Status> {
+    let name = LevelName::new(setup.level.hashes(), Space::read(None).unwrap()).unwrap();
+    let chunks = name.chunks.iter().map(|hash| setup.level.chunk(hash).unwrap().clone()).collect();
+    let open = pb::Open { settings: Some(setup.settings.clone()), ..open };
+    EmbeddedMatch::open(open, LevelSource { name, chunks }, resources.clone())
+}
+
+/// An order to work at something that is within reach of a bot at `x`.
+pub fn planting(bot: u64, x: f32, seconds: f32) -> pb::Order {
+    let job = pb::Interact { point: Some([x, 1.0, -0.5].into()), seconds, ..Default::default() };
+    let engagement = pb::Engagement::HoldFire.into();
+    pb::Order { bot, task: Some(pb::order::Task::Interact(job)), engagement, ..Default::default() }
 }

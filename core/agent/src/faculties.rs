@@ -32,10 +32,12 @@ use crate::{
 const HALF_TILT: Vec3 = Vec3::new(1.0, 0.5, 1.0);
 
 /// All of a mind but its choice of what to do, as one value. It has no random state: every number
-/// is keyed by the seed, the bot, the purpose and the time.
+/// is keyed by the seed, the bot, the purpose and the time. `saved.rs` writes the skipped faculties.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Faculties {
+    #[serde(skip)]
     pub(crate) memory: Memory,
+    #[serde(skip)]
     pub(crate) orders: OrderExecutor,
     pub(crate) supplies: Supplies,
     pub(crate) proprioception: Proprioception,
@@ -49,6 +51,7 @@ pub struct Faculties {
     pub(crate) blasts: Blasts,
     pub(crate) vigil: Vigil,
     pub(crate) abilities: Abilities,
+    #[serde(skip)]
     pub(crate) notes: Notes,
     pub(crate) wishes: Wishes,
     /// Why the bot is doing what it is.

@@ -1,8 +1,10 @@
 //! The faculties' saved form.
 //!
-//! They are packed tightly, which only the same code can unpack. The memory is also written with
-//! the names of its fields, for another version.
+//! Memory, orders and notes are written with the names of their fields, so that any later version
+//! can read them. The rest, which a bot works out again in a moment, is packed tightly, and only the
+//! same code can unpack it.
 
+use bytes::Bytes;
 use hindbrain_model::Time;
 
 use crate::Faculties;
@@ -17,21 +19,26 @@ impl Faculties {
 
     fn save_as(&self, layout: &str, bytes: Vec<u8>) -> Option<Vec<u8>> {
         let memory = rmp_serde::to_vec_named(&self.memory).ok()?;
-        postcard::to_extend(&(layout, memory, self), bytes).ok()
+        let orders = rmp_serde::to_vec_named(&self.orders).ok()?;
+        let lasting = (Bytes::from(memory), Bytes::from(orders), &self.notes);
+        postcard::to_extend(&(layout, lasting, self), bytes).ok()
     }
 
     /// As much as this version can read. `last` is the time of the last tick that was answered for
     /// the bot, which may be after it was saved.
     pub fn restore(saved: &[u8], last: Time) -> Self {
-        let Ok(((layout, memory), whole)) = postcard::take_from_bytes::<(&str, &[u8])>(saved)
+        let Ok(((layout, (memory, orders, notes)), rest)) =
+            postcard::take_from_bytes::<(&str, (&[u8], &[u8], _))>(saved)
         else {
             return Self::default();
         };
-        let whole = (layout == LAYOUT).then(|| postcard::from_bytes(whole).ok()).flatten();
-        let mut faculties = whole.unwrap_or_else(|| Self {
+        let rest = (layout == LAYOUT).then(|| postcard::from_bytes(rest).ok()).flatten();
+        let mut faculties = Self {
             memory: rmp_serde::from_slice(memory).unwrap_or_default(),
-            ..Self::default()
-        });
+            orders: rmp_serde::from_slice(orders).unwrap_or_default(),
+            notes,
+            ..rest.unwrap_or_default()
+        };
         faculties.proprioception.skip_to(last);
         faculties
     }

@@ -21,7 +21,8 @@ impl Arms {
             return None;
         }
         // A bot may fight with abilities alone.
-        let is_armed = !rules.abilities.is_empty() || tick.bots.iter().any(|me| !me.weapons.is_empty());
+        let is_armed =
+            !rules.abilities.is_empty() || tick.bots.iter().any(|me| !me.weapons.is_empty());
         self.is_settled =
             is_armed || tick.moment.time - *self.since.get_or_insert(tick.moment.time) > GRACE_S;
         let is_picked_up =

@@ -28,7 +28,7 @@ use crate::{commands::Commands, record::Record};
 /// A longer gap between ticks counts as only this long, so that an outage ends nothing.
 const LONGEST_STEP_S: Time = 0.25;
 
-/// One match's. It is stored in checkpoints by position, as are its parts: add fields at the end.
+/// One match's. It is stored in checkpoints by the names of its fields, as are its parts.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Direction {
@@ -65,15 +65,21 @@ impl Direction {
 
     /// Begins and ends commands, and says in the tick who has one. Call it before the senses begin.
     pub fn begin(&mut self, rules: &Rules, tick: &mut Tick) {
-        let last = self.last.replace(tick.moment);
-        if last.is_some_and(|last| tick.moment.starts_afresh_after(&last)) {
+        let last = self.pass_to(tick.moment);
+        let elapsed = last.map_or(0.0, |last| tick.moment.time - last.time);
+        self.clock += elapsed.clamp(0.0, LONGEST_STEP_S.max(Time::from(1.5 / rules.tick_hz)));
+        self.commands.begin(tick, self.clock);
+    }
+
+    /// Gives the moment before.
+    fn pass_to(&mut self, moment: Moment) -> Option<Moment> {
+        let last = self.last.replace(moment);
+        if last.is_some_and(|last| moment.starts_afresh_after(&last)) {
             self.records.values_mut().for_each(Record::begin_round);
             self.standing.clear();
             self.commands.begin_round();
         }
-        let elapsed = last.map_or(0.0, |last| tick.moment.time - last.time);
-        self.clock += elapsed.clamp(0.0, LONGEST_STEP_S.max(Time::from(1.5 / rules.tick_hz)));
-        self.commands.begin(tick, self.clock);
+        last
     }
 
     /// Completes a percept.

@@ -1,6 +1,6 @@
 //! The game's own queries: those that wait, and how many of them each tick has time for.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use hindbrain_model::{
     AnswerStatus, EntityId, GameAnswer, GameQuery, GroundQuery, Inquiry, QueryId, Question,
@@ -47,12 +47,14 @@ impl Queries {
         }
     }
 
-    /// Forgets those that the game has had the answers to.
+    /// Forgets those that the game has had the answers to. The rest are as the game now puts them,
+    /// which has been validated.
     pub(crate) fn retain(&mut self, unanswered: &[GameQuery]) {
-        let ids: BTreeSet<_> = unanswered.iter().map(|query| query.id).collect();
-        self.waiting.retain(|(query, _)| ids.contains(&query.id));
-        self.watched.retain(|(_, id)| ids.contains(id));
-        self.answered.retain(|answer| ids.contains(&answer.id));
+        let ids: BTreeMap<_, _> = unanswered.iter().map(|query| (query.id, query)).collect();
+        self.waiting
+            .retain_mut(|(query, _)| ids.get(&query.id).map(|it| query.clone_from(it)).is_some());
+        self.watched.retain(|(_, id)| ids.contains_key(id));
+        self.answered.retain(|answer| ids.contains_key(&answer.id));
     }
 
     pub(crate) fn watches(&self, bot: EntityId) -> bool {

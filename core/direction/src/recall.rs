@@ -1,7 +1,7 @@
 //! Catching up with what the game was told after a checkpoint was made.
 
 use hindbrain_model::{
-    BotEvent, BotEventKind as Kind, Changes, EntityId, OrderStatus, Rules, Task, Time,
+    BotEvent, BotEventKind as Kind, Changes, EntityId, Moment, OrderStatus, Rules, Task, Time,
 };
 
 use crate::{Direction, record::Spotted};
@@ -9,6 +9,8 @@ use crate::{Direction, record::Spotted};
 /// The last intents that a game had, and the events since the checkpoint, each with its time.
 #[derive(Default)]
 pub struct Recap {
+    pub moment: Option<Moment>,
+    /// In order of id.
     pub bots: Vec<Recollection>,
     pub events: Vec<(BotEvent, Time)>,
 }
@@ -41,6 +43,9 @@ impl Direction {
         self.records.retain(|id, _| everything.bots.binary_search_by_key(id, |it| it.id).is_ok());
         self.commands.retain(&everything.requests.commands);
         self.queries.retain(&everything.requests.queries);
+        if let Some(moment) = recap.moment {
+            self.pass_to(moment);
+        }
         self.change(everything);
 
         for bot in &recap.bots {

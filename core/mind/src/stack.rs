@@ -24,7 +24,7 @@ struct Frame {
 }
 
 /// From the bottom up: each action's name, fields, and whether it is suspended.
-pub(crate) type SavedStack<'a> = Vec<(&'a str, Vec<u8>, bool)>;
+pub(crate) type SavedStack<'a> = Vec<(&'a str, bytes::Bytes, bool)>;
 
 impl Stack {
     /// Runs until an action continues, and gives the state to report.
@@ -89,17 +89,17 @@ impl Stack {
 
     pub fn save(&self, table: &ActionTable) -> SavedStack<'static> {
         let save = |frame: &Frame| {
-            Some((table.slot(frame.slot).name, frame.action.save()?, frame.is_suspended))
+            Some((table.slot(frame.slot).name, frame.action.save()?.into(), frame.is_suspended))
         };
         self.0.iter().map_while(save).collect()
     }
 
     /// An action that this build lacks or cannot read is dropped, with those above it.
     pub fn restore(saved: SavedStack, table: &ActionTable) -> Self {
-        let load = |(name, fields, is_suspended): (&str, Vec<u8>, bool)| {
+        let load = |(name, fields, is_suspended): (&str, bytes::Bytes, bool)| {
             let slot = table.find_slot(name).ok()?;
             Some(Frame { slot, action: (table.slot(slot).load)(&fields)?, is_suspended })
         };
-        Self(saved.into_iter().map_while(load).collect())
+        Self(saved.into_iter().take(MAX_DEPTH).map_while(load).collect())
     }
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{
-    AbilityUse, Bulletin, EntityId, LinkId, LinkKind, Moment, OrderStatus, Overlay, Passing,
-    Percept, Reason, Report, State, View, WeaponId,
+    AbilityUse, Bulletin, EntityId, Lane, LinkId, LinkKind, Moment, OrderStatus, Overlay, Passing,
+    Percept, Reason, Report, State, View, WeaponId, limits,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -118,6 +118,20 @@ pub struct Attention {
     pub warning: Option<Vec3>,
 }
 
+impl Attention {
+    /// Whether the senses can act on it. It may come from a mind that a checkpoint has misled.
+    pub fn is_sound(&self) -> bool {
+        let lane = self.passing.claim.as_ref().map(|claim| &claim.lane);
+        let is_lane = |Lane { points, narrow }: &Lane| {
+            points.len() <= limits::ENTITIES && (narrow.is_empty() || narrow.end <= points.len())
+        };
+        self.radar.is_none_or(|radius| (0.0..=limits::COORDINATE_M).contains(&radius))
+            && self.turning_to.len() <= limits::EYES
+            && self.passing.retreat.len() <= limits::ENTITIES
+            && lane.is_none_or(is_lane)
+    }
+}
+
 coded_enum! {
     /// What a notice is about.
     NoticeKind {
@@ -168,4 +182,11 @@ pub struct TickBatch {
     pub lacked_geometry: bool,
     /// A brain was lost, and the minds went on from an older copy.
     pub was_rewound: bool,
+}
+
+impl TickBatch {
+    pub fn life_of(&self, bot: EntityId) -> Option<u32> {
+        let index = self.percepts.binary_search_by_key(&bot, |percept| percept.me.id).ok()?;
+        Some(self.percepts[index].me.life)
+    }
 }

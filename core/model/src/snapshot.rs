@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{EntityId, Moment, Percept};
+use crate::{EntityId, Moment};
 
 /// A copy of a match's minds, from which another brain can carry on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,13 +25,13 @@ pub struct Snapshot {
 }
 
 impl Snapshots {
-    /// Takes note of a tick that was answered after the copy was made.
-    pub fn outlive(&mut self, moment: Moment, percepts: &[Percept]) {
-        self.last = Some(moment);
+    /// Takes note of a tick that was answered after the copy was made, and of the lives in it.
+    pub fn outlive(&mut self, moment: Moment, life_of: impl Fn(EntityId) -> Option<u32>) {
+        if self.last.replace(moment).is_some_and(|last| moment.starts_afresh_after(&last)) {
+            self.bots.clear();
+        }
         for kept in &mut self.bots {
-            let found = percepts.binary_search_by_key(&kept.bot, |percept| percept.me.id);
-            kept.life =
-                kept.life.filter(|&life| found.is_ok_and(|at| percepts[at].me.life == life));
+            kept.life = kept.life.filter(|&life| life_of(kept.bot) == Some(life));
         }
     }
 }

@@ -17,6 +17,9 @@ pub struct Past {
     entities: Vec<Entity>,
     sound_ids: Vec<u64>,
     damage_ids: Vec<u64>,
+    /// Other ticks have been answered since.
+    #[serde(skip)]
+    pub(crate) is_stale: bool,
 }
 
 impl Past {
@@ -39,7 +42,7 @@ impl Past {
 
     /// Whether there was a last tick, and it did not list this entity.
     pub(crate) fn lacked(&self, id: EntityId) -> bool {
-        self.moment.is_some() && self.entity(id).is_none()
+        self.moment.is_some() && !self.is_stale && self.entity(id).is_none()
     }
 
     /// Works out missing velocities, and drops the events that are repeats or stale.
@@ -68,6 +71,7 @@ impl Past {
 
     pub(crate) fn remember(&mut self, tick: &Tick) {
         self.moment = Some(tick.moment);
+        self.is_stale = false;
         self.entities.clone_from(&tick.entities);
     }
 

@@ -42,18 +42,20 @@ impl Vantage<'_> {
     /// `causes` has an entry for each of the tick's sounds.
     pub fn plan_hearing(
         &self,
+        chosen: &[u16],
         causes: &[Option<Cause>],
         batch: &mut SightBatch,
         noises: &mut Vec<Noise>,
         percept: &mut Percept,
     ) {
         let mut audible = SmallVec::<[(f32, bool, &Sound, Option<Cause>); 8]>::new();
-        for (sound, &cause) in self.tick.sounds.iter().zip(causes) {
-            percept.leader_fired |= sound.kind.class == SoundClass::Shot
-                && sound.cause.is_some()
-                && sound.cause == self.observer.leader;
-            let distance_squared =
-                sound.position.distance_squared(self.me.shape.spine_near(sound.position));
+        percept.leader_fired = self.observer.leader.is_some_and(|leader| {
+            let mut sounds = self.tick.sounds.iter();
+            sounds.any(|sound| (sound.cause, sound.kind.class) == (Some(leader), SoundClass::Shot))
+        });
+        for index in chosen.iter().map(|&index| usize::from(index)) {
+            let (sound, cause) = (&self.tick.sounds[index], causes[index]);
+            let distance_squared = self.distance_squared_to(sound);
             if distance_squared <= squared(sound.kind.range)
                 && sound.is_for(self.me.id)
                 && cause.is_none_or(|cause| self.is_hostile(&cause) || self.is_grenade(&cause))
@@ -81,6 +83,10 @@ impl Vantage<'_> {
                 ));
             }
         }
+    }
+
+    pub fn distance_squared_to(&self, sound: &Sound) -> f32 {
+        sound.position.distance_squared(self.me.shape.spine_near(sound.position))
     }
 
     fn plan_noise(

@@ -4,6 +4,8 @@
 //! matter, and [`Senses::perceive`] turns geometry's answers into one percept for each bot. Both
 //! work on a slice of the bots, between one [`Senses::begin`] and one [`Senses::finish`].
 
+mod attention;
+mod crowd;
 mod dormancy;
 mod events;
 mod grid;
@@ -23,13 +25,16 @@ use std::{
 
 use glam::Vec3;
 use hindbrain_model::{
-    BotSpec, Contact, Decision, Entity, EntityId, Heard, OwnBody, Parts, Percept, Relation, Rules,
-    Sense, SightAnswers, SightBatch, Slice, SoundClass, Tick, Time, Viewer,
+    BotSpec, Contact, Decision, Entity, EntityId, Heard, Moment, OwnBody, Parts, Percept, Relation,
+    Rules, Sense, SightAnswers, SightBatch, Slice, SoundClass, Tick, Time, Viewer,
 };
 
 pub use events::Past;
 use observer::Observer;
 use serde::{Deserialize, Serialize};
+
+/// That one bot may have on their way, and the warnings that it takes in at once.
+const MOST_CALLOUTS: usize = 4;
 
 /// One match's senses. Between ticks they can be saved, and carry on elsewhere.
 #[derive(Default, Serialize, Deserialize)]
@@ -48,8 +53,11 @@ pub struct Senses {
 #[derive(Default)]
 pub struct Plan {
     pub batch: SightBatch,
-    grid: grid::Grid,
-    nearby: Vec<u16>,
+    index: attention::Index,
+    reveals: attention::Reveals,
+    chosen: Vec<u16>,
+    /// The callouts that reach their hearers in this tick.
+    due: Vec<Callout>,
     /// Who made each of the tick's sounds.
     causes: Vec<Option<events::Cause>>,
     stirrings: Vec<dormancy::Stirring>,
@@ -58,7 +66,7 @@ pub struct Plan {
     item_looks: Vec<items::ItemLook>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Callout {
     due: Time,
     caller: EntityId,
@@ -91,6 +99,31 @@ impl Senses {
         self.squads.are_formed = false;
     }
 
+    /// Carries on from a checkpoint, which is not trusted, with the bots that are now declared.
+    pub fn resume(&mut self, bots: &[BotSpec]) {
+        self.observers.retain(|id, _| bots.binary_search_by_key(id, |bot| bot.id).is_ok());
+        self.observers.values_mut().for_each(Observer::check);
+        self.callouts.truncate(2 * MOST_CALLOUTS * bots.len());
+        self.tokens.truncate(2 * bots.len());
+        bots.iter().for_each(|bot| self.declare(bot));
+    }
+
+    /// Takes in a tick that was answered after that checkpoint, and the lives that were awake in it.
+    pub fn catch_up(&mut self, moment: &Moment, awake: impl Iterator<Item = (EntityId, u32)>) {
+        self.pass_to(moment);
+        self.past.is_stale = true;
+        for (bot, life) in awake {
+            self.observers.entry(bot).and_modify(|observer| observer.wake_in(life));
+        }
+    }
+
+    fn pass_to(&mut self, moment: &Moment) {
+        if self.past.is_broken_by(moment) {
+            *self = Self { observers: std::mem::take(&mut self.observers), ..Self::default() };
+            self.observers.values_mut().for_each(Observer::forget);
+        }
+    }
+
     /// Fills in what the game left out of the tick, sets the sleepers apart, and starts a percept
     /// for each of the other bots.
     pub fn begin(
@@ -100,18 +133,23 @@ impl Senses {
         plan: &mut Plan,
         percepts: &mut Vec<Percept>,
     ) {
-        if self.past.is_broken_by(&tick.moment) {
-            self.past = events::Past::default();
-            self.callouts.clear();
-            self.tokens = tokens::AttackTokens::default();
-            self.right_of_way = right_of_way::RightOfWay::default();
-            self.squads = squads::Squads::default();
-            self.observers.values_mut().for_each(Observer::forget);
-        }
+        self.pass_to(&tick.moment);
         self.past.complete(tick);
 
-        let Plan { batch, grid, causes, stirrings, glimpses, noises, item_looks, .. } = plan;
-        grid.fill(&tick.entities);
+        let Plan {
+            batch,
+            index,
+            reveals,
+            due,
+            causes,
+            stirrings,
+            glimpses,
+            noises,
+            item_looks,
+            ..
+        } = plan;
+        due.clear();
+        due.extend(self.callouts.iter().filter(|callout| callout.due <= tick.moment.time));
         batch.viewers.clear();
         batch.looks.clear();
         batch.lines.clear();
@@ -123,6 +161,8 @@ impl Senses {
         self.leave_sleepers_out(rules, tick, batch, stirrings);
         causes.clear();
         causes.extend(tick.sounds.iter().map(|sound| self.past.find(tick, sound.cause)));
+        index.fill(tick, causes);
+        reveals.fill(tick);
 
         percepts.resize_with(tick.bots.len(), Percept::default);
         for (me, percept) in tick.bots.iter().zip(percepts.iter_mut()) {
@@ -144,7 +184,18 @@ impl Senses {
         percepts: &mut [Percept],
         slice: Slice,
     ) {
-        let Plan { batch, grid, nearby, causes, glimpses, noises, item_looks, .. } = plan;
+        let Plan {
+            batch,
+            index: finder,
+            reveals,
+            chosen,
+            due,
+            causes,
+            glimpses,
+            noises,
+            item_looks,
+            ..
+        } = plan;
         let now = tick.moment.time;
         for index in slice.of(percepts.len()) {
             let (me, percept) = (&tick.bots[index], &mut percepts[index]);
@@ -155,26 +206,26 @@ impl Senses {
 
             let viewer = batch.viewers[index];
             let vantage = Vantage { rules, tick, observer, me, viewer, index: index as u16 };
-            vantage.find_nearby(grid, nearby);
-            vantage.plan_sight(nearby, batch, glimpses, percept);
-            vantage.plan_hearing(causes, batch, noises, percept);
+            let told = reveals.told_to(me);
+            vantage.choose_entities(finder, &told, chosen);
+            vantage.plan_sight(chosen, &told, batch, glimpses, percept);
+            vantage.choose_sounds(finder, chosen);
+            vantage.plan_hearing(chosen, causes, batch, noises, percept);
             vantage.plan_items(checks_items, batch, item_looks);
             vantage.feel_damage(&self.past, percept);
             let is_for_me = |callout: &&Callout| {
-                callout.due <= now
-                    && callout.caller != me.id
-                    && rules.relation(me.team, callout.team) == Relation::Ally
+                callout.caller != me.id && rules.relation(me.team, callout.team) == Relation::Ally
             };
             let heard = |class, callout: &Callout| Heard {
                 class,
                 position: callout.position,
                 ..Heard::default()
             };
-            let due = || self.callouts.iter().filter(is_for_me);
+            let due = || due.iter().filter(is_for_me);
             let warnings =
                 due().filter(|it| it.is_warning).map(|it| heard(SoundClass::Grenade, it));
             let latest = due().rfind(|it| !it.is_warning).map(|it| heard(SoundClass::Callout, it));
-            percept.sounds.extend(warnings.chain(latest));
+            percept.sounds.extend(warnings.take(MOST_CALLOUTS).chain(latest));
         }
     }
 
@@ -232,8 +283,10 @@ impl Senses {
             if let Some(bulletin) = observer.attention.bulletin.take() {
                 self.squads.post(due, *bulletin);
             }
-            let is_speaking =
-                || self.callouts.iter().filter(|callout| callout.caller == me.id).count() >= 4;
+            let is_speaking = || {
+                self.callouts.iter().filter(|callout| callout.caller == me.id).count()
+                    >= MOST_CALLOUTS
+            };
             let callout = attention.callout.filter(|_| !is_speaking());
             for (position, is_warning) in [(callout, false), (attention.warning, true)] {
                 let (caller, team) = (me.id, me.team);

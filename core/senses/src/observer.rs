@@ -14,6 +14,8 @@ use crate::squads::Bond;
 
 /// How often a bot glances at the item spots in view.
 const ITEM_CHECK_S: Time = 0.3;
+/// More than it can attend to at once.
+const MOST_KNOWN: usize = 256;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -70,6 +72,24 @@ impl Observer {
         if self.dormancy != dormancy {
             (self.is_asleep, self.dormancy) = (dormancy.is_some(), dormancy);
         }
+    }
+
+    /// Drops whatever no real match could have left in a checkpoint.
+    pub fn check(&mut self) {
+        self.known.truncate(MOST_KNOWN);
+        self.suspicions.truncate(MOST_KNOWN);
+        if !self.attention.is_sound() {
+            self.attention = Attention::default();
+        }
+    }
+
+    pub fn wake_in(&mut self, life: u32) {
+        self.live(life, self.teleports, false);
+        self.is_asleep = false;
+    }
+
+    pub fn watched(&self) -> impl Iterator<Item = EntityId> {
+        self.known.iter().filter(|known| known.is_watched).map(|known| known.id)
     }
 
     pub fn wake_radius(&self) -> f32 {

@@ -14,7 +14,10 @@ use hindbrain_model::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::observer::Observer;
+use crate::{
+    crowd::{Crowd, Member, within},
+    observer::Observer,
+};
 
 /// Latecomers may follow the one who has the lane, until someone has waited this long.
 const PATIENCE_S: Time = 8.0;
@@ -28,6 +31,11 @@ const PRESSING_S: Time = 1.0;
 /// How far ahead a player's way is kept clear.
 const AHEAD_M: f32 = 2.0;
 const AHEAD_S: f32 = 0.5;
+/// With more players than this on the move, a bot heeds only the nearest few within this range.
+const MOST_HEEDED: usize = 24;
+const HEEDED_M: f32 = 20.0;
+/// The trails that one bot is told of.
+const MOST_TRAILS: usize = 16;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -85,10 +93,15 @@ impl RightOfWay {
         let (holders, mut dealt) = (is_ranked.clone(), 0);
         loop {
             for (owner, trail) in &trails[dealt..] {
+                let bounds = Aabb::of(trail.points.iter().copied());
                 for (index, percept) in percepts.iter_mut().enumerate() {
                     let outranks =
                         if holders[*owner] { !holders[index] } else { !is_ranked[index] };
+                    let Capsule { feet, radius, height } = percept.me.shape;
+                    let reach = NEAR_M + radius + height + trail.body.radius + trail.body.height;
                     if outranks
+                        && bounds.nearest(feet).distance_squared(feet) < reach * reach
+                        && percept.give_way.trails.len() < MOST_TRAILS
                         && are_allies(index, *owner)
                         && trail.passes(&percept.me.shape, NEAR_M)
                     {
@@ -121,7 +134,8 @@ impl RightOfWay {
     ) {
         let now = tick.moment.time;
         self.walkers.retain(|_, &mut (_, when)| now - when < PRESSING_S);
-        for other in tick.entities.iter().filter(|entity| entity.sort == Sort::Body) {
+        let mut moving = Vec::new();
+        for (index, other) in (0..).zip(&tick.entities).filter(|(_, it)| it.sort == Sort::Body) {
             let is_bot = tick.bots.binary_search_by_key(&other.id, |bot| bot.id).is_ok();
             if is_bot && rules.relations.is_empty() {
                 continue;
@@ -130,13 +144,31 @@ impl RightOfWay {
             if velocity.length() > WALKING_M_S {
                 self.walkers.insert(other.id, (velocity, now));
             }
-            let Some(&(velocity, _)) = self.walkers.get(&other.id) else { continue };
-            for percept in percepts.iter_mut() {
-                let Some(observer) = observers.get(&percept.me.id) else { continue };
-                let goes_first = match rules.relation(percept.me.team, other.team) {
+            let place = Member { index, at: other.shape.feet, team: Some(other.team) };
+            moving.extend(
+                self.walkers.get(&other.id).map(|&(velocity, _)| (place, velocity, is_bot)),
+            );
+        }
+        let mut heeded: Vec<u16> = (0..moving.len().min(MOST_HEEDED) as u16).collect();
+        let mut crowd = Crowd::default();
+        if moving.len() > MOST_HEEDED {
+            crowd.fill((0..).zip(&moving).map(|(index, walker)| Member { index, ..walker.0 }));
+        }
+        for percept in percepts.iter_mut().filter(|_| !moving.is_empty()) {
+            let Some(observer) = observers.get(&percept.me.id) else { continue };
+            let (id, team) = (percept.me.id, percept.me.team);
+            if moving.len() > MOST_HEEDED {
+                heeded.clear();
+                let is_peaceful = |other| rules.relation(team, other) != Relation::Enemy;
+                let near = within(HEEDED_M, percept.me.shape.feet);
+                crowd.nearest(MOST_HEEDED / 4, near, is_peaceful, |_| true, &mut heeded);
+            }
+            for (walker, velocity, is_bot) in heeded.iter().map(|&it| moving[usize::from(it)]) {
+                let other = &tick.entities[usize::from(walker.index)];
+                let goes_first = match rules.relation(team, other.team) {
                     Relation::Ally => !is_bot,
                     Relation::Enemy => false,
-                    _ => observer.is_watching(other.id) && (!is_bot || other.id < percept.me.id),
+                    _ => observer.is_watching(other.id) && (!is_bot || other.id < id),
                 };
                 if goes_first {
                     heed(other, velocity, observer.attention.passing.claim.as_ref(), percept);

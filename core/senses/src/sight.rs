@@ -8,7 +8,7 @@ use hindbrain_model::{
     SightBatch, Sort, Tick, squared,
 };
 
-use crate::{Vantage, contact, grid::Grid};
+use crate::{Vantage, attention::Told, contact};
 
 /// A bot knows of its allies at least this far off, and this far beyond where its shots can reach.
 const ALLY_MARGIN_M: f32 = 10.0;
@@ -27,24 +27,8 @@ pub(crate) struct Glimpse {
 }
 
 impl Vantage<'_> {
-    /// Lists at least all the entities that the bot could perceive.
-    pub fn find_nearby(&self, grid: &Grid, nearby: &mut Vec<u16>) {
-        let (observer, attention) = (self.observer, &self.observer.attention);
-        let range = || {
-            // Radar is measured from the body, and the rest from the eye.
-            let radar = attention.radar.unwrap_or(0.0) + self.me.eye.distance(self.me.shape.feet);
-            observer.profile.sight_range_m.max(radar).max(self.danger_range())
-        };
-        let reveals = self.tick.reveals.iter().filter(|reveal| reveal.is_for(self.me));
-        let singled_out = (attention.target.into_iter().chain(observer.leader))
-            .chain(attention.turning_to.iter().chain(&observer.mates).copied())
-            .chain(reveals.map(|reveal| reveal.entity));
-        let others = singled_out.filter_map(|id| Some(self.tick.index_of(id)? as u16));
-        grid.near(self.me.eye, range, others, nearby);
-    }
-
     /// How far off an ally could be hurt by its fire.
-    fn danger_range(&self) -> f32 {
+    pub fn danger_range(&self) -> f32 {
         let carried = self.me.weapons.iter().filter(|_| self.observer.attention.target.is_some());
         let weapons = carried.filter_map(|carried| self.rules.weapons.get(&carried.weapon));
         weapons.map(|weapon| weapon.range + weapon.splash_radius).fold(0.0, f32::max)
@@ -54,6 +38,7 @@ impl Vantage<'_> {
     pub fn plan_sight(
         &self,
         nearby: &[u16],
+        told: &Told,
         batch: &mut SightBatch,
         glimpses: &mut Vec<Glimpse>,
         percept: &mut Percept,
@@ -91,12 +76,7 @@ impl Vantage<'_> {
                 && attention.radar.is_some_and(|radius| {
                     entity.shape.distance_to(self.me.shape.centre()) <= radius
                 });
-            let is_revealed = is_enemy
-                && self
-                    .tick
-                    .reveals
-                    .iter()
-                    .any(|reveal| reveal.entity == entity.id && reveal.is_for(self.me));
+            let is_revealed = is_enemy && told.has(entity.id);
             let other_sense = (is_revealed.then_some(Sense::Reveal))
                 .or(on_radar.then_some(Sense::Radar))
                 .or(is_turning_to.then_some(Sense::Hearing));

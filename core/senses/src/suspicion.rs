@@ -13,6 +13,8 @@ const FADE_PER_S: f32 = 0.2;
 /// With the reaction time, how long an enemy at half visibility takes to make out.
 const MAKING_OUT_S: f32 = 0.3;
 const INVISIBLE: f32 = 0.05;
+/// Past this many, those that have left its sight are forgotten at once.
+const MOST_SUSPECTED: usize = 64;
 
 pub(crate) fn glimpse(position: Vec3) -> Heard {
     Heard { class: SoundClass::Glimpse, position, clear_line: true, ..Heard::default() }
@@ -59,7 +61,10 @@ impl Observer {
         });
         for (id, level) in before {
             let level = level - FADE_PER_S * elapsed;
-            if level > 0.0 && self.suspicions.iter().all(|&(seen, _)| seen != id) {
+            if level > 0.0
+                && self.suspicions.len() < MOST_SUSPECTED
+                && self.suspicions.iter().all(|&(seen, _)| seen != id)
+            {
                 self.suspicions.push((id, level));
             }
         }

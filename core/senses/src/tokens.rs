@@ -9,6 +9,7 @@ use hindbrain_model::{
     EntityId, Flank, Flat, Percept, Relation, Rules, Tick, Time, View, wrap_angle,
 };
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::observer::Observer;
 
@@ -59,6 +60,11 @@ struct Attacker {
 }
 
 impl AttackTokens {
+    pub fn truncate(&mut self, most: usize) {
+        self.claims.truncate(most);
+        self.lulls.truncate(most);
+    }
+
     pub fn deal(
         &mut self,
         rules: &Rules,
@@ -66,6 +72,10 @@ impl AttackTokens {
         observers: &BTreeMap<EntityId, Observer>,
         percepts: &mut [Percept],
     ) {
+        let mut teams: SmallVec<[u32; 32]> =
+            tick.bots.iter().map(|me| me.team).filter(|_| !rules.relations.is_empty()).collect();
+        teams.sort_unstable();
+        teams.dedup();
         let attacker = |(index, percept): (usize, &Percept)| {
             let attention = &observers.get(&percept.me.id)?.attention;
             let target =
@@ -73,7 +83,7 @@ impl AttackTokens {
             let offset = percept.me.shape.feet - tick.entities[tick.index_of(target)?].shape.feet;
             let (bearing, distance) = (View::towards(offset).yaw, offset.flat().length());
             let is_ally = |team: &u32| rules.relation(percept.me.team, *team) == Relation::Ally;
-            let team = percepts.iter().map(|other| other.me.team).filter(is_ally).min();
+            let team = teams.iter().copied().chain([percept.me.team]).find(is_ally);
             Some(Attacker {
                 party: Party {
                     target,
@@ -93,10 +103,9 @@ impl AttackTokens {
         let (now, lull_ends) =
             (tick.moment.time, tick.moment.time + Time::from(tick.moment.delay) + LULL_S);
         let stands = |claim: &Claim| {
-            attackers.iter().any(|one| {
-                one.wants_token
-                    && (percepts[one.index].me.id, one.party) == (claim.bot, claim.party)
-            })
+            let company = &attackers[attackers.partition_point(|one| one.party < claim.party)..];
+            let mut company = company.iter().take_while(|one| one.party == claim.party);
+            company.any(|one| one.wants_token && tick.bots[one.index].id == claim.bot)
         };
         let lapsed = self.claims.extract_if(.., |claim| !stands(claim));
         self.lulls
@@ -146,11 +155,13 @@ impl AttackTokens {
             self.lulls.push((party, lull_ends));
         }
         while taken(&queue) + lulls(self) < places {
+            let holders = queue.iter().filter(|(_, claim)| claim.has_token);
+            let holders: SmallVec<[f32; 8]> = holders.map(|(holder, _)| holder.bearing).collect();
             let merit = |index: usize| {
                 let (one, claim) = queue[index];
-                let others = queue.iter().filter(|(_, claim)| claim.has_token);
-                let apart = others
-                    .map(|(other, _)| wrap_angle(other.bearing - one.bearing).abs())
+                let apart = holders
+                    .iter()
+                    .map(|other| wrap_angle(other - one.bearing).abs())
                     .fold(WIDEST_GAP, f32::min);
                 0.3 * (now - claim.since) as f32 + 4.0 * apart
                     - if one.closes_in { one.distance } else { 0.0 }

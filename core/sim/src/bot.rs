@@ -172,7 +172,13 @@ impl<M: Mind + ?Sized> Bot<M> {
             step(mind, &briefing, inquiry, decision);
         }));
         let cause = match &outcome {
-            Ok(()) if decision.intent.is_finite() && inquiry.questions.is_sound() => return,
+            Ok(())
+                if decision.intent.is_finite()
+                    && decision.attention.is_sound()
+                    && inquiry.questions.is_sound() =>
+            {
+                return;
+            }
             Ok(()) => "it gave a number that is not finite, or is far outside any level",
             Err(panic) => message_of(&**panic),
         };

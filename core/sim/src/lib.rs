@@ -27,6 +27,7 @@ pub use bot::{Bot, TickInfo};
 pub use context::TickContext;
 pub use geometry::Geometry;
 pub use ground::Rebake;
+pub use hindbrain_direction::{Recap, Recollection};
 pub use hindbrain_mind::Mind;
 pub use minds::{Minds, SendMind};
 pub use sim::Sim;

@@ -18,20 +18,38 @@ pub struct Sim {
 }
 
 impl Sim {
-    /// `world` is the default, unless the match is carrying on from elsewhere.
-    pub fn new(geometry: Geometry, minds: Minds<SendMind>, world: WorldState) -> Self {
-        Self {
+    /// `world` has been told of `everything`. The bots go on from any `snapshots` of them.
+    pub fn new(
+        geometry: Geometry,
+        minds: Minds<SendMind>,
+        world: WorldState,
+        everything: Changes,
+        snapshots: &Snapshots,
+    ) -> Self {
+        let mut sim = Self {
             geometry,
             world,
             minds,
             bots: BTreeMap::new(),
             info: TickInfo::default(),
             search: Search::default(),
+        };
+        sim.change_minds(everything);
+        sim.info.timeline.last = snapshots.last;
+        for snapshot in &snapshots.bots {
+            if let Some(bot) = sim.bots.get_mut(&snapshot.bot) {
+                bot.restore(snapshot, &sim.info.timeline);
+            }
         }
+        sim
     }
 
     pub fn change(&mut self, changes: Changes) {
         self.world.change(&changes);
+        self.change_minds(changes);
+    }
+
+    fn change_minds(&mut self, changes: Changes) {
         if let Some(rules) = changes.rules {
             self.info.rules = rules;
         }
@@ -44,14 +62,10 @@ impl Sim {
         }
     }
 
-    /// Gives the bots that have been declared the minds that they had elsewhere.
-    pub fn restore(&mut self, snapshots: &Snapshots) {
-        self.info.timeline.last = snapshots.last;
-        for snapshot in &snapshots.bots {
-            if let Some(bot) = self.bots.get_mut(&snapshot.bot) {
-                bot.restore(snapshot, &self.info.timeline);
-            }
-        }
+    /// All that a checkpoint holds of it.
+    pub fn save(&self) -> (&WorldState, Snapshots) {
+        let bots = self.bots.values().filter_map(|bot| bot.save(&self.info.timeline)).collect();
+        (&self.world, Snapshots { last: self.info.timeline.last, bots })
     }
 
     /// Answers `context.tick`, with a decision for each bot in `context.batch`.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use hindbrain_model::{MoverState, Overlay, Piece, Pieces, Rules, Tick, Time};
+use hindbrain_model::{KeyedRandom, MoverState, Overlay, Piece, Pieces, Rules, Tick, Time};
 use serde::{Deserialize, Serialize};
 
 /// How long after a piece comes or goes the ground follows, in ticks of the declared rate.
@@ -16,7 +16,8 @@ const TOP_SPEED: f32 = 100.0;
 pub(crate) struct Surroundings {
     movers: Vec<MoverState>,
     time: Time,
-    /// A match that moves declares its pieces again, and has them as ground at once.
+    /// Stands for the pieces. A match that resumes declares them again, and they are ground at once.
+    digest: Option<u64>,
     #[serde(skip)]
     pieces: Arc<Pieces>,
     /// Until those that are baking become the ground. `None` before the first tick.
@@ -27,9 +28,34 @@ pub(crate) struct Surroundings {
     last: Option<[Arc<Overlay>; 2]>,
 }
 
+fn digest_of(pieces: &[Piece]) -> u64 {
+    let keys = pieces.iter().flat_map(|it| [it.id.into(), it.digest as u64, it.leaving.into()]);
+    keys.fold(KeyedRandom::default(), KeyedRandom::with).bits()
+}
+
 impl Surroundings {
-    pub fn declare(&mut self, pieces: &[Piece]) {
-        Arc::make_mut(&mut self.pieces).present = pieces.to_vec();
+    pub fn declare(&mut self, declared: &[Piece]) {
+        let digest = Some(digest_of(declared));
+        let pieces = Arc::make_mut(&mut self.pieces);
+        pieces.present = declared.to_vec();
+        if self.ticks_left.is_none() && digest == self.digest {
+            // It is back where it was, and whatever is declared next takes its usual time.
+            pieces.baking = declared.to_vec();
+            pieces.ground = declared.to_vec();
+            self.ticks_left = Some(0);
+        }
+        if self.ticks_left.is_some() {
+            self.digest = digest;
+        }
+    }
+
+    pub fn resume(&mut self, declared: &[Piece]) {
+        self.movers.retain(|it| it.velocity.length() < TOP_SPEED && it.spin.length() < TOP_SPEED);
+        self.declare(declared);
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.ticks_left == Some(0)
     }
 
     pub fn complete(&mut self, rules: &Rules, tick: &mut Tick) {
@@ -60,6 +86,7 @@ impl Surroundings {
                 let pieces = Arc::make_mut(&mut self.pieces);
                 if self.ticks_left.is_none() {
                     pieces.baking = pieces.present.clone();
+                    self.digest = Some(digest_of(&pieces.present));
                 }
                 pieces.ground = pieces.baking.clone();
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hindbrain_checks::IntegrationChecks;
-use hindbrain_direction::{Direction, Queries};
+use hindbrain_direction::{Direction, Queries, Recap};
 use hindbrain_model::{Changes, Decision, Rules, Slice};
 use hindbrain_senses::Senses;
 use serde::{Deserialize, Serialize};
@@ -26,6 +26,22 @@ impl WorldState {
         changes.removed.iter().for_each(|&bot| self.senses.remove(bot));
         changes.bots.iter().for_each(|bot| self.senses.declare(bot));
         self.direction.change(changes);
+    }
+
+    /// Carries on from a checkpoint, which is not trusted, or from the default. `everything` is
+    /// what the game has declared, and `recap` what it has been told since.
+    pub fn resume(&mut self, rules: &Rules, everything: &Changes, recap: &Recap) {
+        self.surroundings.resume(everything.pieces.as_deref().unwrap_or_default());
+        self.senses.resume(&everything.bots);
+        if let Some(moment) = &recap.moment {
+            self.senses.catch_up(moment, recap.bots.iter().map(|it| (it.bot, it.life)));
+        }
+        self.direction.resume(rules, everything, recap);
+    }
+
+    /// False while the ground lags behind the pieces, which a checkpoint cannot reproduce.
+    pub fn is_settled(&self) -> bool {
+        self.surroundings.is_settled()
     }
 
     /// Starts on the context's tick, and settles which bots are awake.
@@ -76,6 +92,9 @@ impl WorldState {
         self.direction.queries.fund(rules, clock);
         self.senses.finish(tick, plan, (!*is_blind).then_some(&*sight), &batch.decisions);
         *check_inquiries = self.checks.questions(rules, tick, &batch.decisions);
+        if !check_inquiries.iter().all(|inquiry| inquiry.questions.is_sound()) {
+            check_inquiries.clear();
+        }
     }
 
     /// The game's own queries, which geometry answers between ticks.

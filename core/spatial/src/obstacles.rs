@@ -4,7 +4,9 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, Capsule, Door, MoverState, Overlay, Trace, nearest_on_segment};
+use hindbrain_model::{
+    Aabb, Capsule, Door, Fog, MoverState, Overlay, Parts, Smoke, Trace, nearest_on_segment,
+};
 
 use crate::{
     Scene,
@@ -21,6 +23,9 @@ pub struct Obstacles {
     fittings: Arc<Fittings>,
     pieces: Boxes<Arc<Scene>>,
     pub(crate) movers: Boxes<Placed>,
+    smoke: Boxes<Smoke>,
+    fog: Boxes<Fog>,
+    barricades: Boxes<Aabb>,
     is_in_use: bool,
 }
 
@@ -58,6 +63,17 @@ impl Obstacles {
         }
         if has_new_pieces || before.movers != overlay.movers {
             self.place_movers();
+        }
+        if before.smoke != overlay.smoke {
+            let bounds = |cloud: &Smoke| Aabb::around(cloud.centre, Vec3::splat(cloud.radius));
+            self.smoke = overlay.smoke.iter().map(|cloud| (bounds(cloud), *cloud)).collect();
+        }
+        if before.fog != overlay.fog {
+            self.fog = overlay.fog.iter().map(|fog| (fog.bounds, *fog)).collect();
+        }
+        if before.blocked != overlay.blocked {
+            let solid = overlay.blocked.iter().filter(|area| area.solid);
+            self.barricades = solid.map(|area| (area.bounds, area.bounds)).collect();
         }
         self.is_in_use = !(overlay.blocked.is_empty()
             && overlay.smoke.is_empty()
@@ -139,12 +155,12 @@ impl Obstacles {
     /// The solid boxes that may be in the way.
     fn boxes(&self, trace: &Trace) -> impl Iterator<Item = Aabb> {
         let doors = self.shut_doors(*trace).filter(|door| door.leaves.is_empty());
-        let barricades = self.overlay.blocked.iter().filter(|area| area.solid);
-        doors.map(|door| door.bounds).chain(barricades.map(|area| area.bounds))
+        let barricades = self.barricades.along(trace.from, trace.to, trace.radius);
+        doors.map(|door| door.bounds).chain(barricades.copied())
     }
 
     fn is_smoky(&self, &Trace { from, to, radius }: &Trace) -> bool {
-        self.overlay.smoke.iter().any(|cloud| {
+        self.smoke.along(from, to, radius).any(|cloud| {
             nearest_on_segment(cloud.centre, from, to).distance(cloud.centre)
                 < cloud.radius + radius
         })
@@ -152,7 +168,7 @@ impl Obstacles {
 
     fn is_clouded(&self, from: Vec3, to: Vec3) -> bool {
         self.is_smoky(&ray(from, to))
-            || self.overlay.fog.iter().map(|fog| fog.opacity(from, to)).sum::<f32>() >= 1.0
+            || self.fog.along(from, to, 0.0).map(|fog| fog.opacity(from, to)).sum::<f32>() >= 1.0
     }
 
     pub(crate) fn hide(&self, from: Vec3, to: Vec3) -> bool {
@@ -168,8 +184,19 @@ impl Obstacles {
             piece.layers.sight.cast(&mut own);
             bundle.clear = own[0].clear;
         }
-        let is_near = self.is_smoky(&beam)
-            || (self.boxes(&beam).chain(self.overlay.fog.iter().map(|fog| fog.bounds)))
+        let mut clouds = self.smoke.along(from, to, radius).peekable();
+        let is_near = clouds.peek().is_some();
+        // One cloud often hides the whole body.
+        let hides_all = |cloud: &Smoke| {
+            nearest_on_segment(cloud.centre, from, to).distance(cloud.centre) + radius + body.radius
+                < cloud.radius
+        };
+        if clouds.any(hides_all) {
+            bundle.clear = Parts::NONE;
+            return;
+        }
+        let is_near = is_near
+            || (self.boxes(&beam).chain(self.fog.along(from, to, radius).map(|fog| fog.bounds)))
                 .any(|it| it.grown(Vec3::splat(radius)).entry(from, to).is_some())
             || self.movers.along(from, to, radius).next().is_some();
         for part in bundle.clear.iter().filter(|_| is_near) {

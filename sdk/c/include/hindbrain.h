@@ -537,8 +537,8 @@ enum {
     // The geometry service is not answering. Until it does, bots keep their routes and hold fire,
     // and a lockstep match is not repeatable.
     HB_NOTICE_KIND_GEOMETRY_LOST = 6,
-    // A brain was lost, and the bots went on from a copy of their minds up to a second old. A
-    // lockstep match is not repeatable from here.
+    // A brain was lost in real time, and the bots went on from a copy of their minds about a second
+    // old.
     HB_NOTICE_KIND_BRAIN_LOST = 7,
     // Ticks are coming faster than Limits.tick_hz.
     HB_NOTICE_KIND_TOO_MANY_TICKS = 8,
@@ -606,7 +606,8 @@ enum {
     // The service cannot be reached. Keep sending ticks: the match is being opened again, and
     // meanwhile the intents in force expire.
     HB_EVENT_KIND_LOST = 2,
-    // The match is open again, with all that was declared. The bots remember nothing.
+    // The match is open again, with all that was declared. The bots have forgotten about the last
+    // second, or in lockstep nothing.
     HB_EVENT_KIND_BACK = 3,
 };
 
@@ -2572,6 +2573,10 @@ typedef struct hb_intents {
     // The answers to the game's queries.
     const hb_answer *answers;
     size_t answers_count;
+    // The Tick.time_s of the tick answered.
+    double time_s;
+    // Its Tick.round.
+    uint32_t round;
 } hb_intents;
 
 // What a service refuses to exceed.
@@ -2760,7 +2765,7 @@ static inline const hb_layout *hb_header_layout(void) {
         HB_EXTENT(hb_bot_event, order_revision),
         HB_EXTENT(hb_known_enemy, is_target),
         HB_EXTENT(hb_answer, contacts_count),
-        HB_EXTENT(hb_intents, answers_count),
+        HB_EXTENT(hb_intents, round),
         HB_EXTENT(hb_limits, idle_s),
         HB_EXTENT(hb_opened, resumed),
         HB_EXTENT(hb_control, game_action_place),
@@ -2832,8 +2837,39 @@ static inline hb_result_code hb_match_open(
     return hb_match_open_with_layout(hb_header_layout(), address, level, setup, game);
 }
 
-// Ends a match, and frees it and all that it gave out. Its thread takes up to a second more to say
-// goodbye, so do not unload the library. NULL is ignored.
+hb_result_code hb_match_load_with_layout(
+    const hb_layout *layout,
+    const char *address,
+    const hb_level *level,
+    const hb_setup *setup,
+    const uint8_t *saved,
+    size_t count,
+    hb_match **game);
+
+// As hb_match_open, but the bots carry on from the `count` bytes that hb_match_save gave, with its
+// declarations in place of the setup's. Go on with the same level, settings, round and clock.
+static inline hb_result_code hb_match_load(
+    const char *address,
+    const hb_level *level,
+    const hb_setup *setup,
+    const uint8_t *saved,
+    size_t count,
+    hb_match **game) {
+    return hb_match_load_with_layout(hb_header_layout(), address, level, setup, saved, count, game);
+}
+
+// Waits for the match as it is after all that has been sent, as `count` bytes for a saved game.
+// They last until the next save. While the service is lost, a real-time match gives HB_ERROR_BUSY.
+hb_result_code hb_match_save(hb_match *game, const uint8_t **saved, size_t *count);
+
+// How much of the level has been baked, from 0 to 1: for a loading screen. 0 for NULL.
+double hb_match_baked(const hb_match *game);
+
+// Replaces the bearer token, for whenever the match next has to open. NULL is none.
+hb_result_code hb_match_set_token(hb_match *game, const char *token);
+
+// Ends a match, waits for its thread, and frees it and all that it gave out. With a service that
+// has hung, that takes a quarter of a second. NULL is ignored.
 void hb_match_close(hb_match *game);
 
 // The service's version, profiles and limits, and what it found wrong with the level. They last as
@@ -2863,6 +2899,12 @@ hb_result_code hb_match_poll(hb_match *game, const hb_intents **intents);
 
 // As hb_match_poll, but waits. Call it only when a tick is still to be answered.
 hb_result_code hb_match_receive(hb_match *game, const hb_intents **intents);
+
+// As hb_match_receive, but gives HB_NOTHING if none have come within `timeout_s`.
+hb_result_code hb_match_receive_within(
+    hb_match *game,
+    double timeout_s,
+    const hb_intents **intents);
 
 // For lockstep: sends a tick, waits for its answer through any reconnection, and puts that in force
 // as hb_match_poll does. HB_ERROR_REFUSED may be about earlier declarations, in which case the

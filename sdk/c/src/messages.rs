@@ -865,6 +865,8 @@ structs! {
         percepts: Array<Percept>,
         events: Array<BotEvent>,
         answers: Array<Answer>,
+        time_s: f64,
+        round: u32,
     }
     89 "hb_limits" Limits {
         message_bytes: u32,
@@ -993,6 +995,6 @@ export!(Percept { bot, contacts, sounds, hits_taken, victims, gone, full_item_sp
 export!(BotEvent { number, time_s, kind, bot, subject, place, speaks, command, result, ability, order_revision });
 export!(KnownEnemy { entity, how, perceived_s, position, likeliest, visible, is_target });
 export!(Answer { id, status, point, corners, length, contacts });
-export!(Intents { tick, expires_s, intents, notices, degraded, dormant, percepts, events, answers });
+export!(Intents { tick, expires_s, intents, notices, degraded, dormant, percepts, events, answers, time_s, round });
 export!(Limits { message_bytes, entities, bots, events, triangles, tick_hz, idle_s });
 export!(Opened { version, minds, profiles, limits, notices, resumed });

@@ -1,6 +1,6 @@
 //! A match: opening it, what goes to the service, and what comes back.
 
-use std::ffi::c_char;
+use std::{ffi::c_char, time::Duration};
 
 use hindbrain_sdk::{self as sdk, pb};
 
@@ -9,10 +9,10 @@ use crate::{
     controls::InForce,
     export::Export,
     guard::{Failure, Invalid, create, destroy, give, guard},
-    import::{Import, argument},
+    import::{Import, argument, checked_count},
     layout::{Extents, Layout},
     level::Level,
-    members::Text,
+    members::{Array, Text},
     messages::{Declarations, Event, EventKind, Intents, Opened, ResultCode, Setup, Tick},
     signals::without_sigpipe,
 };
@@ -23,6 +23,7 @@ pub struct Match {
     pub in_force: InForce,
     service: Option<(*const Opened, Arena)>,
     event_cause: Arena,
+    saved: Vec<u8>,
 }
 
 impl Match {
@@ -35,6 +36,7 @@ impl Match {
         address: *const c_char,
         level: *const Level,
         setup: *const Setup,
+        saved: Option<Vec<u8>>,
     ) -> Result<Self, Failure> {
         let address = unsafe { Text(address).import_as("address", &extents) }?;
         let setup = unsafe { extents.read_or_zero(setup) };
@@ -51,7 +53,8 @@ impl Match {
         let in_background = setup.in_background.0 != 0;
         let in_setup = |invalid: Invalid| invalid.within("setup");
         let embedding = unsafe { setup.embedding(level, &extents) }.map_err(in_setup)?;
-        let setup = unsafe { setup.on(level.data.clone(), &extents) }.map_err(in_setup)?;
+        let mut setup = unsafe { setup.on(level.data.clone(), &extents) }.map_err(in_setup)?;
+        setup.saved = saved;
         let open = || match (embedding, in_background) {
             (None, false) => sdk::Match::open_blocking(&address, setup),
             (None, true) => sdk::Match::open_in_background(&address, setup),
@@ -64,6 +67,7 @@ impl Match {
             in_force: InForce::new(extents),
             service: None,
             event_cause: Arena::new(extents),
+            saved: Vec::new(),
         })
     }
 }
@@ -95,11 +99,72 @@ pub unsafe extern "C" fn hb_match_open_with_layout(
     setup: *const Setup,
     game: *mut *mut Match,
 ) -> ResultCode {
-    unsafe { create(game, "game", || Match::open(Extents::of(layout)?, address, level, setup)) }
+    unsafe {
+        create(game, "game", || Match::open(Extents::of(layout)?, address, level, setup, None))
+    }
 }
 
-/// Ends a match, and frees it and all that it gave out. Its thread takes up to a second more to say
-/// goodbye, so do not unload the library. NULL is ignored.
+/// As hb_match_open, but the bots carry on from the `count` bytes that hb_match_save gave, with its
+/// declarations in place of the setup's. Go on with the same level, settings, round and clock.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hb_match_load_with_layout(
+    layout: *const Layout,
+    address: *const c_char,
+    level: *const Level,
+    setup: *const Setup,
+    saved: *const u8,
+    count: usize,
+    game: *mut *mut Match,
+) -> ResultCode {
+    unsafe {
+        create(game, "game", || {
+            let count =
+                checked_count(&Array { first: saved, count }).map_err(|it| it.within("saved"))?;
+            let saved = (0..count).map(|index| saved.add(index).read()).collect();
+            Match::open(Extents::of(layout)?, address, level, setup, Some(saved))
+        })
+    }
+}
+
+/// Waits for the match as it is after all that has been sent, as `count` bytes for a saved game. They
+/// last until the next save. While the service is lost, a real-time match gives HB_ERROR_BUSY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hb_match_save(
+    game: *mut Match,
+    saved: *mut *const u8,
+    count: *mut usize,
+) -> ResultCode {
+    unsafe {
+        give(saved, "saved", || {
+            let count = count.as_mut().ok_or_else(|| Invalid::null("count"))?;
+            *count = 0;
+            let game = Match::at(game)?;
+            game.saved = game.game.save_blocking()?;
+            *count = game.saved.len();
+            Ok(Some(game.saved.as_ptr()))
+        })
+    }
+}
+
+/// How much of the level has been baked, from 0 to 1: for a loading screen. 0 for NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hb_match_baked(game: *const Match) -> f64 {
+    unsafe { game.as_ref() }.map_or(0.0, |game| game.game.baked().into())
+}
+
+/// Replaces the bearer token, for whenever the match next has to open. NULL is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hb_match_set_token(game: *mut Match, token: *const c_char) -> ResultCode {
+    guard(|| {
+        let game = unsafe { Match::at(game) }?;
+        let token = unsafe { Text(token).import_as("token", &game.extents) }?;
+        game.game.set_token((!token.is_empty()).then_some(token));
+        Ok(ResultCode::Ok)
+    })
+}
+
+/// Ends a match, waits for its thread, and frees it and all that it gave out. With a service that
+/// has hung, that takes a quarter of a second. NULL is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hb_match_close(game: *mut Match) {
     unsafe { destroy(game) }
@@ -196,6 +261,18 @@ pub unsafe extern "C" fn hb_match_receive(
     intents: *mut *const Intents,
 ) -> ResultCode {
     unsafe { answer(game, intents, |game| Ok(Some(game.game.receive_blocking()?))) }
+}
+
+/// As hb_match_receive, but gives HB_NOTHING if none have come within `timeout_s`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hb_match_receive_within(
+    game: *mut Match,
+    timeout_s: f64,
+    intents: *mut *const Intents,
+) -> ResultCode {
+    let timeout = Duration::try_from_secs_f64(timeout_s)
+        .map_err(|_| Invalid::new("is negative or not finite").within("timeout_s"));
+    unsafe { answer(game, intents, |game| Ok(game.game.receive_within(timeout?)?)) }
 }
 
 /// For lockstep: sends a tick, waits for its answer through any reconnection, and puts that in force

@@ -83,6 +83,10 @@ def test_an_embedded_match_has_no_socket_and_plays_and_records_as_a_service_does
     assert replays == ["All 60 ticks give the same intents.\n"] * 3
 
 
+def test_a_match_is_saved_and_loaded_and_leaves_no_thread(service: Service, tmp_path: Path) -> None:
+    run(compile_c(TESTS / "lifetime.c", tmp_path / "lifetime", *SANITISE), service.address)
+
+
 def test_a_broken_pipe_does_not_end_the_game(tmp_path: Path) -> None:
     run(compile_c(TESTS / "signals.c", tmp_path / "signals"))
 

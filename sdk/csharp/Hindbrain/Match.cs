@@ -35,6 +35,47 @@ namespace Hindbrain
             return new Match("", level, setup);
         }
 
+        Match(void* handle) => this.handle = handle;
+
+        /// <summary>
+        /// Opens a match whose bots carry on from what <see cref="Save"/> gave, with its declarations
+        /// in place of the setup's. Go on with the same level, settings, round and clock.
+        /// </summary>
+        public static Match Load(string address, Level level, byte[] saved, Setup setup = default)
+        {
+            if (level == null) throw new ArgumentNullException(nameof(level));
+            if (saved == null) throw new ArgumentNullException(nameof(saved));
+            using var arena = new Arena();
+            void* made, text = (void*)arena.Text(address).Utf8;
+            fixed (byte* bytes = saved)
+            {
+                var count = (UIntPtr)saved.Length;
+                Native.Check(Native.hb_match_load_with_layout(Native.Layout, text, level.Handle, &setup, bytes, count, &made));
+            }
+            return new Match(made);
+        }
+
+        /// <summary>Waits for the match as it is after all that has been sent, for a saved game.</summary>
+        public byte[] Save()
+        {
+            byte* bytes;
+            UIntPtr count;
+            Native.Check(Native.hb_match_save(handle, &bytes, &count));
+            var saved = new byte[(int)count];
+            System.Runtime.InteropServices.Marshal.Copy((IntPtr)bytes, saved, 0, saved.Length);
+            return saved;
+        }
+
+        /// <summary>How much of the level has been baked, from 0 to 1.</summary>
+        public double Baked => Native.hb_match_baked(handle);
+
+        /// <summary>Replaces the bearer token, for whenever the match next has to open.</summary>
+        public void SetToken(string token)
+        {
+            using var arena = new Arena();
+            Native.Check(Native.hb_match_set_token(handle, (void*)arena.Text(token).Utf8));
+        }
+
         /// <summary>Whether the match is open on a service just now.</summary>
         public bool IsConnected => Native.hb_match_is_connected(handle) != 0;
 
@@ -76,6 +117,13 @@ namespace Hindbrain
             return *given;
         }
 
+        /// <summary>As Receive, but false if none have come in time.</summary>
+        public bool TryReceive(TimeSpan timeout, out Intents intents)
+        {
+            Intents* given;
+            return Read(Native.hb_match_receive_within(handle, timeout.TotalSeconds, &given), given, out intents);
+        }
+
         /// <summary>
         /// Sends a tick, waits for its answer through any reconnection, and puts that in force. A
         /// refusal may be about earlier declarations, in which case the answer still comes.
@@ -114,7 +162,7 @@ namespace Hindbrain
         public void Release(ulong bot, ulong fromTick) =>
             Native.Check(Native.hb_match_release(handle, bot, fromTick));
 
-        /// <summary>Ends the match without waiting.</summary>
+        /// <summary>Ends the match, and waits for its thread.</summary>
         public void Dispose()
         {
             Native.hb_match_close(handle);

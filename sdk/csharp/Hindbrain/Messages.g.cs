@@ -539,8 +539,8 @@ namespace Hindbrain
         /// <summary>The geometry service is not answering. Until it does, bots keep their routes
         /// and hold fire, and a lockstep match is not repeatable.</summary>
         GeometryLost = 6,
-        /// <summary>A brain was lost, and the bots went on from a copy of their minds up to a
-        /// second old. A lockstep match is not repeatable from here.</summary>
+        /// <summary>A brain was lost in real time, and the bots went on from a copy of their minds
+        /// about a second old.</summary>
         BrainLost = 7,
         /// <summary>Ticks are coming faster than Limits.tick_hz.</summary>
         TooManyTicks = 8,
@@ -613,8 +613,8 @@ namespace Hindbrain
         /// <summary>The service cannot be reached. Keep sending ticks: the match is being opened
         /// again, and meanwhile the intents in force expire.</summary>
         Lost = 2,
-        /// <summary>The match is open again, with all that was declared. The bots remember
-        /// nothing.</summary>
+        /// <summary>The match is open again, with all that was declared. The bots have forgotten
+        /// about the last second, or in lockstep nothing.</summary>
         Back = 3,
     }
 
@@ -2876,6 +2876,10 @@ namespace Hindbrain
         public Slice<BotEvent> Events;
         /// <summary>The answers to the game's queries.</summary>
         public Slice<Answer> Answers;
+        /// <summary>The Tick.time_s of the tick answered.</summary>
+        public double TimeS;
+        /// <summary>Its Tick.round.</summary>
+        public uint Round;
     }
 
     /// <summary>What a service refuses to exceed.</summary>

@@ -35,6 +35,18 @@ namespace Hindbrain
         public static extern ResultCode hb_match_open_with_layout(void* @layout, void* @address, void* @level, void* @setup, void* @game);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ResultCode hb_match_load_with_layout(void* @layout, void* @address, void* @level, void* @setup, void* @saved, UIntPtr @count, void* @game);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ResultCode hb_match_save(void* @game, void* @saved, void* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern double hb_match_baked(void* @game);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ResultCode hb_match_set_token(void* @game, void* @token);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void hb_match_close(void* @game);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -57,6 +69,9 @@ namespace Hindbrain
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern ResultCode hb_match_receive(void* @game, void* @intents);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ResultCode hb_match_receive_within(void* @game, double @timeout_s, void* @intents);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern ResultCode hb_match_step(void* @game, void* @tick, void* @intents);
@@ -181,7 +196,7 @@ namespace Hindbrain
             { BotEvent s = default; extents.Add(Measure("hb_bot_event", &s, &s.OrderRevision + 1)); }
             { KnownEnemy s = default; extents.Add(Measure("hb_known_enemy", &s, &s.IsTarget + 1)); }
             { Answer s = default; extents.Add(Measure("hb_answer", &s, &s.Contacts + 1)); }
-            { Intents s = default; extents.Add(Measure("hb_intents", &s, &s.Answers + 1)); }
+            { Intents s = default; extents.Add(Measure("hb_intents", &s, &s.Round + 1)); }
             { Limits s = default; extents.Add(Measure("hb_limits", &s, &s.IdleS + 1)); }
             { Opened s = default; extents.Add(Measure("hb_opened", &s, &s.Resumed + 1)); }
             { Control s = default; extents.Add(Measure("hb_control", &s, &s.GameActionPlace + 1)); }

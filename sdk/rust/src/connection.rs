@@ -12,6 +12,7 @@ use std::{
 use bytes::Bytes;
 use futures::{StreamExt, channel::mpsc, stream};
 use hindbrain_proto::v1::world_service_client::WorldServiceClient;
+use tokio::time::timeout;
 use tonic::{Code, Request, Status, Streaming, transport::Channel};
 
 use crate::{
@@ -37,10 +38,15 @@ pub(crate) struct Connection {
 }
 
 /// What a stream is opened for.
-#[derive(Clone, Default)]
-pub(crate) struct Purpose {
-    pub handover: Bytes,
-    pub rehearsal: bool,
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Play,
+    /// Without the checkpoint, which may be what a service has been rejecting.
+    PlayAfresh,
+    /// Only to have the level baked, for a match that is about to move there.
+    Rehearsal,
+    /// The same, in case it ever has to.
+    Standby,
 }
 
 impl Connection {
@@ -54,26 +60,36 @@ impl Connection {
     ) -> Result<Self, Error> {
         static STREAMS: AtomicU64 = AtomicU64::new(0);
         let (number, (opening, first)) = (STREAMS.fetch_add(1, Relaxed), mpsc::unbounded());
-        let mut declarations = mailbox.lock().outbox.accepted.clone();
-        if purpose.rehearsal {
-            declarations.pieces.clear();
-        }
-        let _ = opening.unbounded_send(play_request::Message::Open(pb::Open {
-            client: crate::CLIENT.to_owned(),
-            settings: Some(setup.settings.clone()),
-            level: setup.level.hashes().to_vec(),
-            declarations: Some(declarations),
-            handover: purpose.handover,
-            rehearsal: purpose.rehearsal,
-            reopening: mailbox.service.get().is_some(),
-            ..pb::Open::default()
-        }));
-        let mailbox = Arc::clone(mailbox);
-        let rest = stream::poll_fn(move |context| mailbox.poll_outgoing(number, context));
+        let is_rehearsal = matches!(purpose, Purpose::Rehearsal | Purpose::Standby);
+        let token = {
+            let state = mailbox.lock();
+            let resumption = &state.outbox.resumption;
+            let mut declarations = resumption.declared.clone();
+            if is_rehearsal {
+                declarations.pieces.clear();
+            }
+            // A rehearsal shows it for its seal.
+            let has_checkpoint = matches!(purpose, Purpose::Play | Purpose::Rehearsal);
+            let _ = opening.unbounded_send(play_request::Message::Open(pb::Open {
+                client: crate::CLIENT.to_owned(),
+                settings: Some(setup.settings.clone()),
+                level: setup.level.hashes().to_vec(),
+                declarations: Some(declarations),
+                handover: if has_checkpoint { resumption.checkpoint.clone() } else { Bytes::new() },
+                last_intents: resumption.recap().filter(|_| !is_rehearsal),
+                rehearsal: is_rehearsal,
+                reopening: mailbox.service.get().is_some() && purpose != Purpose::Standby,
+                wants_checkpoints: setup.wants_checkpoints,
+                wants_progress: true,
+            }));
+            state.token.clone()
+        };
+        let source = Arc::clone(mailbox);
+        let rest = stream::poll_fn(move |context| source.poll_outgoing(number, context));
         let mut request = Request::new(
             first.chain(rest).map(|message| pb::PlayRequest { message: Some(message) }),
         );
-        if let Some(token) = &setup.security.token {
+        if let Some(token) = token {
             let header = format!("Bearer {}", token.trim()).parse();
             let header = header
                 .map_err(|_| Error::NotOpened("the token is not printable ASCII".to_owned()))?;
@@ -82,13 +98,24 @@ impl Connection {
 
         let failed = |status| explain(&replica, &status);
         let mut client = WorldServiceClient::new(channel.clone());
-        let answer = tokio::time::timeout(ANSWER_TIMEOUT, client.play(request)).await;
+        let answer = timeout(ANSWER_TIMEOUT, client.play(request)).await;
         let mut replies = answer
             .map_err(|_| replica.unreachable("it does not answer".to_owned()))?
             .map_err(failed)?
             .into_inner();
-        while let Some(reply) = replies.message().await.map_err(failed)? {
+        // An upload may take any time, but a bake is reported on all the while.
+        let mut patience = Duration::MAX;
+        let silent = |_| replica.unreachable("it went silent while baking".to_owned());
+        while let Some(reply) =
+            timeout(patience, replies.message()).await.map_err(silent)?.map_err(failed)?
+        {
             match reply.message {
+                Some(Message::Progress(pb::Progress { baked })) => {
+                    patience = ANSWER_TIMEOUT;
+                    if !is_rehearsal {
+                        mailbox.lock().baked = baked;
+                    }
+                }
                 Some(Message::Opened(opened)) => {
                     return Ok(Self {
                         number,

@@ -2,18 +2,22 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
+    pin::pin,
     sync::Arc,
     thread::{self, JoinHandle},
 };
 
-use futures::executor::block_on;
+use futures::future::{self, Either};
 use hindbrain_embedded::{EmbeddedMatch, Resources};
-use hindbrain_wire::{Invalid, LevelName, LevelSource, Space};
+use hindbrain_wire::{Invalid, LevelName, LevelSource, Space, checkpoint::Counters};
 
 use crate::{
     Error, Event, Setup,
+    blocking::block_on,
     mailbox::Mailbox,
     pb::{self, play_request::Message},
+    resumption::Step,
+    saved,
 };
 
 /// A game that floods a worker with ticks still gets an answer after this many.
@@ -65,9 +69,9 @@ impl Engine {
         }
     }
 
-    /// Call it once the mailbox is closed. A worker that is still baking is left to end by itself.
-    pub fn stop(self, mailbox: &Mailbox) {
-        if let (Self::OnWorker(thread), Some(_)) = (self, mailbox.service.get()) {
+    /// Call it once the mailbox is closed.
+    pub fn stop(self) {
+        if let Self::OnWorker(thread) = self {
             let _ = thread.join();
         }
     }
@@ -90,18 +94,31 @@ fn open(setup: Setup, resources: Resources, mailbox: &Mailbox) -> Result<Embedde
     let chunks = chunks.ok_or_else(|| {
         Error::NotOpened("an embedded match needs the level itself, not only its hashes".to_owned())
     })?;
-    let open = pb::Open {
+    let open = mailbox.change(|state| pb::Open {
         client: crate::CLIENT.to_owned(),
         level: setup.level.hashes().to_vec(),
         settings: Some(setup.settings),
-        declarations: Some(setup.declarations),
+        declarations: Some(state.outbox.resumption.declared.clone()),
+        handover: std::mem::take(&mut state.outbox.resumption.checkpoint),
         ..pb::Open::default()
+    });
+    let progress = |baked| mailbox.lock().baked = baked;
+    let opening =
+        pin!(EmbeddedMatch::opening(open, LevelSource { name, chunks }, resources, progress));
+    let closing = pin!(mailbox.watch(|state| state.closed.clone()));
+    let (game, opened) = match block_on(future::select(opening, closing)) {
+        Either::Left((opened, _)) => {
+            opened.map_err(|status| Error::NotOpened(status.message().to_owned()))?
+        }
+        Either::Right((closed, _)) => return Err(closed),
     };
-    let (game, opened) = EmbeddedMatch::open(open, LevelSource { name, chunks }, resources)
-        .map_err(|status| Error::NotOpened(status.message().to_owned()))?;
+    if setup.saved.is_some() && !opened.resumed {
+        return Err(saved::unreadable());
+    }
     let _ = mailbox.service.set(opened);
     mailbox.change(|state| {
         state.is_connected = state.closed.is_none();
+        state.baked = 1.0;
         state.announce(Event::Opened);
     });
     Ok(game)
@@ -111,7 +128,10 @@ fn open(setup: Setup, resources: Resources, mailbox: &Mailbox) -> Result<Embedde
 fn pump(game: &mut EmbeddedMatch, mailbox: &Mailbox) -> bool {
     let answer = |game: &mut EmbeddedMatch| {
         if let Some(intents) = game.answer() {
-            mailbox.change(|state| state.deliver(intents));
+            mailbox.change(|state| {
+                state.outbox.resumption.note_outcomes(&intents);
+                state.deliver(intents);
+            });
             game.answer_queries();
         }
     };
@@ -124,7 +144,14 @@ fn pump(game: &mut EmbeddedMatch, mailbox: &Mailbox) -> bool {
             Message::Declare(declarations) => {
                 // The tick that came first was read against the declarations as they were.
                 answer(game);
-                game.declare(declarations)
+                let step = Step::Declare(Box::new(declarations.clone()));
+                game.declare(declarations).map(|()| mailbox.lock().outbox.resumption.note(step))
+            }
+            Message::Save(_) => {
+                answer(game);
+                let checkpoint = game.checkpoint(Counters::Drop);
+                mailbox.change(|state| state.deliver_save(checkpoint.into()));
+                Ok(())
             }
             _ => Ok(()),
         };

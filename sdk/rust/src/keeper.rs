@@ -8,7 +8,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bytes::Bytes;
 use tokio::time::{sleep, timeout};
 use tonic::{Code, transport::Channel};
 
@@ -16,8 +15,9 @@ use crate::{
     Error, Event, Setup,
     connection::{Connection, Purpose, explain},
     dial::{self, Replica},
-    mailbox::{Mailbox, Parting, SILENCE},
-    pb::play_response::Message,
+    mailbox::{Mailbox, Parting, SILENCE, State},
+    pb::{self, play_response::Message},
+    saved,
 };
 
 const FIRST_WAIT: Duration = Duration::from_millis(20);
@@ -26,9 +26,12 @@ const LOCKSTEP_PATIENCE: Duration = Duration::from_secs(30);
 /// A setup that has opened once may be rejected by one replica, or one proxy, during an upgrade.
 const REJECTIONS: u32 = 10;
 /// If it was the game that stalled, the answers are already in the socket.
-const SECOND_LOOK: Duration = Duration::from_millis(100);
+const SECOND_LOOK: Duration = Duration::from_millis(20);
+const LOCKSTEP_LOOK: Duration = Duration::from_millis(250);
+/// A match shorter than this is not worth a bake on a second replica.
+const STANDBY_AFTER: Duration = Duration::from_secs(2);
 /// How long the service has to end the stream once the game has.
-const GOODBYE: Duration = Duration::from_secs(1);
+const GOODBYE: Duration = Duration::from_millis(250);
 
 pub(crate) struct Keeper {
     pub address: String,
@@ -36,6 +39,8 @@ pub(crate) struct Keeper {
     pub mailbox: Arc<Mailbox>,
     /// Whether a service that is not there at first is waited for.
     pub waits_for_service: bool,
+    /// Orders the replicas that the match would flee to.
+    pub preference: RandomState,
 }
 
 /// How a connection ended.
@@ -44,7 +49,8 @@ enum End {
     Lost(Error),
     /// The service took the match to have been abandoned.
     Freed(Error),
-    HandedOver(Bytes, Replica, Channel),
+    /// For another, which has the level ready.
+    Left(Replica, Channel),
 }
 
 impl Keeper {
@@ -56,13 +62,13 @@ impl Keeper {
     }
 
     async fn keep(&self) -> Result<(), Error> {
-        let mut connection =
-            match self.unless_closed(self.open_any(None, &Purpose::default())).await {
-                Err(error) if self.waits_for_service => {
-                    self.recover(error, None, &Purpose::default()).await?
-                }
-                outcome => outcome?,
-            };
+        let mut connection = match self.unless_closed(self.open_any(None, Purpose::Play)).await {
+            Err(error) if self.waits_for_service => self.recover(error, None).await?,
+            outcome => outcome?,
+        };
+        if self.setup.saved.is_some() && !connection.opened.resumed {
+            return Err(saved::unreadable());
+        }
         loop {
             let last = connection.replica.socket;
             let end = self.play(connection).await;
@@ -74,26 +80,25 @@ impl Keeper {
             connection = match end {
                 End::Closed => return Ok(()),
                 End::Lost(Error::NotOpened(cause)) => return Err(Error::Closed(cause)),
-                End::Lost(error) => self.recover(error, Some(last), &Purpose::default()).await?,
+                End::Lost(error) => self.recover(error, Some(last)).await?,
                 End::Freed(error) => {
                     self.lose(&error);
                     self.unless_closed(
                         self.mailbox.watch(|state| state.outbox.has_tick().then_some(Ok(()))),
                     )
                     .await?;
-                    self.recover(error, None, &Purpose::default()).await?
+                    self.recover(error, None).await?
                 }
-                End::HandedOver(handover, replica, channel) => {
-                    let purpose = Purpose { handover, rehearsal: false };
+                End::Left(replica, channel) => {
                     let opening = Connection::open(
                         replica,
                         channel,
                         &self.setup,
                         &self.mailbox,
-                        purpose.clone(),
+                        Purpose::Play,
                     );
                     match self.unless_closed(opening).await {
-                        Err(error) => self.recover(error, Some(last), &purpose).await?,
+                        Err(error) => self.recover(error, Some(last)).await?,
                         Ok(connection) => connection,
                     }
                 }
@@ -116,16 +121,23 @@ impl Keeper {
     async fn open_any(
         &self,
         avoided: Option<SocketAddr>,
-        purpose: &Purpose,
+        purpose: Purpose,
     ) -> Result<Connection, Error> {
         let mut replicas = dial::find(&self.address).await?;
         replicas.sort_by_key(|replica| Some(replica.socket) == avoided);
+        self.open_first_of(replicas, purpose).await
+    }
+
+    async fn open_first_of(
+        &self,
+        replicas: Vec<Replica>,
+        purpose: Purpose,
+    ) -> Result<Connection, Error> {
         let mut worst = None;
         for replica in replicas {
             let attempt = async {
                 let channel = replica.connect(&self.setup.security).await?;
-                Connection::open(replica, channel, &self.setup, &self.mailbox, purpose.clone())
-                    .await
+                Connection::open(replica, channel, &self.setup, &self.mailbox, purpose).await
             };
             match attempt.await {
                 Err(error @ Error::Unreachable { .. }) => worst = worst.or(Some(error)),
@@ -153,7 +165,6 @@ impl Keeper {
         &self,
         mut error: Error,
         avoided: Option<SocketAddr>,
-        purpose: &Purpose,
     ) -> Result<Connection, Error> {
         let patience =
             self.setup.give_up_after.or(self.setup.settings.lockstep.then_some(LOCKSTEP_PATIENCE));
@@ -175,9 +186,9 @@ impl Keeper {
             }
             let attempt = async {
                 back_off(&mut wait).await;
-                // It may be the handover that was too much.
-                let afresh = Purpose::default();
-                self.open_any(avoided, if rejections > 0 { &afresh } else { purpose }).await
+                let purpose =
+                    if rejections > REJECTIONS / 2 { Purpose::PlayAfresh } else { Purpose::Play };
+                self.open_any(avoided, purpose).await
             };
             match self.unless_closed(attempt).await {
                 Ok(connection) => return Ok(connection),
@@ -191,6 +202,7 @@ impl Keeper {
         let is_first = self.mailbox.service.set(connection.opened.clone()).is_ok();
         self.mailbox.change(|state| {
             state.stream = Some(connection.number);
+            state.baked = 1.0;
             if !std::mem::replace(&mut state.is_connected, state.closed.is_none()) {
                 state.announce(if is_first { Event::Opened } else { Event::Back });
             }
@@ -200,6 +212,7 @@ impl Keeper {
         let (mut is_draining, mut successor) = (false, None);
         let mut search = pin!(self.find_successor(connection.replica.socket));
         let mut hang = pin!(self.hang_or_close());
+        let mut refuge = Box::pin(self.find_refuge(connection.replica.socket));
         loop {
             let reply = tokio::select! {
                 biased;
@@ -210,6 +223,10 @@ impl Keeper {
                     self.mailbox.nudge_sender();
                     continue;
                 }
+                (replica, channel) = &mut refuge => {
+                    self.lose(&connection.replica.unreachable("it has gone silent".to_owned()));
+                    return End::Left(replica, channel);
+                }
                 is_closed = &mut hang => {
                     if !is_closed {
                         return End::Lost(connection.replica.unreachable(format!("it has not answered for {SILENCE:?}")));
@@ -218,22 +235,33 @@ impl Keeper {
                     return End::Closed;
                 }
             };
-            match reply.map(|reply| reply.map(|reply| reply.message)) {
-                Ok(Some(Some(Message::Intents(intents)))) => {
-                    self.mailbox.change(|state| state.deliver(intents))
-                }
-                Ok(Some(Some(Message::Refused(refused)))) => self.mailbox.change(|state| {
-                    state.outbox.refused(&refused);
-                    state.refuse(refused.cause);
-                }),
-                Ok(Some(Some(Message::Draining(_)))) => is_draining = true,
-                Ok(Some(Some(Message::Handover(handover)))) => {
-                    if let Some((replica, channel)) = successor.take() {
-                        self.mailbox.lock().outbox.settle_all();
-                        return End::HandedOver(handover.state, replica, channel);
+            match reply {
+                Ok(Some(pb::PlayResponse { message, checkpoint })) => {
+                    let is_handed_over = self.mailbox.change(|state| {
+                        state.heard_at = Some(Instant::now());
+                        match message {
+                            Some(Message::Intents(intents)) => {
+                                state.receive(intents, checkpoint.as_ref())
+                            }
+                            Some(Message::Refused(refused)) => {
+                                state.outbox.refused(&refused);
+                                state.refuse(refused.cause);
+                            }
+                            Some(Message::Saved(saved)) => state.deliver_save(saved.state),
+                            Some(Message::Draining(_)) => is_draining = true,
+                            Some(Message::Handover(handover)) => {
+                                state.outbox.settle_all();
+                                state.outbox.resumption.note_handover(handover.state);
+                                return true;
+                            }
+                            _ => {}
+                        }
+                        false
+                    });
+                    if let Some((replica, channel)) = successor.take_if(|_| is_handed_over) {
+                        return End::Left(replica, channel);
                     }
                 }
-                Ok(Some(_)) => {}
                 Ok(None) if self.mailbox.lock().closed.is_some() => return End::Closed,
                 Ok(None) => {
                     return End::Lost(connection.replica.unreachable("it hung up".to_owned()));
@@ -248,9 +276,7 @@ impl Keeper {
 
     /// True if the game has closed the match, and false if the service has hung.
     async fn hang_or_close(&self) -> bool {
-        let is_silent = |state: &crate::mailbox::State| {
-            !state.outbox.lockstep && state.outbox.silence() > SILENCE
-        };
+        let is_silent = |state: &mut State| !state.outbox.lockstep && state.silence() > SILENCE;
         loop {
             let is_closed = self
                 .mailbox
@@ -262,20 +288,70 @@ impl Keeper {
                 return true;
             }
             sleep(SECOND_LOOK).await;
-            if is_silent(&self.mailbox.lock()) {
+            if is_silent(&mut self.mailbox.lock()) {
                 return false;
             }
+        }
+    }
+
+    /// Another replica that has the level ready, once the one in use has been silent too long.
+    /// Until then it keeps one's bake warm for a real-time match.
+    async fn find_refuge(&self, in_use: SocketAddr) -> (Replica, Channel) {
+        let others = async |purpose| {
+            let mut replicas = dial::find(&self.address).await?;
+            replicas.retain(|replica| replica.socket != in_use);
+            // Always in the same order, so that the first is the one that was kept warm.
+            replicas.sort_by_key(|replica| self.preference.hash_one(replica.socket));
+            self.open_first_of(replicas, purpose).await
+        };
+        let keep_warm = async {
+            let idle_s = self.mailbox.service.get().and_then(|it| it.limits).map(|it| it.idle_s);
+            let every =
+                Duration::try_from_secs_f32(idle_s.unwrap_or(600.0) / 2.0).unwrap_or_default();
+            sleep(STANDBY_AFTER).await;
+            loop {
+                drop(others(Purpose::Standby).await);
+                sleep(every.max(STANDBY_AFTER)).await;
+            }
+        };
+        let flee = async {
+            let mut wait = Duration::ZERO;
+            loop {
+                while !self.mailbox.lock().is_suspicious() {
+                    wait = Duration::ZERO;
+                    self.next_look().await;
+                }
+                sleep(SECOND_LOOK).await;
+                back_off(&mut wait).await;
+                if self.mailbox.lock().is_suspicious()
+                    && let Ok(other) = others(Purpose::Rehearsal).await
+                    && self.mailbox.lock().is_suspicious()
+                {
+                    return (other.replica, other.channel);
+                }
+            }
+        };
+        tokio::select! {
+            refuge = flee => refuge,
+            never = keep_warm, if !self.setup.settings.lockstep => never,
+        }
+    }
+
+    /// In real time each tick that is sent serves as a timer.
+    async fn next_look(&self) {
+        match self.setup.settings.lockstep {
+            true => sleep(LOCKSTEP_LOOK).await,
+            false => self.mailbox.watch(|state| state.is_suspicious().then_some(())).await,
         }
     }
 
     /// A connection to a replica that has the level ready. Behind a load balancer, that may be at
     /// the same address as the one being left.
     async fn find_successor(&self, leaving: SocketAddr) -> (Replica, Channel) {
-        let (rehearsal, mut wait) =
-            (Purpose { rehearsal: true, ..Purpose::default() }, Duration::ZERO);
+        let mut wait = Duration::ZERO;
         loop {
             back_off(&mut wait).await;
-            if let Ok(connection) = self.open_any(Some(leaving), &rehearsal).await {
+            if let Ok(connection) = self.open_any(Some(leaving), Purpose::Rehearsal).await {
                 return (connection.replica, connection.channel);
             }
         }

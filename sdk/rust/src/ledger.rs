@@ -59,15 +59,22 @@ pub(crate) fn merge(kept: &mut pb::Declarations, later: pb::Declarations) {
     kept.names.drain(..kept.names.len().saturating_sub(MAX_NAMES));
 }
 
-/// Drops the commands and queries whose outcomes these intents have.
-pub(crate) fn close(kept: &mut pb::Declarations, intents: &pb::Intents) {
-    if !kept.commands.is_empty() && !intents.events.is_empty() {
+/// The ids of the commands that have ended in one tick, and of the queries that were answered.
+pub(crate) struct Outcomes {
+    ended: BTreeSet<u64>,
+    answered: BTreeSet<u64>,
+}
+
+impl Outcomes {
+    pub fn of(intents: &pb::Intents) -> Option<Self> {
         let ended: BTreeSet<_> = intents.events.iter().filter_map(|event| event.command).collect();
-        kept.commands.retain(|command| !ended.contains(&command.id));
-    }
-    if !intents.answers.is_empty() {
         let answered: BTreeSet<_> = intents.answers.iter().map(|answer| answer.id).collect();
-        kept.queries.retain(|query| !answered.contains(&query.id));
+        (ended.len() + answered.len() > 0).then_some(Self { ended, answered })
+    }
+
+    pub fn close(&self, kept: &mut pb::Declarations) {
+        kept.commands.retain(|command| !self.ended.contains(&command.id));
+        kept.queries.retain(|query| !self.answered.contains(&query.id));
     }
 }
 

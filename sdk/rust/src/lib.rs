@@ -29,6 +29,7 @@
 //! # }
 //! ```
 
+mod blocking;
 mod connection;
 mod controls;
 mod dial;
@@ -44,6 +45,8 @@ mod level;
 mod mailbox;
 mod outbox;
 mod proxy;
+mod resumption;
+mod saved;
 mod session;
 mod setup;
 

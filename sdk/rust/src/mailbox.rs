@@ -5,19 +5,24 @@ use std::{
     future::poll_fn,
     sync::{Mutex, MutexGuard, OnceLock, PoisonError},
     task::{Context, Poll},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use futures::task::AtomicWaker;
 
 use crate::{
-    Error, Event, ledger,
+    Error, Event,
     outbox::{MAX_CARRIED, MAX_WAITING, Outbox, carry_over},
     pb::{self, play_request::Message},
+    saved,
 };
 
 /// A real-time tick that has had no answer for this long means that the service has hung.
 pub(crate) const SILENCE: Duration = Duration::from_secs(2);
+/// A working replica says something every 80 ms. After this long another is sought, and the match
+/// moves if the silence lasts until that is ready. A lockstep game is in less of a hurry.
+const SUSPICIOUS: Duration = Duration::from_millis(200);
+const SUSPICIOUS_IN_LOCKSTEP: Duration = Duration::from_secs(1);
 const MAX_EVENTS: usize = 64;
 /// Bots' events, and answers, that wait for a game that has stopped polling.
 const MAX_UNREAD: usize = 65_536;
@@ -41,6 +46,14 @@ pub(crate) struct State {
     pub parting: Option<Parting>,
     pub is_connected: bool,
     pub closed: Option<Error>,
+    pub token: Option<String>,
+    /// The share of the level that is baked.
+    pub baked: f32,
+    /// When the service last said anything.
+    pub heard_at: Option<Instant>,
+    /// How many saves have been asked for and not yet made, and the last that was.
+    pub saves_due: usize,
+    pub saved: Option<Vec<u8>>,
     intents: Option<pb::Intents>,
     refusals: VecDeque<String>,
     events: VecDeque<Event>,
@@ -59,9 +72,34 @@ impl State {
         }
     }
 
-    pub fn deliver(&mut self, mut intents: pb::Intents) {
+    /// For how long a tick has waited with no word from the service.
+    pub fn silence(&self) -> Duration {
+        self.outbox.silence().min(self.heard_at.map_or(Duration::MAX, |when| when.elapsed()))
+    }
+
+    pub fn is_suspicious(&self) -> bool {
+        self.silence() > if self.outbox.lockstep { SUSPICIOUS_IN_LOCKSTEP } else { SUSPICIOUS }
+    }
+
+    pub fn deliver_save(&mut self, state: bytes::Bytes) {
+        self.outbox.saved();
+        self.saves_due = self.saves_due.saturating_sub(1);
+        self.saved = Some(saved::write(self.outbox.resumption.declared_by_now(), state));
+    }
+
+    /// Takes in a service's answer, and passes it on unless the game has had it before.
+    pub fn receive(&mut self, intents: pb::Intents, part: Option<&pb::CheckpointPart>) {
         self.outbox.answered(intents.tick);
-        ledger::close(&mut self.outbox.accepted, &intents);
+        let resumption = &mut self.outbox.resumption;
+        resumption.note_outcomes(&intents);
+        let is_new = resumption.note_intents(&intents);
+        part.into_iter().for_each(|part| resumption.note_part(part));
+        if is_new {
+            self.deliver(intents);
+        }
+    }
+
+    pub fn deliver(&mut self, mut intents: pb::Intents) {
         if let Some(unread) = self.intents.take() {
             inherit(unread, &mut intents);
         }
@@ -135,8 +173,7 @@ impl Mailbox {
         let is_connected = state.is_connected;
         add(&mut state.outbox, is_connected);
         // Checking here spares the connection's thread a timer.
-        let needs_keeper =
-            !is_connected || !state.outbox.lockstep && state.outbox.silence() > SILENCE;
+        let needs_keeper = !is_connected || state.is_suspicious();
         drop(state);
         self.sender.wake();
         if needs_keeper {

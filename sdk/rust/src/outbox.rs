@@ -6,8 +6,8 @@ use std::{
 };
 
 use crate::{
-    ledger,
     pb::{self, play_request::Message},
+    resumption::{Resumption, Step},
 };
 
 /// Messages that may wait to be sent before a new real-time tick replaces the last.
@@ -26,7 +26,7 @@ pub(crate) struct Outbox {
     declarations_sent: u64,
     newest_sent: Option<u64>,
     awaited: Option<u64>,
-    pub accepted: pb::Declarations,
+    pub resumption: Resumption,
 }
 
 enum Sent {
@@ -34,6 +34,7 @@ enum Sent {
     Declarations(u64, Box<pb::Declarations>),
     /// If the game is waiting for the answer it is kept, to be sent again.
     Tick(u64, Instant, Option<Box<pb::Tick>>),
+    Save,
 }
 
 impl Outbox {
@@ -84,6 +85,10 @@ impl Outbox {
         self.tick(tick, is_connected);
     }
 
+    pub fn save(&mut self) {
+        self.waiting.push_back(Message::Save(pb::HandOver {}));
+    }
+
     pub fn has_tick(&self) -> bool {
         self.waiting.iter().any(|message| matches!(message, Message::Tick(_)))
     }
@@ -113,6 +118,7 @@ impl Outbox {
                     .then(|| Box::new(tick.clone()));
                 self.unanswered.push_back(Sent::Tick(tick.number, Instant::now(), copy));
             }
+            Message::Save(_) => self.unanswered.push_back(Sent::Save),
             _ => {}
         }
         self.settle(self.unanswered.len().saturating_sub(MAX_WAITING));
@@ -120,16 +126,27 @@ impl Outbox {
 
     /// The service has dealt with this tick, and so with all that went before it.
     pub fn answered(&mut self, tick: u64) {
-        let position = self
-            .unanswered
+        self.settle(self.position_of(tick).map_or(0, |position| position + 1));
+    }
+
+    fn position_of(&self, tick: u64) -> Option<usize> {
+        self.unanswered
             .iter()
-            .position(|sent| matches!(sent, Sent::Tick(number, ..) if *number == tick));
+            .position(|sent| matches!(sent, Sent::Tick(number, ..) if *number == tick))
+    }
+
+    /// The same, of the oldest `save`.
+    pub fn saved(&mut self) {
+        let position = self.unanswered.iter().position(|sent| matches!(sent, Sent::Save));
         self.settle(position.map_or(0, |position| position + 1));
     }
 
     pub fn refused(&mut self, refused: &pb::Refused) {
         if let Some(tick) = refused.tick {
-            self.answered(tick);
+            if let Some(position) = self.position_of(tick) {
+                self.unanswered.remove(position);
+                self.settle(position);
+            }
             // The service does not count a tick that it refused, so the next may have a lower number.
             self.newest_sent = None;
         }
@@ -143,8 +160,12 @@ impl Outbox {
 
     fn settle(&mut self, count: usize) {
         for sent in self.unanswered.drain(..count) {
-            if let Sent::Declarations(_, declarations) = sent {
-                ledger::merge(&mut self.accepted, *declarations);
+            match sent {
+                Sent::Declarations(_, declarations) => {
+                    self.resumption.note(Step::Declare(declarations))
+                }
+                Sent::Tick(_, _, Some(tick)) => self.resumption.note(Step::Tick(tick)),
+                Sent::Tick(..) | Sent::Save => {}
             }
         }
     }
@@ -167,14 +188,11 @@ impl Outbox {
                     self.waiting.push_front(Message::Declare(*declarations))
                 }
                 Sent::Tick(_, _, Some(tick)) => self.waiting.push_front(Message::Tick(*tick)),
+                Sent::Save => self.waiting.push_front(Message::Save(pb::HandOver {})),
                 Sent::Tick(..) => {}
             }
         }
-        // Together the pieces may be more than one message holds.
-        for piece in self.accepted.pieces.drain(..).rev() {
-            let declarations = pb::Declarations { pieces: vec![piece], ..Default::default() };
-            self.waiting.push_front(Message::Declare(declarations));
-        }
+        self.resumption.rewind().into_iter().rev().for_each(|it| self.waiting.push_front(it));
     }
 }
 
@@ -228,7 +246,7 @@ mod tests {
         outbox.refused(&pb::Refused { declarations: Some(2), ..Default::default() });
         outbox.answered(1);
         outbox.rewind();
-        assert_eq!(outbox.accepted, adding(1));
+        assert_eq!(outbox.resumption.declared, adding(1));
         assert_eq!(outbox.waiting, unanswered);
     }
 

@@ -1,12 +1,25 @@
 //! A game's handle on one match.
 
-use std::{mem, sync::Arc, thread};
-
-use futures::executor::block_on;
+use std::{
+    hash::RandomState,
+    mem,
+    sync::Arc,
+    thread::{self, JoinHandle},
+    time::Duration,
+};
 
 #[cfg(feature = "embedded")]
 use crate::{Embedding, engine::Engine};
-use crate::{Error, Setup, keeper::Keeper, mailbox::Mailbox, outbox::Outbox, pb};
+use crate::{
+    Error, Setup,
+    blocking::{block_for, block_on},
+    keeper::Keeper,
+    mailbox::Mailbox,
+    outbox::Outbox,
+    pb,
+    resumption::Resumption,
+    saved,
+};
 
 /// A change in whether the service is there.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,11 +31,12 @@ pub enum Event {
     /// meanwhile the intents in force expire.
     #[non_exhaustive]
     Lost { cause: String },
-    /// The match is open again, with all that was declared. The bots remember nothing.
+    /// The match is open again, with all that was declared. The bots have forgotten about the last
+    /// second, or in lockstep nothing.
     Back,
 }
 
-/// One match. Dropping it closes the match.
+/// One match. Dropping it closes the match, and waits for its thread if it has one.
 ///
 /// In real time use [`send`](Self::send) and [`poll`](Self::poll), which never wait. In lockstep
 /// use [`step`](Self::step) or [`step_blocking`](Self::step_blocking).
@@ -32,6 +46,7 @@ pub enum Event {
 pub struct Match {
     mailbox: Arc<Mailbox>,
     last_tick: Option<u64>,
+    thread: Option<JoinHandle<()>>,
     /// Never locked: the mutex only lets a match be shared between threads, as minds cannot.
     #[cfg(feature = "embedded")]
     engine: std::sync::Mutex<Option<Engine>>,
@@ -40,7 +55,7 @@ pub struct Match {
 impl Match {
     /// Opens a match on the current tokio runtime, once its level is baked.
     pub async fn open(address: &str, setup: Setup) -> Result<Self, Error> {
-        let (game, keeper) = Self::new(address, setup, false);
+        let (game, keeper) = Self::new(address, setup, false)?;
         tokio::spawn(keeper.run());
         game.once_open().await
     }
@@ -61,11 +76,11 @@ impl Match {
     /// Opens a match in this process, with no socket and no service, once its level is baked. It
     /// takes the same calls as any other, and in lockstep gives the same intents.
     #[cfg(feature = "embedded")]
-    pub fn open_embedded(embedding: &Embedding, setup: Setup) -> Result<Self, Error> {
+    pub fn open_embedded(embedding: &Embedding, mut setup: Setup) -> Result<Self, Error> {
         if embedding.has_worker {
             return block_on(Self::open_embedded_in_background(embedding, setup)?.once_open());
         }
-        let mut game = Self::unopened(&setup);
+        let mut game = Self::unopened(&mut setup)?;
         game.engine = Some(Engine::on_caller(setup, embedding.resources()?, &game.mailbox)?).into();
         // The opening is no news to a caller that has waited for it.
         game.take_event();
@@ -75,22 +90,32 @@ impl Match {
     /// The same, but always on a worker, and it returns at once. Play as usual: intents come after
     /// [`Event::Opened`]. If the setup is at fault, [`poll`](Self::poll) says so.
     #[cfg(feature = "embedded")]
-    pub fn open_embedded_in_background(embedding: &Embedding, setup: Setup) -> Result<Self, Error> {
-        let mut game = Self::unopened(&setup);
+    pub fn open_embedded_in_background(
+        embedding: &Embedding,
+        mut setup: Setup,
+    ) -> Result<Self, Error> {
+        let mut game = Self::unopened(&mut setup)?;
         let mailbox = Arc::clone(&game.mailbox);
         game.engine = Some(Engine::on_worker(setup, embedding.resources()?, mailbox)?).into();
         Ok(game)
     }
 
-    fn unopened(setup: &Setup) -> Self {
+    fn unopened(setup: &mut Setup) -> Result<Self, Error> {
+        let first = (mem::take(&mut setup.declarations), Default::default());
+        let (declared, checkpoint) = setup.saved.as_deref().map_or(Ok(first), saved::read)?;
         let mailbox = Arc::new(Mailbox::default());
-        mailbox.lock().outbox.lockstep = setup.settings.lockstep;
-        Self {
+        mailbox.change(|state| {
+            state.outbox.lockstep = setup.settings.lockstep;
+            state.outbox.resumption = Resumption::new(declared, checkpoint);
+            state.token = setup.security.token.take();
+        });
+        Ok(Self {
             mailbox,
             last_tick: None,
+            thread: None,
             #[cfg(feature = "embedded")]
             engine: None.into(),
-        }
+        })
     }
 
     fn post(&mut self, add: impl FnOnce(&mut Outbox, bool)) {
@@ -101,29 +126,43 @@ impl Match {
         }
     }
 
-    fn new(address: &str, mut setup: Setup, waits_for_service: bool) -> (Self, Keeper) {
-        let game = Self::unopened(&setup);
-        game.mailbox.lock().outbox.accepted = mem::take(&mut setup.declarations);
+    fn new(
+        address: &str,
+        mut setup: Setup,
+        waits_for_service: bool,
+    ) -> Result<(Self, Keeper), Error> {
+        let game = Self::unopened(&mut setup)?;
+        game.mailbox.change(|state| {
+            if setup.wants_checkpoints {
+                state.outbox.resumption.expect_checkpoints(setup.settings.lockstep);
+            }
+            if setup.saved.is_some() {
+                state.outbox.rewind();
+            }
+        });
         let keeper = Keeper {
             address: address.to_owned(),
             setup,
             mailbox: Arc::clone(&game.mailbox),
             waits_for_service,
+            preference: RandomState::new(),
         };
-        (game, keeper)
+        Ok((game, keeper))
     }
 
     fn on_thread(address: &str, setup: Setup, waits_for_service: bool) -> Result<Self, Error> {
         let failed = |error: std::io::Error| {
             Error::NotOpened(format!("cannot start the connection's thread: {error}"))
         };
-        let runtime =
-            tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
-        let (game, keeper) = Self::new(address, setup, waits_for_service);
-        thread::Builder::new()
-            .name("hindbrain-sdk".to_owned())
-            .spawn(move || runtime.block_on(keeper.run()))
-            .map_err(failed)?;
+        let (mut game, keeper) = Self::new(address, setup, waits_for_service)?;
+        // The runtime is made there too, since it leaves things in a thread's local storage.
+        let run = move || match tokio::runtime::Builder::new_current_thread().enable_all().build() {
+            Ok(runtime) => runtime.block_on(keeper.run()),
+            Err(error) => keeper.mailbox.close(failed(error)),
+        };
+        game.thread = Some(
+            thread::Builder::new().name("hindbrain-sdk".to_owned()).spawn(run).map_err(failed)?,
+        );
         Ok(game)
     }
 
@@ -144,6 +183,35 @@ impl Match {
     /// Whether the match is open on a service just now.
     pub fn is_connected(&self) -> bool {
         self.mailbox.lock().is_connected
+    }
+
+    /// How much of the level has been baked, from 0 to 1: for a loading screen.
+    pub fn baked(&self) -> f32 {
+        self.mailbox.lock().baked
+    }
+
+    /// Replaces the bearer token, for whenever the match next has to open.
+    pub fn set_token(&mut self, token: Option<String>) {
+        self.mailbox.lock().token = token;
+    }
+
+    /// The match as it is after all that has been sent, for a saved game: see [`Setup::saved`].
+    /// While the service is lost, a real-time match gives [`Error::Busy`], and a lockstep one waits.
+    pub async fn save(&mut self) -> Result<Vec<u8>, Error> {
+        self.mailbox.lock().saves_due += 1;
+        self.post(|outbox, _| outbox.save());
+        let lost = || Error::Busy("the match cannot be saved until it is open".to_owned());
+        let outcome = self.mailbox.wait(|state| match &state.closed {
+            _ if state.saves_due == 0 => state.saved.take().map(Ok),
+            Some(error) => Some(Err(error.clone())),
+            None => (!state.is_connected && !state.outbox.lockstep).then(|| Err(lost())),
+        });
+        outcome.await
+    }
+
+    /// [`save`](Self::save) for a game without a runtime.
+    pub fn save_blocking(&mut self) -> Result<Vec<u8>, Error> {
+        block_on(self.save())
     }
 
     /// The oldest change in that which has not been taken. Only the last 64 are kept.
@@ -180,6 +248,11 @@ impl Match {
         block_on(self.receive())
     }
 
+    /// The same, but `None` if none have come in time.
+    pub fn receive_within(&mut self, timeout: Duration) -> Result<Option<pb::Intents>, Error> {
+        block_for(timeout, self.receive()).transpose()
+    }
+
     /// Sends a tick and waits for its answer, through any reconnection. If earlier declarations
     /// were refused, that is the error, and [`receive`](Self::receive) still gives the answer.
     pub async fn step(&mut self, tick: pb::Tick) -> Result<pb::Intents, Error> {
@@ -205,7 +278,10 @@ impl Drop for Match {
         self.mailbox.close(Error::Closed("the game closed the match".to_owned()));
         #[cfg(feature = "embedded")]
         if let Some(engine) = self.engine.get_mut().ok().and_then(Option::take) {
-            engine.stop(&self.mailbox);
+            engine.stop();
+        }
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
         }
     }
 }

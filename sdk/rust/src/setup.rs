@@ -15,6 +15,11 @@ pub struct Setup {
     /// How long the service may be lost before the match is closed. By default a real-time match
     /// never gives up, and a lockstep one, whose game is waiting, does after 30 seconds.
     pub give_up_after: Option<Duration>,
+    /// What [`Match::save`](crate::Match::save) gave. The bots carry on from it, with its declarations in
+    /// place of these. Go on with the same level, settings, `round` and clock.
+    pub saved: Option<Vec<u8>>,
+    /// By default the match holds a checkpoint, so that its bots outlast any process of the service.
+    pub wants_checkpoints: bool,
 }
 
 impl Setup {
@@ -26,6 +31,8 @@ impl Setup {
             declarations: Default::default(),
             security: Security::default(),
             give_up_after: None,
+            saved: None,
+            wants_checkpoints: true,
         }
     }
 }

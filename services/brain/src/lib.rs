@@ -4,6 +4,7 @@
 //! gRPC, and [`Remote`] is the other end of that.
 
 mod actor;
+mod backup;
 mod remote;
 mod runner;
 mod service;
@@ -42,7 +43,7 @@ pub trait BrainSession: 'static {
     fn think(&mut self, batch: &mut TickBatch) -> impl Future<Output = Result<(), Status>>;
 
     /// A copy of every mind.
-    fn save(&mut self) -> impl Future<Output = Snapshots>;
+    fn save(&mut self) -> impl Future<Output = Result<Snapshots, Status>>;
 
     /// Carries on from a copy. The bots must have been declared.
     fn restore(&mut self, snapshots: Snapshots) -> impl Future<Output = ()>;

@@ -4,12 +4,11 @@
 //! minds. If its replica fails, the same tick is put to another.
 
 use std::{
-    collections::BTreeMap,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use hindbrain_model::{BotSpec, Changes, EntityId, Rules, Snapshots, TickBatch, limits};
+use hindbrain_model::{Changes, Snapshots, TickBatch, limits};
 use hindbrain_ops::{AdaptiveTimeout, Arrival, Booking, Call, Peer, Replica, Replicas, trace};
 use hindbrain_proto::cluster::v1::{
     OpenMatch, Save, ThinkRequest, ThinkResponse, brain_service_client::BrainServiceClient,
@@ -18,7 +17,10 @@ use hindbrain_proto::cluster::v1::{
 use hindbrain_wire::{LevelName, cluster};
 use tonic::Status;
 
-use crate::{Brain, BrainSession};
+use crate::{
+    Brain, BrainSession,
+    backup::{Backup, Step},
+};
 
 const TIMEOUT: Duration = Duration::from_millis(300);
 /// How long a match waits for any replica to take it. Then it ends, and the game opens it again.
@@ -44,11 +46,9 @@ pub struct RemoteSession {
     timeout: AdaptiveTimeout,
     /// When next to try leaving a replica that is draining.
     leave_at: Option<Instant>,
-    rules: Option<Arc<Rules>>,
-    bots: BTreeMap<EntityId, BotSpec>,
-    copy: Snapshots,
-    /// No tick has been answered since the copy was made.
-    is_copy_exact: bool,
+    backup: Backup,
+    /// The minds have gone on from an older copy, and the game has yet to be told.
+    was_rewound: bool,
 }
 
 impl Brain for Remote {
@@ -74,10 +74,8 @@ impl Brain for Remote {
             replica,
             timeout: AdaptiveTimeout::new(TIMEOUT, booking),
             leave_at: None,
-            rules: None,
-            bots: BTreeMap::new(),
-            copy: Snapshots::default(),
-            is_copy_exact: true,
+            backup: Backup::new(booking.lockstep),
+            was_rewound: false,
         })
     }
 }
@@ -109,17 +107,39 @@ async fn dial(peer: &Peer, open: &ThinkRequest) -> Result<(Thinking, Vec<String>
     }
 }
 
+async fn bring_up_to_date(
+    call: &mut Thinking,
+    backup: &Backup,
+) -> Result<cluster::OverlayStream, Status> {
+    let mut overlays = cluster::OverlayStream::default();
+    call.send(request(Request::Changes(cluster::write_named(&backup.everything())))).await;
+    call.send(request(Request::Restore(cluster::write_snapshots(&backup.copy)))).await;
+    for step in backup.journal.iter().flatten() {
+        match step {
+            Step::Change(changes) => {
+                call.send(request(Request::Changes(cluster::write_named(changes)))).await
+            }
+            Step::Think(batch) => {
+                let percepts = cluster::write_percepts(&mut overlays, batch, String::new());
+                call.send(request(Request::Percepts(percepts))).await;
+                while call.receive().await?.message.is_none() {}
+            }
+        }
+    }
+    Ok(overlays)
+}
+
 impl RemoteSession {
     /// Also says whether a copy came with the reply.
     async fn exchange(&mut self, message: Request) -> Result<(Reply, bool), Status> {
-        let Self { call, copy, is_copy_exact, leave_at, .. } = self;
+        let Self { call, backup, leave_at, .. } = self;
         self.timeout
             .wait(async {
                 call.send(request(message)).await;
                 loop {
                     let response = call.receive().await?;
                     if let Some(snapshots) = &response.snapshots {
-                        (*copy, *is_copy_exact) = (cluster::read_snapshots(snapshots)?, true);
+                        backup.note_copy(cluster::read_snapshots(snapshots)?);
                     }
                     if response.draining {
                         leave_at.get_or_insert_with(Instant::now);
@@ -133,31 +153,28 @@ impl RemoteSession {
     }
 
     async fn move_elsewhere(&mut self, is_leaving: bool) -> Result<(), Status> {
-        let booking =
-            Booking { arrival: Arrival::Moving, bots: self.bots.len() as u32, ..self.booking };
+        let booking = Booking {
+            arrival: Arrival::Moving,
+            bots: self.backup.bots.len() as u32,
+            ..self.booking
+        };
         let open = opening(&self.name, &self.level, booking);
         let attempt = async |peer: &Peer| {
-            let (call, minds) = dial(peer, &open).await?;
-            match self.bots.values().find(|bot| !bot.mind.is_empty() && !minds.contains(&bot.mind))
-            {
-                Some(bot) => Err(Status::unavailable(format!(
-                    "brain at {} has no mind {:?}",
-                    peer.address, bot.mind
-                ))),
-                None => Ok(call),
+            let (mut call, minds) = dial(peer, &open).await?;
+            let mut wanted = self.backup.bots.values().map(|bot| &bot.mind);
+            if let Some(mind) = wanted.find(|mind| !mind.is_empty() && !minds.contains(mind)) {
+                return Err(Status::unavailable(format!(
+                    "brain at {} has no mind {mind:?}",
+                    peer.address
+                )));
             }
+            let overlays = bring_up_to_date(&mut call, &self.backup).await?;
+            Ok((call, overlays))
         };
-        (self.call, self.replica) =
+        ((self.call, self.overlays), self.replica) =
             self.replicas.place(booking, is_leaving.then_some(&self.replica), attempt).await?;
-        self.overlays = cluster::OverlayStream::default();
         self.leave_at = None;
-        let everything = Changes {
-            rules: self.rules.clone(),
-            bots: self.bots.values().cloned().collect(),
-            ..Changes::default()
-        };
-        self.call.send(request(Request::Changes(cluster::write_named(&everything)))).await;
-        self.call.send(request(Request::Restore(cluster::write_snapshots(&self.copy)))).await;
+        self.was_rewound |= self.backup.is_behind && !self.booking.lockstep;
         tracing::info!(address = %self.replica.peer.address, "moved to another brain");
         Ok(())
     }
@@ -199,15 +216,7 @@ impl BrainSession for RemoteSession {
             Ok(())
         };
         let outcome = self.timeout.wait(sent).await;
-        self.rules = changes.rules.or(self.rules.take());
-        let has_new_mind =
-            |bot: &&BotSpec| self.bots.get(&bot.id).is_none_or(|old| old.mind != bot.mind);
-        let afresh: Vec<_> = changes.bots.iter().filter(has_new_mind).map(|bot| bot.id).collect();
-        self.copy
-            .bots
-            .retain(|kept| !changes.removed.contains(&kept.bot) && !afresh.contains(&kept.bot));
-        self.bots.retain(|id, _| !changes.removed.contains(id));
-        self.bots.extend(changes.bots.into_iter().map(|bot| (bot.id, bot)));
+        self.backup.note_change(changes);
         match outcome {
             Ok(()) => Ok(()),
             Err(status) => self.fail_over(&status).await,
@@ -216,7 +225,7 @@ impl BrainSession for RemoteSession {
 
     async fn think(&mut self, batch: &mut TickBatch) -> Result<(), Status> {
         self.leave_if_draining().await;
-        batch.was_rewound = false;
+
         for _ in 0..MAX_CASUALTIES {
             let percepts = Request::Percepts(cluster::write_percepts(
                 &mut self.overlays,
@@ -225,14 +234,16 @@ impl BrainSession for RemoteSession {
             ));
             let status = match self.exchange(percepts).await {
                 Ok((Reply::Decisions(decisions), has_copy)) => {
-                    self.is_copy_exact = has_copy;
-                    self.copy.outlive(batch.moment, &batch.percepts);
+                    if !has_copy {
+                        self.backup.note_tick(batch);
+                    }
+                    batch.was_rewound = std::mem::take(&mut self.was_rewound);
                     return Ok(cluster::read_decisions(&decisions, batch)?);
                 }
                 Ok(_) => self.call.confused(),
                 Err(status) => status,
             };
-            batch.was_rewound |= !self.is_copy_exact;
+
             self.fail_over(&status).await?;
         }
         Err(Status::failed_precondition(format!(
@@ -241,14 +252,21 @@ impl BrainSession for RemoteSession {
         )))
     }
 
-    async fn save(&mut self) -> Snapshots {
-        // If this fails, the older copy serves.
-        let _ = self.exchange(Request::Save(Save {})).await;
-        self.copy.clone()
+    async fn save(&mut self) -> Result<Snapshots, Status> {
+        for _ in 0..MAX_CASUALTIES {
+            if self.backup.is_behind
+                && let Err(status) = self.exchange(Request::Save(Save {})).await
+            {
+                self.fail_over(&status).await?;
+            } else {
+                return Ok(self.backup.copy.clone());
+            }
+        }
+        Err(Status::unavailable("no brain would give a copy of the minds"))
     }
 
     async fn restore(&mut self, snapshots: Snapshots) {
         self.call.send(request(Request::Restore(cluster::write_snapshots(&snapshots)))).await;
-        (self.copy, self.is_copy_exact) = (snapshots, true);
+        self.backup.note_copy(snapshots);
     }
 }

@@ -1,7 +1,9 @@
 //! Brain over gRPC.
 
 use hindbrain_model::{Moment, TickBatch, Time, limits};
-use hindbrain_ops::{Admission, Booking, Pool, Replies, ReplyStream, Ticket, Workers, trace};
+use hindbrain_ops::{
+    Admission, Booking, Meter, Pool, Replies, ReplyStream, Ticket, Workers, trace,
+};
 use hindbrain_proto::cluster::v1::{
     MatchOpened, Save, ThinkRequest, ThinkResponse,
     brain_service_server::{self, BrainService, BrainServiceServer},
@@ -16,8 +18,10 @@ use crate::{Brain, BrainSession};
 
 pub const SERVICE_NAME: &str = brain_service_server::SERVICE_NAME;
 
-/// How often world is sent a copy of the minds, in game time.
-const COPY_EVERY_S: Time = 1.0;
+/// How often world is sent a copy of the minds, in game time, unless it has asked for one sooner, as
+/// it does for checkpoints. The clock may stand still, so ticks count too.
+const COPY_EVERY_S: Time = 1.125;
+const COPY_EVERY_TICKS: u32 = 600;
 
 thread_local! {
     static BATCHES: Pool<TickBatch> = Pool::default();
@@ -67,12 +71,18 @@ async fn open(
         brain.open(&open.name, &LevelName::read(&open.level.unwrap_or_default())?, booking).await?;
     let opened = Message::Opened(MatchOpened { minds: session.minds().to_vec() });
     replies.send(ThinkResponse { message: Some(opened), ..ThinkResponse::default() }).await?;
-    let thinking =
-        Thinking { session, replies, ticket, is_draining: false, copied: None, last_time: 0.0 };
-    thinking
-        .run(requests, &admission)
-        .instrument(tracing::info_span!("match", "match" = open.name))
-        .await
+    let thinking = Thinking {
+        session,
+        replies,
+        ticket,
+        is_draining: false,
+        copied: None,
+        last: None,
+        ticks: 0,
+    };
+    let span = tracing::info_span!("match", "match" = open.name);
+    let run = std::pin::pin!(thinking.run(requests, &admission).instrument(span));
+    Meter::new(&admission, booking).measure(run).await
 }
 
 struct Thinking<S> {
@@ -82,7 +92,9 @@ struct Thinking<S> {
     is_draining: bool,
     /// The last tick after which world was sent a copy.
     copied: Option<Moment>,
-    last_time: Time,
+    last: Option<Moment>,
+    /// Since that copy.
+    ticks: u32,
 }
 
 impl<S: BrainSession> Thinking<S> {
@@ -100,7 +112,7 @@ impl<S: BrainSession> Thinking<S> {
                     // A paused match may send nothing more before the deadline.
                     self.is_draining = true;
                     // Before the first tick, world's copy is the better one.
-                    self.reply(None, self.copied.is_some()).await?;
+                    self.reply(None, self.last.is_some()).await?;
                     continue;
                 }
                 request = requests.message() => request?,
@@ -133,22 +145,18 @@ impl<S: BrainSession> Thinking<S> {
     }
 
     fn is_copy_due(&mut self, now: Moment) -> bool {
-        let is_fresh =
-            |copied: Moment| now.round == copied.round && now.time - copied.time < COPY_EVERY_S;
-        let goes_back = now.time < std::mem::replace(&mut self.last_time, now.time);
-        let is_due = self.is_draining || goes_back || !self.copied.is_some_and(is_fresh);
-        if is_due {
-            self.copied = Some(now);
-        }
-        is_due
+        self.ticks += 1;
+        let is_afresh = self.last.replace(now).is_some_and(|last| now.starts_afresh_after(&last));
+        let is_old = self.copied.is_none_or(|copied| now.time - copied.time >= COPY_EVERY_S);
+        self.is_draining || is_afresh || is_old || self.ticks >= COPY_EVERY_TICKS
     }
 
     async fn reply(&mut self, message: Option<Message>, with_copy: bool) -> Result<(), Status> {
-        let snapshots = if with_copy {
-            Some(cluster::write_snapshots(&self.session.save().await))
-        } else {
-            None
-        };
+        let mut snapshots = None;
+        if with_copy {
+            snapshots = Some(cluster::write_snapshots(&self.session.save().await?));
+            (self.copied, self.ticks) = (self.last, 0);
+        }
         self.replies.send(ThinkResponse { message, snapshots, draining: self.is_draining }).await
     }
 }

@@ -1,6 +1,6 @@
 //! One match's actors, and the two rounds of messages that make up their tick.
 
-use std::{mem, sync::Arc};
+use std::{cell::Cell, mem, sync::Arc};
 
 use hindbrain_geometry::{Geometry, GeometrySession};
 use hindbrain_model::{Changes, Decision, Inquiry, Snapshots, TickBatch};
@@ -85,7 +85,8 @@ impl<G: GeometrySession> BrainSession for Session<G> {
             let is_first = !mem::replace(&mut self.has_rules, true);
             if is_first || self.info.rules.walkers() != rules.walkers() {
                 let wait = rules.lockstep || is_first && !self.is_moving;
-                let prepared = self.geometry.prepare(&rules.walkers(), wait).await;
+                let prepared =
+                    self.geometry.prepare(&rules.walkers(), wait, &Cell::default()).await;
                 self.note_geometry(prepared.map(drop));
             }
             Arc::make_mut(&mut self.info).rules = rules;
@@ -119,14 +120,14 @@ impl<G: GeometrySession> BrainSession for Session<G> {
         Ok(())
     }
 
-    async fn save(&mut self) -> Snapshots {
+    async fn save(&mut self) -> Result<Snapshots, Status> {
         let timeline = self.info.timeline;
         let mut bots = Vec::new();
         for (index, id) in self.actors.ids().into_iter().enumerate() {
             give_way(index).await;
             bots.extend(self.actors.send(id, Save(timeline)).await.ok().flatten());
         }
-        Snapshots { last: timeline.last, bots }
+        Ok(Snapshots { last: timeline.last, bots })
     }
 
     async fn restore(&mut self, Snapshots { last, bots }: Snapshots) {

@@ -6,14 +6,18 @@
 use std::{mem, sync::Arc, time::Duration};
 
 use hindbrain_library::{Bakes, Library};
-use hindbrain_model::Changes;
+use hindbrain_model::{Changes, limits};
 use hindbrain_proto::{
     recording::v1::{Answered, Mind, record::Event},
     v1 as pb,
 };
 use hindbrain_recorder::{Recorder, Recordings};
 use hindbrain_sim::{Minds, SendMind, Sim, TickContext};
-use hindbrain_wire::{Declared, Invalid, LevelSource, MatchState, Translator, cluster, notice};
+use hindbrain_wire::{
+    Declared, Invalid, LevelSource, Resumed, Translator,
+    checkpoint::{Checkpoint, Counters},
+    notice,
+};
 use pollster::block_on;
 use tonic::Status;
 
@@ -43,32 +47,39 @@ pub struct EmbeddedMatch {
 }
 
 impl EmbeddedMatch {
-    /// Waits until the level is baked. `open.handover` is trusted, and has no seal.
+    /// Waits until the level is baked.
     pub fn open(
         open: pb::Open,
         level: LevelSource,
         resources: Resources,
     ) -> Result<(Self, pb::Opened), Status> {
+        block_on(Self::opening(open, level, resources, drop))
+    }
+
+    /// The same, telling `progress` the share done. Dropping it stops the bake. It needs no runtime.
+    pub async fn opening(
+        open: pb::Open,
+        level: LevelSource,
+        resources: Resources,
+        progress: impl Fn(f32),
+    ) -> Result<(Self, pb::Opened), Status> {
         let Resources { library, minds, recorders } = resources;
         let settings = open.settings.clone().unwrap_or_default();
         let names = minds.names();
         let mut translator = Translator::new(&settings, !recorders.is_empty())?;
-        let first = open.declarations.clone().unwrap_or_default();
-        let requests = translator.declare(&first, &names)?.requests;
-
-        let mut bakes = block_on(library.open(&level))?;
+        let bots = open.declarations.as_ref().map_or(0, |first| first.bots.len().min(limits::BOTS));
+        let checkpoint = Checkpoint::read(&open.handover, bots).unwrap_or_default();
+        let resumed = checkpoint.is_some();
+        let Resumed { world, everything, snapshots } =
+            translator.open(&open, checkpoint, &names)?;
+        let mut bakes = library.open(&level).await?;
         let mut geometry = bakes.geometry(settings.lockstep);
         bakes.start(&translator.declared().rules().walkers(), &mut geometry);
-        let flaws = block_on(bakes.wait())?;
+        let flaws = bakes.wait(progress).await?;
         // Nothing frees an embedded match for being idle.
-        let opened = translator.opened(&settings, &names, &flaws, Duration::MAX);
-
-        let MatchState { world, writer, snapshots } =
-            cluster::read_named(&open.handover).unwrap_or_default();
-        translator.writer = writer;
-        let mut sim = Sim::new(geometry, minds, world);
-        sim.change(Changes { requests, ..translator.declared().everything() });
-        sim.restore(&snapshots);
+        let opened =
+            pb::Opened { resumed, ..translator.opened(&settings, &names, &flaws, Duration::MAX) };
+        let sim = Sim::new(geometry, minds, world, everything, &snapshots);
         let game = Self {
             sim,
             context: TickContext::default(),
@@ -78,7 +89,7 @@ impl EmbeddedMatch {
             waiting: Vec::new(),
             is_recorded: !recorders.is_empty(),
             owes_queries: false,
-            recordings: block_on(Recordings::open(&recorders, open, level.chunks)),
+            recordings: Recordings::open(&recorders, open, level.chunks).await,
             _recorders: recorders,
         };
         Ok((game, opened))
@@ -109,12 +120,19 @@ impl EmbeddedMatch {
             self.bakes.start(&rules.walkers(), &mut self.sim.geometry);
             if rules.lockstep {
                 // A body that fits nowhere gets no routes, as in a service.
-                let _ = block_on(self.bakes.wait());
+                let _ = block_on(self.bakes.wait(drop));
             }
         }
         self.sim.change(changes);
         block_on(self.recordings.write(|| Event::Declared(declarations)));
         Ok(())
+    }
+
+    /// The match as it is now. Answer any tick that is waiting first.
+    pub fn checkpoint(&mut self, counters: Counters) -> Vec<u8> {
+        self.answer_queries();
+        let (world, snapshots) = self.sim.save();
+        self.translator.draft(world, snapshots, counters).pack()
     }
 
     /// Makes this the tick to answer. It takes over the events of one that was waiting.
@@ -149,7 +167,7 @@ impl EmbeddedMatch {
         self.bakes.deliver(&mut self.sim.geometry);
         step(&mut self.sim, &mut self.context);
         self.owes_queries = true;
-        Bakes::start_rebakes(&mut self.sim.geometry);
+        self.bakes.start_rebakes(&mut self.sim.geometry);
         let mut intents = self.translator.answer(&self.context);
         let Self { recordings, waiting, translator, context, .. } = self;
         block_on(recordings.write(|| {

@@ -8,7 +8,7 @@ mod remote;
 mod service;
 mod session;
 
-use std::sync::Arc;
+use std::{cell::Cell, sync::Arc};
 
 use hindbrain_model::{Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker};
 use hindbrain_ops::Booking;
@@ -33,11 +33,13 @@ pub trait Geometry: Clone + Send + Sync + 'static {
 /// One match's questions about one level.
 pub trait GeometrySession: 'static {
     /// Says which bodies will be asked about. Unless told to `wait` for their navmeshes, it leaves
-    /// questions that need one unanswered until that is baked. If it waits, it says what baking found wrong.
+    /// questions that need one unanswered until that is baked. If it waits, it keeps the share
+    /// done in `baked`, and says what baking found wrong.
     fn prepare(
         &mut self,
         walkers: &[(KindId, Walker)],
         wait: bool,
+        baked: &Cell<f32>,
     ) -> impl Future<Output = Result<Vec<Flaw>, Status>>;
 
     fn look(

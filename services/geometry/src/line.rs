@@ -1,6 +1,6 @@
 //! One match's stream to one replica of geometry.
 
-use std::sync::Arc;
+use std::{cell::Cell, sync::Arc, time::Duration};
 
 use hindbrain_model::{Flaw, KindId, Walker, limits};
 use hindbrain_ops::{Booking, Call, Peer, Replica, Replicas, trace};
@@ -10,6 +10,9 @@ use hindbrain_proto::cluster::v1::{
 };
 use hindbrain_wire::{LevelSource, cluster};
 use tonic::Status;
+
+/// A replica that is baking says so many times in this long.
+const SILENCE: Duration = Duration::from_secs(3);
 
 type Consultation = Call<ConsultRequest, ConsultResponse>;
 
@@ -39,13 +42,20 @@ impl Line {
         &mut self,
         walkers: &[(KindId, Walker)],
         wait: bool,
+        baked: &Cell<f32>,
     ) -> Result<Vec<Flaw>, Status> {
-        match self
-            .exchange(Request::Prepare(Prepare { walkers: cluster::write_named(&walkers), wait }))
-            .await?
-        {
-            Reply::Ready(ready) => Ok(cluster::read_named(&ready.flaws)?),
-            _ => Err(self.call.confused()),
+        let prepare = Prepare { walkers: cluster::write_named(&walkers), wait };
+        self.call.send(request(Request::Prepare(prepare))).await;
+        loop {
+            let reply = tokio::time::timeout(SILENCE, self.call.receive()).await;
+            match reply
+                .map_err(|_| Status::unavailable("geometry went silent while baking"))??
+                .message
+            {
+                Some(Reply::Baking(done)) => baked.set(done),
+                Some(Reply::Ready(ready)) => return Ok(cluster::read_named(&ready.flaws)?),
+                _ => return Err(self.call.confused()),
+            }
         }
     }
 

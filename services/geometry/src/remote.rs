@@ -3,7 +3,7 @@
 //! A session keeps a second line open to another replica, which has therefore baked the level. If
 //! the first fails, the same question goes there in the same tick.
 
-use std::{mem, sync::Arc, time::Duration};
+use std::{cell::Cell, mem, sync::Arc, time::Duration};
 
 use futures::FutureExt;
 use hindbrain_model::{Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Walker};
@@ -22,6 +22,8 @@ use crate::{Geometry, GeometrySession, line::Line};
 /// that is waiting for geometry is not blamed.
 const TIMEOUT: Duration = Duration::from_millis(170);
 const MOVING_TIMEOUT: Duration = Duration::from_millis(500);
+/// A level whose bake is the end of this many replicas would be the end of them all.
+const MAX_BAKERS: usize = 2;
 const RETRY_EVERY: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
@@ -87,7 +89,7 @@ impl RemoteSession {
                     async move {
                         let mut line =
                             Line::dial(&replicas, &level, booking, active.as_deref()).await?;
-                        line.prepare(&walkers, true).await.map(|_| line)
+                        line.prepare(&walkers, true, &Cell::default()).await.map(|_| line)
                     },
                 )));
             }
@@ -180,20 +182,34 @@ impl GeometrySession for RemoteSession {
         &mut self,
         walkers: &[(KindId, Walker)],
         wait: bool,
+        baked: &Cell<f32>,
     ) -> Result<Vec<Flaw>, Status> {
         // The standby has prepared the old ones.
         (self.walkers, self.standby) = (walkers.to_vec(), Standby::Due(Instant::now()));
-        let prepared = match &mut self.active {
-            Some(line) if wait => line.prepare(walkers, true).await,
-            Some(line) => self.timeout.wait(line.prepare(walkers, false)).await,
-            None => Err(Status::unavailable("geometry has been lost")),
-        };
-        match &prepared {
-            Err(status) if status.code() == Code::InvalidArgument => self.active = None,
-            Err(status) => self.lose_line(status),
-            Ok(_) => self.tend_standby(),
+        let mut tries_left = if wait { MAX_BAKERS } else { 1 };
+        loop {
+            tries_left -= 1;
+            let prepared = match &mut self.active {
+                Some(line) if wait => line.prepare(walkers, true, baked).await,
+                Some(line) => self.timeout.wait(line.prepare(walkers, false, baked)).await,
+                None => Err(Status::unavailable("geometry has been lost")),
+            };
+            match &prepared {
+                Err(status) if status.code() == Code::InvalidArgument => self.active = None,
+                Err(status) => {
+                    self.lose_line(status);
+                    if tries_left > 0 {
+                        let booking = self.booking.arriving(Arrival::Moving);
+                        self.active =
+                            Some(Line::dial(&self.replicas, &self.level, booking, None).await?);
+                        self.replicas.metrics().failovers.inc();
+                        continue;
+                    }
+                }
+                Ok(_) => self.tend_standby(),
+            }
+            return prepared;
         }
-        prepared
     }
 
     async fn look(

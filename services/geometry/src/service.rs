@@ -1,8 +1,10 @@
 //! Geometry over gRPC.
 
+use std::{cell::Cell, pin::pin};
+
 use hindbrain_library::Library;
 use hindbrain_model::{SightAnswers, SightBatch, limits};
-use hindbrain_ops::{Admission, Arrival, Booking, Replies, ReplyStream, Workers, trace};
+use hindbrain_ops::{Admission, Arrival, Booking, Meter, Replies, ReplyStream, Workers, trace};
 use hindbrain_proto::cluster::v1::{
     ConsultRequest, ConsultResponse, Ready, consult_request,
     consult_response::Message,
@@ -76,10 +78,23 @@ impl Consultation {
             return Err(Status::invalid_argument("the first message must be `open`"));
         };
         let booking = Booking::read(booking);
+        let meter = Meter::new(&admission, booking);
+        meter
+            .measure(pin!(self.consult(LevelName::read(&name)?, booking, library, admission)))
+            .await
+    }
+
+    async fn consult(
+        &mut self,
+        name: LevelName,
+        booking: Booking,
+        library: Library,
+        admission: Admission,
+    ) -> Result<(), Status> {
         // A standby takes no room, and delays no drain, until it is used.
         let mut ticket =
             (booking.arrival != Arrival::Standby).then(|| admission.admit(booking)).transpose()?;
-        let level = self.receive_level(LevelName::read(&name)?, &library).await?;
+        let level = self.receive_level(name, &library).await?;
         let mut session = Geometry::open(&library, &level, booking).await?;
         drop(level);
         self.reply(Message::Ready(Ready::default())).await?;
@@ -95,9 +110,15 @@ impl Consultation {
             }
             let reply = match request {
                 consult_request::Message::Prepare(prepare) => {
-                    let flaws = session
-                        .prepare(&cluster::read_walkers(&prepare.walkers)?, prepare.wait)
-                        .await?;
+                    let (walkers, baked) =
+                        (cluster::read_walkers(&prepare.walkers)?, Cell::new(0.0));
+                    let pulse =
+                        || Some(ConsultResponse { message: Some(Message::Baking(baked.get())) });
+                    let flaws = tokio::select! {
+                        biased;
+                        flaws = session.prepare(&walkers, prepare.wait, &baked) => flaws?,
+                        gone = self.replies.pulse(pulse) => return Err(gone),
+                    };
                     Message::Ready(Ready { flaws: cluster::write_named(&flaws) })
                 }
                 consult_request::Message::Look(look) => {

@@ -1,6 +1,9 @@
 //! Answering one match's questions in this process.
 
-use std::{cell::RefCell, sync::Arc};
+use std::{
+    cell::{Cell, RefCell},
+    sync::Arc,
+};
 
 use hindbrain_library::{Bakes, Library};
 use hindbrain_model::{
@@ -45,9 +48,10 @@ impl GeometrySession for Session {
         &mut self,
         walkers: &[(KindId, Walker)],
         wait: bool,
+        baked: &Cell<f32>,
     ) -> Result<Vec<Flaw>, Status> {
         self.bakes.start(walkers, &mut self.geometry);
-        if wait { self.bakes.wait().await } else { Ok(Vec::new()) }
+        if wait { self.bakes.wait(|done| baked.set(done)).await } else { Ok(Vec::new()) }
     }
 
     async fn look(
@@ -95,7 +99,7 @@ impl GeometrySession for Session {
             SEARCH.with_borrow_mut(|search| self.geometry.answer(search, inquiries, slice));
         })
         .await;
-        Bakes::start_rebakes(&mut self.geometry);
+        self.bakes.start_rebakes(&mut self.geometry);
         Ok(())
     }
 }

@@ -40,6 +40,7 @@ pub struct Host {
     security: Security,
     max_matches: Option<NonZero<u32>>,
     max_bots: Option<NonZero<u32>>,
+    max_memory_mb: Option<NonZero<u32>>,
     idle: Option<Duration>,
 }
 
@@ -111,6 +112,12 @@ impl Host {
         Self { max_bots: Some(bots), ..self }
     }
 
+    /// Refuses new matches while the whole process takes this much memory. By default, it does not.
+    #[must_use]
+    pub fn with_max_memory_mb(self, megabytes: NonZero<u32>) -> Self {
+        Self { max_memory_mb: Some(megabytes), ..self }
+    }
+
     /// Frees a match that has sent nothing, and a level that has had no match, for this long: at
     /// least a second. By default, ten minutes.
     #[must_use]
@@ -123,14 +130,14 @@ impl Host {
         self.security.gate(address)?;
         self.security.operators()?;
         self.security.credentials()?;
-        self.security.handover_key(address).map(drop)
+        self.security.handover_key().map(drop)
     }
 
     /// All three services, with direct calls between them.
     pub fn serve(self, address: SocketAddr) -> io::Result<Server> {
         let library = Library::new(self.cache.clone());
         let brain = brain::Local { geometry: library.clone(), minds: self.minds.clone() };
-        let world = self.world(address, library.clone(), brain)?;
+        let world = self.world(library.clone(), brain)?;
         self.start(address, world::SERVICE_NAME, move |workers| {
             geometry::keep_tidy(&library, &workers);
             world.routes(workers)
@@ -147,7 +154,7 @@ impl Host {
     ) -> io::Result<Server> {
         let brain =
             Replicas::find("brain", &names(brain), self.security.credentials()?, &METRICS.brain)?;
-        let world = self.world(address, self.geometry(geometry)?, brain::Remote(brain))?;
+        let world = self.world(self.geometry(geometry)?, brain::Remote(brain))?;
         self.start(address, world::SERVICE_NAME, move |workers| world.routes(workers))
     }
 
@@ -177,12 +184,7 @@ impl Host {
         .map(geometry::Remote)
     }
 
-    fn world<G: Geometry, B: Brain>(
-        &self,
-        address: SocketAddr,
-        geometry: G,
-        brain: B,
-    ) -> io::Result<World<G, B>> {
+    fn world<G: Geometry, B: Brain>(&self, geometry: G, brain: B) -> io::Result<World<G, B>> {
         let mut recorders = self.recorders.clone();
         if let Some(path) = &self.recording {
             let recorder = FileRecorder::start(path, u64::from(DEFAULT_BUDGET_MB) * 1_000_000)
@@ -193,7 +195,7 @@ impl Host {
         }
         Ok(World::new(geometry, brain)
             .with_recorders(&recorders)
-            .with_key(self.security.handover_key(address)?))
+            .with_key(self.security.handover_key()?))
     }
 
     fn start(
@@ -210,6 +212,8 @@ impl Host {
             matches: self.max_matches.map_or(usual.matches, NonZero::get).saturating_mul(streams),
             bots: self.max_bots.map_or(usual.bots, NonZero::get),
             idle: self.idle.unwrap_or(usual.idle),
+            memory_bytes: self.max_memory_mb.map(|it| u64::from(it.get()) * 1_000_000),
+            ..usual
         };
         let listener = Listener { address, threads, gate: self.security.gate(address)?, capacity };
         Ok(Server::start(listener, service, routes)?.with_operators(operators))

@@ -30,8 +30,8 @@ pub struct Security {
     pub operator_token_file: Option<PathBuf>,
     /// Users of the inspector need a certificate from this authority.
     pub operator_ca: Option<PathBuf>,
-    /// A secret that world's replicas share and games do not know. Beyond loopback or with
-    /// authentication, bots keep their memory through a drain of world only with this.
+    /// A secret that world's replicas share and games do not know. They seal checkpoints with it,
+    /// and a full one then makes room only for a match that has a sealed checkpoint.
     pub handover_key_file: Option<PathBuf>,
     /// Lets it listen beyond loopback with neither `client_ca` nor `token_file`.
     pub allow_unauthenticated: bool,
@@ -91,13 +91,8 @@ impl Security {
         )
     }
 
-    pub(crate) fn handover_key(&self, address: SocketAddr) -> io::Result<HandoverKey> {
-        let Some(path) = &self.handover_key_file else {
-            // Callers that must authenticate may be coming from afar, through a local proxy.
-            let is_private =
-                address.ip().is_loopback() && self.token_file.is_none() && self.client_ca.is_none();
-            return Ok(HandoverKey(is_private.then(|| [].into())));
-        };
+    pub(crate) fn handover_key(&self) -> io::Result<HandoverKey> {
+        let Some(path) = &self.handover_key_file else { return Ok(HandoverKey(None)) };
         let key = read_tokens(path)?.swap_remove(0);
         let games_know =
             self.token_file.as_deref().map(read_tokens).transpose()?.unwrap_or_default();

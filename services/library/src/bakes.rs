@@ -1,14 +1,21 @@
 //! One match's navmeshes, while they are being baked.
 
-use std::sync::Arc;
+use std::{pin::pin, sync::Arc};
 
-use futures::FutureExt;
+use futures::{
+    FutureExt,
+    future::{self, Either},
+};
 use hindbrain_model::{Flaw, KindId, Walker};
 use hindbrain_sim::Geometry;
 use hindbrain_spatial::Baked;
 use tonic::Status;
 
-use crate::levels::{Claim, Job, Loaded, in_background};
+use crate::{
+    bakers::{Job, Threads},
+    levels::Loaded,
+    progress::Claim,
+};
 
 /// The most that a match is told of for each body.
 const MAX_FLAWS: usize = 32;
@@ -17,11 +24,13 @@ const MAX_FLAWS: usize = 32;
 pub struct Bakes {
     level: Arc<Loaded>,
     pending: Vec<(KindId, Job<Baked>, Claim)>,
+    /// Last, so that the claims have been dropped before this waits.
+    _threads: Arc<Threads>,
 }
 
 impl Bakes {
-    pub(crate) fn new(level: Arc<Loaded>) -> Self {
-        Self { level, pending: Vec::new() }
+    pub(crate) fn new(level: Arc<Loaded>, threads: Arc<Threads>) -> Self {
+        Self { level, pending: Vec::new(), _threads: threads }
     }
 
     /// The level, with no navmesh yet.
@@ -39,8 +48,29 @@ impl Bakes {
         geometry.expect(walkers.iter().map(|&(kind, _)| kind));
     }
 
-    /// Waits for those bakes, and says what they found wrong.
-    pub async fn wait(&self) -> Result<Vec<Flaw>, Status> {
+    /// Waits for those bakes, and says what they found wrong. `progress` is told the share done.
+    pub async fn wait(&self, progress: impl Fn(f32)) -> Result<Vec<Flaw>, Status> {
+        match future::select(pin!(self.flaws()), pin!(self.report(progress))).await {
+            Either::Left((flaws, _)) => flaws,
+            Either::Right(((), flaws)) => flaws.await,
+        }
+    }
+
+    async fn report(&self, progress: impl Fn(f32)) {
+        let mut claims: Vec<_> = self.pending.iter().map(|(.., claim)| claim.clone()).collect();
+        loop {
+            let left: f32 = claims.iter_mut().map(|claim| 1.0 - *claim.borrow_and_update()).sum();
+            progress(1.0 - left / self.pending.len().max(1) as f32);
+            claims.retain(|claim| *claim.borrow() < 1.0);
+            if claims.is_empty() {
+                return;
+            }
+            let _ =
+                future::select_all(claims.iter_mut().map(|claim| claim.changed().boxed())).await;
+        }
+    }
+
+    async fn flaws(&self) -> Result<Vec<Flaw>, Status> {
         let (mut flaws, mut faults) = (Vec::new(), Vec::new());
         for (kind, job, _) in &self.pending {
             let found = match job.clone().await {
@@ -60,11 +90,11 @@ impl Bakes {
     }
 
     /// Begins to bake the ground under any pieces that have come or gone.
-    pub fn start_rebakes(geometry: &mut Geometry) {
+    pub fn start_rebakes(&self, geometry: &mut Geometry) {
         for rebake in geometry.take_rebakes() {
             // One that its match no longer wants is not begun.
             let rebake = Arc::downgrade(&rebake);
-            drop(in_background(move || Ok(rebake.upgrade().map(|rebake| rebake.run()))));
+            drop(self.level.bakers.run(move || Ok(rebake.upgrade().map(|rebake| rebake.run()))));
         }
     }
 

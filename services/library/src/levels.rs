@@ -2,47 +2,40 @@
 
 use std::{
     collections::BTreeMap,
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::{
-        Arc, LazyLock, Weak,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use futures::{
-    FutureExt,
-    future::{BoxFuture, Shared},
-};
+use futures::FutureExt;
 use hindbrain_metrics::METRICS;
 use hindbrain_model::{Level, Walker, limits};
 use hindbrain_spatial::{Baked, Scene};
 use hindbrain_wire::{ChunkHash, LevelName, LevelSource, read_level};
 use parking_lot::Mutex;
-use thread_priority::{ThreadPriority, set_current_thread_priority};
+use tokio::sync::watch;
 use tonic::{Code, Status};
 
-use crate::{Bakes, Budget, Cache, Share};
+use crate::{
+    Bakes, Budget, Cache, Share,
+    bakers::{Bakers, Job, Threads},
+    progress::{Claim, Progress},
+};
 
 /// How many levels are kept when no match is using them, and how many spare navmeshes for each.
 const IDLE_LEVELS: usize = 8;
 const IDLE_MESHES: usize = 16;
 static TRIANGLES: Budget = Budget::new("triangles", limits::ALL_TRIANGLES);
-const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 
-/// Work that has been started, and whose result any number of matches can wait for.
-pub(crate) type Job<T> = Shared<BoxFuture<'static, Result<Arc<T>, Status>>>;
-
-pub(crate) type Claim = Arc<()>;
 /// A level, and when it was last known to be in use.
 type Held = (Job<Loaded>, Instant);
-type Bake = (Walker, Job<Baked>, Weak<()>);
+type Bake = (Walker, Job<Baked>, watch::Sender<f32>);
 
 /// Clones share the same levels.
 #[derive(Clone, Default)]
 pub struct Library {
     cache: Cache,
     levels: Arc<Mutex<BTreeMap<ChunkHash, Held>>>,
+    threads: Arc<Threads>,
 }
 
 pub(crate) struct Loaded {
@@ -51,12 +44,13 @@ pub(crate) struct Loaded {
     pub scene: Arc<Scene>,
     cache: Cache,
     meshes: Mutex<Vec<Bake>>,
+    pub bakers: Bakers,
     _share: Share,
 }
 
 impl Library {
     pub fn new(cache: Cache) -> Self {
-        Self { cache, levels: Arc::default() }
+        Self { cache, ..Self::default() }
     }
 
     pub fn holds(&self, name: &LevelName) -> bool {
@@ -93,7 +87,8 @@ impl Library {
         }
 
         let (source, cache) = (source.clone(), self.cache.clone());
-        let job = in_background(move || {
+        let bakers = self.threads.bakers();
+        let job = self.threads.bakers().run(move || {
             let level = read_level(&source)?;
             Ok(Loaded {
                 _share: TRIANGLES.take(
@@ -105,6 +100,7 @@ impl Library {
                 level: Arc::new(level),
                 cache,
                 meshes: Mutex::default(),
+                bakers,
             })
         });
         levels.insert(key, (job.clone(), Instant::now()));
@@ -124,51 +120,49 @@ impl Library {
                 }
             }
         }
-        Ok(Bakes::new(loaded?))
+        Ok(Bakes::new(loaded?, Arc::clone(&self.threads)))
     }
 }
 
 impl Loaded {
-    /// A bake that has not begun is abandoned once every claim on it has been dropped.
+    /// A bake stops once every claim on it has been dropped.
     pub fn mesh(self: &Arc<Self>, walker: Walker) -> (Job<Baked>, Claim) {
         let mut meshes = self.meshes.lock();
-        meshes.retain(|(_, job, claim)| {
-            claim.strong_count() > 0
-                || job.clone().now_or_never().is_some_and(|result| result.is_ok())
-        });
-        if let Some((_, job, claim)) = meshes.iter().find(|(known, ..)| *known == walker) {
-            return (job.clone(), claim.upgrade().unwrap_or_default());
+        if let Some(index) = meshes.iter().position(|(known, ..)| *known == walker) {
+            let (_, job, done) = &meshes[index];
+            // Claimed first, since one that is ever without a claim may have stopped.
+            let claim = done.subscribe();
+            if done.receiver_count() > 1 || has_succeeded(job) {
+                return (job.clone(), claim);
+            }
+            drop(meshes.swap_remove(index));
         }
+        meshes.retain(|(_, job, done)| !done.is_closed() || has_succeeded(job));
         if meshes.iter().filter(|(_, job, _)| is_idle(job)).count() > IDLE_MESHES {
             meshes.retain(|(_, job, _)| !is_idle(job));
         }
-        let (loaded, claim) = (Arc::clone(self), Claim::default());
-        let wanted = Arc::downgrade(&claim);
-        let job = in_background(move || {
-            if wanted.strong_count() > 0 {
-                loaded.bake(walker)
-            } else {
-                Err(Status::cancelled("nobody wants it"))
-            }
+        let (loaded, (done, claim)) = (Arc::clone(self), watch::channel(0.0));
+        let progress = Progress::new(done.clone());
+        let job = self.bakers.run(move || {
+            let baked = progress.follow(|report| loaded.bake(walker, report));
+            baked.unwrap_or_else(|| Err(Status::cancelled("nobody wants it")))
         });
-        meshes.push((walker, job.clone(), Arc::downgrade(&claim)));
+        meshes.push((walker, job.clone(), done));
         (job, claim)
     }
 
-    fn bake(&self, walker: Walker) -> Result<Baked, Status> {
-        let (started, reports) = (Instant::now(), AtomicU64::new(0));
-        let progress = |done: f32| {
-            let due = started.elapsed().div_duration_f32(PROGRESS_EVERY) as u64;
-            if reports.fetch_max(due, Relaxed) < due {
-                tracing::info!(target: "hindbrain::progress", "baking: {:.0}%", 100.0 * done);
-            }
-        };
-        let result = self.cache.bake(&self.name, &self.level, &self.scene, walker, &progress);
+    fn bake(&self, walker: Walker, progress: &(dyn Fn(f32) + Sync)) -> Result<Baked, Status> {
+        let started = Instant::now();
+        let result = self.cache.bake(&self.name, &self.level, &self.scene, walker, progress);
         let (baked, cached) =
             result.map_err(|error| Status::invalid_argument(format!("the level has {error}")))?;
         tracing::info!(polygons = baked.mesh.polygon_count(), links = baked.mesh.links().count(), cached, took = ?started.elapsed(), "navmesh ready");
         Ok(baked)
     }
+}
+
+fn has_succeeded<T>(job: &Job<T>) -> bool {
+    job.clone().now_or_never().is_some_and(|result| result.is_ok())
 }
 
 /// Whether a job has finished, and nothing but the library holds its result.
@@ -177,32 +171,4 @@ fn is_idle<T>(job: &Job<T>) -> bool {
     job.clone()
         .now_or_never()
         .is_some_and(|result| !result.is_ok_and(|value| Arc::strong_count(&value) > 2))
-}
-
-/// Runs on threads that give way to the ones running ticks.
-pub(crate) fn in_background<T: Send + Sync + 'static>(
-    work: impl FnOnce() -> Result<T, Status> + Send + 'static,
-) -> Job<T> {
-    static BAKERS: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> =
-        LazyLock::new(|| {
-            let pool = rayon::ThreadPoolBuilder::new()
-                .thread_name(|index| format!("hindbrain-bake-{index}"));
-            pool.start_handler(|_| drop(set_current_thread_priority(ThreadPriority::Min))).build()
-        });
-    let (done, result) = tokio::sync::oneshot::channel();
-    if let Ok(bakers) = &*BAKERS {
-        bakers.spawn_fifo(move || {
-            if let Ok(result) = catch_unwind(AssertUnwindSafe(work)) {
-                let _ = done.send(result.map(Arc::new));
-            }
-        });
-    }
-    result
-        .map(|result| {
-            result.unwrap_or_else(|_| {
-                Err(Status::internal("baking the level failed; the service's log says why"))
-            })
-        })
-        .boxed()
-        .shared()
 }

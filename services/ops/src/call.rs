@@ -11,15 +11,30 @@ use crate::{Peer, credentials::root_cause};
 /// A process that has frozen still accepts connections, and shows only here.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
 
+const PULSE: Duration = Duration::from_millis(80);
+
 pub type ReplyStream<T> = ReceiverStream<Result<T, Status>>;
 
 /// The server's end.
+#[derive(Clone)]
 pub struct Replies<T> {
     pub(crate) sender: mpsc::Sender<Result<T, Status>>,
     pub(crate) timeout: Duration,
 }
 
 impl<T> Replies<T> {
+    /// Sends any pulse again and again, so that a client can tell slow work from a hang. It ends
+    /// when the client has gone, and so nobody is waiting for that work.
+    pub async fn pulse(&self, pulse: impl Fn() -> Option<T>) -> Status {
+        while !self.sender.is_closed() {
+            tokio::time::sleep(PULSE).await;
+            if let Some(pulse) = pulse() {
+                let _ = self.sender.try_send(Ok(pulse));
+            }
+        }
+        Status::cancelled("the client has gone")
+    }
+
     pub async fn send(&self, reply: T) -> Result<(), Status> {
         self.sender.send_timeout(Ok(reply), self.timeout).await.map_err(|error| match error {
             SendTimeoutError::Timeout(_) => {

@@ -3,7 +3,7 @@
 use hindbrain_model::Slice;
 
 /// A stage runs for this many bots at a stretch.
-pub const BOTS_AT_A_STRETCH: usize = 64;
+pub const BOTS_AT_A_STRETCH: usize = 32;
 
 /// Runs a stage for this many bots, and yields between its slices.
 pub async fn interleave(bots: usize, mut stage: impl FnMut(Slice)) {

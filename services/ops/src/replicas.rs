@@ -213,6 +213,8 @@ impl Replica {
             |taken: u32, most: u32| u64::from(taken) * 1_000_000 / u64::from(most.max(1));
         let fullness = parts_per_million(report.matches, report.max_matches)
             .max(parts_per_million(report.bots, report.max_bots));
+        // The measure lags, so matches that have only just been placed are added to it.
+        let fullness = fullness + (report.measured * 1e6) as u64;
         (!self.is_usable(), fullness, report.matches)
     }
 

@@ -30,6 +30,7 @@ impl ReplicaService for Admission {
                     max_matches: capacity.matches,
                     max_bots: capacity.bots,
                     draining: admission.is_draining(),
+                    measured: load.measured(&capacity),
                 };
                 Some((Ok(report), (admission, HEARTBEAT)))
             });

@@ -161,6 +161,10 @@ async fn serve(
     let (reporter, health) = tonic_health::server::health_reporter();
     reporter.set_service_status(service, ServingStatus::Serving).await;
     let admission = workers[0].admission().clone();
+    if admission.capacity().memory_bytes.is_some() {
+        let measured = admission.clone();
+        workers[0].every(Duration::from_millis(250), move || measured.measure_memory());
+    }
     tokio::spawn(async move {
         admission.draining().await;
         for name in ["", service] {

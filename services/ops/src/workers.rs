@@ -3,8 +3,8 @@
 //! A connection, its match and that match's actors share a thread, so a tick wakes no other.
 
 use std::sync::{
-    Arc,
-    atomic::{AtomicUsize, Ordering::Relaxed},
+    Arc, OnceLock,
+    atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed},
 };
 
 use std::time::Duration;
@@ -15,10 +15,12 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Response, Status};
 
-use crate::{Admission, Replies, ReplyStream};
+use crate::{Admission, Replies, ReplyStream, meter::BUSY};
 
-/// A stream leaves its connection's thread only if that has this many more than the idlest.
-const IMBALANCE: usize = 8;
+/// A stream leaves its connection's thread only if that is this much busier than the idlest, in
+/// thousandths. Each stream counts for a little beyond what it is measured to take.
+const IMBALANCE: usize = 200;
+const EACH_STREAM: usize = 25;
 /// Replies that may wait for a slow reader. Then its stream stalls, and no other does.
 const UNREAD_REPLIES: usize = 2;
 
@@ -33,6 +35,8 @@ pub struct Workers {
 struct Worker {
     arbiter: ArbiterHandle,
     streams: AtomicUsize,
+    /// Thousandths of it that its matches take.
+    busy: OnceLock<Arc<AtomicU32>>,
 }
 
 impl Workers {
@@ -41,8 +45,9 @@ impl Workers {
         arbiters: impl Iterator<Item = ArbiterHandle>,
         admission: Admission,
     ) -> impl Iterator<Item = Self> {
-        let all: Arc<[_]> =
-            arbiters.map(|arbiter| Worker { arbiter, streams: AtomicUsize::new(0) }).collect();
+        let all: Arc<[_]> = arbiters
+            .map(|arbiter| Worker { arbiter, streams: AtomicUsize::new(0), busy: OnceLock::new() })
+            .collect();
         (0..all.len()).map(move |own| Self {
             all: Arc::clone(&all),
             own,
@@ -92,7 +97,11 @@ impl Workers {
         T: Send + 'static,
         F: Future<Output = Result<(), Status>> + 'static,
     {
-        let load = |index: usize| self.all[index].streams.load(Relaxed);
+        let load = |index: usize| {
+            let Worker { streams, busy, .. } = &self.all[index];
+            EACH_STREAM * streams.load(Relaxed)
+                + busy.get().map_or(0, |busy| busy.load(Relaxed) as usize)
+        };
         let idlest = (0..self.all.len()).min_by_key(|&index| load(index)).unwrap_or(self.own);
         let guard = LoadGuard::take(Self {
             own: if load(self.own) > load(idlest) + IMBALANCE { idlest } else { self.own },
@@ -101,6 +110,7 @@ impl Workers {
 
         let (sender, receiver) = mpsc::channel(UNREAD_REPLIES);
         guard.0.arbiter().clone().spawn_fn(move || {
+            guard.0.all[guard.0.own].busy.get_or_init(|| BUSY.with(Arc::clone));
             actix::spawn(async move {
                 let timeout = guard.0.admission.capacity().idle;
                 let outcome = handler(Replies { sender: sender.clone(), timeout }).await;

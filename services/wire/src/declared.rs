@@ -97,6 +97,17 @@ impl Declared {
         self.bots.len()
     }
 
+    /// How many there would be after these, if they are valid.
+    pub fn bot_count_after(&self, declarations: &pb::Declarations) -> usize {
+        if declarations.bots.is_empty() {
+            return self.bots.len();
+        }
+        let mut ids: BTreeSet<_> = self.bots.keys().collect();
+        declarations.removed_bots.iter().for_each(|id| _ = ids.remove(id));
+        ids.extend(declarations.bots.iter().map(|bot| &bot.id));
+        ids.len()
+    }
+
     /// The changes that would take a new brain to this state.
     pub fn everything(&self) -> Changes {
         Changes {

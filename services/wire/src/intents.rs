@@ -54,11 +54,24 @@ impl Counters {
 }
 
 impl IntentWriter {
+    /// One that carries on from these.
+    pub(crate) fn after(last: &pb::Intents) -> Self {
+        let counters = last.intents.iter().map(|intent| Counters {
+            bot: intent.bot,
+            life: intent.life,
+            actions: intent.actions.unwrap_or_default(),
+            game_actions: intent.game_actions.clone(),
+        });
+        Self { counters: counters.collect(), spare: Vec::new() }
+    }
+
     pub fn write(&mut self, declared: &Declared, tick: &Tick, batch: &TickBatch) -> pb::Intents {
         let (space, moment) = (declared.space, tick.moment);
         let lifetime = declared.rules.intent_lifetime_s();
         let mut reply = pb::Intents {
             tick: moment.number,
+            time_s: moment.time,
+            round: moment.round,
             expires_s: moment.time + f64::from(moment.delay + lifetime),
             intents: Vec::with_capacity(batch.decisions.len()),
             dormant: tick.dormant.clone(),

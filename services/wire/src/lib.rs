@@ -4,6 +4,7 @@
 //! range, and names only things that have been declared.
 
 mod ability;
+pub mod checkpoint;
 pub mod cluster;
 mod commands;
 mod declared;
@@ -20,6 +21,7 @@ mod pieces;
 mod profiles;
 mod queries;
 mod rating;
+mod recap;
 mod recorded;
 mod request;
 mod space;
@@ -38,4 +40,4 @@ pub use rating::{RATINGS, rating_of};
 pub use request::{Envelope, Letter};
 pub use space::Space;
 pub use tick::TickReader;
-pub use translator::{MatchState, Translator, notice};
+pub use translator::{Resumed, Translator, notice};

@@ -16,13 +16,13 @@ use crate::invalid::{Checked, at_most, invalid};
 const HARMLESS_BYTES: usize = 64 << 10;
 /// Above every list's own limit, whose error says more.
 const MAX_ENTRIES: usize = 4 * limits::LEVEL_MARKERS;
-const TICK_OVERLAY: u32 = 8;
-const OPEN_DECLARATIONS: u32 = 4;
+const TICK_OVERLAY: &[u32] = &[8];
+const OPEN_DECLARATIONS_AND_INTENTS: &[u32] = &[4, 10];
 
 /// The same on the wire as [`pb::PlayRequest`].
 #[derive(Message)]
 pub struct Envelope {
-    #[prost(oneof = "Letter", tags = "1, 2, 3, 4, 5")]
+    #[prost(oneof = "Letter", tags = "1, 2, 3, 4, 5, 6")]
     pub letter: Option<Letter>,
 }
 
@@ -38,15 +38,17 @@ pub enum Letter {
     Tick(Bytes),
     #[prost(bytes = "bytes", tag = "5")]
     HandOver(Bytes),
+    #[prost(bytes = "bytes", tag = "6")]
+    Save(Bytes),
 }
 
 impl Letter {
     pub fn read_open(bytes: Bytes) -> Checked<pb::Open> {
-        decode("`open`", bytes, OPEN_DECLARATIONS, pb::Open::default())
+        decode("`open`", bytes, OPEN_DECLARATIONS_AND_INTENTS, pb::Open::default())
     }
 
     pub fn read_declarations(bytes: Bytes) -> Checked<pb::Declarations> {
-        decode("`declare`", bytes, 0, pb::Declarations::default())
+        decode("`declare`", bytes, &[], pb::Declarations::default())
     }
 
     /// The memory of `spare` is used again.
@@ -68,8 +70,8 @@ impl Letter {
     }
 }
 
-/// The lists within the field `nested` are counted too.
-fn decode<M: Message>(name: &str, bytes: Bytes, nested: u32, mut empty: M) -> Checked<M> {
+/// The lists within the `nested` fields are counted too.
+fn decode<M: Message>(name: &str, bytes: Bytes, nested: &[u32], mut empty: M) -> Checked<M> {
     let corrupt = |error| invalid!("{name} is corrupt: {error}");
     if bytes.len() > HARMLESS_BYTES {
         let entries = count_entries(&bytes, nested).map_err(corrupt)?;
@@ -79,16 +81,16 @@ fn decode<M: Message>(name: &str, bytes: Bytes, nested: u32, mut empty: M) -> Ch
     empty.merge(&bytes[..]).map(|()| empty).map_err(corrupt)
 }
 
-fn count_entries(mut bytes: &[u8], nested: u32) -> Result<usize, prost::DecodeError> {
+fn count_entries(mut bytes: &[u8], nested: &[u32]) -> Result<usize, prost::DecodeError> {
     let mut entries = 0;
     while !bytes.is_empty() {
         let (tag, kind) = encoding::decode_key(&mut bytes)?;
         let mut field = bytes;
         encoding::skip_field(kind, tag, &mut bytes, DecodeContext::default())?;
         entries += 1;
-        if (tag, kind) == (nested, WireType::LengthDelimited) {
+        if nested.contains(&tag) && kind == WireType::LengthDelimited {
             let length = prost::decode_length_delimiter(&mut field)?;
-            entries += count_entries(&field[..length], 0)?;
+            entries += count_entries(&field[..length], &[])?;
         }
     }
     Ok(entries)

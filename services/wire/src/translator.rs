@@ -5,30 +5,30 @@ use std::{mem, sync::Arc, time::Duration};
 use hindbrain_model::{Changes, Flaw, Overlay, Snapshots, limits};
 use hindbrain_proto::{recording::v1::Mind, v1 as pb};
 use hindbrain_sim::{TickContext, WorldState};
-use serde::{Deserialize, Serialize};
 
 use crate::{
     Declared, TickReader, built_in_profiles,
+    checkpoint::{Checkpoint, Counters, Draft},
     events::write_event,
     intents::{IntentWriter, write_flaw, write_notice},
-    invalid::{Checked, invalid},
+    invalid::{Checked, Within, invalid},
     queries::write_answer,
+    recap::read_recap,
     recorded::write_minds,
     space::missing_unit,
 };
 
-/// All that a match keeps between ticks, apart from what the game has declared.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct MatchState {
+/// What a match starts from.
+pub struct Resumed {
+    /// It has been told of `everything`.
     pub world: WorldState,
-    pub writer: IntentWriter,
+    pub everything: Changes,
     pub snapshots: Snapshots,
 }
 
 pub struct Translator {
     declared: Declared,
-    pub writer: IntentWriter,
+    writer: IntentWriter,
     last_number: Option<u64>,
     /// The same value for as long as it is unchanged, so that a change shows in its address.
     overlay: Arc<Overlay>,
@@ -61,6 +61,34 @@ impl Translator {
         minds: &[String],
     ) -> Checked<Changes> {
         self.declared.apply(declarations, minds)
+    }
+
+    /// Takes in the first declarations, any checkpoint, and what the game has been told since that.
+    pub fn open(
+        &mut self,
+        open: &pb::Open,
+        checkpoint: Option<Checkpoint>,
+        minds: &[String],
+    ) -> Checked<Resumed> {
+        let none = pb::Declarations::default();
+        let requests = self.declare(open.declarations.as_ref().unwrap_or(&none), minds)?.requests;
+        let everything = Changes { requests, ..self.declared.everything() };
+        let recap = open.last_intents.as_ref().map(|last| read_recap(last, self.declared.space()));
+        let recap = recap.transpose().within(|| "last_intents")?.unwrap_or_default();
+        let Checkpoint { mut world, writer, mut snapshots } = checkpoint.unwrap_or_default();
+        world.resume(self.declared.rules(), &everything, &recap);
+        self.writer =
+            open.last_intents.as_ref().map(IntentWriter::after).or(writer).unwrap_or_default();
+        if let Some(moment) = recap.moment {
+            let index = |bot| recap.bots.binary_search_by_key(&bot, |it| it.bot).ok();
+            snapshots.outlive(moment, |bot| Some(recap.bots[index(bot)?].life));
+        }
+        Ok(Resumed { world, everything, snapshots })
+    }
+
+    /// A checkpoint of the match as it is between two ticks.
+    pub fn draft(&self, world: &WorldState, snapshots: Snapshots, counters: Counters) -> Draft {
+        Draft::new(world, (counters == Counters::Keep).then_some(&self.writer), snapshots)
     }
 
     /// What the game is told when its match opens. `flaws` are what baking found wrong.

@@ -1,21 +1,27 @@
 //! The path of one tick through the three services.
 
 use std::{
+    cell::Cell,
     mem,
     sync::Arc,
     time::{Duration, Instant},
 };
 
+use bytes::Bytes;
 use hindbrain_brain::BrainSession;
 use hindbrain_geometry::GeometrySession;
-use hindbrain_model::{Changes, Flaw, Overlay};
+use hindbrain_model::{Flaw, Overlay};
 use hindbrain_ops::{interleave, metrics::METRICS};
 use hindbrain_proto::v1 as pb;
 use hindbrain_sim::{TickContext, WorldState};
-use hindbrain_wire::{Invalid, MatchState, Translator, cluster, notice};
+use hindbrain_wire::{Invalid, Resumed, Translator, checkpoint::Counters, notice};
 use tonic::Status;
 
+use crate::HandoverKey;
+
 const QUERIES_SHARE: f32 = 0.25;
+/// Packing more than this would keep the thread's other matches waiting.
+const LARGE_CHECKPOINT_BYTES: usize = 512 << 10;
 
 pub(crate) struct Game<G, B> {
     pub translator: Translator,
@@ -28,36 +34,35 @@ pub(crate) struct Game<G, B> {
 impl<G: GeometrySession, B: BrainSession> Game<G, B> {
     /// Returns once every body's navmesh is baked, with what baking found wrong.
     pub async fn open(
-        geometry: G,
-        brain: B,
-        mut translator: Translator,
-        first: &pb::Declarations,
+        mut geometry: G,
+        mut brain: B,
+        translator: Translator,
+        Resumed { world, everything, snapshots }: Resumed,
+        baked: &Cell<f32>,
     ) -> Result<(Self, Vec<Flaw>), Status> {
-        let requests = translator.declare(first, brain.minds())?.requests;
-        let everything = Changes { requests, ..translator.declared().everything() };
-        let walkers = translator.declared().rules().walkers();
-        let mut game =
-            Self { translator, world: WorldState::default(), geometry, has_geometry: true, brain };
-        let flaws = game.geometry.prepare(&walkers, true).await?;
-        game.pass_on(everything).await?;
-        Ok((game, flaws))
+        let flaws = geometry.prepare(&translator.declared().rules().walkers(), true, baked).await?;
+        brain.change(everything).await?;
+        brain.restore(snapshots).await;
+        Ok((Self { translator, world, geometry, has_geometry: true, brain }, flaws))
     }
 
-    /// Carries on from another replica's state, without its seal. False if that cannot be read.
-    pub async fn resume(&mut self, state: &[u8]) -> bool {
-        let Ok(MatchState { world, writer, snapshots }) = cluster::read_named(state) else {
-            return false;
-        };
-        self.translator.writer = writer;
-        self.world = world;
-        self.world.change(&self.translator.declared().everything());
-        self.brain.restore(snapshots).await;
-        true
+    pub fn is_settled(&self) -> bool {
+        self.world.is_settled()
     }
 
-    pub async fn hand_over(mut self) -> MatchState {
-        let snapshots = self.brain.save().await;
-        MatchState { world: self.world, writer: self.translator.writer, snapshots }
+    /// The match as it is between two ticks.
+    pub async fn checkpoint(
+        &mut self,
+        key: &HandoverKey,
+        counters: Counters,
+    ) -> Result<Bytes, Status> {
+        let draft = self.translator.draft(&self.world, self.brain.save().await?, counters);
+        if draft.bytes() < LARGE_CHECKPOINT_BYTES {
+            return Ok(key.seal(draft.pack()));
+        }
+        let key = key.clone();
+        let packed = tokio::task::spawn_blocking(move || key.seal(draft.pack())).await;
+        packed.map_err(|_| Status::internal("packing a checkpoint failed"))
     }
 
     pub fn minds(&self) -> &[String] {
@@ -76,14 +81,13 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
         };
         if let Some(rules) = changes.rules.as_ref().filter(|it| it.walkers() != before.walkers()) {
             // For the game's own queries. A failure shows in the next tick.
-            let _ = self.geometry.prepare(&rules.walkers(), rules.lockstep).await;
+            let _ = self.geometry.prepare(&rules.walkers(), rules.lockstep, &Cell::default()).await;
         }
-        self.pass_on(changes).await.map(Ok)
-    }
-
-    async fn pass_on(&mut self, changes: Changes) -> Result<(), Status> {
         self.world.change(&changes);
-        if changes.concerns_minds() { self.brain.change(changes).await } else { Ok(()) }
+        if changes.concerns_minds() {
+            self.brain.change(changes).await?;
+        }
+        Ok(Ok(()))
     }
 
     /// Works on the game's own queries, as far as the last tick's budget goes. In real time it also
@@ -149,7 +153,7 @@ impl<G: GeometrySession, B: BrainSession> Game<G, B> {
             }
         }
         if context.batch.was_rewound {
-            let text = "a brain was lost, so the bots have forgotten up to the last second";
+            let text = "a brain was lost, so the bots have forgotten about the last second";
             intents.notices.push(notice(pb::NoticeKind::BrainLost, text));
         }
         Ok((intents, stages))

@@ -4,11 +4,12 @@
 //! knows nothing of how a bot decides.
 
 mod census;
+mod checkpoints;
 mod chunks;
 mod game;
-mod handover;
 mod opening;
 mod pace;
+mod seal;
 mod stream;
 mod wire;
 
@@ -26,7 +27,7 @@ use tonic::{Request, Status, Streaming, server::Grpc, service::Routes};
 use tonic_prost::ProstCodec;
 
 use chunks::ChunkStore;
-pub use handover::HandoverKey;
+pub use seal::HandoverKey;
 
 pub const SERVICE_NAME: &str = world_service_server::SERVICE_NAME;
 

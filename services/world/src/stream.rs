@@ -8,7 +8,7 @@ use std::{
 use futures::FutureExt;
 use hindbrain_brain::BrainSession;
 use hindbrain_geometry::GeometrySession;
-use hindbrain_model::limits;
+use hindbrain_model::{Moment, limits};
 use hindbrain_ops::{Admission, Pool, Ticket, metrics::METRICS, trace};
 use hindbrain_proto::{
     recording::v1::{Answered, record::Event},
@@ -16,11 +16,18 @@ use hindbrain_proto::{
 };
 use hindbrain_recorder::Recordings;
 use hindbrain_sim::TickContext;
-use hindbrain_wire::{Invalid, Letter, notice};
+use hindbrain_wire::{Invalid, Letter, checkpoint::Counters, notice};
 use tonic::Status;
 use tracing::Instrument;
 
-use crate::{HandoverKey, census::Census, game::Game, pace::Pace, wire::Wire};
+use crate::{
+    HandoverKey,
+    census::Census,
+    checkpoints::Checkpoints,
+    game::Game,
+    pace::Pace,
+    wire::{self, Wire},
+};
 
 /// A game that floods ticks still gets an answer after this many.
 const MAX_SKIPPED: usize = 64;
@@ -32,10 +39,18 @@ thread_local! {
     static CONTEXTS: Pool<Box<TickContext>> = Pool::default();
 }
 
+/// What was settled when the match opened.
+pub(crate) struct Terms {
+    pub name: String,
+    pub key: HandoverKey,
+    pub checkpoints: Option<Checkpoints>,
+    pub wants_progress: bool,
+}
+
 pub(crate) struct Stream<G, B> {
     wire: Wire,
     game: Game<G, B>,
-    name: String,
+    terms: Terms,
     recordings: Recordings,
     ticket: Ticket,
     census: Census,
@@ -56,7 +71,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
     pub fn new(
         wire: Wire,
         game: Game<G, B>,
-        name: String,
+        terms: Terms,
         recordings: Recordings,
         ticket: Ticket,
     ) -> Self {
@@ -64,7 +79,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
         Self {
             wire,
             game,
-            name,
+            terms,
             recordings,
             ticket,
             census,
@@ -78,8 +93,10 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
         }
     }
 
-    pub async fn run(mut self, admission: &Admission, key: &HandoverKey) -> Result<(), Status> {
+    pub async fn run(&mut self, admission: &Admission) -> Result<(), Status> {
         let idle = admission.capacity().idle;
+        let (replies, wants_progress) = (self.wire.replies.clone(), self.terms.wants_progress);
+        let pulse = || wants_progress.then(|| wire::progress(1.0));
         let (mut drain, mut alarm) =
             (pin!(admission.turn_to_leave().fuse()), pin!(tokio::time::sleep(idle)));
         while !self.is_leaving {
@@ -88,7 +105,11 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
                 left = &mut drain => self.wire.reply(Reply::Draining(pb::Draining { deadline_s: left.as_secs_f32() })).await?,
                 letter = self.wire.next() => {
                     let Some(letter) = letter? else { return Ok(()) };
-                    self.take_in(letter).await?;
+                    tokio::select! {
+                        biased;
+                        outcome = self.take_in(letter) => outcome?,
+                        gone = replies.pulse(pulse) => return Err(gone),
+                    }
                 }
                 () = &mut alarm => {
                     if self.since.elapsed() >= idle {
@@ -98,7 +119,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
                 }
             }
         }
-        let state = key.seal(self.game.hand_over().await);
+        let state = self.game.checkpoint(&self.terms.key, Counters::Keep).await?;
         self.wire.reply(Reply::Handover(pb::Handover { state })).await?;
         METRICS.world_handovers.inc();
         let _ = tokio::time::timeout(PARTING, self.wire.next()).await;
@@ -153,15 +174,16 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
                 // The tick that came first was read against the declarations as they were.
                 self.answer_if_due().await?;
                 self.declarations += 1;
-                let outcome = match Letter::read_declarations(bytes) {
-                    Ok(declarations) => {
-                        self.game.declare(&declarations).await?.map(|()| declarations)
-                    }
-                    invalid => invalid,
-                };
+                let outcome =
+                    match Letter::read_declarations(bytes).and_then(|it| self.make_room(it)) {
+                        Ok(declarations) => {
+                            self.game.declare(&declarations).await?.map(|()| declarations)
+                        }
+                        invalid => invalid,
+                    };
+                self.ticket.carry(self.game.translator.declared().bot_count());
                 match outcome {
                     Ok(declarations) => {
-                        self.ticket.carry(self.game.translator.declared().bot_count());
                         self.recordings.write(|| Event::Declared(declarations)).await;
                         return Ok(());
                     }
@@ -170,12 +192,18 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
                     }
                 }
             }
+            Some(Letter::Save(_)) => {
+                self.answer_if_due().await?;
+                let state = self.game.checkpoint(&self.terms.key, Counters::Drop).await?;
+                return self.wire.reply(Reply::Saved(pb::Handover { state })).await;
+            }
             Some(Letter::HandOver(_)) => {
                 self.is_leaving = true;
                 return Ok(());
             }
             _ => refusal(Invalid(
-                "the match is open, and takes only `tick`, `declare` and `hand_over`".to_owned(),
+                "the match is open, and takes only `tick`, `declare`, `save` and `hand_over`"
+                    .to_owned(),
             )),
         };
         METRICS.refused_messages.inc();
@@ -183,12 +211,33 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
         self.wire.reply(Reply::Refused(refused)).await
     }
 
+    fn make_room(&mut self, declarations: pb::Declarations) -> Result<pb::Declarations, Invalid> {
+        let bots = self.game.translator.declared().bot_count_after(&declarations);
+        // Past the limit, reading them gives the better error.
+        if bots <= limits::BOTS {
+            self.ticket.grow(bots).map_err(Invalid)?;
+        }
+        Ok(declarations)
+    }
+
+    async fn checkpoint_if_due(&mut self, now: Moment) -> Result<(), Status> {
+        let Self { game, terms: Terms { key, checkpoints, .. }, .. } = self;
+        if let Some(checkpoints) = checkpoints
+            && checkpoints.is_due(game.translator.declared().rules(), now, game.is_settled())
+        {
+            let checkpoint = game.checkpoint(key, Counters::Keep).await?;
+            checkpoints.begin(game.translator.declared().rules(), now, checkpoint);
+        }
+        Ok(())
+    }
+
     async fn answer_if_due(&mut self) -> Result<(), Status> {
         let Some((tick, mut context)) = self.waiting.last().zip(self.context.take()) else {
             return Ok(());
         };
-        let watch = trace::watching(&self.name);
-        let span = trace::start_tick(&tick.traceparent, &self.name, tick.number, watch.is_some());
+        let watch = trace::watching(&self.terms.name);
+        let span =
+            trace::start_tick(&tick.traceparent, &self.terms.name, tick.number, watch.is_some());
         context.batch.traced_bot = watch.flatten();
         let (mut intents, stages) = self.game.answer(&mut context).instrument(span.clone()).await?;
         intents.notices.extend(self.was_paced.as_mut().and_then(Option::take));
@@ -218,7 +267,7 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
         } else {
             Vec::new()
         };
-        let overlay = std::sync::Arc::clone(&context.tick.overlay);
+        let (overlay, now) = (std::sync::Arc::clone(&context.tick.overlay), context.tick.moment);
         CONTEXTS.with(|pool| pool.give_back(context));
         self.recordings
             .write(|| {
@@ -231,8 +280,10 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
             })
             .await;
         self.waiting.drain(..).for_each(|tick| TICKS.with(|pool| pool.give_back(tick)));
-        self.wire.reply(Reply::Intents(intents)).await?;
+        let checkpoint = self.terms.checkpoints.as_mut().and_then(Checkpoints::next_part);
+        let message = Some(Reply::Intents(intents));
+        self.wire.replies.send(pb::PlayResponse { message, checkpoint }).await?;
         self.game.answer_queries(&overlay).await;
-        Ok(())
+        self.checkpoint_if_due(now).await
     }
 }

@@ -10,6 +10,10 @@ pub(crate) struct Wire {
     pub replies: Replies<pb::PlayResponse>,
 }
 
+pub(crate) fn progress(baked: f32) -> pb::PlayResponse {
+    pb::PlayResponse { message: Some(Reply::Progress(pb::Progress { baked })), checkpoint: None }
+}
+
 impl Wire {
     pub async fn reply(&self, message: Reply) -> Result<(), Status> {
         self.replies.send(pb::PlayResponse { message: Some(message), checkpoint: None }).await

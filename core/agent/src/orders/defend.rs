@@ -28,6 +28,7 @@ const WATCH_S: f64 = 2.5;
 const ALERT_S: f32 = 5.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Defend {
     sectors: Vec<Sector>,
     /// What was closed when they were surveyed.

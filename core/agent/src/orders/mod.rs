@@ -15,6 +15,7 @@ use crate::{locomotion::Leash, situation::Situation, squad::Squad};
 const LEASH_MARGIN_M: f32 = 0.8;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct OrderExecutor {
     order: Option<Order>,
     /// Where the bot stood, and which way it faced, when it was given the task.

@@ -18,6 +18,7 @@ const COMMITMENT_S: f32 = 3.0;
 const GROPE_S: f32 = 0.8;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Roam {
     goal: Option<(Goal, Time)>,
     /// Goals in a row that had no route.

@@ -22,6 +22,7 @@ const SKIN_M: f32 = 0.02;
 const BEYOND_M: f32 = 0.01;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Work {
     /// In the spells that are over.
     banked_s: f32,

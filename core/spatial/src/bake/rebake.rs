@@ -121,7 +121,7 @@ impl Site<'_> {
             });
             (key, tile)
         };
-        keys.par_iter().map(bake).collect()
+        side_by_side(keys, bake)
     }
 
     fn assemble(
@@ -151,7 +151,7 @@ impl Site<'_> {
             let own = links_of(key).map_or(&[][..], Vec::as_slice);
             (key, self.find_leaps(key, own, &tile_of, ground))
         };
-        let leaps: BTreeMap<_, _> = keys.par_iter().map(leap).collect();
+        let leaps: BTreeMap<_, _> = side_by_side(&keys, leap);
 
         let found = leaps.iter().filter(|(_, links)| !links.is_empty()).map(|(key, _)| key);
         let changes = ground.keys().chain(kept.keys()).chain(found).map(|&key| {
@@ -271,4 +271,15 @@ impl Site<'_> {
 fn first_id((row, column): TileKey) -> u32 {
     let key = KeyedRandom::new(row as u64).with(column as u64).bits() as u32;
     FIRST_FOUND_LINK | 1 << 30 | key & 0x1fff_f000
+}
+
+/// On the caller's pool of threads, if it is in one. Rayon's own would outlive every match.
+fn side_by_side<T: Ord + Sync, R: Send, C: FromIterator<R> + FromParallelIterator<R>>(
+    items: &BTreeSet<T>,
+    work: impl Fn(&T) -> R + Sync + Send,
+) -> C {
+    match rayon::current_thread_index() {
+        Some(_) => items.par_iter().map(work).collect(),
+        None => items.iter().map(work).collect(),
+    }
 }

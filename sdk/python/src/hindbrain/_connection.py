@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
+from enum import Enum, auto
 from importlib.metadata import version
 from queue import SimpleQueue
 
@@ -13,7 +14,7 @@ from hindbrain._dial import Replica
 from hindbrain._errors import BusyError, DeniedError, HindbrainError, NotOpenedError, unreachable
 from hindbrain._mailbox import Mailbox
 from hindbrain._proxy import likely_cause
-from hindbrain._setup import Security, Setup
+from hindbrain._setup import Setup
 
 CLIENT = f"hindbrain-python {version('hindbrain')}"
 # A process that has frozen still accepts connections, and shows only here.
@@ -22,13 +23,25 @@ ANSWER_TIMEOUT_S = 5.0
 SILENCE_S = 2.0
 # How long the service has to end the stream once the game has.
 GOODBYE_S = 1.0
-WATCH_PERIOD_S = 0.1
+WATCH_PERIOD_S = 0.05
 
 FINAL_CODES = (
     grpc.StatusCode.INVALID_ARGUMENT,
     grpc.StatusCode.FAILED_PRECONDITION,
     grpc.StatusCode.OUT_OF_RANGE,
 )
+
+
+class Purpose(Enum):
+    """What a stream is opened for."""
+
+    PLAY = auto()
+    # Without the checkpoint, which may be what a service has been rejecting.
+    PLAY_AFRESH = auto()
+    # Only to have the level baked, for a match that is about to move there.
+    REHEARSAL = auto()
+    # The same, in case it ever has to.
+    STANDBY = auto()
 
 
 class FreedError(BusyError):
@@ -44,7 +57,7 @@ class Connection:
         self._has_answered = self._is_playing = False
         self._hung: str | None = None
         self.ended = threading.Event()
-        metadata = _metadata(setup.security)
+        metadata = _metadata(box.token)
         play = channel.stream_stream(
             "/hindbrain.v1.WorldService/Play",
             request_serializer=pb.PlayRequest.SerializeToString,
@@ -53,22 +66,31 @@ class Connection:
         self._call = play(self._requests(), metadata=metadata)
         threading.Thread(target=self._watch, name="hindbrain-watch", daemon=True).start()
 
-    def open(self, *, handover: bytes, rehearsal: bool) -> pb.Opened:
+    def open(self, purpose: Purpose) -> pb.Opened:
         """Uploads what the replica lacks, and waits until the level is baked."""
+        rehearsal = purpose in (Purpose.REHEARSAL, Purpose.STANDBY)
+        # A rehearsal shows it for its seal.
+        has_checkpoint = purpose in (Purpose.PLAY, Purpose.REHEARSAL)
         with self._mailbox.changed:
+            resumption = self._mailbox.outbox.resumption
             opening = pb.Open(
                 client=CLIENT,
                 settings=self._setup.settings,
                 level=self._setup.level.hashes,
-                declarations=self._mailbox.outbox.accepted.declarations(with_pieces=not rehearsal),
-                handover=handover,
+                declarations=resumption.ledger.declarations(with_pieces=not rehearsal),
+                handover=resumption.checkpoint if has_checkpoint else b"",
+                last_intents=None if rehearsal else resumption.recap(),
                 rehearsal=rehearsal,
-                reopening=self._mailbox.service is not None,
+                reopening=self._mailbox.service is not None and purpose is not Purpose.STANDBY,
+                wants_checkpoints=True,
+                wants_progress=True,
             )
         self._opening.put(pb.PlayRequest(open=opening))
         self._call.initial_metadata()
         self._has_answered = True
         while not (reply := self.reply()).HasField("opened"):
+            if reply.HasField("progress") and not rehearsal:
+                self._mailbox.baked = reply.progress.baked
             for sha256 in reply.chunks_wanted.hashes:
                 chunk = self._setup.level.chunk(sha256)
                 if chunk is None:
@@ -102,6 +124,10 @@ class Connection:
         self._call.cancel()
         self._opening.put(None)
 
+    def abandon(self, cause: str) -> None:
+        self._hung = cause
+        self._call.cancel()
+
     def _requests(self) -> Iterator[pb.PlayRequest]:
         yield from iter(self._opening.get, None)
         yield from self._mailbox.outgoing(self)
@@ -110,9 +136,7 @@ class Connection:
         """Cancels the stream if the service hangs or the game closes the match."""
         deadline, was_silent = time.monotonic() + ANSWER_TIMEOUT_S, False
         while not self.ended.wait(WATCH_PERIOD_S):
-            outbox = self._mailbox.outbox
-            with self._mailbox.changed:
-                is_silent = not outbox.lockstep and outbox.silence_s() > SILENCE_S
+            is_silent = not self._setup.settings.lockstep and self._mailbox.silence_s() > SILENCE_S
             if self._mailbox.closed is not None:
                 self.ended.wait(GOODBYE_S if self._is_playing else 0)
                 break
@@ -144,10 +168,10 @@ class Connection:
         return unreachable(self.replica.name, self._hung or said)
 
 
-def _metadata(security: Security) -> tuple[tuple[str, str], ...]:
-    if security.token is None:
+def _metadata(token: str | None) -> tuple[tuple[str, str], ...]:
+    if token is None:
         return ()
-    token = security.token.strip()
+    token = token.strip()
     if not (token.isascii() and token.isprintable()):
         raise NotOpenedError("the token is not printable ASCII")
     return (("authorization", f"Bearer {token}"),)

@@ -12,7 +12,7 @@ class EventKind(Enum):
     LOST = 2
     """The service cannot be reached. Keep sending ticks: the match is being opened again."""
     BACK = 3
-    """The match is open again, with all that was declared. The bots remember nothing."""
+    """The match is open again, with all that was declared. In real time, a second is lost."""
 
 
 @dataclass(frozen=True)

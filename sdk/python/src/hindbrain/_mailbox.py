@@ -1,12 +1,13 @@
 """What the game's thread and the connection's threads share. Every queue in it is bounded."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from hindbrain import pb
-from hindbrain._errors import HindbrainError, RefusedError, closed
+from hindbrain import _saved, pb
+from hindbrain._errors import BusyError, HindbrainError, RefusedError, closed
 from hindbrain._events import Event, EventKind
 from hindbrain._outbox import MAX_CARRIED, MAX_WAITING, Outbox, carry_over
 
@@ -18,13 +19,18 @@ MAX_UNREAD = 65_536
 class Mailbox:
     """Each method takes the lock. Hold `changed` to use the outbox directly."""
 
-    def __init__(self, outbox: Outbox) -> None:
+    def __init__(self, outbox: Outbox, token: str | None) -> None:
         self.changed = threading.Condition()
         self.outbox = outbox
         # What the service said when the match first opened.
         self.service: pb.Opened | None = None
         self.is_connected = False
         self.closed: HindbrainError | None = None
+        self.token = token
+        self.baked = 0.0
+        # When the service last said anything.
+        self.heard_at = 0.0
+        self._saves_due, self._saved = 0, b""
         # The connection that may take from the outbox.
         self._stream: object = None
         self._is_parting = False
@@ -62,6 +68,30 @@ class Mailbox:
                 raise self.closed.with_traceback(None)
             return intents
 
+    def save(self) -> bytes:
+        with self.changed:
+            self._saves_due += 1
+            self.outbox.waiting.append(pb.HandOver())
+            self.changed.notify_all()
+            while self._saves_due > 0:
+                if self.closed is not None:
+                    raise self.closed.with_traceback(None)
+                if not (self.is_connected or self.outbox.lockstep):
+                    raise BusyError("the match cannot be saved until it is open")
+                self.changed.wait()
+            return self._saved
+
+    def deliver_save(self, state: bytes) -> None:
+        with self._changing():
+            self.outbox.saved()
+            self._saves_due -= 1
+            self._saved = _saved.write(self.outbox.resumption.declared_by_now(), state)
+
+    def silence_s(self) -> float:
+        """For how long a tick has waited with no word from the service."""
+        with self.changed:
+            return min(self.outbox.silence_s(), time.monotonic() - self.heard_at)
+
     def take_event(self) -> Event | None:
         with self.changed:
             return self._events.popleft() if self._events else None
@@ -85,6 +115,7 @@ class Mailbox:
             if not self.is_connected:
                 self._events.append(Event(kind))
             self._stream, self.is_connected = stream, self.closed is None
+            self.baked = 1.0
 
     def detach(self) -> None:
         with self._changing():
@@ -103,10 +134,15 @@ class Mailbox:
             if self._stream is stream:
                 self._is_parting = True
 
-    def deliver(self, intents: pb.Intents) -> None:
+    def deliver(self, reply: pb.PlayResponse) -> None:
+        intents = reply.intents
         with self._changing():
             self.outbox.answered(intents.tick)
-            self.outbox.accepted.close(intents)
+            is_new = self.outbox.resumption.note_intents(intents)
+            if reply.HasField("checkpoint"):
+                self.outbox.resumption.note_part(reply.checkpoint)
+            if not is_new:
+                return
             if self._intents is not None:
                 carry_over(self._intents.notices, intents.notices)
                 carry_over(self._intents.events, intents.events, MAX_UNREAD)
@@ -142,6 +178,8 @@ class Mailbox:
         message = self.outbox.waiting.popleft()
         if isinstance(message, pb.Tick):
             request, tick = pb.PlayRequest(tick=message), message.number
+        elif isinstance(message, pb.HandOver):
+            request, tick = pb.PlayRequest(save=message), None
         else:
             request, tick = pb.PlayRequest(declare=message), None
         size, limit = request.ByteSize(), self.service.limits.message_bytes if self.service else 0

@@ -3,7 +3,7 @@
 import threading
 import weakref
 
-from hindbrain import pb
+from hindbrain import _saved, pb
 from hindbrain._connection import GOODBYE_S
 from hindbrain._errors import RefusedError, closed
 from hindbrain._events import Event
@@ -32,6 +32,7 @@ class Match:
         security: Security | None = None,
         give_up_after_s: float | None = None,
         in_background: bool = False,
+        saved: bytes | None = None,
     ) -> None:
         """Opens a match, and waits until its level is baked.
 
@@ -46,6 +47,8 @@ class Match:
                 default a real-time match never gives up, and a lockstep one does after 30 seconds.
             in_background: Return at once, and keep trying if the service is not there. Play as
                 usual: intents come after `EventKind.OPENED`, and `poll` raises any fault.
+            saved: What `save` gave. The bots carry on from it, with its declarations in place of
+                these. Go on with the same level, settings, `round` and clock.
 
         """
         setup = Setup(
@@ -55,9 +58,13 @@ class Match:
             security=security or Security(),
             give_up_after_s=give_up_after_s,
             waits_for_service=in_background,
+            is_loaded=saved is not None,
         )
-        first = copy_of(declarations or pb.Declarations())
-        self._mailbox = Mailbox(Outbox(first, lockstep=setup.settings.lockstep))
+        start = pb.SavedMatch(declarations=declarations) if saved is None else _saved.read(saved)
+        outbox = Outbox(start.declarations, lockstep=setup.settings.lockstep, checkpoint=start.state)
+        if setup.is_loaded:
+            outbox.rewind()
+        self._mailbox = Mailbox(outbox, setup.security.token)
         self._last_tick = -1
         self._close = weakref.finalize(self, self._mailbox.close, closed("the game closed it"))
         keeper = Keeper(setup, self._mailbox)
@@ -89,6 +96,22 @@ class Match:
     def is_connected(self) -> bool:
         """Whether the match is open on a service just now."""
         return self._mailbox.is_connected
+
+    @property
+    def baked(self) -> float:
+        """How much of the level has been baked, from 0 to 1: for a loading screen."""
+        return self._mailbox.baked
+
+    def set_token(self, token: str | None) -> None:
+        """Replaces the bearer token, for whenever the match next has to open."""
+        self._mailbox.token = token
+
+    def save(self) -> bytes:
+        """Waits for the match as it is after all that has been sent, for a saved game.
+
+        While the service is lost, a real-time match raises `BusyError`, and a lockstep one waits.
+        """
+        return self._mailbox.save()
 
     def take_event(self) -> Event | None:
         """The oldest change in that which has not been taken. Only the last 64 are kept."""

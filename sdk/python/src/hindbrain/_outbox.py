@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from hindbrain import pb
-from hindbrain._ledger import Ledger
+from hindbrain._resumption import Resumption
 
 # Messages that may wait to be sent before a new real-time tick replaces the last.
 BACKLOG = 4
@@ -17,6 +17,8 @@ MAX_WAITING = 16_384
 MAX_CARRIED = 256
 
 T = TypeVar("T")
+# A HandOver asks for a save.
+Message = pb.Tick | pb.Declarations | pb.HandOver
 
 
 @dataclass
@@ -36,12 +38,12 @@ class _SentTick:
 class Outbox:
     """Keeps each message until the service has dealt with it."""
 
-    def __init__(self, first: pb.Declarations, *, lockstep: bool) -> None:
+    def __init__(self, first: pb.Declarations, *, lockstep: bool, checkpoint: bytes = b"") -> None:
         self.lockstep = lockstep
-        self.accepted = Ledger(first)
-        self.waiting: deque[pb.Tick | pb.Declarations] = deque()
+        self.resumption = Resumption(first, checkpoint, lockstep=lockstep)
+        self.waiting: deque[Message] = deque()
         self.awaited: int | None = None
-        self._unanswered: deque[_SentTick | _SentDeclarations] = deque()
+        self._unanswered: deque[_SentTick | _SentDeclarations | pb.HandOver] = deque()
         # On the present connection.
         self._declarations_sent = 0
         self._newest_sent = -1
@@ -67,10 +69,12 @@ class Outbox:
     def has_tick(self) -> bool:
         return any(isinstance(message, pb.Tick) for message in self.waiting)
 
-    def note_sent(self, message: pb.Tick | pb.Declarations) -> None:
+    def note_sent(self, message: Message) -> None:
         if isinstance(message, pb.Declarations):
             self._declarations_sent += 1
             self._unanswered.append(_SentDeclarations(self._declarations_sent, message))
+        elif isinstance(message, pb.HandOver):
+            self._unanswered.append(message)
         # In real time an old tick gets no answer.
         elif self.lockstep or message.number > self._newest_sent:
             self._newest_sent = max(self._newest_sent, message.number)
@@ -78,22 +82,28 @@ class Outbox:
             self._unanswered.append(_SentTick(message.number, message if is_awaited else None))
         self._settle(len(self._unanswered) - MAX_WAITING)
 
-    def answered(self, tick: int) -> None:
+    def answered(self, tick: int, *, was_refused: bool = False) -> None:
         """The service has dealt with this tick, and so with all that went before it."""
         for count, sent in enumerate(self._unanswered, start=1):
             if isinstance(sent, _SentTick) and sent.number == tick:
+                sent.tick = None if was_refused else sent.tick
                 self._settle(count)
                 return
 
+    def saved(self) -> None:
+        """The same, of the oldest save."""
+        saves = (at for at, it in enumerate(self._unanswered, 1) if isinstance(it, pb.HandOver))
+        self._settle(next(saves, 0))
+
     def refused(self, refused: pb.Refused) -> None:
         if refused.HasField("tick"):
-            self.answered(refused.tick)
+            self.answered(refused.tick, was_refused=True)
             # The service does not count a tick that it refused, so the next may be lower.
             self._newest_sent = -1
         self._unanswered = deque(
             sent
             for sent in self._unanswered
-            if isinstance(sent, _SentTick) or sent.number != refused.declarations
+            if not isinstance(sent, _SentDeclarations) or sent.number != refused.declarations
         )
 
     def settle_all(self) -> None:
@@ -109,17 +119,21 @@ class Outbox:
         self._declarations_sent, self._newest_sent = 0, -1
         while self._unanswered:
             sent = self._unanswered.pop()
-            message = sent.tick if isinstance(sent, _SentTick) else sent.declarations
-            if message is not None:
+            if isinstance(sent, pb.HandOver):
+                self.waiting.appendleft(sent)
+            elif (message := _kept(sent)) is not None:
                 self.waiting.appendleft(message)
-        for piece in reversed(self.accepted.take_pieces()):
-            self.waiting.appendleft(pb.Declarations(pieces=[piece]))
+        self.waiting.extendleft(reversed(self.resumption.rewind()))
 
     def _settle(self, count: int) -> None:
         for _ in range(count):
             sent = self._unanswered.popleft()
-            if isinstance(sent, _SentDeclarations):
-                self.accepted.merge(sent.declarations)
+            if not isinstance(sent, pb.HandOver) and (message := _kept(sent)) is not None:
+                self.resumption.note(message)
+
+
+def _kept(sent: _SentTick | _SentDeclarations) -> pb.Tick | pb.Declarations | None:
+    return sent.tick if isinstance(sent, _SentTick) else sent.declarations
 
 
 def carry_over(earlier: Sequence[T], later: MutableSequence[T], most: int = MAX_CARRIED) -> None:
@@ -144,7 +158,7 @@ def _inherit(skipped: pb.Tick, tick: pb.Tick) -> None:
     carry_over([reveal for reveal in skipped.reveals if reveal not in tick.reveals], tick.reveals)
 
 
-def _only_ordered(message: pb.Tick | pb.Declarations) -> set[int]:
+def _only_ordered(message: Message) -> set[int]:
     """The bots that a message gives orders to, if it does nothing else."""
     if isinstance(message, pb.Declarations) and len(message.ListFields()) == 1:
         return {order.bot for order in message.orders}

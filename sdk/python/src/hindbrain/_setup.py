@@ -34,3 +34,5 @@ class Setup:
     security: Security
     give_up_after_s: float | None
     waits_for_service: bool
+    # From a saved game.
+    is_loaded: bool
