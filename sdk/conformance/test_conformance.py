@@ -66,8 +66,11 @@ def test_rust_said_what_the_script_does_and_heard_what_the_server_said(
     assert before.declared == [step[1] for step in script if step[0] == "declare"][1:]
     # Where two ticks have one number, the first was refused or the two are the same.
     ticks = {step[1].number: step[1] for step in script if step[0] in ("step", "send")}
-    assert before.ticks + after.ticks == list(ticks.values())
-    assert before.intents + after.intents == rust.said("intents")
+    # The ticks since the last checkpoint are played again, and have the same answers.
+    again = sum(tick.number <= before.ticks[-1].number for tick in after.ticks)
+    assert after.intents[:again] == before.intents[len(before.intents) - again :]
+    assert before.ticks + after.ticks[again:] == list(ticks.values())
+    assert before.intents + after.intents[again:] == rust.said("intents")
 
 
 def test_each_mistake_is_refused(rust: Played) -> None:
