@@ -1,5 +1,5 @@
-# Builds the binary and the C library for each system, and the Python wheel. A tag also drafts a
-# release with them. This workflow has been linted, and has never been run.
+# Builds the binary, the C library, the Godot addon, the Unity package and the Python wheel. A tag
+# also drafts a release with them. This workflow has been linted, and has never been run.
 name: release
 
 on:
@@ -43,13 +43,13 @@ jobs:
           curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
           echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: cargo build --release --locked -p hindbrain -p hindbrain-c
+      - run: cargo build --release --locked -p hindbrain -p hindbrain-c -p hindbrain-godot --features hindbrain-godot/extension
       - name: Check which glibc it needs
         if: matrix.glibc
         env:
           GLIBC: GLIBC_${{ matrix.glibc }}
         run: |
-          needed=$(objdump -T target/release/{hindbrain,libhindbrain_c.so} | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -n 1)
+          needed=$(objdump -T target/release/{hindbrain,libhindbrain_{c,godot}.so} | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -n 1)
           echo "It needs $needed"
           printf '%s\n' "$needed" "$GLIBC" | sort -V --check
       - name: Gather
@@ -66,6 +66,8 @@ jobs:
           cp "target/release/$binary" "$PACKAGE/bin"
           cp "${libraries[@]}" "$PACKAGE/c/lib"
           tar -czf "$PACKAGE.tar.gz" "$PACKAGE"
+          mkdir engines
+          cp "target/release/$binary" "${libraries[0]}" "${libraries[0]/_c./_godot.}" engines
       - name: Play with what was gathered
         run: |
           "$PACKAGE/bin/hindbrain" demo
@@ -77,6 +79,38 @@ jobs:
         with:
           name: ${{ env.PACKAGE }}
           path: ${{ env.PACKAGE }}.tar.gz
+          if-no-files-found: error
+      - uses: actions/upload-artifact@v5
+        with:
+          name: engines-${{ matrix.system }}
+          path: engines
+          if-no-files-found: error
+
+  # Each holds every system's library. Of macOS, only Apple silicon's.
+  engines:
+    needs: native
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v6
+        with:
+          pattern: engines-*
+      - run: |
+          from=(engines-{linux-x86_64,windows-x86_64,macos-arm64})
+          addon=sdk/godot/addons/hindbrain
+          mkdir "$addon/bin"
+          cp LICENSE-* "$addon"
+          find "${from[@]}" -name '*hindbrain_godot.*' -exec cp {} "$addon/bin" ';'
+          install engines-linux-x86_64/hindbrain engines-windows-x86_64/hindbrain.exe "$addon/bin"
+          install engines-macos-arm64/hindbrain "$addon/bin/hindbrain-macos"
+          tar -czf hindbrain-godot.tar.gz -C sdk/godot addons
+          mapfile -t libraries < <(find "${from[@]}" -name '*hindbrain_c.*')
+          sdk/csharp/unity-package package "${libraries[@]}"
+          tar -czf hindbrain-unity.tar.gz package
+      - uses: actions/upload-artifact@v5
+        with:
+          name: hindbrain-engines
+          path: hindbrain-*.tar.gz
           if-no-files-found: error
 
   wheel:
@@ -97,13 +131,14 @@ jobs:
 
   draft:
     if: github.ref_type == 'tag'
-    needs: [native, wheel]
+    needs: [native, engines, wheel]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v6
         with:
+          pattern: "{hindbrain-*,wheel}"
           merge-multiple: true
       - run: sha256sum -- *.tar.gz *.whl >SHA256SUMS
       - run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes -- *

@@ -58,6 +58,14 @@ def test_csharp(
     assert_same(play(command, secrets, tmp_path), rust)
 
 
+def test_csharp_under_mono(
+    script: list[Step], rust: Played, secrets: Secrets, csharp: CSharp, tmp_path: Path
+) -> None:
+    (tmp_path / "Script.cs").write_text(ToCSharp(read_schema()).source(script), "utf-8")
+    command = csharp.mono_program("MonoDriver", [DRIVERS / "Driver.cs", tmp_path / "Script.cs"])
+    assert_same(play(command, secrets, tmp_path), rust)
+
+
 def test_rust_said_what_the_script_does_and_heard_what_the_server_said(
     script: list[Step], rust: Played
 ) -> None:

@@ -49,13 +49,22 @@ class CSharp:
         run("dotnet", "build", SDK / "csharp/Example", "-c", "Release", *options, *places)
 
     def program(self, name: str, sources: Iterable[Path]) -> list[str | Path]:
-        """Calls the compiler directly, which takes a fraction of the time. Gives the command."""
-        root, program = Path(os.environ["DOTNET_ROOT"]), self.folder / f"{name}.dll"
-        compiler = next(root.glob("sdk/*/Roslyn/bincore/csc.dll"))
-        libraries = [*root.glob("packs/Microsoft.NETCore.App.Ref/*/ref/*/*.dll")]
-        references = (f"-r:{library}" for library in [*libraries, self.folder / "Hindbrain.dll"])
-        options = "-nologo", "-langversion:9", "-warnaserror", "-warn:9999", f"-out:{program}"
-        run("dotnet", compiler, *options, *references, *sources)
+        """Gives the command that runs it."""
+        program = self._compile(name, "Microsoft.NETCore.App.Ref", sources)
         settings = self.folder / "Example.runtimeconfig.json"
         shutil.copy(settings, program.with_suffix(".runtimeconfig.json"))
         return ["dotnet", program]
+
+    def mono_program(self, name: str, sources: Iterable[Path]) -> list[str | Path]:
+        """The same for .NET Standard 2.1 on Mono, as Unity has it."""
+        return ["mono", self._compile(name, "NETStandard.Library.Ref", sources)]
+
+    def _compile(self, name: str, pack: str, sources: Iterable[Path]) -> Path:
+        """Calls the compiler directly, which takes a fraction of the time."""
+        root, program = Path(os.environ["DOTNET_ROOT"]), self.folder / f"{name}.dll"
+        compiler = next(root.glob("sdk/*/Roslyn/bincore/csc.dll"))
+        libraries = [*root.glob(f"packs/{pack}/*/ref/*/*.dll")]
+        references = (f"-r:{library}" for library in [*libraries, self.folder / "Hindbrain.dll"])
+        options = "-nologo", "-langversion:9", "-warnaserror", "-warn:9999", f"-out:{program}"
+        run("dotnet", compiler, *options, *references, *sources)
+        return program

@@ -97,9 +97,11 @@ pub(super) async fn testify(
         tick.entities.push(yard::body(BOT, 0, [0.0; 3]));
         match phase {
             Phase::Before(fault) => {
-                let entity = fault as u64 + 2;
-                tick.entities.push(yard::body(entity, 1, [0.0, -20.0, -5.0]));
-                tick.reveals.push(pb::Reveal { entity, ..Default::default() });
+                // It will give up on the nearer, and go on remembering the other.
+                for (entity, y) in [(1 << 32, -5.0), (fault as u64 + 2, -60.0)] {
+                    tick.entities.push(yard::body(entity, 1, [0.0, y, 0.0]));
+                    tick.reveals.push(pb::Reveal { entity, ..Default::default() });
+                }
                 revealed_s = time_s;
             }
             Phase::Recovered(fault) if testimony.memory_lost_s.len() <= fault => {

@@ -24,7 +24,7 @@ use crate::{
 #[derive(Args)]
 #[command(after_help = "Examples:
   hindbrain level inspect yard.glb --picture yard.png
-  hindbrain level inspect yard.obj --axes unreal --scale 0.01 --spawns yard.txt
+  hindbrain level inspect yard.obj --scale 0.01 --spawns yard.txt
   hindbrain level inspect pak1-maps.pk3 --map oa_dm1 --json
   hindbrain level inspect e1m1.binpb --radius 16 --height 56 --step-height 24 --jump-height 0
   hindbrain level inspect match.hbrec --picture match.png")]

@@ -76,7 +76,7 @@ fn the_example_action_carries_on_where_it_was_when_its_brain_is_killed() {
         states.push((number, intent.state_name, intent.reason_name));
     }
     assert!(!notices.contains(&pb::NoticeKind::BrainLost), "lockstep loses nothing");
-assert_eq!(fleet.matches(BRAIN).iter().sum::<u32>(), 1);
+    assert_eq!(fleet.matches(BRAIN).iter().sum::<u32>(), 1);
     // It ends 15 s after it first began, and not 15 s after the failover.
     states.dedup_by(|later, earlier| (&later.1, &later.2) == (&earlier.1, &earlier.2));
     let told: Vec<_> =

@@ -187,7 +187,7 @@ fn no_forged_checkpoint_breaks_a_match() {
 #[tokio::test]
 async fn with_a_key_a_full_replica_makes_room_only_for_a_sealed_checkpoint() {
     let key = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&key, "a secret of some length").unwrap();
+    std::fs::write(&key, "a-secret-of-some-length").unwrap();
     let mut security = Security::default();
     security.handover_key_file = Some(key.path().to_owned());
     let server = Host::default()

@@ -39,8 +39,8 @@ fn throng(count: u64, team: u32, [x, y, z]: [f32; 3]) -> impl Iterator<Item = pb
 }
 
 #[test]
-fn a_bot_in_a_crowd_fights_the_nearest_and_looks_at_few() {
-    let others: Vec<_> = [entity(2, [0.0, 0.0, -4.0])]
+fn a_bot_in_a_crowd_fights_the_most_pressing_and_looks_at_few() {
+    let others: Vec<_> = [pb::Entity { threat: Some(20.0), ..entity(2, [0.0, 0.0, -4.0]) }]
         .into_iter()
         .chain(throng(4000, 2, [-3.0, 0.0, -9.0]))
         .collect();

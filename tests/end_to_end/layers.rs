@@ -18,7 +18,7 @@ fn no_import_runs_upwards_and_the_core_uses_only_pure_crates() {
     let folder_of = |name: &str| root["workspace"]["dependencies"].get(name)?.get("path")?.as_str();
     let layer = |folder: &str| LAYERS.iter().position(|layer| folder.starts_with(layer)).unwrap();
     let names = root["workspace"]["dependencies"].as_table().unwrap().keys();
-    let unlisted = ["games/openarena", "sdk/c", "sdk/conformance"];
+    let unlisted = ["games/openarena", "sdk/c", "sdk/conformance", "sdk/godot/core"];
     for folder in names.filter_map(|name| folder_of(name)).chain(unlisted) {
         for name in manifest(folder)["dependencies"].as_table().unwrap().keys() {
             let is_allowed = match folder_of(name) {

@@ -52,6 +52,8 @@ impl Story {
         if number == 0 {
             declared.bots = [PLANTER, SLEEPER, GUARD].map(bot).into();
             let dormant = Some(pb::Dormancy { wake_radius: Some(0.1) });
+            let task = Some(pb::order::Task::Roam(pb::Roam {}));
+            declared.orders.push(pb::Order { bot: GUARD, task, ..Default::default() });
             declared.orders.push(pb::Order { bot: SLEEPER, dormant, ..Default::default() });
         }
         declared.orders.extend(
@@ -113,7 +115,9 @@ fn play(story: &Story, faults: Faults, setup: &Setup, resources: &Resources) -> 
     let (mut held, mut arriving) = ((Vec::new(), 0), None);
     let phase = random.roll().below(20) as u64;
     for number in 0..TICKS {
-        if number > 0 && faults != Faults::None && random.roll().unit() < 0.04 {
+        // With no checkpoint at all, only deeds are kept, and the guard would rightly forget.
+let is_covered = faults == Faults::Moves || number < story.hides_at || !held.0.is_empty();
+if number > 0 && is_covered && faults != Faults::None && random.roll().unit() < 0.04 {
             let mut open = pb::Open { declarations: Some(ledger.clone()), ..Default::default() };
             if faults == Faults::Moves {
                 open.handover = game.checkpoint(Counters::Keep).into();
@@ -194,7 +198,7 @@ fn judge(story: &Story, answers: &[pb::Intents]) {
     assert_eq!(answers.iter().flat_map(|it| &it.answers).count(), 1);
     // It had been in sight for longer than any checkpoint is old.
     let guard = answers[story.hides_at as usize + 2].intents.iter().find(|it| it.bot == GUARD);
-    assert_eq!(guard.unwrap().fire.unwrap().target, Some(INTRUDER));
+    assert_eq!(guard.unwrap().fire.unwrap().target, Some(INTRUDER), "{guard:?}");
 }
 
 #[test]

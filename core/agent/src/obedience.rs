@@ -15,6 +15,14 @@ impl Situation<'_> {
         brief.command(Faculty::Head).filter(|_| brief.command(Faculty::Weapon).is_none())?.place
     }
 
+    /// The most that it may go at.
+    pub(crate) fn commanded_pace(&self) -> f32 {
+        match self.percept.brief.command(Faculty::Pace).map(|command| command.directive) {
+            Some(Directive::KeepPace { speed: Some(speed), .. }) => speed,
+            _ => f32::MAX,
+        }
+    }
+
     /// The entity that it has been commanded to fire at.
     pub(crate) fn commanded_quarry(&self) -> Option<EntityId> {
         self.percept.brief.command(Faculty::Weapon)?.quarry()

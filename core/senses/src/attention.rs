@@ -181,18 +181,21 @@ impl Vantage<'_> {
             (|team| self.is_ally(team), |it| self.is_worth_a_look(it, told));
         bodies.nearest(STRANGERS, within(range, eye), |team| !is_ally(team), is_worthwhile, chosen);
         things.nearest(THINGS, within(range, eye), |_| true, is_worthwhile, chosen);
+        let may_fire = !chosen.is_empty() || self.observer.attention.target.is_some();
         if self.rules.free_for_all {
             return;
         }
         let is_other = |it| self.entity(it).id != self.me.id;
         bodies.nearest(ALLIES, within(range, eye), is_ally, is_other, chosen);
-        let Some(target) = self.observer.attention.target else { return };
+        if !may_fire {
+            return;
+        }
         let from = eye + self.viewer.axis * LINE_OF_FIRE_M;
-        let to = eye + self.viewer.axis * self.danger_range();
+        let to = eye + self.viewer.axis * range;
         let along = |bounds: Aabb| bounds.grown(Vec3::splat(LINE_OF_FIRE_M)).entry(from, to);
         bodies.nearest(ALLIES, along, is_ally, is_other, chosen);
-        if let Some(seen) = self.tick.index_of(target).filter(|_| self.observer.is_watching(target))
-        {
+        let target = self.observer.attention.target.filter(|&it| self.observer.is_watching(it));
+        if let Some(seen) = target.and_then(|target| self.tick.index_of(target)) {
             let by_target = within(range, self.tick.entities[seen].shape.centre());
             bodies.nearest(ALLIES / 2, by_target, is_ally, is_other, chosen);
         }

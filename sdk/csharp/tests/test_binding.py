@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from testing.programs import CSharp, compile_c, run
+from testing.programs import LIBRARIES, CSharp, compile_c, run
 from testing.service import SDK, Service
 
 
@@ -42,3 +42,13 @@ def test_mistakes_throw(checks: list[str]) -> None:
 def test_the_example_plays_alone_and_with_a_service(csharp: CSharp, service: Service) -> None:
     for address in ([], [service.address]):
         assert "the bot fires" in run("dotnet", csharp.folder / "Example.dll", *address)
+
+
+def test_the_unity_package_has_every_source_and_a_guid_for_each_file(tmp_path: Path) -> None:
+    package = tmp_path / "package"
+    run(SDK / "csharp/unity-package", package, LIBRARIES / "libhindbrain_c.so")
+    sources = {path.name for path in (SDK / "csharp/Hindbrain").glob("*.cs")}
+    assert {path.name for path in package.glob("Runtime/*.cs")} == sources
+    files = [path for path in package.rglob("*") if path.suffix != ".meta"]
+    metas = [Path(f"{path}.meta").read_text() for path in files]
+    assert len({re.search(r"guid: [0-9a-f]{32}\n", meta)[0] for meta in metas}) == len(files)

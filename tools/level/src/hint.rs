@@ -61,7 +61,7 @@ fn sentence(bounds: Bounds, advice: &str) -> String {
 
 fn axes_advice(read_as: Axes) -> String {
     match read_as {
-        Axes::Godot | Axes::Unity => "if Z is up, pass --axes quake or --axes unreal",
+        Axes::Godot | Axes::Unity => "if Z is up, pass --axes quake",
         Axes::Quake | Axes::Unreal => "if Y is up, pass --axes godot or --axes unity",
     }
     .to_owned()

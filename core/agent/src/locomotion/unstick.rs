@@ -84,7 +84,8 @@ impl Unstick {
         }
         let stays_within = |headway: &mut Headway, metres: f32, seconds: f32| {
             // A slow body is allowed to cover less.
-            let radius = metres.min(0.3 * wanted.length() * seconds);
+            let radius =
+                metres.min(0.3 * wanted.length().min(situation.commanded_pace()) * seconds);
             situation.since(headway.stalled_since(feet, situation.now, radius))
                 > seconds + situation.moment.delay
         };
