@@ -58,6 +58,8 @@ func test_walls_come_and_go_whether_or_not_they_are_marked() -> void:
 
 
 func test_any_shape_of_body_climbs_stairs() -> void:
+	# Otherwise ground that is needed later is baked in real time, which a test outruns.
+	game.lockstep = true
 	ground()
 	for step: int in 8:
 		box(Vector3(-2, 0, -8), Vector3(2, 0.35 * (step + 1), -0.4 * step))
@@ -70,6 +72,82 @@ func test_any_shape_of_body_climbs_stairs() -> void:
 		bot.jump_height = 0.0
 		await expect_arrival(bot, Vector3(0, 2.8, -6), 6.0)
 		bot.body.free()
+
+
+func test_a_wide_capsule_climbs_short_treads() -> void:
+	ground()
+	var capsule: CapsuleShape3D = CapsuleShape3D.new()
+	capsule.height = 1.8
+	for step: int in 12:
+		box(Vector3(-6, 0, -8), Vector3(-3, 0.18 * (step + 1), -0.28 * step))
+		box(Vector3(3, 0, -8), Vector3(6, 0.2 * (step + 1), -0.3 * step))
+	for top: Vector3 in [Vector3(-4.5, 2.16, -6), Vector3(4.5, 2.4, -6)]:
+		var bot: HindbrainBot = idle_bot(Vector3(top.x, 0, 3), capsule)
+		bot.jump_height = 0.0
+		await expect_arrival(bot, top, 6.0)
+
+
+func test_boxes_and_hulls_have_their_area_with_no_debug_mesh() -> void:
+	var cube: ConvexPolygonShape3D = ConvexPolygonShape3D.new()
+	var flat: ConvexPolygonShape3D = ConvexPolygonShape3D.new()
+	var lattice: PackedVector3Array = []
+	for index: int in 27:
+		lattice.append(Vector3(index % 3, floori(index / 3.0) % 3, floori(index / 9.0)) / 2.0)
+	cube.points = Transform3D(Basis.from_euler(Vector3.ONE), Vector3.ONE) * lattice
+	flat.points = lattice.slice(0, 9)
+	for shape: Shape3D in [BoxShape3D.new(), cube, flat]:
+		solid(shape, Vector3.ZERO).get_child(0).debug_fill = false
+		var faces: PackedVector3Array = HindbrainEntity.Shapes.faces(shape, 0.0)
+		var area: float = 0.0
+		for at: int in range(0, faces.size(), 3):
+			area += (faces[at + 1] - faces[at]).cross(faces[at + 2] - faces[at]).length() / 2.0
+		expect(roundi(area * 10), 20 if shape == flat else 60)
+
+
+func test_an_edit_of_a_csg_tree_is_seen() -> void:
+	ground()
+	var trees: Array[CSGCombiner3D] = [CSGCombiner3D.new(), CSGCombiner3D.new()]
+	trees[1].add_child(HindbrainPiece.new())
+	for tree: CSGCombiner3D in trees:
+		tree.use_collision = true
+		scene.add_child(tree)
+	await game.opened
+	for tree: CSGCombiner3D in trees:
+		var wall: CSGBox3D = CSGBox3D.new()
+		var seen: Array[String] = []
+		for edit: Callable in [
+			tree.add_child.bind(wall),
+			wall.set_position.bind(Vector3.UP * 3),
+			wall.set_size.bind(Vector3(1, 6, 1)),
+			wall.queue_free
+		]:
+			edit.call()
+			await wait(0.3)
+			seen.append(await sight(Vector3(-3, 0.3, 0), Vector3(3, 0.3, 0)))
+		expect(seen, ["none", "found", "none", "found"])
+	expect(game.report().notices, [])
+
+
+func test_a_level_and_a_spawn_point_may_come_late() -> void:
+	var bot: HindbrainBot = idle_bot(Vector3.ZERO)
+	await wait(1.0)
+	ground()
+	await game.opened
+	scene.add_child(HindbrainSpawn.new())
+	await expect_arrival(bot, Vector3(5, 0, 5))
+
+
+func test_a_level_may_be_all_pieces() -> void:
+	# Otherwise ground that is needed later is baked in real time, which a test outruns.
+	game.lockstep = true
+	box(Vector3(-12, -1, -12), Vector3(12, 0, 12)).add_child(HindbrainPiece.new())
+	await wait(1.0)
+	await expect_arrival(idle_bot(Vector3.ZERO), Vector3(5, 0, 5))
+
+
+func test_ground_is_drawn_for_a_default_bot_if_there_is_none() -> void:
+	var drawn: Dictionary = game.call(&"_usual_body")
+	expect(drawn.step_height, idle_bot(Vector3.ZERO).build().step_height)
 
 
 func test_a_lift_is_ridden() -> void:

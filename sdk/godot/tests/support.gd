@@ -9,10 +9,7 @@ var failures: int = 0
 func _initialize() -> void:
 	for method: Dictionary in get_method_list():
 		if method.name.begins_with("test_"):
-			scene = Node3D.new()
-			game = HindbrainMatch.new()
-			scene.add_child(game)
-			root.add_child(scene)
+			new_scene()
 			await process_frame
 			print(method.name)
 			await call(method.name)
@@ -20,6 +17,20 @@ func _initialize() -> void:
 			scene.free()
 	print("%d failures" % failures)
 	quit(failures)
+
+
+func new_scene() -> void:
+	scene = Node3D.new()
+	game = HindbrainMatch.new()
+	scene.add_child(game)
+	root.add_child(scene)
+
+
+## Gets the result, once there is one.
+func outcome_of(finished: Signal) -> Array:
+	var outcome: Array = []
+	finished.connect(func(result: Variant) -> void: outcome.append(result))
+	return outcome
 
 
 func expect(actual: Variant, expected: Variant) -> void:
@@ -74,8 +85,7 @@ func sight(from: Vector3, to: Vector3) -> String:
 
 ## Whether the bot gets there in time, with no fall and no notice.
 func expect_arrival(bot: HindbrainBot, point: Vector3, seconds: float = 25.0) -> void:
-	var outcome: Array[String] = []
-	(func() -> void: outcome.append(await bot.go_to(point))).call()
+	var outcome: Array = outcome_of(bot.go_to(point))
 	while outcome.is_empty() and seconds > 0.0:
 		seconds -= 0.1
 		await wait(0.1)

@@ -4,7 +4,8 @@ extends HindbrainEntity
 ## Makes a bot of its parent, a [CharacterBody3D], whose size it takes from the collider.
 ##
 ## By default it walks, jumps, turns and fires the body. Each order and command can be awaited, and
-## gives a word for how it ended. An order gives "done", "unreachable" or "replaced".
+## gives a word for how it ended. An order gives "done", "unreachable", "replaced" or "invalid".
+## Either gives "bot_absent" if the bot leaves the tree, or is dead and will not respawn by itself.
 
 ## For barks, animation and music: "spotted", "lost", "reloading", "flanking" and the rest. The
 ## dictionary has [code]place[/code], [code]speaks[/code], and any [code]subject[/code].
@@ -28,6 +29,7 @@ const Arms: GDScript = preload("arms.gd")
 const Requests: GDScript = preload("../match/requests.gd")
 ## These orders never end, so they are done once they are taken up.
 const ENDLESS: Array[String] = ["idle", "hold", "roam", "patrol"]
+const STEP_HEIGHT: float = 0.4
 
 ## By default, a regular player's.
 @export var profile: HindbrainProfile
@@ -42,10 +44,11 @@ const ENDLESS: Array[String] = ["idle", "hold", "roam", "patrol"]
 @export_group("Movement")
 ## Turn this off to move, turn and fire the body yourself, at [signal intended].
 @export var drives: bool = true
+## A change takes effect at once, but its jumps are still planned for the speed that it joined with.
 @export_range(0.5, 20, 0.1, "suffix:m/s") var run_speed: float = 6.0
 @export_range(1, 200, 1, "suffix:m/s²") var acceleration: float = 40.0
 @export_range(0, 100, 1, "suffix:m/s²") var air_acceleration: float = 8.0
-@export_range(0, 1.5, 0.01, "suffix:m") var step_height: float = 0.4
+@export_range(0, 1.5, 0.01, "suffix:m") var step_height: float = STEP_HEIGHT
 ## 0 if it cannot jump.
 @export_range(0, 10, 0.05, "suffix:m") var jump_height: float = 1.1
 ## The longest fall that it may take on purpose.
@@ -70,6 +73,11 @@ var _ordered: Requests.Ticket
 var _revision: int = 0
 var _outcomes: Dictionary[int, Dictionary] = {}
 var _attempts: int = 0
+## Its commands and queries that are awaited, and what each has yet to send.
+var _asked: Dictionary[Requests.Ticket, Dictionary] = {}
+## The settings as its match last heard them.
+var _declared_body: Array = []
+var _declared_mind: Array = []
 
 
 func _ready() -> void:
@@ -77,6 +85,11 @@ func _ready() -> void:
 	if not Engine.is_editor_hint():
 		arms = Arms.new()
 		arms.reset(weapons)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE:
+		abandon()
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -90,11 +103,12 @@ func _physics_process(delta: float) -> void:
 		return
 	control = game.take_control(self)
 	intended.emit(control)
-	if _is_driven():
+	# Whoever hears a signal may change the scene, which takes it out of its match.
+	if game and _is_driven():
 		_drive(delta)
-	if control.get("use_press"):
+	if game and control.get("use_press"):
 		used.emit()
-	if control.has("action"):
+	if game and control.has("action"):
 		_attempts += 1
 		_outcomes[control.action] = {game_action = control.action, attempt = _attempts}
 		var ability: HindbrainAbility = game.catalogue.ability(control.action)
@@ -102,7 +116,7 @@ func _physics_process(delta: float) -> void:
 
 
 ## Gives a standing order: the protocol's Order, such as [code]{"roam": {}, "leash": 20.0}[/code].
-func order(fields: Dictionary) -> String:
+func order(fields: Dictionary) -> Signal:
 	var replaced: Requests.Ticket = _ordered
 	var ticket: Requests.Ticket = Requests.Ticket.new()
 	_ordered = ticket
@@ -112,59 +126,56 @@ func order(fields: Dictionary) -> String:
 		_send_order()
 	if replaced:
 		replaced.finish("replaced")
-	return await ticket.finished
+	return ticket.finished
 
 
-func go_to(point: Vector3) -> String:
-	return await order({go_to = {point = point}})
+func go_to(point: Vector3) -> Signal:
+	return order({go_to = {point = point}})
 
 
-func follow(leader: HindbrainEntity) -> String:
-	return await order({follow = {leader = leader}})
+func follow(leader: HindbrainEntity) -> Signal:
+	return order({follow = {leader = leader}})
 
 
-func attack(enemy: HindbrainEntity) -> String:
-	return await order({attack = {entity = enemy, last_known = enemy.feet()}})
+func attack(enemy: HindbrainEntity) -> Signal:
+	return order({attack = {entity = enemy, last_known = enemy.feet()}})
 
 
-func defend(centre: Vector3, area_radius: float) -> String:
-	return await order({defend = {centre = centre, radius = area_radius}})
+func defend(centre: Vector3, area_radius: float) -> Signal:
+	return order({defend = {centre = centre, radius = area_radius}})
 
 
-func patrol(points: PackedVector3Array) -> String:
-	return await order({patrol = {points = points}})
+func patrol(points: PackedVector3Array) -> Signal:
+	return order({patrol = {points = points}})
 
 
 ## Has it go and work at a point, as in planting a bomb.
-func interact(point: Vector3, seconds: float) -> String:
-	return await order({interact = {point = point, seconds = seconds}})
+func interact(point: Vector3, seconds: float) -> Signal:
+	return order({interact = {point = point, seconds = seconds}})
 
 
 ## Takes over one faculty for a while: the protocol's Command. A subject is a point or an entity,
 ## as in [code]{"look_at": player, "seconds": 2.0}[/code]. The other deeds are fire_at, throw_at,
 ## take_cover_from, flee_from, keep_pace, prefer and use_ability. It gives "succeeded", or why not.
-func command(fields: Dictionary) -> String:
-	if not game:
-		await joined
-	var deed: Dictionary = fields.merged({bot = id}, true)
+func command(fields: Dictionary) -> Signal:
+	var deed: Dictionary = fields.duplicate()
 	for key: String in ["look_at", "fire_at", "throw_at", "take_cover_from", "flee_from"]:
 		if deed.has(key):
 			deed[key] = {"point" if deed[key] is Vector3 else "entity": deed[key]}
-	if deed.get("use_ability") is HindbrainAbility:
-		deed.use_ability = {id = game.catalogue.id_of(deed.use_ability)}
-	return await game.requests.ask("commands", deed).finished
+	return _ask(Requests.Ticket.new(), deed)
 
 
 ## The enemies that it knows of: how and when it perceived each, and where it takes it to be.
-func knowledge() -> Array:
-	if not game:
-		await joined
-	return (await game.query({knowledge = id})).get("contacts", [])
+func knowledge() -> Signal:
+	var ticket: Requests.Ticket = Requests.Ticket.new()
+	ticket.digest = HindbrainBot._contacts_in
+	return _ask(ticket, {knowledge = self})
 
 
 ## At [signal ability_used]: the use had no effect, and costs no charge.
 func refuse(ability: HindbrainAbility) -> void:
-	_outcomes.get(game.catalogue.id_of(ability), {}).refused = true
+	if game:
+		_outcomes.get(game.catalogue.id_of(ability), {}).refused = true
 
 
 func aim() -> Vector3:
@@ -183,7 +194,8 @@ func respawn() -> void:
 func build() -> Dictionary:
 	var fields: Dictionary = {radius = snappedf(radius(), 0.01), height = snappedf(height(), 0.01)}
 	fields.eye_height = clampf(snappedf(eye().y - feet().y, 0.01), 0.05, fields.height)
-	fields.merge({run_speed = run_speed, acceleration = acceleration, max_drop = max_drop})
+	fields.merge({acceleration = acceleration, max_drop = max_drop})
+	fields.run_speed = maxf(run_speed, 0.5)
 	fields.merge({air_acceleration = air_acceleration, step_height = step_height})
 	fields.merge({jump_height = jump_height, full_health = full_health})
 	if body is CharacterBody3D:
@@ -196,24 +208,39 @@ func join(new_game: HindbrainMatch, new_id: int) -> void:
 	_view = Vector2(atan2(-looking.x, -looking.z), asin(looking.y))
 	super(new_game, new_id)
 	_legs = HindbrainLegs.new()
-	for setting: String in ["acceleration", "air_acceleration", "step_height", "jump_height"]:
-		_legs.set(setting, get(setting))
 	_legs.gravity = game.gravity()
-	_legs.radius = radius()
-	kind = game.catalogue.kind_of(build())
-	var fields: Dictionary = {id = id, name = body.name, squad = squad}
-	fields.abilities = abilities.filter(is_instance_valid).map(game.catalogue.id_of)
-	fields.profile = game.catalogue.name_of(profile) if profile else ""
-	game.declare({bots = [fields]})
+	_declared_body = []
+	_declared_mind = []
+	_declare_changes()
 	if _order.is_empty():
 		_order = {first_order: {}}
 	_send_order()
+	_send_asked()
 	joined.emit.call_deferred()
 
 
+func leave() -> void:
+	super()
+	abandon()
+
+
+func record() -> Dictionary:
+	return super().merged({order = _order})
+
+
+func recall(saved: Dictionary) -> void:
+	super(saved)
+	if _order.is_empty():
+		_order = saved.get("order", {})
+		_revision = _order.get("revision", 0)
+
+
 func describe() -> Dictionary:
+	_declare_changes()
 	var state: Dictionary = arms.describe(game.catalogue.id_of)
 	state.merge({health = health, phase = phase, outcomes = _outcomes.values(), eye = eye()})
+	if not own.get("swimming"):
+		state.speed_cap = run_speed
 	var fields: Dictionary = super()
 	fields.kind = kind
 	var character: CharacterBody3D = body as CharacterBody3D
@@ -246,7 +273,7 @@ func take_event(event: Dictionary) -> void:
 	if event.has("subject"):
 		event.subject = game.roster.find(event.subject)
 	happened.emit(event.kind, event)
-	if event.kind in ["spotted", "lost"] and event.get("subject"):
+	if event.kind in ["spotted", "lost"] and is_instance_valid(event.get("subject")):
 		emit_signal(event.kind, event.subject)
 	if event.speaks:
 		barked.emit(event.kind)
@@ -258,6 +285,54 @@ func end_order(result: String) -> void:
 	_ordered = null
 	if ticket:
 		ticket.finish(result)
+
+
+## Called by its match: ends everything that is awaited of it. Its order still stands.
+func abandon() -> void:
+	end_order("bot_absent")
+	for ticket: Requests.Ticket in _asked:
+		ticket.finish("bot_absent")
+	_asked.clear()
+
+
+static func _contacts_in(answer: Variant) -> Array:
+	return answer.get("contacts", []) if answer is Dictionary else []
+
+
+func _ask(ticket: Requests.Ticket, fields: Dictionary) -> Signal:
+	_asked[ticket] = fields.merged({} if fields.has("knowledge") else {bot = self}, true)
+	if game:
+		_send_asked()
+	return ticket.finished
+
+
+func _send_asked() -> void:
+	for ticket: Requests.Ticket in _asked.keys():
+		var fields: Dictionary = _asked[ticket]
+		if ticket.is_finished:
+			_asked.erase(ticket)
+		elif fields:
+			_asked[ticket] = {}
+			if fields.get("use_ability") is HindbrainAbility:
+				fields.use_ability = {id = game.catalogue.id_of(fields.use_ability)}
+			game.requests.ask("commands" if fields.has("bot") else "queries", fields, ticket)
+
+
+func _declare_changes() -> void:
+	var settings: Array = [acceleration, air_acceleration, step_height, jump_height, max_drop]
+	settings.append(full_health)
+	if settings != _declared_body:
+		_declared_body = settings
+		for setting: String in ["acceleration", "air_acceleration", "step_height", "jump_height"]:
+			_legs.set(setting, get(setting))
+		_legs.radius = radius()
+		kind = game.catalogue.kind_of(build())
+	if [profile, squad, abilities] != _declared_mind:
+		var fields: Dictionary = {id = id, name = body.name, squad = squad}
+		fields.abilities = abilities.filter(is_instance_valid).map(game.catalogue.id_of)
+		fields.profile = game.catalogue.name_of(profile) if profile else ""
+		game.declare({bots = [fields]})
+		_declared_mind = [profile, squad, abilities.duplicate()]
 
 
 func _send_order() -> void:
@@ -275,4 +350,5 @@ func _drive(delta: float) -> void:
 		head.rotation.x = _view.y
 	if arms.handle(control, game.catalogue.weapon(control.get("weapon", -1)), delta):
 		shoot(arms.in_hand)
-	_legs.move(body, control.get("velocity", Vector3.ZERO), control.get("jump", false), delta)
+	if game:
+		_legs.move(body, control.get("velocity", Vector3.ZERO), control.get("jump", false), delta)

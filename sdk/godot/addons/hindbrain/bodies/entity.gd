@@ -43,7 +43,9 @@ var body: Node3D
 
 ## Its collider's box, in the body's space.
 var _box: AABB = AABB(Vector3(-0.4, 0.0, -0.4), Vector3(0.8, 1.8, 0.8))
-var _start: Vector3
+var _start: Vector3 = Vector3.INF
+## It is dead, and will come back by itself.
+var _is_returning: bool = false
 var _layer: int = 0
 var _teleports: int = 0
 
@@ -63,6 +65,8 @@ func _enter_tree() -> void:
 	body = get_parent() as Node3D
 	if body:
 		add_to_group(GROUP)
+	if _is_returning:
+		_wait_to_return()
 
 
 func _ready() -> void:
@@ -71,9 +75,7 @@ func _ready() -> void:
 
 func _exit_tree() -> void:
 	remove_from_group(GROUP)
-	if is_instance_valid(game):
-		game.roster.remove(self)
-	game = null
+	leave()
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -126,7 +128,7 @@ func hurt(amount: float, by: HindbrainEntity = null, weapon: HindbrainWeapon = n
 	if game:
 		game.report_damage(self, amount, by, weapon)
 	damaged.emit(amount, by)
-	if health <= 0.0:
+	if is_alive and health <= 0.0:
 		_die(by)
 
 
@@ -148,8 +150,10 @@ func shoot(weapon: HindbrainWeapon) -> void:
 		ray.exclude = [(body as CollisionObject3D).get_rid()] if body is CollisionObject3D else []
 		hit = body.get_world_3d().direct_space_state.intersect_ray(ray)
 	fired.emit(weapon, from, hit.get("position", from + along * weapon.reach))
-	if hit:
+	# Whoever hears a signal may change the scene, or free what was hit.
+	if game and is_instance_valid(hit.get("collider")):
 		struck.emit(hit.collider, weapon)
+	if game and is_instance_valid(hit.get("collider")):
 		var victim: HindbrainEntity = of(hit.collider)
 		if victim and deals_damage and game.may_hurt(self, victim):
 			victim.hurt(weapon.damage, self, weapon)
@@ -164,10 +168,12 @@ func teleport(to: Vector3) -> void:
 
 
 func respawn() -> void:
-	if not is_alive and respawn_after >= 0.0:
+	if _is_returning:
+		_is_returning = false
 		body.set(&"collision_layer", _layer)
 		body.show()
-	teleport(game.choose_spawn(self, _start) if game else _start)
+	var start: Vector3 = _start if _start.is_finite() else feet()
+	teleport(game.choose_spawn(self, start) if game else start)
 	health = full_health
 	is_alive = true
 	life += 1
@@ -179,7 +185,30 @@ func join(new_game: HindbrainMatch, new_id: int) -> void:
 	game = new_game
 	id = new_id
 	measure()
-	_start = feet()
+	if is_alive or not _start.is_finite():
+		_start = feet()
+
+
+## Called by its match, and as it leaves the tree.
+func leave() -> void:
+	if is_instance_valid(game):
+		game.roster.remove(self)
+	game = null
+
+
+## Whether it is dead, and left to the game.
+func is_out() -> bool:
+	return not (is_alive or _is_returning)
+
+
+## Called by its match: its part of a saved game.
+func record() -> Dictionary:
+	return {id = id, life = life}
+
+
+## Called by its match, with what [method record] gave.
+func recall(saved: Dictionary) -> void:
+	life = saved.life
 
 
 ## The protocol's Entity.
@@ -195,14 +224,20 @@ func describe() -> Dictionary:
 
 func _die(by: HindbrainEntity) -> void:
 	is_alive = false
-	if game:
-		game.note_death(self, by)
 	if respawn_after >= 0.0 and body is CollisionObject3D:
 		_layer = body.get(&"collision_layer")
 		body.set(&"collision_layer", 0)
 		body.hide()
+		_is_returning = true
+		_wait_to_return()
+	if game:
+		game.note_death(self, by)
+	died.emit(by if is_instance_valid(by) else null)
+
+
+func _wait_to_return() -> void:
+	if is_inside_tree():
 		get_tree().create_timer(respawn_after, false, true).timeout.connect(_come_back.bind(life))
-	died.emit(by)
 
 
 func _come_back(from_life: int) -> void:

@@ -4,6 +4,9 @@ extends RefCounted
 ##
 ## A player's controller can use it too.
 
+## How far onto a step the foot is tried, as shares of the radius. A short tread has room for less.
+const FOOTHOLDS: Array[float] = [0.6, 0.4, 0.2]
+
 var acceleration: float = 40.0
 var air_acceleration: float = 8.0
 var step_height: float = 0.4
@@ -51,14 +54,17 @@ func _step_up(body: CharacterBody3D, motion: Vector3) -> void:
 		return
 	# Straight at the step, and far enough that a round foot comes down on top of it.
 	var across: Vector3 = -hit.get_normal().slide(Vector3.UP).normalized()
-	var ahead: Vector3 = across * (hit.get_travel().dot(across) + 0.6 * radius)
+	var gap: float = hit.get_travel().dot(across)
 	var lift: Vector3 = Vector3.UP * (step_height + 0.02)
 	if body.test_move(from, lift, hit):
 		lift = hit.get_travel()
 	from = from.translated(lift)
-	if body.test_move(from, ahead) or not body.test_move(from.translated(ahead), -lift, hit):
-		return
-	var rise: float = lift.y + hit.get_travel().y + 0.01
-	if rise > 0.02 and hit.get_angle() <= body.floor_max_angle:
-		body.global_position.y += rise + 0.01
-		_stride = ahead.length() / maxf(motion.normalized().dot(across), 0.5)
+	for share: float in FOOTHOLDS:
+		var ahead: Vector3 = across * (gap + share * radius)
+		if body.test_move(from, ahead) or not body.test_move(from.translated(ahead), -lift, hit):
+			continue
+		var rise: float = lift.y + hit.get_travel().y + 0.01
+		if rise > 0.02 and hit.get_angle() <= body.floor_max_angle:
+			body.global_position.y += rise + 0.01
+			_stride = ahead.length() / maxf(motion.normalized().dot(across), 0.5)
+			return

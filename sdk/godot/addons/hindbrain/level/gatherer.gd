@@ -34,6 +34,12 @@ static func is_piece(node: Node) -> bool:
 	return _marker(node, HindbrainPiece) != null
 
 
+## Whether a node is the root of a CSG tree that has a collider.
+static func is_solid_csg(node: Node) -> bool:
+	var solid: CSGShape3D = node as CSGShape3D
+	return solid != null and solid.is_root_shape() and solid.use_collision
+
+
 ## Adds the nodes that went into it to `used`. The pieces under `root` are left to `pieces`.
 func gather(root: Node, used: Array[Node] = [], pieces: Array[Node] = []) -> Dictionary:
 	var level: Dictionary = {}
@@ -51,7 +57,8 @@ func gather(root: Node, used: Array[Node] = [], pieces: Array[Node] = []) -> Dic
 		if node is HindbrainMarker:
 			used.append(node)
 			(node as HindbrainMarker).add_to(level, id_of)
-		elif _add_collider(node, level):
+		# A CSG tree that is empty now may be built on.
+		elif _add_collider(node, level) or is_solid_csg(node) and _blocks(node):
 			used.append(node)
 	return level
 
@@ -68,12 +75,10 @@ func gather_whole(root: Node) -> Dictionary:
 
 func _add_collider(node: Node, level: Dictionary) -> bool:
 	var mover: HindbrainMover = _marker(node, HindbrainMover)
-	var faces: PackedVector3Array = _faces(node, mover != null)
-	if faces.is_empty():
+	var faces: PackedVector3Array = faces_of(node, mover != null)
+	if faces.is_empty() or not _blocks(node):
 		return false
 	var layer: int = node.get(&"collision_layer")
-	if layer & (movement_mask | sight_mask) == 0:
-		return false
 	var place: Transform3D = (node as Node3D).global_transform
 	var moves: bool = mover != null or node is AnimatableBody3D
 	# A pose has no scale, so a mover's is put into its shape.
@@ -96,14 +101,18 @@ func _add_collider(node: Node, level: Dictionary) -> bool:
 	return true
 
 
-static func _faces(node: Node, is_marked: bool) -> PackedVector3Array:
+func _blocks(node: Node) -> bool:
+	return node.get(&"collision_layer") & (movement_mask | sight_mask) != 0
+
+
+## In its own space. A body that is not static has none, unless it is marked as a mover.
+static func faces_of(node: Node, is_marked: bool = false) -> PackedVector3Array:
 	if node is StaticBody3D or is_marked and node is PhysicsBody3D:
 		return Shapes.of_object(node, PLANE_REACH)
 	if node is GridMap:
 		return Shapes.of_grid(node)
-	var solid: CSGShape3D = node as CSGShape3D
-	if solid and solid.is_root_shape() and solid.use_collision:
-		var shape: ConcavePolygonShape3D = solid.bake_collision_shape()
+	if is_solid_csg(node):
+		var shape: ConcavePolygonShape3D = (node as CSGShape3D).bake_collision_shape()
 		return shape.get_faces() if shape else PackedVector3Array()
 	return []
 

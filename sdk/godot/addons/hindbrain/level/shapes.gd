@@ -2,6 +2,8 @@
 extends RefCounted
 ## The triangles of each kind of collision shape.
 
+const Hull: GDScript = preload("hull.gd")
+
 ## A round shape has this many sides. Godot's own debug meshes have far more than a bake needs.
 const SIDES: int = 12
 const RINGS: int = 3
@@ -25,8 +27,10 @@ static func faces(shape: Shape3D, reach: float) -> PackedVector3Array:
 		var top: Vector2 = Vector2((shape as CylinderShape3D).radius, 0.0)
 		top.y = (shape as CylinderShape3D).height / 2.0
 		found = _lathe([Vector2(0.0, -top.y), Vector2(top.x, -top.y), top, Vector2(0.0, top.y)])
-	elif shape is BoxShape3D or shape is ConvexPolygonShape3D:
-		found = shape.get_debug_mesh().get_faces()
+	elif shape is BoxShape3D:
+		found = _box((shape as BoxShape3D).size / 2.0)
+	elif shape is ConvexPolygonShape3D:
+		found = Hull.faces((shape as ConvexPolygonShape3D).points)
 	return found
 
 
@@ -63,6 +67,18 @@ static func bounds(points: PackedVector3Array) -> AABB:
 	for point: Vector3 in points:
 		box = box.expand(point)
 	return box
+
+
+static func _box(half: Vector3) -> PackedVector3Array:
+	var found: PackedVector3Array = []
+	var axes: Basis = Basis.from_scale(half)
+	for axis: int in 3:
+		for way: float in [-1.0, 1.0]:
+			var out: Vector3 = axes[axis] * way
+			var u: Vector3 = axes[(axis + 1) % 3] * way
+			var v: Vector3 = axes[(axis + 2) % 3]
+			found.append_array(_quad(out - u - v, out - u + v, out + u + v, out + u - v))
+	return found
 
 
 static func _capsule(radius: float, half_spine: float) -> PackedVector3Array:

@@ -3,7 +3,7 @@ extends RefCounted
 
 ## There are declarations for the match.
 signal changed(declarations: Dictionary)
-## Something has gone that was baked into the level.
+## Something that was baked into the level has gone or changed.
 signal broken(path: String)
 
 const Gatherer: GDScript = preload("gatherer.gd")
@@ -19,7 +19,10 @@ var _stale: Dictionary[int, Node] = {}
 var _arrivals: Array[Node] = []
 var _ripe: Array[Node] = []
 var _markers: Array[HindbrainMarker] = []
+## For each CSG tree: the id of its mesh, and the hash of its triangles.
+var _solids: Dictionary[CSGShape3D, PackedInt64Array] = {}
 var _lost_path: String = ""
+var _has_left: bool = false
 
 
 func _init(root: Node, with: Gatherer) -> void:
@@ -29,16 +32,29 @@ func _init(root: Node, with: Gatherer) -> void:
 	root.get_tree().node_removed.connect(_on_removed)
 
 
+## Whether that is its level, which has not left the tree since.
+func follows(root: Node) -> bool:
+	return not _has_left and root == _root
+
+
 ## The part that is baked once. Its pieces are declared by the next `update`.
 func gather_level() -> Dictionary:
 	for node: Node in _owners.keys():
 		if _owners[node] == null:
 			_owners.erase(node)
-	return _gather(_root, null)
+	var level: Dictionary = _gather(_root, null)
+	level.streamed = level.meshes.is_empty()
+	return level
 
 
-func refresh(piece: Node) -> void:
-	_stale[gatherer.id_of(piece)] = piece
+## Has a node read again: with its piece, or else with the whole level.
+func refresh(node: Node) -> void:
+	if not _owners.has(node):
+		_renew(_piece_for(node))
+	elif _owners[node]:
+		_renew(_owners[node])
+	else:
+		_lost_path = node.name
 
 
 ## Declares what has come and gone, and gives the tick's overlay. A level is baked again only once
@@ -47,19 +63,19 @@ func update(tick: Dictionary, is_connected_now: bool) -> void:
 	# A CSG shape has no collider until the frame after it is added.
 	for node: Variant in _ripe:
 		if is_instance_valid(node) and node.is_inside_tree() and not _owners.has(node):
-			refresh(_piece_for(node))
+			refresh(node)
 	_ripe = _arrivals
 	_arrivals = []
+	var is_settled: bool = not _notice_edits()
 	while not _stale.is_empty():
 		var id: int = _stale.keys()[0]
 		var piece: Variant = _stale[id]
 		_stale.erase(id)
 		_declare(id, piece if is_instance_valid(piece) and piece.is_inside_tree() else null)
-	if _lost_path and is_connected_now:
+	if _lost_path and is_connected_now and is_settled:
 		broken.emit(_lost_path)
 		_lost_path = ""
 	tick.overlay = {movers = [], open_doors = []}
-	tick.empty_item_spots = []
 	for id: int in gatherer.movers:
 		var pose: Transform3D = gatherer.movers[id].global_transform
 		var turn: Quaternion = pose.basis.get_rotation_quaternion()
@@ -81,9 +97,37 @@ func mover_under(body: PhysicsBody3D) -> int:
 	return -1 if id == null else id
 
 
+## True if a baked CSG tree has just changed, and so may be in the middle of an animation.
+func _notice_edits() -> bool:
+	var is_changing: bool = false
+	for solid: CSGShape3D in _solids:
+		var before: PackedInt64Array = _solids[solid]
+		# No signal tells of an edit, but each one makes a new mesh.
+		if _mesh_id(solid) != before[0]:
+			_remember(solid)
+			if _solids[solid][1] != before[1]:
+				refresh(solid)
+				is_changing = is_changing or _owners.get(solid) == null
+	return is_changing
+
+
+func _remember(solid: CSGShape3D) -> void:
+	_solids[solid] = PackedInt64Array([_mesh_id(solid), hash(Gatherer.faces_of(solid))])
+
+
+static func _mesh_id(solid: CSGShape3D) -> int:
+	var parts: Array = solid.get_meshes()
+	return parts[1].get_instance_id() if parts and parts[1] else 0
+
+
+func _renew(piece: Node) -> void:
+	_stale[gatherer.id_of(piece)] = piece
+
+
 func _declare(id: int, piece: Node) -> void:
 	var level: Dictionary = _gather(piece, piece) if piece else {}
-	if level.values().any(func(list: Array) -> bool: return not list.is_empty()):
+	# Spawn points alone make no piece. Entities find them in the tree.
+	if level.keys().any(func(list: String) -> bool: return list != "spawns" and level[list]):
 		_pieces[id] = piece
 		changed.emit({pieces = [{id = id, level = level}]})
 	elif _pieces.erase(id):
@@ -98,11 +142,13 @@ func _gather(root: Node, piece: Node) -> Dictionary:
 	var level: Dictionary = gatherer.gather(root, used, pieces)
 	for node: Node in used:
 		_owners[node] = piece
+		if node is CSGShape3D:
+			_remember(node)
 		if node is HindbrainMarker and not _markers.has(node):
 			_markers.append(node)
 	for inner: Node in pieces:
 		if not _pieces.has(gatherer.id_of(inner)):
-			refresh(inner)
+			_renew(inner)
 	return level
 
 
@@ -110,7 +156,7 @@ func _gather(root: Node, piece: Node) -> Dictionary:
 func _piece_for(node: Node) -> Node:
 	var piece: Node = node
 	var above: Node = node
-	while above != _root:
+	while above and above != _root:
 		if Gatherer.is_piece(above) or _pieces.values().has(above):
 			return above
 		if Gatherer.matters(above) and not _owners.has(above):
@@ -125,13 +171,14 @@ func _on_added(node: Node) -> void:
 
 
 func _on_removed(node: Node) -> void:
+	_has_left = _has_left or node == _root
 	if not _owners.has(node):
 		return
+	if node is CSGShape3D:
+		_solids.erase(node)
 	gatherer.movers.erase(gatherer.id_of(node))
 	if node is HindbrainMarker:
 		_markers.erase(node)
-	if _owners[node]:
-		refresh(_owners[node])
-	elif not (node is HindbrainSpawn or node is HindbrainItem):
-		_lost_path = node.name
+	if _owners[node] or not (node is HindbrainSpawn or node is HindbrainItem):
+		refresh(node)
 	_owners.erase(node)

@@ -42,11 +42,6 @@ func _physics_process(delta: float) -> void:
 			_give(entity)
 
 
-func report(tick: Dictionary, id: int) -> void:
-	if not is_present:
-		tick.empty_item_spots.append(id)
-
-
 func _give(entity: HindbrainEntity) -> void:
 	if weapon or entity.health < entity.full_health:
 		entity.health = minf(entity.health + health, entity.full_health)

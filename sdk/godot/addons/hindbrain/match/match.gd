@@ -6,7 +6,8 @@ extends Node3D
 ## Each query can be awaited. It gives the protocol's Answer, whose [code]status[/code] is "found",
 ## "partial" or "none".
 
-## The level is baked, and the bots have begun.
+## The level is baked, and the bots have begun. It begins afresh if it or its level leaves the tree
+## and comes back.
 signal opened
 ## Something that the game's makers should know. It is printed as a warning too.
 signal noticed(kind: String, text: String)
@@ -28,6 +29,10 @@ const RECORDING: String = "user://hindbrain/last.hbrec"
 const BAKES: String = "user://hindbrain/bakes"
 ## A body that is this far under the lowest collider has fallen out of the level.
 const ABYSS: float = 5.0
+## A level that has no colliders yet is looked at this often, in frames.
+const RETRY_FRAMES: int = 15
+## How long it may have none before that is taken for a mistake.
+const PATIENCE_S: int = 10
 
 ## Where the colliders, markers and entities are. By default, under its parent.
 @export var level: Node
@@ -82,6 +87,7 @@ var _unsent: Array[Array] = []
 var _tick: Dictionary = {sounds = [], damage = [], reveals = [], marks = []}
 var _ticks: int = 0
 var _frames: int = 0
+var _frames_waited: int = 0
 var _saved: PackedByteArray = []
 
 
@@ -101,7 +107,11 @@ func _init() -> void:
 
 func _exit_tree() -> void:
 	if _core:
-		_core.close()
+		_close()
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE and requests:
 		requests.fail_all()
 
 
@@ -109,15 +119,22 @@ func _physics_process(delta: float) -> void:
 	if Engine.is_editor_hint():
 		return
 	_frames += 1
-	# A CSG shape has no collider until a frame has passed.
-	if not _watcher and _frames >= 3:
-		_open()
+	if _watcher and not _watcher.follows(_root()):
+		_close()
+	if not _watcher:
+		_await_level()
 	if _core.is_open():
 		time += delta
 		if _frames % _frames_per_tick() == 0:
 			_send_tick()
 		_accept(_core.poll())
 		_take_news()
+	elif _watcher or _frames_waited >= PATIENCE_S * Engine.physics_ticks_per_second:
+		# Nothing is going to answer.
+		requests.fail_all()
+		for entity: HindbrainEntity in roster.entities.values():
+			if entity is HindbrainBot:
+				(entity as HindbrainBot).end_order("invalid")
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -179,43 +196,43 @@ func declare(declarations: Dictionary, on_refusal: Callable = Callable()) -> voi
 	_unsent.append([declarations, on_refusal])
 
 
-## Reads the colliders of a [HindbrainPiece]'s parent again.
-func refresh(piece: Node) -> void:
+## Reads a body's or a [GridMap]'s shapes again. Unless it is in a piece, the level is baked again.
+func refresh(collider: Node) -> void:
 	if _watcher:
-		_watcher.refresh(piece)
+		_watcher.refresh(collider)
 
 
 ## Asks the protocol's Query.
-func query(fields: Dictionary) -> Dictionary:
-	return await requests.ask("queries", fields).finished
+func query(fields: Dictionary) -> Signal:
+	return requests.ask("queries", fields).finished
 
 
 ## The answer has [code]corners[/code] and a [code]length[/code].
-func find_path(from: Vector3, to: Vector3) -> Dictionary:
-	return await query({path = {start = from, end = to}})
+func find_path(from: Vector3, to: Vector3) -> Signal:
+	return query({path = {start = from, end = to}})
 
 
 ## The answer has a [code]point[/code] near [param from] that none of the eyes can see.
-func find_cover(from: Vector3, eyes: PackedVector3Array) -> Dictionary:
-	return await query({cover = {start = from, threats = eyes}})
+func find_cover(from: Vector3, eyes: PackedVector3Array) -> Signal:
+	return query({cover = {start = from, threats = eyes}})
 
 
 ## The answer has a [code]point[/code] that can be reached from there.
-func random_point(from: Vector3) -> Dictionary:
-	return await query({random_point = {start = from}})
+func random_point(from: Vector3) -> Signal:
+	return query({random_point = {start = from}})
 
 
 ## The bots' minds, for a saved game.
 func save() -> Dictionary:
 	_flush()
-	return {time = time, minds = _core.save(), lives = roster.lives()}
+	return {time = time, minds = _core.save(), entities = roster.save(self)}
 
 
 ## Carries on from what [method save] gave. Call it as the scene loads, before the match opens.
 func restore(saved: Dictionary) -> void:
 	time = saved.time
 	_saved = saved.minds
-	roster.saved_lives = saved.lives
+	roster.restore(saved.entities)
 
 
 func show_ground() -> void:
@@ -223,10 +240,7 @@ func show_ground() -> void:
 	_drawing = Drawing.new()
 	_drawing.surveyed.connect(_on_surveyed)
 	add_child(_drawing, false, INTERNAL_MODE_BACK)
-	var bot: HindbrainBot = _first_bot()
-	if bot:
-		bot.measure()
-	_drawing.survey(_new_gatherer().gather_whole(_root()), bot.build() if bot else {}, gravity())
+	_drawing.survey(_new_gatherer().gather_whole(_root()), _usual_body(), gravity())
 
 
 func hide_ground() -> void:
@@ -281,6 +295,15 @@ func _first_bot() -> HindbrainBot:
 	return null
 
 
+func _usual_body() -> Dictionary:
+	var bot: HindbrainBot = _first_bot()
+	if not bot:
+		# A bot's other defaults are the protocol's.
+		return {step_height = HindbrainBot.STEP_HEIGHT}
+	bot.measure()
+	return bot.build()
+
+
 func _new_gatherer() -> Gatherer:
 	var gatherer: Gatherer = Gatherer.new()
 	var bot: HindbrainBot = _first_bot()
@@ -294,9 +317,21 @@ func _frames_per_tick() -> int:
 	return maxi(roundi(float(Engine.physics_ticks_per_second) / tick_rate), 1)
 
 
-func _open() -> void:
+func _await_level() -> void:
+	_frames_waited += 1
+	# A CSG shape has no collider until a frame has passed.
+	if _frames_waited % RETRY_FRAMES == 3 and _root().is_inside_tree():
+		var watcher: Watcher = Watcher.new(_root(), _new_gatherer())
+		var chunk: Dictionary = watcher.gather_level()
+		if chunk.meshes or _new_gatherer().gather_whole(_root()).meshes:
+			_open(watcher, chunk)
+	elif _frames_waited == PATIENCE_S * Engine.physics_ticks_per_second:
+		_notice({kind = "error", text = "the level has no colliders yet, so the bots are waiting"})
+
+
+func _open(watcher: Watcher, chunk: Dictionary) -> void:
 	random.seed = random_seed
-	_watcher = Watcher.new(_root(), _new_gatherer())
+	_watcher = watcher
 	_watcher.changed.connect(declare)
 	_watcher.broken.connect(_on_broken)
 	catalogue.declare_sounds()
@@ -304,15 +339,34 @@ func _open() -> void:
 	if records:
 		DirAccess.make_dir_recursive_absolute(RECORDING.get_base_dir())
 		DirAccess.remove_absolute(RECORDING)
-	_open_core(_saved)
+	var saved: PackedByteArray = _saved
+	_saved = []
+	_open_core(chunk, saved)
 
 
-func _open_core(saved: PackedByteArray) -> void:
+## Leaves it as it was before it opened, so that it can open again.
+func _close() -> void:
+	_frames_waited = 0
+	requests.fail_all()
+	if not _watcher:
+		return
+	_watcher = null
+	_core.close()
+	for entity: HindbrainEntity in roster.entities.values():
+		entity.leave()
+	_unsent.clear()
+	_tick = {sounds = [], damage = [], reveals = [], marks = []}
+	catalogue = Catalogue.new()
+	catalogue.changed.connect(declare)
+	hide_ground()
+
+
+func _open_core(chunk: Dictionary, saved: PackedByteArray) -> void:
 	var settings: Dictionary = {name = _root().name, gravity = gravity(), seed = random_seed}
 	settings.tick_hz = float(Engine.physics_ticks_per_second) / _frames_per_tick()
 	settings.merge({lockstep = lockstep, free_for_all = free_for_all, route_corners = 4})
 	settings.friendly_fire = friendly_fire
-	var options: Dictionary = {level = _watcher.gather_level(), settings = settings, saved = saved}
+	var options: Dictionary = {level = chunk, settings = settings, saved = saved}
 	options.merge({address = address, token = token, ca_pem = authority})
 	# A game should not hang, or lose its bots, because a service is not up yet.
 	options.in_background = opens_in_background or not (address.is_empty() or lockstep)
@@ -330,7 +384,7 @@ func _take_in_newcomers() -> void:
 		if not entity.game:
 			roster.add(entity, self)
 	for item: HindbrainItem in _under(HindbrainItem.GROUP):
-		catalogue.declare_item(item, _watcher.gatherer.id_of(item))
+		catalogue.declare_item(item)
 
 
 func _note(list: String, fields: Dictionary) -> void:
@@ -346,20 +400,26 @@ func _flush() -> void:
 
 
 func _send_tick() -> void:
+	_take_in_newcomers()
+	# Whoever hears of a fall or of a new bake may change the scene, which closes the match.
+	var watcher: Watcher = _watcher
+	_kill_the_fallen(watcher.gatherer.bottom - ABYSS)
 	var tick: Dictionary = _tick
 	_tick = {sounds = [], damage = [], reveals = [], marks = []}
-	_take_in_newcomers()
-	_watcher.update(tick, _core.is_connected_now())
+	if _watcher:
+		watcher.update(tick, _core.is_connected_now())
+	if not _watcher:
+		return
 	_ticks += 1
 	var waits: bool = lockstep or address.is_empty() and not opens_in_background
 	tick.merge({number = _ticks, time_s = time, entities = []})
+	tick.empty_item_spots = catalogue.empty_item_spots()
 	tick.delay_s = 0.0 if waits else get_physics_process_delta_time()
 	for entity: HindbrainEntity in roster.entities.values():
-		if entity.is_alive and entity.feet().y < _watcher.gatherer.bottom - ABYSS:
-			_tally.falls += 1
-			entity.hurt(entity.health)
 		if entity.is_alive:
 			tick.entities.append(entity.describe())
+		elif entity is HindbrainBot and entity.is_out():
+			(entity as HindbrainBot).abandon()
 	for shot: HindbrainProjectile in _under(HindbrainProjectile.GROUP):
 		tick.entities.append_array(catalogue.describe(shot))
 	_flush()
@@ -367,6 +427,14 @@ func _send_tick() -> void:
 		_accept(_core.step(tick))
 	else:
 		_core.send(tick)
+
+
+func _kill_the_fallen(depth: float) -> void:
+	for id: int in roster.entities.keys():
+		var entity: HindbrainEntity = roster.find(id)
+		if entity and entity.is_alive and entity.feet().y < depth:
+			_tally.falls += 1
+			entity.hurt(entity.health)
 
 
 func _accept(intents: Dictionary) -> void:
@@ -379,6 +447,11 @@ func _accept(intents: Dictionary) -> void:
 			bot.take_intent(intent)
 			_tally.watch(bot, time)
 			bots.append(bot)
+	if shows_overlay != (_drawing != null):
+		(show_ground if shows_overlay else hide_ground).call()
+	if _drawing:
+		_drawing.draw_bots(bots)
+	# Last, since whoever hears a signal may change the scene.
 	for event: Dictionary in intents.events:
 		if event.has("command"):
 			requests.finish(event.command, event.result)
@@ -389,10 +462,6 @@ func _accept(intents: Dictionary) -> void:
 			contact.entity = roster.find(contact.entity)
 		requests.finish(answer.id, answer)
 	intents.notices.map(_notice)
-	if shows_overlay != (_drawing != null):
-		(show_ground if shows_overlay else hide_ground).call()
-	if _drawing:
-		_drawing.draw_bots(bots)
 
 
 func _take_news() -> void:
@@ -426,9 +495,9 @@ func _on_opened() -> void:
 
 func _on_broken(what: String) -> void:
 	push_warning(
-		"Hindbrain: %s has gone, so the level is baked again. Give it a HindbrainPiece." % what
+		"Hindbrain: %s has changed, so the level is baked again. Give it a HindbrainPiece." % what
 	)
-	_open_core(save().minds)
+	_open_core(_watcher.gather_level(), save().minds)
 
 
 func _on_surveyed(flaws: PackedStringArray) -> void:

@@ -5,13 +5,20 @@ extends RefCounted
 signal made(declarations: Dictionary, on_refusal: Callable)
 
 
-## Something to await.
+## Something to await. Methods return its signal, since a coroutine would die with its node.
 class Ticket:
 	signal finished(result: Variant)
 
+	var is_finished: bool = false
+	## Makes what is given of the result.
+	var digest: Callable
+
 	# Deferred, so that whoever waits does not run in the middle of a tick.
 	func finish(result: Variant) -> void:
-		(func() -> void: finished.emit(result)).call_deferred()
+		if not is_finished:
+			is_finished = true
+			var given: Variant = digest.call(result) if digest else result
+			(func() -> void: finished.emit(given)).call_deferred()
 
 
 var _waiting: Dictionary[int, Ticket] = {}
@@ -21,9 +28,8 @@ var _last_id: int = int(Time.get_unix_time_from_system()) << 20
 
 
 ## [param list] is "commands" or "queries".
-func ask(list: String, fields: Dictionary) -> Ticket:
+func ask(list: String, fields: Dictionary, ticket: Ticket = Ticket.new()) -> Ticket:
 	_last_id += 1
-	var ticket: Ticket = Ticket.new()
 	_waiting[_last_id] = ticket
 	_failures[_last_id] = "invalid" if list == "commands" else {status = "invalid"}
 	made.emit({list: [fields.merged({id = _last_id}, true)]}, _fail.bind(_last_id))

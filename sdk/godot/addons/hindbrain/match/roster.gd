@@ -3,29 +3,40 @@ extends RefCounted
 
 signal changed(declarations: Dictionary)
 
+## Stands for an entity that has been freed. No hash is this large.
+const NOBODY: int = 1 << 40
+
 var entities: Dictionary[int, HindbrainEntity] = {}
-## For each id, the life that a saved game left it in.
-var saved_lives: Dictionary = {}
 
-var _taken: Dictionary[int, bool] = {}
+## What a saved game holds of the entities that have yet to join: see `save`.
+var _saved: Dictionary = {}
+## For each id that has been given out, the instance id of its entity.
+var _taken: Dictionary[int, int] = {}
+## How many have joined under each path.
+var _counts: Dictionary[String, int] = {}
+var _made_up: RegEx = RegEx.create_from_string("@[^/]*")
 
 
-## An id comes from the path in the scene, so that it is the same when a saved game is loaded.
+## An entity keeps its id when it comes back to the tree, and when a saved game is loaded.
 func add(entity: HindbrainEntity, game: HindbrainMatch) -> void:
-	var id: int = str(game.get_path_to(entity)).hash()
-	while _taken.has(id):
-		id += 1
-	_taken[id] = true
+	var id: int = entity.id
+	if _taken.get(id) != entity.get_instance_id():
+		var path: String = _path(entity, game)
+		if _saved.get(path):
+			var record: Dictionary = _saved[path].pop_front()
+			id = record.id
+			entity.recall(record)
+		else:
+			id = _new_id(path)
+	_taken[id] = entity.get_instance_id()
 	entities[id] = entity
 	changed.emit({names = [{id = id, name = entity.body.name}]})
-	entity.life = saved_lives.get(id, entity.life)
 	entity.join(game, id)
 
 
 func remove(entity: HindbrainEntity) -> void:
 	entities.erase(entity.id)
 	if entity is HindbrainBot:
-		(entity as HindbrainBot).end_order("replaced")
 		changed.emit({removed_bots = [entity.id]})
 
 
@@ -33,11 +44,21 @@ func find(id: int) -> HindbrainEntity:
 	return entities.get(id)
 
 
-func lives() -> Dictionary:
+## For each path, a record of each entity that has it, in the tree's order.
+func save(game: HindbrainMatch) -> Dictionary:
 	var found: Dictionary = {}
-	for id: int in entities:
-		found[id] = entities[id].life
+	var all: Array = entities.values()
+	all.sort_custom(func(a: Node, b: Node) -> bool: return b.is_greater_than(a))
+	for entity: HindbrainEntity in all:
+		found.get_or_add(_path(entity, game), []).append(resolve(entity.record(), game))
 	return found
+
+
+func restore(saved: Dictionary) -> void:
+	_saved = saved.duplicate(true)
+	for records: Array in _saved.values():
+		for record: Dictionary in records:
+			_taken[record.id] = 0
 
 
 func layers() -> int:
@@ -78,7 +99,9 @@ func choose_spawn(
 
 ## A copy of a message, with each entity in it replaced by its id.
 func resolve(value: Variant, game: HindbrainMatch) -> Variant:
-	if value is Object:
+	if typeof(value) == TYPE_OBJECT:
+		if not is_instance_valid(value):
+			return NOBODY
 		var entity: HindbrainEntity = value as HindbrainEntity
 		if entity and not entity.game and entity.is_inside_tree():
 			add(entity, game)
@@ -91,3 +114,16 @@ func resolve(value: Variant, game: HindbrainMatch) -> Variant:
 			copy[key] = resolve(value[key], game)
 		return copy
 	return value
+
+
+## Without the names that Godot makes up, which differ each time.
+func _path(entity: HindbrainEntity, game: HindbrainMatch) -> String:
+	return _made_up.sub(str(game.get_path_to(entity)), "@", true)
+
+
+func _new_id(path: String) -> int:
+	var id: int = path.hash()
+	while _taken.has(id):
+		_counts[path] = _counts.get(path, 0) + 1
+		id = ("%s %d" % [path, _counts[path]]).hash()
+	return id
