@@ -31,19 +31,24 @@ pub struct Usage {
     pub checkpoint_bytes: u64,
 }
 
+impl Usage {
+    pub fn of_this_process() -> Result<Self> {
+        Ok(Self {
+            cpu_us: cpu_time::ProcessTime::try_now()?.as_duration().as_micros() as u64,
+            matches: 0,
+            checkpoint_bytes: METRICS.checkpoint_bytes.get(),
+            rss_bytes: memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64),
+        })
+    }
+}
+
 /// The child's side.
 pub fn serve_parent(server: &Weak<Server>) -> Result<()> {
     let server = || server.upgrade().context("the service has stopped");
     say!("{LISTENING}{}", server()?.address());
     for line in stdin().lines() {
         line?;
-        let cpu_us = cpu_time::ProcessTime::try_now()?.as_duration().as_micros() as u64;
-        print_json(&Usage {
-            cpu_us,
-            matches: server()?.matches(),
-            checkpoint_bytes: METRICS.checkpoint_bytes.get(),
-            rss_bytes: memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64),
-        })?;
+        print_json(&Usage { matches: server()?.matches(), ..Usage::of_this_process()? })?;
     }
     Ok(())
 }

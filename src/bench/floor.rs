@@ -12,7 +12,7 @@ use hindbrain_model::limits::HOP_BYTES;
 use hindbrain_ops::{Call, Credentials, Listener, Peer, ReplyStream, Server, Workers};
 use hindbrain_proto::{
     cluster::v1::{
-        ConsultRequest, ConsultResponse, ThinkRequest, ThinkResponse,
+        ConsultRequest, ConsultResponse, Percepts, ThinkRequest, ThinkResponse,
         brain_service_client::BrainServiceClient,
         brain_service_server::{BrainService, BrainServiceServer},
         consult_request, consult_response,
@@ -139,9 +139,10 @@ impl WorldService for Floor {
                         .await?;
                     brain
                         .exchange(ThinkRequest {
-                            message: Some(think_request::Message::Percepts(
-                                traffic.percepts.clone(),
-                            )),
+                            message: Some(think_request::Message::Percepts(Percepts {
+                                batch: traffic.percepts.clone(),
+                                ..Percepts::default()
+                            })),
                         })
                         .await?;
                 } else {
@@ -173,7 +174,7 @@ impl BrainService for Floor {
             let (mut geometry, mut actors) = (shared.call_geometry().await?, Actors::default());
             let mut tape = shared.tape.ticks.iter().cycle();
             while let Some((_, traffic)) = requests.message().await?.zip(tape.next()) {
-                actors.nudge(traffic.decisions.bots.len()).await;
+                actors.nudge(traffic.intents.intents.len()).await;
                 if let (Some(geometry), Some(ask)) = (&mut geometry, &traffic.ask) {
                     geometry
                         .exchange(ConsultRequest {

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, ops::Range, time::Duration};
 
 use anyhow::Result;
 use futures::{StreamExt, TryStreamExt, future::try_join_all, stream};
-use hindbrain_sdk::{Event, Match, Security, pb};
+use hindbrain_sdk::{Embedding, Event, Match, Security, Setup, pb};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::fight::{Fight, Moment};
@@ -48,11 +48,33 @@ impl Load {
         self.run(fights, &address, || deployment.usage())
     }
 
-    /// The matches take the fights in turn.
+    /// Each match has a thread in this process. This one is the game's, and is not counted.
+    pub fn run_embedded(&self, fights: &[Fight], embedding: Embedding) -> Result<Measurement> {
+        let embedding = embedding.on_worker();
+        let usage = || {
+            let (all, game) = (Usage::of_this_process()?, cpu_time::ThreadTime::try_now()?);
+            Ok(Usage {
+                cpu_us: all.cpu_us.saturating_sub(game.as_duration().as_micros() as u64),
+                ..all
+            })
+        };
+        self.measure(fights, async |setup| Match::open_embedded(&embedding, setup), usage)
+    }
+
     pub fn run(
         &self,
         fights: &[Fight],
         address: &str,
+        usage: impl FnMut() -> Result<Usage>,
+    ) -> Result<Measurement> {
+        self.measure(fights, async |setup| Match::open(address, setup).await, usage)
+    }
+
+    /// The matches take the fights in turn.
+    fn measure(
+        &self,
+        fights: &[Fight],
+        open: impl AsyncFn(Setup) -> Result<Match, hindbrain_sdk::Error>,
         mut usage: impl FnMut() -> Result<Usage>,
     ) -> Result<Measurement> {
         let fights = || (0..u32::from(self.matches)).zip(fights.iter().cycle());
@@ -60,7 +82,7 @@ impl Load {
             let mut setup = fight.setup.clone();
             (setup.settings.name, setup.security) =
                 (format!("bench-{}", index + 1), self.security.clone());
-            Match::open(address, setup)
+            open(setup)
         });
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let mut services = try_join_all(opening.next()).await?;

@@ -17,6 +17,7 @@ mod yard;
 use anyhow::Result;
 use clap::Args;
 use hindbrain_arena::{Deathmatch, Rules, Settings, Stage};
+use hindbrain_sdk::Embedding;
 use serde::Serialize;
 
 use crate::{
@@ -63,6 +64,9 @@ pub struct Options {
     /// Run the services as three processes
     #[arg(long)]
     split: bool,
+    /// Run each match on a thread of this process, as a game would embed it, with no service
+    #[arg(long, conflicts_with_all = ["split", "target", "faults", "crowd", "checkpoints", "soak"])]
+    embedded: bool,
     /// Print one JSON object and nothing else
     #[arg(long)]
     json: bool,
@@ -91,7 +95,7 @@ struct Report {
     /// In all the matches together.
     bots: u32,
     /// Over all of Hindbrain's processes, for each living bot in each answered tick.
-    /// These two and `rss_mb` are null with `--target`.
+    /// These two and `rss_mb` are null with `--target`, and the floor with `--embedded`.
     cpu_us_per_bot_tick: Option<f64>,
     floor_us_per_bot_tick: Option<f64>,
     bytes_per_tick: f64,
@@ -187,9 +191,16 @@ pub fn run(options: &Options) -> Result<()> {
         return checkpoints::run(&load, &mut fights, services, options.json);
     }
     eprintln!("measuring {matches} matches of {} bots", options.bots);
+    let measure = |fights: &[fight::Fight]| match options.embedded {
+        true => load.run_embedded(
+            fights,
+            cache.0.iter().cloned().fold(Embedding::default(), Embedding::with_cache),
+        ),
+        false => load.run_on(fights, services()?),
+    };
     let real = match &options.target.target {
         Some(address) => load.run(&fights, address, || Ok(Usage::default()))?,
-        None => load.run_on(&fights, services()?)?,
+        None => measure(&fights)?,
     };
     let played = fights.iter().cycle().take(matches.into());
     let (shots, kills) =
@@ -197,7 +208,7 @@ pub fn run(options: &Options) -> Result<()> {
 
     let measure_dormant = |dormant: u16| {
         eprintln!("measuring the same matches with {dormant} dormant bots in each");
-        let crowded = load.run_on(&rehearse(dormant)?, services()?)?;
+        let crowded = measure(&rehearse(dormant)?)?;
         anyhow::Ok((crowded.cpu_us_per_tick() - real.cpu_us_per_tick()) / f64::from(dormant))
     };
     let dormant_us_per_bot_tick = options.dormant.map(measure_dormant).transpose()?;
@@ -209,7 +220,7 @@ pub fn run(options: &Options) -> Result<()> {
         let command = ["floor".into(), "--tape".into(), tape.as_os_str().into()];
         load.run_on(&fights, Deployment::start(options.split, &command, &[])?)
     };
-    let floor = is_ours.then(measure_floor).transpose()?;
+    let floor = (is_ours && !options.embedded).then(measure_floor).transpose()?;
 
     let report = Report {
         matches,
@@ -245,11 +256,11 @@ fn print_report(report: &Report) -> Result<()> {
         report.matches,
         100.0 * report.firing_fraction
     );
-    if let Some((cost, floor)) = report.cpu_us_per_bot_tick.zip(report.floor_us_per_bot_tick) {
-        say!(
-            "CPU       {cost:.2} µs for each bot in each tick, {:.2} times the floor of {floor:.2} µs",
-            cost / floor
-        );
+    if let Some(cost) = report.cpu_us_per_bot_tick {
+        let times = report
+            .floor_us_per_bot_tick
+            .map(|floor| format!(", {:.2} times the floor of {floor:.2} µs", cost / floor));
+        say!("CPU       {cost:.2} µs for each bot in each tick{}", times.unwrap_or_default());
     }
     say!(
         "latency   {:.1} ms at the median and {:.1} ms at the 99th percentile",

@@ -15,12 +15,12 @@ use hindbrain_model::{
     Changes, Flaw, Inquiry, KindId, Overlay, SightAnswers, SightBatch, Snapshots, TickBatch, Walker,
 };
 use hindbrain_ops::{Booking, Listener, Server};
-use hindbrain_proto::{cluster::v1 as hop, v1 as pb};
+use hindbrain_proto::v1 as pb;
 use hindbrain_sdk::Match;
 use hindbrain_sim::Minds;
 use hindbrain_wire::{LevelName, LevelSource, cluster};
 use hindbrain_world::World;
-use prost::Message;
+use prost::{Message, bytes::Bytes};
 use tempfile::TempPath;
 use tonic::Status;
 
@@ -38,18 +38,18 @@ pub(super) struct Tape {
 /// One tick's messages. A tick with no questions has no `ask` and no `answered`.
 #[derive(Message)]
 pub(super) struct Traffic {
-    #[prost(message, required, tag = "1")]
-    pub look: hop::SightBatch,
-    #[prost(message, required, tag = "2")]
-    pub seen: hop::SightAnswers,
-    #[prost(message, required, tag = "3")]
-    pub percepts: hop::Percepts,
-    #[prost(message, optional, tag = "4")]
-    pub ask: Option<hop::QuestionBatch>,
-    #[prost(message, optional, tag = "5")]
-    pub answered: Option<hop::AnswerBatch>,
-    #[prost(message, required, tag = "6")]
-    pub decisions: hop::Decisions,
+    #[prost(bytes = "bytes", tag = "1")]
+    pub look: Bytes,
+    #[prost(bytes = "bytes", tag = "2")]
+    pub seen: Bytes,
+    #[prost(bytes = "bytes", tag = "3")]
+    pub percepts: Bytes,
+    #[prost(bytes = "bytes", optional, tag = "4")]
+    pub ask: Option<Bytes>,
+    #[prost(bytes = "bytes", optional, tag = "5")]
+    pub answered: Option<Bytes>,
+    #[prost(bytes = "bytes", tag = "6")]
+    pub decisions: Bytes,
     #[prost(message, required, tag = "7")]
     pub intents: pb::Intents,
 }
@@ -181,7 +181,7 @@ impl<S: BrainSession> BrainSession for Tapped<S> {
         self.0.think(batch).await?;
         self.1.with(|tick| {
             (tick.percepts, tick.decisions) = (
-                cluster::write_percepts(&mut Default::default(), batch, String::new()),
+                cluster::write_percepts(&mut Default::default(), batch),
                 cluster::write_decisions(batch),
             )
         });

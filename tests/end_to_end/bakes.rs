@@ -49,3 +49,26 @@ fn a_game_sees_its_bake_progress_and_losing_geometry_does_not_fail_it() {
     fleet.kill(GEOMETRY);
     assert!(!game.step_blocking(face_off(1)).unwrap().degraded);
 }
+
+#[test]
+fn a_huge_piece_holds_up_no_other_match_and_stops_with_its_own() {
+    let embedding = Embedding::default();
+    let with_piece = |half_width, lockstep| {
+        let mut setup = smallest_game();
+        setup.settings.lockstep = lockstep;
+        let piece = pb::Piece { id: 1, level: Some(floor(half_width)), ..Default::default() };
+        setup.declarations.pieces.push(piece);
+        setup.declarations.orders.push(pb::Order {
+            bot: 1,
+            task: Some(pb::order::Task::Roam(pb::Roam {})),
+            ..Default::default()
+        });
+        let mut game = Match::open_embedded(&embedding, setup).unwrap();
+        (1..5).for_each(|number| drop(game.step_blocking(face_off(number)).unwrap()));
+        game
+    };
+    let (huge, cancelled) = (with_piece(480.0, false), METRICS.cancelled_bakes.get());
+    let _small = with_piece(25.0, true);
+    drop(huge);
+    eventually("the bake stopped", || METRICS.cancelled_bakes.get() > cancelled);
+}

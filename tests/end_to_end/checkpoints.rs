@@ -211,3 +211,19 @@ async fn with_a_key_a_full_replica_makes_room_only_for_a_sealed_checkpoint() {
         assert_eq!(replies.message().await.is_ok(), has_room);
     }
 }
+
+#[test]
+fn a_saved_match_with_any_byte_changed_is_refused() {
+    let open = |saved| {
+        let mut setup = smallest_game();
+        setup.saved = saved;
+        Match::open_embedded(&Default::default(), setup)
+    };
+    let saved = open(None).unwrap().save_blocking().unwrap();
+    assert!(open(Some(saved.clone())).is_ok());
+    for at in 0..saved.len() {
+        let mut damaged = saved.clone();
+        damaged[at] ^= 4;
+        assert!(open(Some(damaged)).is_err_and(|it| it.to_string().contains("damaged")), "{at}");
+    }
+}

@@ -111,3 +111,29 @@ fn a_process_that_has_used_its_memory_takes_no_more_matches() {
         || matches!(open(), Err(Error::Busy(cause)) if cause.contains("--max-memory-mb is 1")),
     );
 }
+
+#[test]
+fn however_many_are_hidden_it_finds_the_one_that_is_not() {
+    for (count, id) in (120..=130).chain([158]).flat_map(|it| [(it, 2), (it, 9000)]) {
+        let others =
+            [entity(id, [0.0, 0.0, -18.0])].into_iter().chain(throng(count, 2, [-3.0, -3.0, -6.0]));
+        let (intents, _) = among(&others.collect::<Vec<_>>(), 60);
+        assert_eq!(intents[59].fire.unwrap().target, Some(id), "{count}");
+    }
+}
+
+#[test]
+fn bystanders_in_view_do_not_keep_it_from_seeing_an_enemy_come() {
+    let mut setup = smallest_game();
+    let relation = pb::Relation::Neutral.into();
+    setup.declarations.relations.push(pb::TeamRelation { team: 1, other_team: 3, relation });
+    let mut game = Match::open_embedded(&Default::default(), setup).unwrap();
+    let mut target_with = |number, enemy: Option<pb::Entity>| {
+        let crowd = throng(200, 3, [-3.0, 0.0, -4.0]);
+        let entities = [entity(1, [0.0; 3])].into_iter().chain(enemy).chain(crowd).collect();
+        let intents = game.step_blocking(pb::Tick { entities, ..face_off(number) }).unwrap();
+        intents.intents[0].fire.unwrap().target
+    };
+    assert!((1..5).all(|number| target_with(number, None).is_none()));
+    assert_eq!(target_with(5, Some(entity(2, [0.0, 0.0, -18.0]))), Some(2));
+}

@@ -29,6 +29,7 @@ mod otlp;
 mod overwriting;
 mod promises;
 mod protocol;
+mod recaps;
 mod recordings;
 mod reference;
 mod resuming;

@@ -116,8 +116,8 @@ fn play(story: &Story, faults: Faults, setup: &Setup, resources: &Resources) -> 
     let phase = random.roll().below(20) as u64;
     for number in 0..TICKS {
         // With no checkpoint at all, only deeds are kept, and the guard would rightly forget.
-let is_covered = faults == Faults::Moves || number < story.hides_at || !held.0.is_empty();
-if number > 0 && is_covered && faults != Faults::None && random.roll().unit() < 0.04 {
+        let is_covered = faults == Faults::Moves || number < story.hides_at || !held.0.is_empty();
+        if number > 0 && is_covered && faults != Faults::None && random.roll().unit() < 0.04 {
             let mut open = pb::Open { declarations: Some(ledger.clone()), ..Default::default() };
             if faults == Faults::Moves {
                 open.handover = game.checkpoint(Counters::Keep).into();

@@ -28,6 +28,8 @@ struct Use {
     is_awaited: bool,
     /// The game repeats its last answer until there is another.
     earlier: Option<Outcome>,
+    /// Where that is not known, the attempt whose answer is awaited.
+    attempt: Option<u32>,
 }
 
 impl Uses {
@@ -66,6 +68,7 @@ impl Uses {
         };
         for used in self.each.iter_mut().filter(|used| used.is_awaited) {
             let answer = me.outcome(Deed::Game(used.id)).filter(|&it| Some(it) != used.earlier);
+            let answer = answer.filter(|it| used.attempt.is_none_or(|own| own == it.attempt));
             used.is_awaited = answer.is_none();
             if answer.is_some_and(|it| it.refused) {
                 used.refund(now);
@@ -87,7 +90,7 @@ impl Uses {
         }
         if is_asked {
             let used = self.spend(rules, ability.id, now);
-            used.is_awaited = true;
+            (used.is_awaited, used.attempt) = (true, None);
             used.earlier = me.outcome(Deed::Game(ability.id));
             events.push(event(Kind::AbilityUsed));
         }
@@ -98,8 +101,19 @@ impl Uses {
         let Some(id) = event.ability else { return };
         match event.kind {
             Kind::AbilityBegun => self.winding_up = Some((id, clock)),
-            Kind::AbilityUsed => self.spend(rules, id, time).is_awaited = false,
+            Kind::AbilityUsed => {
+                let used = self.spend(rules, id, time);
+                (used.is_awaited, used.attempt) = (true, Some(u32::MAX));
+            }
             _ => self.each.iter_mut().filter(|it| it.id == id).for_each(|it| it.refund(time)),
+        }
+    }
+
+    /// Says which attempts the uses that were recalled are.
+    pub fn await_answers(&mut self, attempts: &[(u32, u32)]) {
+        for used in self.each.iter_mut().filter(|used| used.attempt.is_some()) {
+            let count = attempts.iter().find(|(action, _)| *action == used.id);
+            used.attempt = count.map(|it| it.1).or(used.attempt);
         }
     }
 

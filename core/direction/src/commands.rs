@@ -56,6 +56,21 @@ impl Commands {
         }
     }
 
+    /// Forgets the oldest with each of these ids.
+    pub fn forget(&mut self, ids: impl Iterator<Item = CommandId>) {
+        let mut running = BTreeSet::new();
+        for id in ids {
+            match self.ended.iter().position(|(command, _)| command.id == id) {
+                Some(index) => drop(self.ended.remove(index)),
+                None => drop(running.insert(id)),
+            }
+        }
+        self.running.retain(|_, own| {
+            own.retain(|it| !running.contains(&it.command.id));
+            !own.is_empty()
+        });
+    }
+
     /// Forgets those that the game has had the end of.
     pub fn retain(&mut self, unfinished: &[Command]) {
         let ids: BTreeSet<CommandId> = unfinished.iter().map(|command| command.id).collect();

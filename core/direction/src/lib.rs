@@ -126,7 +126,9 @@ impl Direction {
         for event in events {
             self.events = self.events.wrapping_add(1);
             event.number = self.events;
-            event.order_revision = self.records.get(&event.bot).map_or(0, |it| it.order.revision);
+            let record = self.records.get(&event.bot);
+            event.order_revision = record.map_or(0, |it| it.order.revision);
+            event.life = record.and_then(|it| it.life);
         }
     }
 

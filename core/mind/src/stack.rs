@@ -33,10 +33,11 @@ impl Stack {
             self.0.clear();
             bot.explain(Reason::NewOrder);
         }
-        for _ in 0..MAX_TRANSITIONS {
+        let is_due = self.0.is_empty() || bot.is_due_to_choose();
+        for transitions in 0..MAX_TRANSITIONS {
             bot.take_back_wishes();
             let top = self.top(table, bot);
-            let mut rows = table.interrupts_of(top.slot);
+            let mut rows = table.interrupts_of(top.slot).take_while(|_| is_due || transitions > 0);
             let interruption = rows.find_map(|row| Some(((row.trigger)(bot)?, row.effect)));
             if let Some((start, effect)) = interruption {
                 self.start(table, start, effect, bot);

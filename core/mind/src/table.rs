@@ -19,8 +19,9 @@ type Substitute = Arc<dyn Fn(Box<dyn AnyAction>, &mut Agent) -> Box<dyn AnyActio
 
 /// A mind's actions and its interrupts. Start from [`ActionTable::stock`].
 ///
-/// In each tick the interrupts that apply to the running action are tried in order. The first that
-/// gives an action wins, and if none does the running action is updated.
+/// Whenever a bot [is due to choose](Agent::is_due_to_choose), the interrupts that apply to the
+/// running action are tried in order. The first that gives an action wins. Otherwise the running
+/// action is updated, on every tick.
 #[derive(Clone)]
 pub struct ActionTable {
     /// The first is at the bottom of every stack.

@@ -44,4 +44,5 @@ pub struct BotEvent {
     pub command: Option<(CommandId, CommandResult)>,
     pub ability: Option<AbilityId>,
     pub order_revision: u32,
+    pub life: Option<u32>,
 }

@@ -46,7 +46,7 @@ macro_rules! queries {
         }
 
         /// How many queries of each kind had been asked at some point in a tick.
-        #[derive(Clone, Copy, Default, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
         pub struct Watermark {
             $($list: usize,)*
         }

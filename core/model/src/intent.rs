@@ -11,7 +11,7 @@ use crate::{
     Percept, Reason, Report, State, View, WeaponId, limits,
 };
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
     pub intent: Intent,
     pub attention: Attention,
@@ -30,7 +30,7 @@ impl Decision {
 }
 
 /// For the game. `intent.proto` says what each field means.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Intent {
     pub velocity: Vec3,
     pub corners: Vec<Vec3>,
@@ -86,7 +86,7 @@ impl Intent {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LinkTaken {
     pub id: LinkId,
     pub kind: LinkKind,
@@ -159,7 +159,7 @@ coded_enum! {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Notice {
     pub kind: NoticeKind,
     /// Completes a sentence that starts with the bot's name.

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
-use crate::{Aabb, KeyedRandom, Level, LinkId, MoverState, OwnBody};
+use crate::{Aabb, KeyedRandom, Level, LinkId, MoverState, OwnBody, tactical::is_place};
 
 /// Its lists of ids, and its movers, are in order of id.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,6 +23,16 @@ pub struct Overlay {
 }
 
 impl Overlay {
+    /// Whether every number is one that geometry can work with.
+    pub fn is_sound(&self) -> bool {
+        let boxes =
+            self.blocked.iter().map(|it| it.bounds).chain(self.fog.iter().map(|it| it.bounds));
+        let smoke = self.smoke.iter().flat_map(|it| [it.centre, Vec3::splat(it.radius)]);
+        let movers = self.movers.iter().flat_map(|it| [it.pose.position, it.velocity, it.spin]);
+        boxes.flat_map(|it| [it.min, it.max]).chain(smoke).chain(movers).all(|it| is_place(&it))
+            && self.movers.iter().all(|it| it.pose.rotation.is_finite())
+    }
+
     pub fn is_open(&self, door: u32) -> bool {
         self.open_doors.binary_search(&door).is_ok()
     }
@@ -61,19 +72,19 @@ impl Overlay {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Blocked {
     pub bounds: Aabb,
     pub solid: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Smoke {
     pub centre: Vec3,
     pub radius: f32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fog {
     pub bounds: Aabb,
     /// How much of it hides a body.

@@ -1,6 +1,7 @@
 //! What one bot perceives in one tick: all that its mind ever learns of the world.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Brief, Bulletin, Capsule, EntityId, GiveWay, KindId, OwnBody, Parts, Profile, Relation, Sort,
@@ -40,7 +41,7 @@ pub struct Percept {
 }
 
 /// A bot's own side of a target that several are closing on.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Flank {
     /// The yaw from the target to that side.
     pub bearing: f32,
@@ -92,7 +93,7 @@ coded_enum! {
 }
 
 /// An entity that the bot perceives.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Contact {
     pub id: EntityId,
     pub life: u32,
@@ -108,7 +109,7 @@ pub struct Contact {
     pub exposed: Parts,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Heard {
     pub class: SoundClass,
     /// Blurred unless the line is clear.
@@ -130,21 +131,21 @@ impl Heard {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hurt {
     pub amount: f32,
     /// Towards whoever did it. `None` for the level, an ally or the bot itself.
     pub direction: Option<Vec3>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
     pub victim: EntityId,
     pub amount: f32,
 }
 
 /// A look at an item spot.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ItemSighting {
     pub spot: u32,
     pub present: bool,

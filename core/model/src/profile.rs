@@ -120,7 +120,7 @@ macro_rules! define_profile {
         pub struct Profile {
             $($(#[$doc])* pub $name: $kind,)*
             /// How it weighs its choices.
-            #[serde(skip_serializing_if = "Tuning::is_built_in")]
+            #[serde(with = "crate::tuning::unless_built_in")]
             pub tuning: Arc<Tuning>,
         }
 

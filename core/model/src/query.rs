@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// One bot's questions in one tick.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Questions {
     /// Whose navmesh to use.
     pub body: KindId,
@@ -41,9 +41,8 @@ impl Questions {
                 is_place(&point) && !(a + b).is_nan()
             }
         };
-        let is_trail = |Trail { body, points }: &Trail| {
-            [body.feet, Vec3::new(body.radius, body.height, 0.0)].iter().chain(points).all(is_place)
-        };
+        let is_trail =
+            |Trail { body, points }: &Trail| body.is_sound() && points.iter().all(is_place);
         self.traces.iter().all(|it| [it.from, it.to, Vec3::splat(it.radius)].iter().all(is_place))
             && self.surface_moves.iter().all(|it| is_place(&it.from) && is_place(&it.to))
             && self.surveys.iter().all(|it| is_place(&it.from) && it.points.iter().all(is_place))
@@ -98,7 +97,7 @@ pub struct Inquiry {
 }
 
 /// How far does a shot get? Bodies are ignored, so that nothing unperceived is given away.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trace {
     pub from: Vec3,
     pub to: Vec3,
@@ -106,14 +105,14 @@ pub struct Trace {
 }
 
 /// Where does a walk towards `to` end, if it slides along walls and never leaves safe ground?
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SurfaceMove {
     pub from: Vec3,
     pub to: Vec3,
 }
 
 /// About how long is the way to each of these points?
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Survey {
     pub from: Vec3,
     pub points: Vec<Vec3>,
@@ -157,7 +156,7 @@ impl Default for Goal {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RouteQuery {
     pub from: Vec3,
     pub goal: Goal,

@@ -3,6 +3,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::tactical::is_place;
+
 /// Measures on the ground plane.
 pub trait Flat {
     /// Without its height.
@@ -136,6 +138,10 @@ pub struct Capsule {
 }
 
 impl Capsule {
+    pub(crate) fn is_sound(&self) -> bool {
+        is_place(&self.feet) && is_place(&Vec3::new(self.radius, self.height, 0.0))
+    }
+
     #[inline]
     pub fn centre(&self) -> Vec3 {
         self.feet + Vec3::Y * (self.height / 2.0)

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Capsule, Flat};
+use crate::{Capsule, Flat, tactical::is_place};
 
 /// A point of a body's outline, as a viewer sees it. Each lies just inside the body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ impl Parts {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Viewer {
     pub eye: Vec3,
     /// A unit vector.
@@ -104,7 +104,7 @@ impl Outline {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SightBatch {
     pub viewers: Vec<Viewer>,
     pub bodies: Vec<Capsule>,
@@ -112,8 +112,17 @@ pub struct SightBatch {
     pub lines: Vec<Line>,
 }
 
+impl SightBatch {
+    /// Whether every number is one that geometry can work with.
+    pub fn is_sound(&self) -> bool {
+        self.viewers.iter().all(|it| is_place(&it.eye) && is_place(&it.axis))
+            && self.bodies.iter().all(Capsule::is_sound)
+            && self.lines.iter().all(|it| is_place(&it.from) && is_place(&it.to))
+    }
+}
+
 /// Which of these parts of a body have a clear line from a viewer's eye?
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Look {
     pub viewer: u16,
     pub body: u16,
@@ -124,7 +133,7 @@ pub struct Look {
 }
 
 /// How much of this segment is clear?
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     pub from: Vec3,
     pub to: Vec3,
@@ -132,7 +141,7 @@ pub struct Line {
     pub walls: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SightAnswers {
     pub looks: Vec<Parts>,
     /// From 0 to 1.

@@ -217,6 +217,7 @@ impl TacticalQuestions {
                 && (0.0..=10.0).contains(&it.fuse_s)
         };
         self.positions.iter().all(is_position)
+            && self.ground.iter().all(GroundQuery::is_sound)
             && self.throws.iter().all(is_throw)
             && (self.spreads.iter().map(|it| (it.from, it.watcher, it.within_m)))
                 .chain(self.ways_in.iter().map(|it| (it.from, it.watcher, it.detour_m)))

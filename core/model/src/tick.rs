@@ -107,7 +107,7 @@ pub struct Entity {
 }
 
 /// What is unusual about an entity. `tick.proto` says what each field means.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Traits {
     pub id: EntityId,
     pub untargetable: bool,
@@ -165,7 +165,7 @@ pub struct Outcome {
 }
 
 /// What a bot knows of its own body.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct OwnBody {
     pub id: EntityId,
     pub life: u32,
@@ -213,7 +213,7 @@ impl OwnBody {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Carried {
     pub weapon: WeaponId,
     /// With those in the magazine. `None` is unlimited.

@@ -330,8 +330,19 @@ impl Tuning {
         static BUILT_IN: LazyLock<Arc<Tuning>> = LazyLock::new(Arc::default);
         &BUILT_IN
     }
+}
 
-    pub(crate) fn is_built_in(self: &Arc<Self>) -> bool {
-        self == Self::built_in()
+/// The built-in tuning is written as nothing, and read as the one copy that all bots share.
+pub(crate) mod unless_built_in {
+    use serde::{Deserializer, Serializer};
+
+    use super::{Arc, Deserialize, Serialize, Tuning};
+
+    pub fn serialize<S: Serializer>(tuning: &Arc<Tuning>, out: S) -> Result<S::Ok, S::Error> {
+        Some(tuning).filter(|&it| it != Tuning::built_in()).serialize(out)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Arc<Tuning>, D::Error> {
+        Ok(Option::deserialize(from)?.unwrap_or_else(|| Arc::clone(Tuning::built_in())))
     }
 }

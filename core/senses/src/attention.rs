@@ -16,11 +16,12 @@ use crate::{
 
 /// With more entities than this round it, a bot is in a crowd.
 const CROWD: usize = 96;
-/// It then keeps watching this many, the nearest first.
+/// It then keeps watching this many: enemies before others, and the nearest first.
 const WATCHED: usize = 8;
-/// Of the rest it takes the nearest strangers that it could perceive, the nearest projectiles and
+/// Of the rest it takes the nearest enemies and neutrals that it could perceive, the nearest projectiles and
 /// items, and the allies that are beside it, in its line of fire or by its target.
-const STRANGERS: usize = 6;
+const ENEMIES: usize = 6;
+const NEUTRALS: usize = 3;
 const THINGS: usize = 6;
 const ALLIES: usize = 6;
 const LINE_OF_FIRE_M: f32 = 1.5;
@@ -129,10 +130,13 @@ impl Vantage<'_> {
             chosen.extend(near.from(0, near.count()));
         } else {
             let is_busy = self.keep_watching(chosen);
-            let scanned = near.from(turn * SCANNED, if is_busy { 0 } else { SCANNED });
+            // Steps of the golden ratio cover a list of any length evenly.
+            let start =
+                (u64::from((turn as u32).wrapping_mul(0x9e37_79b9)) * near.count() as u64) >> 32;
+            let scanned = near.from(start as usize, if is_busy { 0 } else { SCANNED });
             let is_wanted =
-                |&it: &u16| self.is_worth_a_look(it, told) && !self.is_ally(self.entity(it).team);
-            chosen.extend(scanned.filter(is_wanted).take(STRANGERS));
+                |&it: &u16| self.is_worth_a_look(it, told) && self.is_enemy(self.entity(it).team);
+            chosen.extend(scanned.filter(is_wanted).take(ENEMIES));
         }
         drop(near);
         if is_crowded {
@@ -154,6 +158,10 @@ impl Vantage<'_> {
         self.rules.relation(self.me.team, team) == Relation::Ally
     }
 
+    fn is_enemy(&self, team: u32) -> bool {
+        self.rules.relation(self.me.team, team) == Relation::Enemy
+    }
+
     fn is_worth_a_look(&self, index: u16, told: &Told) -> bool {
         let Entity { id, shape, .. } = self.entity(index);
         let offset = shape.centre() - self.viewer.eye;
@@ -164,22 +172,31 @@ impl Vantage<'_> {
             || told.has(*id)
     }
 
-    /// True if it can watch no more.
+    /// True if it can watch no more enemies.
     fn keep_watching(&self, chosen: &mut Vec<u16>) -> bool {
         chosen
             .extend(self.observer.watched().filter_map(|id| Some(self.tick.index_of(id)? as u16)));
         chosen.sort_unstable_by_key(|&index| {
-            (self.entity(index).shape.feet.distance_squared(self.me.eye).to_bits(), index)
+            let Entity { team, shape, .. } = self.entity(index);
+            (!self.is_enemy(*team), shape.feet.distance_squared(self.me.eye).to_bits(), index)
         });
         chosen.truncate(WATCHED);
-        chosen.len() == WATCHED
+        chosen.get(WATCHED - 1).is_some_and(|&last| self.is_enemy(self.entity(last).team))
     }
 
     fn choose_nearest(&self, index: &mut Index, range: f32, told: &Told, chosen: &mut Vec<u16>) {
         let (eye, Index { bodies, things, .. }) = (self.viewer.eye, index);
         let (is_ally, is_worthwhile) =
             (|team| self.is_ally(team), |it| self.is_worth_a_look(it, told));
-        bodies.nearest(STRANGERS, within(range, eye), |team| !is_ally(team), is_worthwhile, chosen);
+        bodies.nearest(
+            ENEMIES,
+            within(range, eye),
+            |team| self.is_enemy(team),
+            is_worthwhile,
+            chosen,
+        );
+        let is_neutral = |team| !is_ally(team) && !self.is_enemy(team);
+        bodies.nearest(NEUTRALS, within(range, eye), is_neutral, is_worthwhile, chosen);
         things.nearest(THINGS, within(range, eye), |_| true, is_worthwhile, chosen);
         let may_fire = !chosen.is_empty() || self.observer.attention.target.is_some();
         if self.rules.free_for_all {

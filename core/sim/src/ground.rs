@@ -1,8 +1,12 @@
 //! The navmesh that one kind of body has in one match, as pieces come and go.
 
 use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Arc, OnceLock},
+    ops::Deref,
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
 use hindbrain_model::{Level, Piece, Pieces};
@@ -14,21 +18,48 @@ pub struct Rebake {
     scene: Arc<Scene>,
     base: Arc<Baked>,
     pieces: Vec<Piece>,
-    /// `None` if there was nothing to bake, or baking failed.
+    /// `None` if there was nothing to bake, or baking failed or was stopped.
     result: OnceLock<Option<Rebaked>>,
+    is_abandoned: AtomicBool,
+}
+
+/// A match's hold on its rebake, which stops when this is dropped.
+struct Wanted(Arc<Rebake>);
+
+impl Deref for Wanted {
+    type Target = Rebake;
+
+    fn deref(&self) -> &Rebake {
+        &self.0
+    }
+}
+
+impl Drop for Wanted {
+    fn drop(&mut self) {
+        self.is_abandoned.store(true, Relaxed);
+    }
 }
 
 impl Rebake {
     /// Waits, if another thread has begun it.
     pub fn run(&self) {
         self.result.get_or_init(|| {
-            let work = || rebake(&self.level, &self.scene, &self.base, &self.pieces);
+            let check = || {
+                if self.is_abandoned.load(Relaxed) {
+                    resume_unwind(Box::new(()));
+                }
+            };
+            let work = || rebake(&self.level, &self.scene, &self.base, &self.pieces, &check);
             (!self.pieces.is_empty()).then(|| catch_unwind(AssertUnwindSafe(work)).ok())?
         });
     }
 
     pub fn is_done(&self) -> bool {
         self.result.get().is_some()
+    }
+
+    pub fn was_stopped(&self) -> bool {
+        self.is_abandoned.load(Relaxed) && matches!(self.result.get(), Some(None))
     }
 
     fn is_for(&self, pieces: &[Piece]) -> bool {
@@ -46,8 +77,8 @@ pub(crate) struct Ground {
     scene: Arc<Scene>,
     base: Arc<Baked>,
     /// It is done.
-    in_use: Option<Arc<Rebake>>,
-    next: Option<Arc<Rebake>>,
+    in_use: Option<Wanted>,
+    next: Option<Wanted>,
     carved: Option<Carved>,
     /// The overlay has changed since `carved` was brought up to date.
     pub is_stale: bool,
@@ -77,18 +108,19 @@ impl Ground {
         if is_busy || self.in_use.as_ref().is_some_and(|it| it.is_for(wanted)) {
             return None;
         }
-        let next = self.next.insert(Arc::new(Rebake {
+        let next = self.next.insert(Wanted(Arc::new(Rebake {
             level: Arc::clone(&self.level),
             scene: Arc::clone(&self.scene),
             base: Arc::clone(&self.base),
             pieces: wanted.clone(),
             result: OnceLock::new(),
-        }));
+            is_abandoned: AtomicBool::new(false),
+        })));
         if wanted.is_empty() {
             next.run();
             return self.advance(pieces, lockstep);
         }
-        Some(Arc::clone(next))
+        Some(Arc::clone(&next.0))
     }
 
     pub fn is_behind(&self, pieces: &Pieces) -> bool {
@@ -97,7 +129,7 @@ impl Ground {
 
     /// The rebake that it is behind for want of.
     pub fn awaited(&self, pieces: &Pieces) -> Option<&Arc<Rebake>> {
-        self.next.as_ref().filter(|_| self.is_behind(pieces))
+        self.next.as_ref().filter(|_| self.is_behind(pieces)).map(|next| &next.0)
     }
 
     /// `None` until the first rebake is done.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hindbrain_checks::IntegrationChecks;
 use hindbrain_direction::{Direction, Queries, Recap};
-use hindbrain_model::{Changes, Decision, Rules, Slice};
+use hindbrain_model::{Changes, Decision, EntityId, Rules, Slice};
 use hindbrain_senses::Senses;
 use serde::{Deserialize, Serialize};
 
@@ -29,14 +29,15 @@ impl WorldState {
     }
 
     /// Carries on from a checkpoint, which is not trusted, or from the default. `everything` is
-    /// what the game has declared, and `recap` what it has been told since.
-    pub fn resume(&mut self, rules: &Rules, everything: &Changes, recap: &Recap) {
+    /// what the game has declared, and `recap` what it has been told since. Gives the bots whose
+    /// minds must start afresh.
+    pub fn resume(&mut self, rules: &Rules, everything: &Changes, recap: &Recap) -> Vec<EntityId> {
         self.surroundings.resume(everything.pieces.as_deref().unwrap_or_default());
         self.senses.resume(&everything.bots);
         if let Some(moment) = &recap.moment {
             self.senses.catch_up(moment, recap.bots.iter().map(|it| (it.bot, it.life)));
         }
-        self.direction.resume(rules, everything, recap);
+        self.direction.resume(rules, everything, recap)
     }
 
     /// False while the ground lags behind the pieces, which a checkpoint cannot reproduce.

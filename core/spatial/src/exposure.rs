@@ -1,5 +1,7 @@
 //! How much of the ground lies under a gun.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use glam::Vec3;
 use hindbrain_model::Threat;
 
@@ -21,9 +23,11 @@ pub(crate) struct Exposure<'a> {
 impl Exposure<'_> {
     /// Whether a threat could both see and hit a point.
     pub fn covers(&self, threat: &Threat, point: Vec3) -> bool {
-        threat.eye.distance(point) <= threat.range
-            && self.scene.layers.shots.is_clear(threat.eye, point)
-            && !self.obstacles.hide(threat.eye, point)
+        let mut blocker = self.obstacles.blocker.load(Relaxed);
+        let is_clear = threat.eye.distance(point) <= threat.range
+            && self.scene.layers.shots.is_clear_of(threat.eye, point, &mut blocker);
+        self.obstacles.blocker.store(blocker, Relaxed);
+        is_clear && !self.obstacles.hide(threat.eye, point)
     }
 
     pub fn covers_ground(&self, threat: &Threat, feet: Vec3) -> bool {

@@ -1,7 +1,7 @@
 //! What stands in one match, beyond the shared triangles: shut doors, barricades, smoke, fog,
 //! movers and pieces.
 
-use std::sync::Arc;
+use std::sync::{Arc, atomic::AtomicU32};
 
 use glam::Vec3;
 use hindbrain_model::{
@@ -27,6 +27,8 @@ pub struct Obstacles {
     fog: Boxes<Fog>,
     barricades: Boxes<Aabb>,
     is_in_use: bool,
+    /// The facet that last kept a threat from a place, and so probably does from the next.
+    pub(crate) blocker: AtomicU32,
 }
 
 pub(crate) struct Placed {

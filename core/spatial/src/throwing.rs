@@ -3,9 +3,16 @@
 use glam::Vec3;
 use hindbrain_model::{Lob, ThrowQuery, View};
 
-use crate::{Obstacles, Scene, scene::ray};
+use crate::{
+    Obstacles, Scene,
+    scene::{SHOTS, ray},
+};
 
+/// An arc is followed in chords this long: roughly to find the likely ones, and then closely.
+const ROUGH_S: f32 = 0.25;
 const STEP_S: f32 = 0.1;
+/// One that roughly misses by more than this many times what will do is not followed closely.
+const HOPELESS: f32 = 3.0;
 /// A grenade that leaves a floor more slowly than this has come to rest.
 const REST_M_S: f32 = 1.2;
 /// Elevations are tried this far apart, in radians, from the first of these to the second.
@@ -33,14 +40,16 @@ impl Scene {
 
 impl Thrower<'_> {
     fn best_at(&self, yaw: f32) -> Option<Lob> {
-        let miss_at = |elevation: f32| self.miss(self.burst(View { yaw, elevation }));
+        let miss_at =
+            |elevation: f32, step_s| self.miss(self.burst(View { yaw, elevation }, step_s));
         let count = ((ELEVATIONS.1 - ELEVATIONS.0) / COARSE) as u8;
         let elevations = (0..=count).map(|step| ELEVATIONS.0 + f32::from(step) * COARSE);
-        let mut tried: Vec<_> = elevations.map(|it| (miss_at(it), it)).collect();
+        let mut tried: Vec<_> = elevations.map(|it| (miss_at(it, ROUGH_S), it)).collect();
+        tried.retain(|&(miss, _)| miss <= HOPELESS * self.query.within_m);
         tried.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let refine = |&(miss, elevation): &(f32, f32)| {
-            let near = [-0.4, -0.2, 0.2, 0.4].map(|share| elevation + share * COARSE);
-            let all = near.into_iter().map(|it| (miss_at(it), it)).chain([(miss, elevation)]);
+        let refine = |&(_, elevation): &(f32, f32)| {
+            let near = [-0.4, -0.2, 0.2, 0.4, 0.0].map(|share| elevation + share * COARSE);
+            let all = near.into_iter().map(|it| (miss_at(it, STEP_S), it));
             let (miss, elevation) = all.min_by(|a, b| a.0.total_cmp(&b.0))?;
             (miss <= self.query.within_m).then(|| self.lob(View { yaw, elevation }))
         };
@@ -54,7 +63,7 @@ impl Thrower<'_> {
     fn lob(&self, view: View) -> Lob {
         let off = self.query.scatter;
         let strays = [(0.0, 0.0), (off, 0.0), (-off, 0.0), (0.0, off), (0.0, -off)];
-        let burst = |(yaw, elevation)| self.burst(view.plus(View { yaw, elevation }));
+        let burst = |(yaw, elevation)| self.burst(view.plus(View { yaw, elevation }), STEP_S);
         Lob { view, bursts: strays.map(burst).into() }
     }
 
@@ -70,7 +79,7 @@ impl Thrower<'_> {
         self.scene.trace(self.obstacles, &ray(from, to))
     }
 
-    fn burst(&self, view: View) -> Vec3 {
+    fn burst(&self, view: View, step_s: f32) -> Vec3 {
         let ThrowQuery { eye, muzzle, speed, gravity, loft, radius, bounce, fuse_s, .. } =
             *self.query;
         let hand = eye + view.to_world(muzzle);
@@ -80,14 +89,13 @@ impl Thrower<'_> {
         let (mut at, mut left_s) = (hand, fuse_s);
         let mut velocity = View { elevation: view.elevation + loft, ..view }.direction() * speed;
         // Every bounce takes a step of its own, and one that is wedged would take them for ever.
-        for _ in 0..(2.0 * fuse_s / STEP_S) as u32 + 2 {
-            let seconds = left_s.min(STEP_S);
+        for _ in 0..(2.0 * fuse_s / step_s) as u32 + 2 {
+            let seconds = left_s.min(step_s);
             let travel = (velocity - Vec3::Y * (gravity * seconds / 2.0)) * seconds;
-            let reach = self.reach(at, at + travel);
+            let (reach, normal) = self.meet(at, travel);
             velocity.y -= gravity * seconds * reach;
             left_s -= seconds * reach;
-            if reach < 1.0 {
-                let normal = self.normal(at, travel, reach);
+            if let Some(normal) = normal {
                 at += travel * reach + normal * radius.max(FEELER_M * 2.0);
                 velocity = velocity.reflect(normal) * bounce;
                 if normal.y > 0.2 && velocity.length() < REST_M_S {
@@ -101,6 +109,17 @@ impl Thrower<'_> {
             }
         }
         at
+    }
+
+    /// How much of a chord is clear, and the normal of whatever it meets.
+    fn meet(&self, from: Vec3, travel: Vec3) -> (f32, Option<Vec3>) {
+        let other = self.obstacles.reach(SHOTS, &ray(from, from + travel));
+        match self.scene.layers.shots.first_plane(from, travel) {
+            Some((reach, normal)) if reach <= other => {
+                (reach, Some(normal * -normal.dot(travel).signum()))
+            }
+            _ => (other, (other < 1.0).then(|| self.normal(from, travel, other))),
+        }
     }
 
     /// Of the surface that a ray meets. Two more beside it give a plane, whatever kind of thing it is.

@@ -59,7 +59,7 @@ def test_a_large_level_is_cut_into_messages_that_hold_the_same_polygons() -> Non
 
 
 def test_the_ledger_knows_every_list_in_the_protocol() -> None:
-    known = {*KEYS, "profiles", "cancelled_commands"}
+    known = {*KEYS, "profiles", "commands", "cancelled_commands"}
     known |= {"removed_bots", "removed_pieces", "removed_shapes"}
     assert known == set(pb.Declarations.DESCRIPTOR.fields_by_name)
 
@@ -92,3 +92,23 @@ def test_a_long_outage_keeps_one_tick_and_each_bots_last_order() -> None:
         outbox.declare(order, is_connected=False)
         outbox.tick(pb.Tick(number=number), is_connected=False)
     assert list(outbox.waiting) == [adding, *orders[-2:], pb.Tick(number=99)]
+
+
+def test_a_command_that_is_cancelled_and_given_again_outlasts_the_old_one() -> None:
+    ledger = Ledger(pb.Declarations(commands=[pb.Command(id=7, bot=1)]))
+    ledger.merge(pb.Declarations(commands=[pb.Command(id=7, bot=3)]))
+    ledger.merge(pb.Declarations(cancelled_commands=[7], commands=[pb.Command(id=7, bot=2)]))
+    ledger.close(pb.Intents(events=[pb.BotEvent(command=7)]))
+    assert [command.bot for command in ledger.declarations().commands] == [2]
+
+
+def test_the_hits_in_a_tick_that_was_lost_go_with_the_next() -> None:
+    outbox = Outbox(pb.Declarations(), lockstep=False)
+    for number in (1, 2, 3):
+        outbox.note_sent(pb.Tick(number=number, time_s=number, damage=[pb.Damage(victim=number)]))
+    outbox.answered(1)
+    outbox.rewind()
+    outbox.tick(pb.Tick(number=4), is_connected=False)
+    tick = outbox.pop()
+    assert isinstance(tick, pb.Tick)
+    assert [(hit.victim, hit.time_s) for hit in tick.damage] == [(2, 2), (3, 3)]

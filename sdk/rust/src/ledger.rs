@@ -40,8 +40,10 @@ pub(crate) fn merge(kept: &mut pb::Declarations, later: pb::Declarations) {
     kept.shapes.retain(|shape| !removed_shapes.contains(&shape.id));
     replace(&mut kept.shapes, shapes, |shape| shape.id);
     // These stay until their outcomes come, which is with the intents that settle a cancellation.
-    drop(cancelled_commands);
-    kept.commands.extend(commands);
+    // An id that is in use is ignored, unless the same message cancels it.
+    let mut ids: BTreeSet<_> = kept.commands.iter().map(|command| command.id).collect();
+    cancelled_commands.iter().for_each(|id| _ = ids.remove(id));
+    kept.commands.extend(commands.into_iter().filter(|command| ids.insert(command.id)));
     kept.queries.extend(queries);
     replace(&mut kept.actions, actions, |action| action.id);
     replace(&mut kept.weapons, weapons, |weapon| weapon.id);
@@ -61,19 +63,24 @@ pub(crate) fn merge(kept: &mut pb::Declarations, later: pb::Declarations) {
 
 /// The ids of the commands that have ended in one tick, and of the queries that were answered.
 pub(crate) struct Outcomes {
-    ended: BTreeSet<u64>,
+    ended: Vec<u64>,
     answered: BTreeSet<u64>,
 }
 
 impl Outcomes {
     pub fn of(intents: &pb::Intents) -> Option<Self> {
-        let ended: BTreeSet<_> = intents.events.iter().filter_map(|event| event.command).collect();
+        let ended: Vec<_> = intents.events.iter().filter_map(|event| event.command).collect();
         let answered: BTreeSet<_> = intents.answers.iter().map(|answer| answer.id).collect();
         (ended.len() + answered.len() > 0).then_some(Self { ended, answered })
     }
 
     pub fn close(&self, kept: &mut pb::Declarations) {
-        kept.commands.retain(|command| !self.ended.contains(&command.id));
+        for id in &self.ended {
+            let oldest = kept.commands.iter().position(|command| command.id == *id);
+            if let Some(at) = oldest {
+                kept.commands.remove(at);
+            }
+        }
         kept.queries.retain(|query| !self.answered.contains(&query.id));
     }
 }

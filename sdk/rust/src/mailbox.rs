@@ -84,7 +84,7 @@ impl State {
     pub fn deliver_save(&mut self, state: bytes::Bytes) {
         self.outbox.saved();
         self.saves_due = self.saves_due.saturating_sub(1);
-        self.saved = Some(saved::write(self.outbox.resumption.declared_by_now(), state));
+        self.saved = Some(saved::write(&self.outbox.resumption.declared_by_now(), state));
     }
 
     /// Takes in a service's answer, and passes it on unless the game has had it before.

@@ -26,6 +26,10 @@ pub(crate) struct Outbox {
     declarations_sent: u64,
     newest_sent: Option<u64>,
     awaited: Option<u64>,
+    /// The hits in real-time ticks that have had no answer, each with its tick and round.
+    hits: VecDeque<(u64, u32, pb::Damage)>,
+    /// A connection has been lost with those, so the next tick takes them over.
+    are_hits_lost: bool,
     pub resumption: Resumption,
 }
 
@@ -99,7 +103,14 @@ impl Outbox {
     }
 
     pub fn pop(&mut self) -> Option<Message> {
-        self.waiting.pop_front()
+        let mut message = self.waiting.pop_front()?;
+        if let Message::Tick(tick) = &mut message
+            && std::mem::take(&mut self.are_hits_lost)
+        {
+            let hits = self.hits.drain(..).filter(|(_, round, _)| *round == tick.round);
+            carry_over(hits.map(|(.., hit)| hit).collect(), &mut tick.damage);
+        }
+        Some(message)
     }
 
     pub fn note_sent(&mut self, message: &Message) {
@@ -116,6 +127,16 @@ impl Outbox {
                 self.newest_sent = self.newest_sent.max(Some(tick.number));
                 let copy = (self.lockstep || self.awaited == Some(tick.number))
                     .then(|| Box::new(tick.clone()));
+                if copy.is_none() {
+                    let timed = |hit: &pb::Damage| pb::Damage {
+                        time_s: hit.time_s.or(Some(tick.time_s)),
+                        ..*hit
+                    };
+                    self.hits.extend(
+                        tick.damage.iter().map(|hit| (tick.number, tick.round, timed(hit))),
+                    );
+                    self.hits.drain(..self.hits.len().saturating_sub(MAX_CARRIED));
+                }
                 self.unanswered.push_back(Sent::Tick(tick.number, Instant::now(), copy));
             }
             Message::Save(_) => self.unanswered.push_back(Sent::Save),
@@ -126,6 +147,7 @@ impl Outbox {
 
     /// The service has dealt with this tick, and so with all that went before it.
     pub fn answered(&mut self, tick: u64) {
+        self.hits.retain(|(number, ..)| *number > tick);
         self.settle(self.position_of(tick).map_or(0, |position| position + 1));
     }
 
@@ -143,6 +165,7 @@ impl Outbox {
 
     pub fn refused(&mut self, refused: &pb::Refused) {
         if let Some(tick) = refused.tick {
+            self.hits.retain(|(number, ..)| *number != tick);
             if let Some(position) = self.position_of(tick) {
                 self.unanswered.remove(position);
                 self.settle(position);
@@ -155,6 +178,7 @@ impl Outbox {
 
     /// The service has dealt with everything.
     pub fn settle_all(&mut self) {
+        self.hits.clear();
         self.settle(self.unanswered.len());
     }
 
@@ -181,7 +205,7 @@ impl Outbox {
 
     /// The connection has ended, so whatever it did not answer goes out again.
     pub fn rewind(&mut self) {
-        (self.declarations_sent, self.newest_sent) = (0, None);
+        (self.declarations_sent, self.newest_sent, self.are_hits_lost) = (0, None, true);
         for sent in self.unanswered.drain(..).rev() {
             match sent {
                 Sent::Declarations(_, declarations) => {
@@ -259,5 +283,28 @@ mod tests {
             outbox.tick(tick(number), false);
         }
         assert_eq!(outbox.waiting.len(), 3);
+    }
+
+    #[test]
+    fn the_hits_in_a_tick_that_was_lost_go_with_the_next() {
+        let (mut outbox, hit) =
+            (Outbox::default(), |victim| pb::Damage { victim, ..Default::default() });
+        for number in 1..=3 {
+            let tick = pb::Tick {
+                number,
+                time_s: number as f64,
+                damage: vec![hit(number)],
+                ..Default::default()
+            };
+            outbox.note_sent(&Message::Tick(tick));
+        }
+        outbox.answered(1);
+        outbox.rewind();
+        outbox.tick(pb::Tick { number: 4, ..Default::default() }, false);
+        let damage = [2, 3].map(|it| pb::Damage { time_s: Some(it as f64), ..hit(it) }).into();
+        assert_eq!(
+            outbox.pop(),
+            Some(Message::Tick(pb::Tick { number: 4, damage, ..Default::default() }))
+        );
     }
 }

@@ -75,7 +75,14 @@ impl Resumption {
         let last = self.last.get_or_insert_default();
         if let Some(events) = &mut self.events {
             if last.round != intents.round {
-                events.clear();
+                // These are all that outlasts a round.
+                for (_, event) in events.iter_mut() {
+                    *event = pb::BotEvent {
+                        number: event.number,
+                        command: event.command,
+                        ..Default::default()
+                    };
+                }
             }
             events.extend(intents.events.iter().map(|event| (intents.tick, *event)));
             events.drain(..events.len().saturating_sub(MAX_EVENTS));

@@ -11,8 +11,9 @@ use std::{
 use hindbrain_model::{Changes, Snapshots, TickBatch, limits};
 use hindbrain_ops::{AdaptiveTimeout, Arrival, Booking, Call, Peer, Replica, Replicas, trace};
 use hindbrain_proto::cluster::v1::{
-    OpenMatch, Save, ThinkRequest, ThinkResponse, brain_service_client::BrainServiceClient,
-    think_request::Message as Request, think_response::Message as Reply,
+    OpenMatch, Percepts, Save, ThinkRequest, ThinkResponse,
+    brain_service_client::BrainServiceClient, think_request::Message as Request,
+    think_response::Message as Reply,
 };
 use hindbrain_wire::{LevelName, cluster};
 use tonic::Status;
@@ -112,15 +113,16 @@ async fn bring_up_to_date(
     backup: &Backup,
 ) -> Result<cluster::OverlayStream, Status> {
     let mut overlays = cluster::OverlayStream::default();
-    call.send(request(Request::Changes(cluster::write_named(&backup.everything())))).await;
-    call.send(request(Request::Restore(cluster::write_snapshots(&backup.copy)))).await;
+    call.send(request(Request::Changes(cluster::write(&backup.everything())))).await;
+    call.send(request(Request::Restore(cluster::write(&backup.copy)))).await;
     for step in backup.journal.iter().flatten() {
         match step {
             Step::Change(changes) => {
-                call.send(request(Request::Changes(cluster::write_named(changes)))).await
+                call.send(request(Request::Changes(cluster::write(changes)))).await
             }
             Step::Think(batch) => {
-                let percepts = cluster::write_percepts(&mut overlays, batch, String::new());
+                let batch = cluster::write_percepts(&mut overlays, batch);
+                let percepts = Percepts { batch, traceparent: String::new() };
                 call.send(request(Request::Percepts(percepts))).await;
                 while call.receive().await?.message.is_none() {}
             }
@@ -139,7 +141,7 @@ impl RemoteSession {
                 loop {
                     let response = call.receive().await?;
                     if let Some(snapshots) = &response.snapshots {
-                        backup.note_copy(cluster::read_snapshots(snapshots)?);
+                        backup.note_copy(cluster::read(snapshots)?);
                     }
                     if response.draining {
                         leave_at.get_or_insert_with(Instant::now);
@@ -212,7 +214,7 @@ impl BrainSession for RemoteSession {
     async fn change(&mut self, changes: Changes) -> Result<(), Status> {
         // A replica that has hung stops reading. The next tick finds that out.
         let sent = async {
-            self.call.send(request(Request::Changes(cluster::write_named(&changes)))).await;
+            self.call.send(request(Request::Changes(cluster::write(&changes)))).await;
             Ok(())
         };
         let outcome = self.timeout.wait(sent).await;
@@ -227,11 +229,10 @@ impl BrainSession for RemoteSession {
         self.leave_if_draining().await;
 
         for _ in 0..MAX_CASUALTIES {
-            let percepts = Request::Percepts(cluster::write_percepts(
-                &mut self.overlays,
-                batch,
-                trace::traceparent(),
-            ));
+            let percepts = Request::Percepts(Percepts {
+                batch: cluster::write_percepts(&mut self.overlays, batch),
+                traceparent: trace::traceparent(),
+            });
             let status = match self.exchange(percepts).await {
                 Ok((Reply::Decisions(decisions), has_copy)) => {
                     if !has_copy {
@@ -266,7 +267,7 @@ impl BrainSession for RemoteSession {
     }
 
     async fn restore(&mut self, snapshots: Snapshots) {
-        self.call.send(request(Request::Restore(cluster::write_snapshots(&snapshots)))).await;
+        self.call.send(request(Request::Restore(cluster::write(&snapshots)))).await;
         self.backup.note_copy(snapshots);
     }
 }

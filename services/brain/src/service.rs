@@ -120,17 +120,17 @@ impl<S: BrainSession> Thinking<S> {
             match request.map(|request| request.message) {
                 None => return Ok(()),
                 Some(Some(think_request::Message::Changes(changes))) => {
-                    self.session.change(cluster::read_named(&changes)?).await?
+                    self.session.change(cluster::read(&changes)?).await?
                 }
                 Some(Some(think_request::Message::Restore(snapshots))) => {
-                    self.session.restore(cluster::read_snapshots(&snapshots)?).await
+                    self.session.restore(cluster::read(&snapshots)?).await
                 }
                 Some(Some(think_request::Message::Save(_))) => {
                     self.reply(Some(Message::Saved(Save {})), true).await?
                 }
                 Some(Some(think_request::Message::Percepts(percepts))) => {
                     let mut batch = BATCHES.with(Pool::take);
-                    cluster::read_percepts(&percepts, &mut overlays, &mut batch)?;
+                    cluster::read_percepts(&percepts.batch, &mut overlays, &mut batch)?;
                     self.ticket.carry(batch.percepts.len());
                     let span = trace::resume(&percepts.traceparent, "brain");
                     self.session.think(&mut batch).instrument(span).await?;
@@ -154,7 +154,7 @@ impl<S: BrainSession> Thinking<S> {
     async fn reply(&mut self, message: Option<Message>, with_copy: bool) -> Result<(), Status> {
         let mut snapshots = None;
         if with_copy {
-            snapshots = Some(cluster::write_snapshots(&self.session.save().await?));
+            snapshots = Some(cluster::write(&self.session.save().await?));
             (self.copied, self.ticks) = (self.last, 0);
         }
         self.replies.send(ThinkResponse { message, snapshots, draining: self.is_draining }).await

@@ -44,7 +44,7 @@ impl Line {
         wait: bool,
         baked: &Cell<f32>,
     ) -> Result<Vec<Flaw>, Status> {
-        let prepare = Prepare { walkers: cluster::write_named(&walkers), wait };
+        let prepare = Prepare { walkers: cluster::write(&walkers), wait };
         self.call.send(request(Request::Prepare(prepare))).await;
         loop {
             let reply = tokio::time::timeout(SILENCE, self.call.receive()).await;
@@ -53,7 +53,7 @@ impl Line {
                 .message
             {
                 Some(Reply::Baking(done)) => baked.set(done),
-                Some(Reply::Ready(ready)) => return Ok(cluster::read_named(&ready.flaws)?),
+                Some(Reply::Ready(ready)) => return Ok(cluster::read(&ready.flaws)?),
                 _ => return Err(self.call.confused()),
             }
         }

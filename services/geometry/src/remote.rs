@@ -224,8 +224,7 @@ impl GeometrySession for RemoteSession {
         else {
             return Err(out_of_turn());
         };
-        *answers = cluster::read_sight_answers(&seen)?;
-        Ok(())
+        Ok(cluster::read_sight_answers(&seen, answers)?)
     }
 
     async fn answer(

@@ -3,8 +3,10 @@
 use std::{cell::Cell, pin::pin};
 
 use hindbrain_library::Library;
-use hindbrain_model::{SightAnswers, SightBatch, limits};
-use hindbrain_ops::{Admission, Arrival, Booking, Meter, Replies, ReplyStream, Workers, trace};
+use hindbrain_model::{Inquiry, SightAnswers, SightBatch, limits};
+use hindbrain_ops::{
+    Admission, Arrival, Booking, Meter, Pool, Replies, ReplyStream, Workers, trace,
+};
 use hindbrain_proto::cluster::v1::{
     ConsultRequest, ConsultResponse, Ready, consult_request,
     consult_response::Message,
@@ -17,6 +19,18 @@ use tracing::Instrument;
 use crate::{Geometry, GeometrySession};
 
 pub const SERVICE_NAME: &str = geometry_service_server::SERVICE_NAME;
+
+/// Working memory for one request.
+#[derive(Default)]
+struct Buffers {
+    batch: SightBatch,
+    seen: SightAnswers,
+    inquiries: Vec<Inquiry>,
+}
+
+thread_local! {
+    static BUFFERS: Pool<Buffers> = Pool::default();
+}
 
 /// Has a server's threads drop each level once it has been idle for as long as a match may be.
 pub fn keep_tidy(library: &Library, workers: &Workers) {
@@ -99,8 +113,7 @@ impl Consultation {
         drop(level);
         self.reply(Message::Ready(Ready::default())).await?;
 
-        let (mut overlays, mut batch, mut seen) =
-            (cluster::OverlayStream::default(), SightBatch::default(), SightAnswers::default());
+        let mut overlays = cluster::OverlayStream::default();
         while let Some(ConsultRequest { message: Some(request), traceparent, .. }) =
             self.requests.message().await?
         {
@@ -108,6 +121,8 @@ impl Consultation {
             if ticket.is_none() && !matches!(request, consult_request::Message::Prepare(_)) {
                 ticket = Some(admission.admit(booking.arriving(Arrival::Moving))?);
             }
+            let mut buffers = BUFFERS.with(Pool::take);
+            let Buffers { batch, seen, inquiries } = &mut buffers;
             let reply = match request {
                 consult_request::Message::Prepare(prepare) => {
                     let (walkers, baked) =
@@ -119,21 +134,22 @@ impl Consultation {
                         flaws = session.prepare(&walkers, prepare.wait, &baked) => flaws?,
                         gone = self.replies.pulse(pulse) => return Err(gone),
                     };
-                    Message::Ready(Ready { flaws: cluster::write_named(&flaws) })
+                    Message::Ready(Ready { flaws: cluster::write(&flaws) })
                 }
                 consult_request::Message::Look(look) => {
-                    cluster::read_sight(&look, &mut overlays, &mut batch)?;
+                    cluster::read_sight(&look, &mut overlays, batch)?;
                     ticket.iter_mut().for_each(|ticket| ticket.carry(batch.viewers.len()));
-                    session.look(overlays.overlay(), &batch, &mut seen).instrument(span).await?;
-                    Message::Seen(cluster::write_sight_answers(&seen))
+                    session.look(overlays.overlay(), batch, seen).instrument(span).await?;
+                    Message::Seen(cluster::write_sight_answers(seen))
                 }
                 consult_request::Message::Ask(ask) => {
-                    let mut inquiries = cluster::read_questions(&ask, &mut overlays)?;
-                    session.answer(overlays.overlay(), &mut inquiries).instrument(span).await?;
-                    Message::Answered(cluster::write_answers(&inquiries))
+                    let inquiries = cluster::read_questions(&ask, &mut overlays, inquiries)?;
+                    session.answer(overlays.overlay(), inquiries).instrument(span).await?;
+                    Message::Answered(cluster::write_answers(inquiries))
                 }
                 _ => return Err(Status::invalid_argument("the level is already open")),
             };
+            BUFFERS.with(|pool| pool.give_back(buffers));
             self.reply(reply).await?;
         }
         Ok(())

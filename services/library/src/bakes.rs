@@ -6,13 +6,14 @@ use futures::{
     FutureExt,
     future::{self, Either},
 };
+use hindbrain_metrics::METRICS;
 use hindbrain_model::{Flaw, KindId, Walker};
 use hindbrain_sim::Geometry;
 use hindbrain_spatial::Baked;
 use tonic::Status;
 
 use crate::{
-    bakers::{Job, Threads},
+    bakers::{Bakers, Job, Threads},
     levels::Loaded,
     progress::Claim,
 };
@@ -24,13 +25,15 @@ const MAX_FLAWS: usize = 32;
 pub struct Bakes {
     level: Arc<Loaded>,
     pending: Vec<(KindId, Job<Baked>, Claim)>,
+    /// The match's own, so that its pieces never hold up another's.
+    rebakers: Bakers,
     /// Last, so that the claims have been dropped before this waits.
     _threads: Arc<Threads>,
 }
 
 impl Bakes {
     pub(crate) fn new(level: Arc<Loaded>, threads: Arc<Threads>) -> Self {
-        Self { level, pending: Vec::new(), _threads: threads }
+        Self { level, pending: Vec::new(), rebakers: threads.bakers(), _threads: threads }
     }
 
     /// The level, with no navmesh yet.
@@ -92,9 +95,13 @@ impl Bakes {
     /// Begins to bake the ground under any pieces that have come or gone.
     pub fn start_rebakes(&self, geometry: &mut Geometry) {
         for rebake in geometry.take_rebakes() {
-            // One that its match no longer wants is not begun.
-            let rebake = Arc::downgrade(&rebake);
-            drop(self.level.bakers.run(move || Ok(rebake.upgrade().map(|rebake| rebake.run()))));
+            drop(self.rebakers.run(move || {
+                METRICS.bakes.inc();
+                rebake.run();
+                METRICS.bakes.dec();
+                METRICS.cancelled_bakes.inc_by(rebake.was_stopped().into());
+                Ok(())
+            }));
         }
     }
 

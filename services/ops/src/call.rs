@@ -1,12 +1,12 @@
 //! The two ends of a long-lived gRPC stream.
 
-use std::{error::Error, time::Duration};
+use std::{error::Error, rc::Rc, time::Duration};
 
 use tokio::sync::mpsc::{self, error::SendTimeoutError};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Response, Status, Streaming, transport::Channel};
 
-use crate::{Peer, credentials::root_cause};
+use crate::{Peer, credentials::root_cause, trunk::Trunk};
 
 /// A process that has frozen still accepts connections, and shows only here.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
@@ -50,6 +50,7 @@ pub struct Call<Request, Reply> {
     service: &'static str,
     requests: mpsc::Sender<Request>,
     replies: Streaming<Reply>,
+    trunk: Rc<Trunk>,
 }
 
 impl<Request, Reply> Call<Request, Reply> {
@@ -61,11 +62,16 @@ impl<Request, Reply> Call<Request, Reply> {
         ) -> Result<Response<Streaming<Reply>>, Status>,
     ) -> Result<Self, Status> {
         let (requests, outgoing) = mpsc::channel(2);
-        let calling = method(peer.connect().await?, peer.request(ReceiverStream::new(outgoing)));
+        let trunk = Trunk::to(peer);
+        let calling = async {
+            let channel = trunk.channel(peer).await?;
+            let answer = method(channel, peer.request(ReceiverStream::new(outgoing))).await;
+            answer.map_err(|status| peer.unavailable(&cause_of(&status)))
+        };
         let answer = tokio::time::timeout(ANSWER_TIMEOUT, calling).await;
-        let answer = answer.map_err(|_| peer.unavailable("it does not answer"))?;
-        let replies = answer.map_err(|status| peer.unavailable(&cause_of(&status)))?.into_inner();
-        Ok(Self { service: peer.service, requests, replies })
+        let answer = answer.unwrap_or_else(|_| Err(peer.unavailable("it does not answer")));
+        let replies = answer.inspect_err(|_| trunk.retire())?.into_inner();
+        Ok(Self { service: peer.service, requests, replies, trunk })
     }
 
     /// If the stream has ended, the next `receive` says why.
@@ -78,11 +84,14 @@ impl<Request, Reply> Call<Request, Reply> {
             Ok(Some(reply)) => Ok(reply),
             Ok(None) => Err(Status::unavailable(format!("{} hung up", self.service))),
             // The connection's fault, and not something that the service said.
-            Err(status) if status.source().is_some() => Err(Status::unavailable(format!(
-                "{} was lost: {}",
-                self.service,
-                cause_of(&status)
-            ))),
+            Err(status) if status.source().is_some() => {
+                self.trunk.retire();
+                Err(Status::unavailable(format!(
+                    "{} was lost: {}",
+                    self.service,
+                    cause_of(&status)
+                )))
+            }
             Err(status) => Err(status),
         }
     }

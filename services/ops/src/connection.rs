@@ -26,8 +26,8 @@ use crate::{Caller, Gate, gate::hash};
 /// For TLS, and again for the first request.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// With a small window for each stream, one that is not being read cannot block its connection.
-const STREAM_WINDOW: u32 = 256 << 10;
-const CONNECTION_WINDOW: u32 = 16 << 20;
+pub(crate) const STREAM_WINDOW: u32 = 256 << 10;
+pub(crate) const CONNECTION_WINDOW: u32 = 16 << 20;
 const MAX_STREAMS: u32 = 1024;
 /// Frees the matches of a peer that has vanished without closing its socket.
 const KEEPALIVE: Duration = Duration::from_secs(10);

@@ -1,6 +1,14 @@
 //! Calling another service: checking who it is, and showing who we are.
 
-use std::{error::Error, io, net::SocketAddr, path::Path, sync::Arc, time::Duration};
+use std::{
+    error::Error,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    io,
+    net::SocketAddr,
+    path::Path,
+    sync::Arc,
+    time::Duration,
+};
 
 use tokio_rustls::rustls::pki_types::ServerName;
 use tonic::{
@@ -9,7 +17,10 @@ use tonic::{
     transport::{self, Certificate, Channel, ClientTlsConfig, Endpoint},
 };
 
-use crate::secrets::{Identity, OnFault, Rotating, fault, read_roots, read_text, read_tokens};
+use crate::{
+    connection::{CONNECTION_WINDOW, STREAM_WINDOW},
+    secrets::{Identity, OnFault, Rotating, fault, read_roots, read_text, read_tokens},
+};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 /// A lockstep match has no deadline for a tick, so this is how it notices a replica that has hung.
@@ -18,14 +29,22 @@ const KEEPALIVE: Duration = Duration::from_secs(5);
 /// The default is plain text with no token.
 #[derive(Clone, Default)]
 pub struct Credentials {
-    authority: Option<Arc<Rotating<Certificate>>>,
-    identity: Option<Arc<Rotating<transport::Identity>>>,
+    /// As PEM.
+    authority: Option<Arc<Rotating<String>>>,
+    identity: Option<Arc<Rotating<[String; 2]>>>,
     /// Expected in every peer's certificate, in place of the host that was asked for.
     name: Option<String>,
     token: Option<Arc<Rotating<AsciiMetadataValue>>>,
 }
 
 impl Credentials {
+    /// Changes when what a handshake uses does.
+    pub(crate) fn edition(&self) -> u64 {
+        let authority = self.authority.as_ref().and_then(|it| it.get());
+        let identity = self.identity.as_ref().and_then(|it| it.get());
+        BuildHasherDefault::<DefaultHasher>::default().hash_one((authority, identity, &self.name))
+    }
+
     /// There is TLS if there is an `authority`. Of the file's tokens, the first is shown.
     pub fn new(
         authority: Option<&Path>,
@@ -41,14 +60,14 @@ impl Credentials {
         let authority = authority.map(Path::to_owned).map(|path| {
             Rotating::new(OnFault::Revoke, move || {
                 read_roots(&path)?;
-                Ok(Certificate::from_pem(read_text(&path)?))
+                read_text(&path)
             })
         });
         let identity = identity.cloned().map(|files| {
             Rotating::new(OnFault::KeepLast, move || {
                 files.read()?;
                 let Identity { certificates, key } = &files;
-                Ok(transport::Identity::from_pem(read_text(certificates)?, read_text(key)?))
+                Ok([read_text(certificates)?, read_text(key)?])
             })
         });
         let token = token.map(Path::to_owned).map(|path| {
@@ -79,7 +98,6 @@ pub struct Peer {
 }
 
 impl Peer {
-    /// A connection of its own for each match, so that none can hold up another.
     pub(crate) async fn connect(&self) -> Result<Channel, Status> {
         let unreachable = |error: transport::Error| self.unavailable(&root_cause(&error));
         let Credentials { authority, identity, name, .. } = &self.credentials;
@@ -87,6 +105,8 @@ impl Peer {
         let mut endpoint = Endpoint::from_shared(format!("{scheme}://{}", self.address))
             .map_err(unreachable)?
             .connect_timeout(CONNECT_TIMEOUT)
+            .initial_stream_window_size(STREAM_WINDOW)
+            .initial_connection_window_size(CONNECTION_WINDOW)
             .http2_keep_alive_interval(KEEPALIVE)
             .keep_alive_timeout(KEEPALIVE);
         if let Some(authority) = authority {
@@ -94,11 +114,11 @@ impl Peer {
                 .get()
                 .ok_or_else(|| self.unavailable("the file of --peer-ca is empty or unreadable"))?;
             let mut tls = ClientTlsConfig::new()
-                .ca_certificate(Certificate::clone(&authority))
+                .ca_certificate(Certificate::from_pem(&*authority))
                 .domain_name(name.as_ref().unwrap_or(&self.host))
                 .timeout(CONNECT_TIMEOUT);
             if let Some(identity) = identity.as_ref().and_then(|identity| identity.get()) {
-                tls = tls.identity(transport::Identity::clone(&identity));
+                tls = tls.identity(transport::Identity::from_pem(&identity[0], &identity[1]));
             }
             endpoint = endpoint.tls_config(tls).map_err(unreachable)?;
         }

@@ -5,6 +5,7 @@ mod admission;
 mod booking;
 mod call;
 mod certificate;
+mod collector;
 mod connection;
 mod credentials;
 mod gate;
@@ -23,6 +24,7 @@ mod socket;
 mod stderr;
 mod timeout;
 pub mod trace;
+mod trunk;
 mod workers;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -15,6 +15,10 @@ use cpu_time::ThreadTime;
 use crate::{Admission, Booking};
 
 const WINDOW: Duration = Duration::from_millis(500);
+/// Reading a thread's time is a system call, so a match that takes under this many thousandths is
+/// timed in only one poll of several.
+const LIGHT: u32 = 30;
+const STRIDE: u32 = 7;
 /// Of a thread, in thousandths, what its matches may take. Their connections need the rest.
 pub(crate) const FULL: u32 = 800;
 
@@ -47,15 +51,23 @@ impl Meter {
     }
 
     pub fn measure<F: Future>(mut self, mut work: Pin<&mut F>) -> impl Future<Output = F::Output> {
+        // A match that has paused is polled once more, to find that it takes nothing.
+        let (mut alarm, mut polls) = (Box::pin(tokio::time::sleep(Duration::ZERO)), 0);
         poll_fn(move |context| {
-            let started = ThreadTime::now();
+            let stride = if self.share < LIGHT { STRIDE } else { 1 };
+            polls = (polls + 1) % stride;
+            let started = (polls == 0).then(ThreadTime::now);
             let outcome = work.as_mut().poll(context);
-            self.used += started.elapsed();
-            let window = self.since.elapsed();
+            self.used += started.map_or(Duration::ZERO, |started| started.elapsed() * stride);
+            let now = Instant::now();
+            let window = now - self.since;
             if window >= WINDOW {
                 self.publish((1000.0 * self.used.div_duration_f32(window)) as u32);
-                self.used = Duration::ZERO;
-                self.since += window;
+                (self.used, self.since) = (Duration::ZERO, now);
+                if self.share > 0 {
+                    alarm.as_mut().reset((now + 2 * WINDOW).into());
+                    let _ = alarm.as_mut().poll(context);
+                }
             }
             outcome
         })

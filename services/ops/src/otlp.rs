@@ -18,7 +18,7 @@ use opentelemetry_sdk::{
 use tokio::runtime::{self, Runtime};
 use tonic::transport::ClientTlsConfig;
 
-use crate::{credentials::root_cause, gate::cryptography, trace};
+use crate::{collector::CollectorClient, trace};
 
 /// The share of ticks that is sampled when neither the game nor `OTEL_TRACES_SAMPLER_ARG` says.
 const DEFAULT_RATIO: f64 = 0.001;
@@ -40,14 +40,13 @@ impl Exporter {
         if !wants_traces(warnings) {
             return Ok(None);
         }
-        // The exporter's HTTP client has none of its own.
-        let _ = cryptography().install_default();
         let runtime = runtime::Builder::new_multi_thread()
             .worker_threads(1)
             .thread_name("hindbrain-otlp")
             .enable_all()
             .build()?;
-        let exporter = if wants_grpc(warnings) { over_grpc(&runtime)? } else { over_http()? };
+        let exporter =
+            if wants_grpc(warnings) { over_grpc(&runtime)? } else { over_http(&runtime)? };
         let provider = SdkTracerProvider::builder()
             .with_resource(resource(service))
             .with_sampler(trace::Sampler(sampler(warnings)))
@@ -123,18 +122,12 @@ fn over_grpc(runtime: &Runtime) -> Result<SpanExporter, Failure> {
     Ok(exporter.build()?)
 }
 
-fn over_http() -> Result<SpanExporter, Failure> {
+fn over_http(runtime: &Runtime) -> Result<SpanExporter, Failure> {
     let timeout = exporter_keyword("TIMEOUT")
         .and_then(|milliseconds| milliseconds.parse().ok())
         .map_or(OTEL_EXPORTER_OTLP_TIMEOUT_DEFAULT, Duration::from_millis);
-    let mut client = reqwest::blocking::Client::builder().timeout(timeout);
-    // By default it loads the system's roots even for plain HTTP, and fails if there are none.
-    if !exporter_keyword("ENDPOINT").is_some_and(|url| url.starts_with("https:")) {
-        client = client.tls_certs_only([]);
-    }
-    let client = client.build().map_err(|error| {
-        format!("{}; install root certificates, or set SSL_CERT_FILE", root_cause(&error))
-    })?;
+    let is_secure = exporter_keyword("ENDPOINT").is_some_and(|url| url.starts_with("https:"));
+    let client = CollectorClient::new(runtime.handle().clone(), timeout, is_secure)?;
     let exporter = SpanExporter::builder().with_http().with_protocol(Protocol::HttpBinary);
     Ok(exporter.with_http_client(client).build()?)
 }

@@ -1,7 +1,8 @@
 //! A match's state as the game holds it. It is a stored format: see `tests/stored`.
 //!
-//! One byte gives the format, and 32 are left for a seal. The rest is one zstd frame of two
-//! MessagePack values with named fields: all that world keeps, and the minds.
+//! One byte gives the format, and 32 are left for a seal. The rest is one zstd frame of three
+//! MessagePack values with named fields: all that world keeps, the counters of one-shot actions, and
+//! the minds.
 
 use std::io::Read;
 
@@ -9,7 +10,7 @@ use bytes::Bytes;
 use hindbrain_model::{Snapshots, limits};
 use hindbrain_sim::WorldState;
 use rmp::Marker;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::{
     IntentWriter,
@@ -34,19 +35,11 @@ pub enum Counters {
     Drop,
 }
 
-#[derive(Serialize)]
-struct Written<'a> {
-    world: &'a WorldState,
-    writer: Option<&'a IntentWriter>,
-}
-
 /// One that has been read. Its values are finite and its lists are bounded, but it is not trusted.
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Checkpoint {
     pub(crate) world: WorldState,
-    pub(crate) writer: Option<IntentWriter>,
-    #[serde(skip)]
+    pub(crate) writer: IntentWriter,
     pub(crate) snapshots: Snapshots,
 }
 
@@ -64,7 +57,8 @@ impl Draft {
     ) -> Self {
         let minds: usize = snapshots.bots.iter().map(|bot| 2048 + bot.mind.len()).sum();
         let mut bytes = Vec::with_capacity(4096 + minds);
-        write(&mut bytes, &Written { world, writer });
+        write(&mut bytes, world);
+        write(&mut bytes, &writer.map(IntentWriter::counters).unwrap_or_default());
         Self { world: bytes, snapshots }
     }
 
@@ -118,11 +112,10 @@ impl Checkpoint {
         });
         at_most("bytes in the checkpoint", unpacked.map_err(|it| damaged(&it))?, most)?;
         check_values(&plain).ok_or_else(|| damaged(&"a number or a list is out of range"))?;
-        let mut rest = &plain[..];
-        let checkpoint: Self = rmp_serde::from_read(&mut rest).map_err(|it| damaged(&it))?;
-        let mut snapshots: Snapshots = rmp_serde::from_slice(rest).map_err(|it| damaged(&it))?;
+        let (world, counters, mut snapshots) =
+            hindbrain_unpack::checkpoint(&plain).map_err(|it| damaged(&it))?;
         snapshots.bots.retain(|bot| bot.mind.len() <= limits::SAVED_MIND_BYTES);
-        Ok(Some(Self { snapshots, ..checkpoint }))
+        Ok(Some(Self { world, writer: IntentWriter::with(counters), snapshots }))
     }
 }
 

@@ -18,5 +18,6 @@ pub(crate) fn write_event(space: Space, time_s: Time, event: &BotEvent) -> pb::B
         result: event.command.map_or(0, |(_, result)| result as i32),
         ability: event.ability,
         order_revision: event.order_revision,
+        life: event.life,
     }
 }

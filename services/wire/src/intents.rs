@@ -2,23 +2,20 @@
 
 use hindbrain_model::{Attempt, EntityId, Flaw, Intent, Notice, Tick, TickBatch};
 use hindbrain_proto::v1 as pb;
-use serde::{Deserialize, Serialize};
 
 use crate::{Declared, Space, percept::write_percept};
 
 /// Writes each tick's intents, and keeps the one-shot actions' counters between them.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct IntentWriter {
     /// For last tick's bots, in order of id.
     counters: Vec<Counters>,
-    #[serde(skip)]
+
     spare: Vec<Counters>,
 }
 
 /// One bot's actions so far in one life.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 struct Counters {
     bot: EntityId,
     life: u32,
@@ -56,13 +53,23 @@ impl Counters {
 impl IntentWriter {
     /// One that carries on from these.
     pub(crate) fn after(last: &pb::Intents) -> Self {
-        let counters = last.intents.iter().map(|intent| Counters {
-            bot: intent.bot,
-            life: intent.life,
-            actions: intent.actions.unwrap_or_default(),
-            game_actions: intent.game_actions.clone(),
-        });
-        Self { counters: counters.collect(), spare: Vec::new() }
+        let counters = |it: &pb::Intent| {
+            (it.bot, it.life, it.actions.unwrap_or_default(), it.game_actions.clone())
+        };
+        Self::with(last.intents.iter().map(counters).collect())
+    }
+
+    pub(crate) fn with(counters: hindbrain_unpack::Counters) -> Self {
+        let read =
+            |(bot, life, actions, game_actions)| Counters { bot, life, actions, game_actions };
+        Self { counters: counters.into_iter().map(read).collect(), spare: Vec::new() }
+    }
+
+    pub(crate) fn counters(&self) -> hindbrain_unpack::Counters {
+        self.counters
+            .iter()
+            .map(|it| (it.bot, it.life, it.actions, it.game_actions.clone()))
+            .collect()
     }
 
     pub fn write(&mut self, declared: &Declared, tick: &Tick, batch: &TickBatch) -> pb::Intents {

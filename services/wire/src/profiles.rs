@@ -15,13 +15,13 @@ use crate::{
 };
 
 static BUILT_IN: LazyLock<Vec<(String, Arc<Profile>)>> = LazyLock::new(|| {
-    let file: BTreeMap<String, Vec<pb::Profile>> =
-        toml::from_str(include_str!("../profiles/built_in.toml")).expect("a test reads it");
+    let file = hindbrain_unpack::profiles(include_str!("../profiles/built_in.toml"))
+        .expect("a test reads it");
     let resolve = |profile: pb::Profile| {
         let settings = adjust(Profile::default(), &profile).expect("a test reads it");
         (profile.name, Arc::new(settings))
     };
-    file.into_values().flatten().map(resolve).collect()
+    file.into_iter().map(resolve).collect()
 });
 
 /// Their names, weakest first.

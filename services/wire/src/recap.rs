@@ -24,6 +24,12 @@ pub(crate) fn read_recap(last: &pb::Intents, space: Space) -> Checked<Recap> {
         }),
         bots,
         events: events.collect::<Checked<_>>()?,
+        last_event: last.events.iter().map(|event| event.number).max().unwrap_or(0),
+        ended_commands: last
+            .events
+            .iter()
+            .filter_map(|it| Some((it.number, it.command?)))
+            .collect(),
     })
 }
 
@@ -37,13 +43,14 @@ fn read_intent(intent: &pb::Intent) -> Checked<Recollection> {
         order_status: OrderStatus::from_code(status.order_status),
         order_progress: in_range("order_progress", status.order_progress, 0.0..=1.0)?,
         using: intent.using,
+        attempts: intent.game_actions.iter().map(|it| (it.action, it.count)).collect(),
     })
 }
 
 /// `None` for a kind that this version lacks.
 fn read_event(event: &pb::BotEvent, space: Space) -> Checked<Option<(BotEvent, Time)>> {
     let Some(kind) = BotEventKind::from_code(event.kind) else { return Ok(None) };
-    let &pb::BotEvent { number, bot, subject, speaks, ability, order_revision, .. } = event;
+    let &pb::BotEvent { number, bot, subject, speaks, ability, order_revision, life, .. } = event;
     // A bot may have placed a sound beyond any level.
     let place = space.optional("place", event.place).ok().flatten().unwrap_or_default();
     let read = BotEvent {
@@ -56,6 +63,7 @@ fn read_event(event: &pb::BotEvent, space: Space) -> Checked<Option<(BotEvent, T
         command: None,
         ability,
         order_revision,
+        life,
     };
     Ok(Some((read, time(event.time_s)?)))
 }

@@ -76,9 +76,9 @@ impl Translator {
         let recap = open.last_intents.as_ref().map(|last| read_recap(last, self.declared.space()));
         let recap = recap.transpose().within(|| "last_intents")?.unwrap_or_default();
         let Checkpoint { mut world, writer, mut snapshots } = checkpoint.unwrap_or_default();
-        world.resume(self.declared.rules(), &everything, &recap);
-        self.writer =
-            open.last_intents.as_ref().map(IntentWriter::after).or(writer).unwrap_or_default();
+        let afresh = world.resume(self.declared.rules(), &everything, &recap);
+        snapshots.bots.retain(|kept| afresh.binary_search(&kept.bot).is_err());
+        self.writer = open.last_intents.as_ref().map_or(writer, IntentWriter::after);
         if let Some(moment) = recap.moment {
             let index = |bot| recap.bots.binary_search_by_key(&bot, |it| it.bot).ok();
             snapshots.outlive(moment, |bot| Some(recap.bots[index(bot)?].life));

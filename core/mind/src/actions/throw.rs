@@ -14,8 +14,9 @@ const PATIENCE_S: f32 = 3.0;
 const NEAR_ENOUGH: f32 = 0.5;
 /// No friend may be within this of the blast, or be heading there.
 const CLEARANCE_M: f32 = 1.0;
-/// After finding no throw, it does not look again for this long.
+/// It looks again after this long, or after the second if there was no arc at all.
 const RETRY_S: f32 = 1.0;
+const NO_ARC_S: f32 = 2.5;
 
 #[derive(Serialize, Deserialize)]
 pub struct Throw {
@@ -132,7 +133,8 @@ impl Throw {
         if let Some((asked, weapon, place)) = asked
             && let Some(found) = bot.answer(asked).cloned()
         {
-            bot.note::<Plan>().asked = None;
+            let not_before = if found.is_some() { not_before } else { Some(bot.after(NO_ARC_S)) };
+            *bot.note() = Plan { asked: None, not_before };
             let lob = found.filter(|lob| is_safe(bot, weapon, lob))?;
             return Some(Start::new(Self::new(bot, weapon, place, lob), reason));
         }

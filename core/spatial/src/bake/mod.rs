@@ -114,7 +114,7 @@ fn with_ground<T>(
         progress(SHARE_OF_VOXELS * done as f32 / tiles.len() as f32);
         ((*key, Some(Arc::new(tile))), flaw)
     };
-    let (tiles, tile_flaws): (_, Vec<_>) = tiles.par_iter().map(bake_tile).unzip();
+    let (tiles, tile_flaws): (_, Vec<_>) = tiles.par_iter().map(bake_tile).panic_fuse().unzip();
     flaws.extend(tile_flaws.into_iter().flatten());
     let mut mesh = NavMesh::new(walker, grid.tiling());
     mesh.install(&tiles);

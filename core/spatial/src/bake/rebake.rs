@@ -44,9 +44,16 @@ pub struct Rebaked {
     _scenes: Vec<Arc<Scene>>,
 }
 
-pub fn rebake(level: &Level, scene: &Scene, base: &Baked, pieces: &[Piece]) -> Rebaked {
+/// `check` is called often, from any thread, and may unwind to stop the work.
+pub fn rebake(
+    level: &Level,
+    scene: &Scene,
+    base: &Baked,
+    pieces: &[Piece],
+    check: &(dyn Fn() + Sync),
+) -> Rebaked {
     let scenes: Vec<_> = pieces.iter().map(|piece| scene.of_piece(piece)).collect();
-    let site = Site { base, level: Part { level, scene }, pieces, scenes: &scenes };
+    let site = Site { base, level: Part { level, scene }, pieces, scenes: &scenes, check };
     let is_pruned = !base.mesh.spawns.is_empty();
     let margin = base.grid.margin() + Vec3::splat(if is_pruned { REVIVED_M } else { 0.0 });
     let mut keys: BTreeSet<_> =
@@ -82,6 +89,7 @@ struct Site<'a> {
     level: Part<'a>,
     pieces: &'a [Piece],
     scenes: &'a [Arc<Scene>],
+    check: &'a (dyn Fn() + Sync),
 }
 
 impl Site<'_> {
@@ -92,6 +100,7 @@ impl Site<'_> {
 
     /// Runs `work` among the level and the pieces that are `within` a box, or all of them.
     fn among<T>(&self, within: Option<Aabb>, work: impl FnOnce(&World) -> T) -> T {
+        (self.check)();
         let near = (self.pieces.iter().zip(self.scenes))
             .filter(|(piece, _)| within.is_none_or(|within| piece.bounds.overlaps(within)))
             .map(|(piece, scene)| Part { level: &piece.level, scene });
@@ -228,7 +237,7 @@ impl Site<'_> {
             let polygons = mesh.polygons_in_tile(key).filter(is_new).collect();
             let work = Work { polygons, first_id: first_id(key), ..Work::default() };
             self.among(Some(within), |world| {
-                links::add_links(&mut mesh, world, &work, &[], &|_| {})
+                links::add_links(&mut mesh, world, &work, &[], &|_| (self.check)())
             });
             mesh.tile(key).map_or(Vec::new(), |tile| tile.links[own.len()..].to_vec())
         })
@@ -251,7 +260,7 @@ impl Site<'_> {
             };
             if !work.links.is_empty() || !work.movers.is_empty() {
                 let before = mesh.clone();
-                links::add_links(mesh, world, &work, &[], &|_| {});
+                links::add_links(mesh, world, &work, &[], &|_| (self.check)());
                 // Installing a tile settles its links' ends as any later change to it would.
                 let is_changed = |&(key, tile): &(_, &Arc<Tile>)| {
                     before.tile(key).is_none_or(|it| !Arc::ptr_eq(it, tile))
@@ -279,7 +288,7 @@ fn side_by_side<T: Ord + Sync, R: Send, C: FromIterator<R> + FromParallelIterato
     work: impl Fn(&T) -> R + Sync + Send,
 ) -> C {
     match rayon::current_thread_index() {
-        Some(_) => items.par_iter().map(work).collect(),
+        Some(_) => items.par_iter().map(work).panic_fuse().collect(),
         None => items.iter().map(work).collect(),
     }
 }

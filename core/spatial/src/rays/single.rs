@@ -39,8 +39,14 @@ impl Bvh {
 
     /// The same, with its whole normal, which may point up or down.
     pub(crate) fn plane_under(&self, point: Vec3, depth: f32) -> Option<(Vec3, Vec3)> {
-        let (reach, facet) = self.first_facet(point, Vec3::NEG_Y * depth)?;
-        Some((point - Vec3::Y * (depth * reach), self.facets[facet as usize].normal))
+        let (reach, normal) = self.first_plane(point, Vec3::NEG_Y * depth)?;
+        Some((point - Vec3::Y * (depth * reach), normal))
+    }
+
+    /// How far along the first surface is, and its normal, which may face either way.
+    pub(crate) fn first_plane(&self, from: Vec3, along: Vec3) -> Option<(f32, Vec3)> {
+        self.first_facet(from, along)
+            .map(|(reach, facet)| (reach, self.facets[facet as usize].normal))
     }
 
     fn first_facet(&self, from: Vec3, along: Vec3) -> Option<(f32, u32)> {

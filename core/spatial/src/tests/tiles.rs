@@ -66,18 +66,18 @@ fn a_rebake_owns_only_the_tiles_round_its_pieces_whatever_came_before() {
     let pieces = [(1, 85.0), (2, 101.0), (3, 20.0)]
         .map(|(id, x)| piece(id, cuboid([x, 0.0, 84.0], [x + 3.0, 1.0, 87.0])));
     let (scene, base) = baked(&level);
-    let one = rebake(&level, &scene, &base, &pieces[..1]);
+    let one = rebake(&level, &scene, &base, &pieces[..1], &|| ());
     assert!((1..=5).contains(&one.mesh.tiles_not_in(&base.mesh)));
     assert_eq!(
         outcome(&scene, &one.mesh, [5.0, 0.0, 5.0], [86.5, 1.0, 85.5]),
         RouteOutcome::Complete
     );
 
-    let all = rebake(&level, &scene, &base, &pieces);
-    let later = rebake(&level, &scene, &base, &pieces[1..]);
+    let all = rebake(&level, &scene, &base, &pieces, &|| ());
+    let later = rebake(&level, &scene, &base, &pieces[1..], &|| ());
     drop((one, all));
     let (scene, base) = baked(&level);
-    assert!(are_alike(&later.mesh, &rebake(&level, &scene, &base, &pieces[1..]).mesh));
+    assert!(are_alike(&later.mesh, &rebake(&level, &scene, &base, &pieces[1..], &|| ()).mesh));
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn a_roof_that_was_left_out_comes_back_whole_when_stairs_reach_it() {
     level.spawns.push(Vec3::new(2.0, 0.0, 15.0));
     let (scene, base) = baked(&level);
     let step = |n: u8| cuboid([14.0 + f32::from(n), 0.0, 2.0], [20.0, 0.5 * f32::from(n + 1), 6.0]);
-    let built = rebake(&level, &scene, &base, &[piece(1, (0..6).flat_map(step))]);
+    let built = rebake(&level, &scene, &base, &[piece(1, (0..6).flat_map(step))], &|| ());
     let to_far_end = |mesh| outcome(&scene, mesh, [2.0, 0.0, 15.0], [165.0, 3.0, 5.0]);
     assert_eq!(to_far_end(&base.mesh), RouteOutcome::Partial);
     assert_eq!(to_far_end(&built.mesh), RouteOutcome::Complete);

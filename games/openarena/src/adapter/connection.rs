@@ -1,13 +1,14 @@
 //! Opening the match away from the game's thread, and trying again if that fails.
 
 use std::{
+    path::Path,
     sync::Arc,
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
 use hindbrain_level::QUAKE_METRES_PER_UNIT;
-use hindbrain_sdk::{Error, Event, LevelData, Match, Setup, pb};
+use hindbrain_sdk::{Embedding, Event, LevelData, Match, Setup, pb};
 
 use super::movers::Movers;
 use crate::{
@@ -42,6 +43,22 @@ pub struct Connection {
     pub fault: Option<String>,
 }
 
+/// Where the bots run.
+enum Host {
+    Service(String),
+    Embedded(Embedding),
+}
+
+impl Host {
+    fn of(engine: Engine, rules: &Rules) -> Self {
+        if !rules.embedded {
+            return Self::Service(engine.cvar("hb_address"));
+        }
+        let cache = Path::new(&engine.cvar("fs_homepath")).join("hindbrain");
+        Self::Embedded(Embedding::default().on_worker().with_cache(cache))
+    }
+}
+
 enum State {
     Closed { retry_at: Instant },
     Opening(JoinHandle<Result<Opened, String>>),
@@ -71,10 +88,10 @@ impl Connection {
     /// Works towards an open match, and hands it over once. It waits only in lockstep.
     pub fn advance(&mut self, engine: Engine, rules: &Rules) -> Option<Opened> {
         if matches!(self.state, State::Closed { retry_at } if Instant::now() >= retry_at) {
-            let (address, map_file) = (engine.cvar("hb_address"), Arc::clone(&self.map_file));
+            let (host, map_file) = (Host::of(engine, rules), Arc::clone(&self.map_file));
             let (rules, extras) = (rules.clone(), self.extras);
             let opener = thread::Builder::new().name("hindbrain-open".to_owned());
-            match opener.spawn(move || open(&address, &map_file, &rules, extras)) {
+            match opener.spawn(move || open(&host, &map_file, &rules, extras)) {
                 Ok(opener) => self.state = State::Opening(opener),
                 Err(fault) => self.lose(engine, format!("cannot start a thread: {fault}")),
             }
@@ -121,7 +138,7 @@ impl Connection {
     }
 }
 
-fn open(address: &str, map_file: &[u8], rules: &Rules, extras: Extras) -> Result<Opened, String> {
+fn open(host: &Host, map_file: &[u8], rules: &Rules, extras: Extras) -> Result<Opened, String> {
     let mut level =
         hindbrain_level::read_bsp(map_file, &rules.map).map_err(|fault| fault.to_string())?;
     level.meshes.iter_mut().for_each(|mesh| mesh.surface.blocks_sight &= !extras.transparent_walls);
@@ -144,6 +161,9 @@ fn open(address: &str, map_file: &[u8], rules: &Rules, extras: Extras) -> Result
         percepts: extras.percepts || rules.is_capture_the_flag,
         ..Default::default()
     };
-    let game = Match::open_blocking(address, setup).map_err(|fault: Error| fault.to_string())?;
-    Ok(Opened { game, movers: Movers::new(&level) })
+    let game = match host {
+        Host::Service(address) => Match::open_blocking(address, setup),
+        Host::Embedded(embedding) => Match::open_embedded(embedding, setup),
+    };
+    Ok(Opened { game: game.map_err(|fault| fault.to_string())?, movers: Movers::new(&level) })
 }

@@ -12,6 +12,7 @@ pub fn register_cvars(engine: Engine) {
     let game = format!("{}/baseoa/qagamex86_64.so", engine.cvar("fs_basepath"));
     for (name, default) in [
         ("hb_address", "127.0.0.1:7420"),
+        ("hb_embedded", "0"),
         ("hb_game", &game),
         ("hb_lockstep", "0"),
         ("hb_profile", "regular"),
@@ -27,6 +28,7 @@ pub fn register_cvars(engine: Engine) {
 pub struct Rules {
     pub map: String,
     pub lockstep: bool,
+    pub embedded: bool,
     pub seed: u64,
     pub slots: usize,
     pub frame_s: f32,
@@ -46,6 +48,7 @@ impl Rules {
         Self {
             map: engine.cvar("mapname"),
             lockstep: engine.cvar_number("hb_lockstep") != 0.0,
+            embedded: engine.cvar_number("hb_embedded") != 0.0,
             seed: engine.cvar("hb_seed").parse().unwrap_or(0),
             slots: engine.cvar_number("sv_maxclients") as usize,
             frame_s: (1000.0 / engine.cvar_number("sv_fps").clamp(1.0, 250.0)).floor() / 1000.0,

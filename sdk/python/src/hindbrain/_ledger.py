@@ -10,7 +10,7 @@ from hindbrain._messages import copy_of
 # The most that one message may name.
 MAX_NAMES = 4096
 
-# What makes an entry of each list replace an earlier one. Profiles have a rule of their own.
+# What makes an entry of each list replace an earlier one. Profiles and commands have their own rules.
 KEYS: dict[str, Callable[[Any], Hashable]] = {
     "kinds": attrgetter("id"),
     "weapons": attrgetter("id"),
@@ -23,7 +23,6 @@ KEYS: dict[str, Callable[[Any], Hashable]] = {
     "actions": attrgetter("id"),
     "pieces": attrgetter("id"),
     "abilities": attrgetter("id"),
-    "commands": attrgetter("id"),
     "queries": attrgetter("id"),
     "shapes": attrgetter("id"),
 }
@@ -37,6 +36,7 @@ class Ledger:
         self._first: pb.Declarations | None = first
         self._lists: dict[str, dict[Hashable, Any]] = {name: {} for name in KEYS}
         self._profiles: list[pb.Profile] = []
+        self._commands: list[pb.Command] = []
 
     def merge(self, later: pb.Declarations) -> None:
         first, self._first = self._first, None
@@ -53,6 +53,12 @@ class Ledger:
             for entry in getattr(later, name):
                 self._lists[name].pop(key(entry), None)
                 self._lists[name][key(entry)] = copy_of(entry)
+        # An id that is in use is ignored, unless the same message cancels it.
+        ids = {command.id for command in self._commands} - set(later.cancelled_commands)
+        for command in later.commands:
+            if command.id not in ids:
+                ids.add(command.id)
+                self._commands.append(copy_of(command))
         names = self._lists["names"]
         while len(names) > MAX_NAMES:
             del names[next(iter(names))]
@@ -65,14 +71,16 @@ class Ledger:
         if ended or intents.answers:
             self.merge(pb.Declarations())
         for command in ended:
-            self._lists["commands"].pop(command, None)
+            oldest = next((it for it in self._commands if it.id == command), None)
+            if oldest is not None:
+                self._commands.remove(oldest)
         for answer in intents.answers:
             self._lists["queries"].pop(answer.id, None)
 
     def declarations(self, *, with_pieces: bool = True) -> pb.Declarations:
         if self._first is not None:
             return self._first
-        whole = pb.Declarations(profiles=self._profiles)
+        whole = pb.Declarations(profiles=self._profiles, commands=self._commands)
         for name, entries in self._lists.items():
             if with_pieces or name != "pieces":
                 getattr(whole, name).extend(entries.values())

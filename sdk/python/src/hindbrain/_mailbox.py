@@ -175,7 +175,7 @@ class Mailbox:
             self.changed.wait_for(is_over)
 
     def _pop_request(self) -> pb.PlayRequest | None:
-        message = self.outbox.waiting.popleft()
+        message = self.outbox.pop()
         if isinstance(message, pb.Tick):
             request, tick = pb.PlayRequest(tick=message), message.number
         elif isinstance(message, pb.HandOver):

@@ -60,8 +60,9 @@ class Match:
             waits_for_service=in_background,
             is_loaded=saved is not None,
         )
-        start = pb.SavedMatch(declarations=declarations) if saved is None else _saved.read(saved)
-        outbox = Outbox(start.declarations, lockstep=setup.settings.lockstep, checkpoint=start.state)
+        fresh = (copy_of(declarations or pb.Declarations()), b"")
+        first, checkpoint = fresh if saved is None else _saved.read(saved)
+        outbox = Outbox(first, lockstep=setup.settings.lockstep, checkpoint=checkpoint)
         if setup.is_loaded:
             outbox.rewind()
         self._mailbox = Mailbox(outbox, setup.security.token)

@@ -32,6 +32,8 @@ class _SentTick:
     number: int
     # Kept if the game is waiting for the answer, to be sent again.
     tick: pb.Tick | None
+    # Otherwise its hits are, for a later tick to take over.
+    hits: pb.Tick | None
     sent_at: float = field(default_factory=time.monotonic)
 
 
@@ -47,6 +49,7 @@ class Outbox:
         # On the present connection.
         self._declarations_sent = 0
         self._newest_sent = -1
+        self._lost_hits = pb.Tick()
 
     def declare(self, declarations: pb.Declarations, *, is_connected: bool) -> None:
         """While there is no connection, orders replace the waiting ones that they outdate."""
@@ -69,6 +72,13 @@ class Outbox:
     def has_tick(self) -> bool:
         return any(isinstance(message, pb.Tick) for message in self.waiting)
 
+    def pop(self) -> Message:
+        message = self.waiting.popleft()
+        if isinstance(message, pb.Tick):
+            _inherit(self._lost_hits, message)
+            self._lost_hits = pb.Tick()
+        return message
+
     def note_sent(self, message: Message) -> None:
         if isinstance(message, pb.Declarations):
             self._declarations_sent += 1
@@ -79,7 +89,9 @@ class Outbox:
         elif self.lockstep or message.number > self._newest_sent:
             self._newest_sent = max(self._newest_sent, message.number)
             is_awaited = self.lockstep or message.number == self.awaited
-            self._unanswered.append(_SentTick(message.number, message if is_awaited else None))
+            hits = pb.Tick(round=message.round, time_s=message.time_s, damage=message.damage)
+            kept = (message, None) if is_awaited else (None, hits)
+            self._unanswered.append(_SentTick(message.number, *kept))
         self._settle(len(self._unanswered) - MAX_WAITING)
 
     def answered(self, tick: int, *, was_refused: bool = False) -> None:
@@ -117,6 +129,10 @@ class Outbox:
     def rewind(self) -> None:
         """The connection has ended, so whatever it did not answer goes out again."""
         self._declarations_sent, self._newest_sent = 0, -1
+        for lost in self._unanswered:
+            if isinstance(lost, _SentTick) and lost.hits is not None:
+                _inherit(self._lost_hits, lost.hits)
+                self._lost_hits = lost.hits
         while self._unanswered:
             sent = self._unanswered.pop()
             if isinstance(sent, pb.HandOver):

@@ -49,7 +49,10 @@ class Resumption:
         if self._last is not None and intents.tick <= self._last.tick:
             return False
         if self._last is not None and intents.round != self._last.round:
-            self._events.clear()
+            # These are all that outlasts a round.
+            for _, event in self._events:
+                command = event.command if event.HasField("command") else None
+                event.CopyFrom(pb.BotEvent(number=event.number, command=command))
         self._events.extend((intents.tick, event) for event in intents.events)
         self._last = intents
         return True

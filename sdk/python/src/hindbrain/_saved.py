@@ -1,5 +1,7 @@
 """A match as a saved game holds it."""
 
+from hashlib import sha256
+
 from google.protobuf.message import DecodeError
 
 from hindbrain import pb
@@ -10,14 +12,18 @@ UNREADABLE = "the saved match is damaged, or is from a later version"
 
 
 def write(declarations: pb.Declarations, state: bytes) -> bytes:
-    return pb.SavedMatch(format=FORMAT, declarations=declarations, state=state).SerializeToString()
+    declared = declarations.SerializeToString()
+    digest = sha256(declared + state).digest()
+    match = pb.SavedMatch(format=FORMAT, declarations=declared, state=state, digest=digest)
+    return match.SerializeToString()
 
 
-def read(saved: bytes) -> pb.SavedMatch:
+def read(saved: bytes) -> tuple[pb.Declarations, bytes]:
     try:
         match = pb.SavedMatch.FromString(saved)
+        declarations = pb.Declarations.FromString(match.declarations)
     except DecodeError:
         raise NotOpenedError(UNREADABLE) from None
-    if match.format != FORMAT:
+    if match.format != FORMAT or match.digest != sha256(match.declarations + match.state).digest():
         raise NotOpenedError(UNREADABLE)
-    return match
+    return declarations, match.state

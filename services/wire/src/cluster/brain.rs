@@ -1,109 +1,93 @@
 //! Percepts on their way to brain, and decisions on their way back.
 
-use hindbrain_model::{self as model, Decision, Deed, TickBatch};
-use hindbrain_proto::cluster::v1 as pb;
+use std::cell::RefCell;
 
-use super::{Mirror, OverlayStream, mirror_structs};
+use bytes::Bytes;
+use hindbrain_model::{Bulletin, Contact, Percept, TickBatch, limits};
+
+use super::{
+    OverlayStream,
+    codec::{Reader, Shared, Writer, fields},
+};
 use crate::invalid::{Checked, invalid};
 
-mirror_structs! {
-    Moment { number, time, round, delay }
-    Percept { me, blind, contacts, gone, sounds, hurts, hits, items, leader_fired, traits, attack_token, flank, suspicion, was_woken, give_way, squad, bulletins, brief }
-    Traits { id, untargetable, threat, visibility, max_attackers, aim_point, move_order, is_down }
-    Flank { bearing, company }
-    Outcome { deed, attempt, refused }
-    Attempt { action, target, place }
-    Capsule { feet, radius, height }
-    View { yaw, elevation }
-    OwnBody {
-        id, life, teleports, kind, team, shape, velocity, view, eye, muzzle, health, armour, airborne, top_speed,
-        can_turn, can_fire, weapons, in_hand, ready_in, charged,
-        reloading, heat, spread, recoil, outcomes, riding, swimming, submerged, air_s, move_order, phase,
-    }
-    Carried { weapon, ammo, magazine }
-    Contact { id, life, teleports, kind, sort, team, relation, shape, velocity, sense, exposed }
-    Heard { class, position, clear_line, towards_me, source }
-    Hurt { amount, direction }
-    Hit { victim, amount }
-    ItemSighting { spot, present }
-    Decision { intent, attention, notices, report }
-    Intent {
-        velocity, corners, link, view, aim_point, trigger, weapon, target, press, jump, state, reason, withheld_shot,
-        ignored_sound, order_status, stance, sights, reload, use_press, using,
-        game_action, order_progress, state_name, reason_name, withheld_shot_name, ability,
-    }
-    LinkTaken { id, kind, to }
-    Attention { target, turning_to, radar, item_spot, callout, wants_token, closes_in, passing, bulletin, warning }
-    Notice { kind, text, place }
-    Snapshots { last, bots }
-    Snapshot { bot, life, panics, mind }
+thread_local! {
+    static SHARED: RefCell<(Shared<Contact>, Shared<Bulletin>)> = RefCell::default();
 }
 
-impl Mirror<i64> for Deed {
-    fn write(&self) -> i64 {
-        match *self {
-            Self::Reload => -1,
-            Self::Use => -2,
-            Self::Game(id) => id.into(),
+fields! {
+    Percept, put_own, fill_own, without contacts, bulletins;
+    me, blind, gone, sounds, hurts, hits, items, leader_fired, traits, attack_token, flank,
+    suspicion, was_woken, give_way, squad, brief,
+}
+
+fn with_shared<T>(job: impl FnOnce(&mut Shared<Contact>, &mut Shared<Bulletin>) -> T) -> T {
+    SHARED.with_borrow_mut(|(bodies, bulletins)| {
+        bodies.clear();
+        bulletins.clear();
+        job(bodies, bulletins)
+    })
+}
+
+pub fn write_percepts(overlays: &mut OverlayStream, batch: &TickBatch) -> Bytes {
+    let mut out = Writer::with_room_for(320 * batch.percepts.len());
+    overlays.write(&mut out, &batch.overlay);
+    out.put(&(batch.moment, &batch.traced_bot, batch.percepts.len()));
+    with_shared(|bodies, bulletins| {
+        for percept in &batch.percepts {
+            put_own(&mut out, percept);
+            out.put(&percept.contacts.len());
+            for contact in &percept.contacts {
+                let Contact { relation, sense, exposed, .. } = Contact::default();
+                bodies.put(&mut out, contact.id, &Contact { relation, sense, exposed, ..*contact });
+                out.put(&(contact.relation, contact.sense, contact.exposed));
+            }
+            out.put(&percept.bulletins.len());
+            percept.bulletins.iter().for_each(|it| bulletins.put(&mut out, it.from, it));
         }
-    }
-
-    fn read(wire: &i64) -> Checked<Self> {
-        Ok(match *wire {
-            -1 => Self::Reload,
-            -2 => Self::Use,
-            id => Self::Game(id as u32),
-        })
-    }
-}
-
-pub fn write_percepts(
-    overlays: &mut OverlayStream,
-    batch: &TickBatch,
-    traceparent: String,
-) -> pb::Percepts {
-    pb::Percepts {
-        moment: batch.moment.write(),
-        overlay: overlays.write(&batch.overlay),
-        bots: batch.percepts.write(),
-        traceparent,
-        traced_bot: batch.traced_bot.clone(),
-    }
+    });
+    out.finish()
 }
 
 pub fn read_percepts(
-    wire: &pb::Percepts,
+    bytes: &[u8],
     overlays: &mut OverlayStream,
     batch: &mut TickBatch,
 ) -> Checked<()> {
-    (batch.moment, batch.percepts) = (Mirror::read(&wire.moment)?, Mirror::read(&wire.bots)?);
-    batch.traced_bot.clone_from(&wire.traced_bot);
-    overlays.read(&wire.overlay)?;
+    let from = &mut Reader::new(bytes);
+    overlays.read(from)?;
     batch.overlay = overlays.overlay().clone();
-    Ok(())
+    (batch.moment, batch.traced_bot) = from.take()?;
+    batch.percepts.resize_with(from.count("percepts", limits::BOTS)?, Percept::default);
+    with_shared(|bodies, bulletins| {
+        for percept in &mut batch.percepts {
+            fill_own(from, percept)?;
+            percept.contacts.clear();
+            for _ in 0..from.count("contacts", limits::ENTITIES)? {
+                let (body, (relation, sense, exposed)) = (bodies.take(from)?, from.take()?);
+                percept.contacts.push(Contact { relation, sense, exposed, ..body });
+            }
+            percept.bulletins.clear();
+            for _ in 0..from.count("bulletins", limits::EVENTS * limits::BOTS)? {
+                percept.bulletins.push(bulletins.take(from)?);
+            }
+        }
+        Ok(())
+    })
 }
 
-pub fn write_decisions(batch: &TickBatch) -> pb::Decisions {
-    pb::Decisions { bots: batch.decisions.write(), lacked_geometry: batch.lacked_geometry }
+pub fn write_decisions(batch: &TickBatch) -> Bytes {
+    let mut out = Writer::with_room_for(160 * batch.decisions.len());
+    out.put(&(batch.lacked_geometry, &batch.decisions));
+    out.finish()
 }
 
-pub fn read_decisions(wire: &pb::Decisions, batch: &mut TickBatch) -> Checked<()> {
-    if wire.bots.len() != batch.percepts.len() {
-        return Err(invalid!(
-            "brain gave {} decisions for {} bots",
-            wire.bots.len(),
-            batch.percepts.len()
-        ));
+pub fn read_decisions(bytes: &[u8], batch: &mut TickBatch) -> Checked<()> {
+    let mut from = Reader::new(bytes);
+    batch.lacked_geometry = from.take()?;
+    from.fill(&mut batch.decisions)?;
+    match (batch.decisions.len(), batch.percepts.len()) {
+        (given, bots) if given == bots => Ok(()),
+        (given, bots) => Err(invalid!("brain gave {given} decisions for {bots} bots")),
     }
-    batch.lacked_geometry = wire.lacked_geometry;
-    batch.decisions = Vec::<Decision>::read(&wire.bots)?;
-    Ok(())
-}
-
-pub fn write_snapshots(snapshots: &model::Snapshots) -> pb::Snapshots {
-    snapshots.write()
-}
-
-pub fn read_snapshots(wire: &pb::Snapshots) -> Checked<model::Snapshots> {
-    Mirror::read(wire)
 }

@@ -1,35 +1,18 @@
-//! Overlays on a hop. Each piece's contents cross a stream once.
+//! Overlays on a hop. One that has not changed is not sent, and each piece's contents cross once.
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use bytes::Bytes;
-use glam::{Quat, Vec3};
-use hindbrain_model::{self as model, Level, Overlay, Piece, Pieces, Pose, limits};
-use hindbrain_proto::cluster::v1 as pb;
+use glam::Vec3;
+use hindbrain_model::{Level, Overlay, Piece, Pieces, limits};
 use serde::{Deserialize, Serialize};
 
-use super::{Mirror, mirror_required, mirror_structs, read_named, write_named};
+use super::codec::{Reader, Writer, corrupt, fields};
 use crate::invalid::{Checked, invalid};
 
-mirror_structs! {
-    Blocked { bounds, solid }
-    Smoke { centre, radius }
-    Fog { bounds, depth }
-    MoverState { id, pose, velocity, spin, still_s }
+fields! {
+    Overlay, put_rest, fill_rest, without pieces;
+    open_doors, blocked, disabled_links, busy_links, smoke, fog, movers, closures,
 }
-
-impl Mirror<pb::Pose> for Pose {
-    fn write(&self) -> pb::Pose {
-        let Self { position, rotation } = self;
-        pb::Pose { position: position.write(), axis: rotation.xyz().write(), w: rotation.w }
-    }
-
-    fn read(wire: &pb::Pose) -> Checked<Self> {
-        let rotation = Vec3::read(&wire.axis)?.extend(Mirror::read(&wire.w)?);
-        Ok(Self { position: Mirror::read(&wire.position)?, rotation: Quat::from_vec4(rotation) })
-    }
-}
-mirror_required!(Pose, pb::Pose);
 
 /// One end of one stream. It remembers the last overlay that passed.
 #[derive(Default)]
@@ -56,64 +39,40 @@ impl OverlayStream {
         lists(&self.0.pieces).into_iter().flatten().map(|piece| (piece.digest, piece)).collect()
     }
 
-    pub(super) fn write(&mut self, overlay: &Arc<Overlay>) -> Option<pb::Overlay> {
-        let Overlay {
-            open_doors,
-            blocked,
-            disabled_links,
-            busy_links,
-            smoke,
-            fog,
-            movers,
-            pieces,
-            closures,
-        } = &**overlay;
-        let pieces = if *pieces == self.0.pieces { Bytes::new() } else { self.pack(pieces) };
+    pub(super) fn write(&mut self, out: &mut Writer, overlay: &Arc<Overlay>) {
+        let has_changed = !Arc::ptr_eq(&self.0, overlay) && self.0 != *overlay;
+        out.put(&has_changed);
+        if has_changed {
+            put_rest(out, overlay);
+            out.put(&(overlay.pieces != self.0.pieces).then(|| self.pack(&overlay.pieces)));
+        }
         self.0 = Arc::clone(overlay);
-        Some(pb::Overlay {
-            open_doors: open_doors.write(),
-            blocked: blocked.write(),
-            disabled_links: disabled_links.write(),
-            busy_links: busy_links.write(),
-            smoke: smoke.write(),
-            fog: fog.write(),
-            movers: movers.write(),
-            pieces,
-            closures: *closures,
-        })
     }
 
-    pub(super) fn read(&mut self, wire: &Option<pb::Overlay>) -> Checked<()> {
-        let wire = wire.as_ref().ok_or_else(|| invalid!("the overlay is missing"))?;
-        let read = Overlay {
-            open_doors: Mirror::read(&wire.open_doors)?,
-            blocked: Mirror::read(&wire.blocked)?,
-            disabled_links: Mirror::read(&wire.disabled_links)?,
-            busy_links: Mirror::read(&wire.busy_links)?,
-            smoke: Mirror::read(&wire.smoke)?,
-            fog: Mirror::read(&wire.fog)?,
-            movers: Mirror::read(&wire.movers)?,
-            pieces: match wire.pieces.is_empty() {
-                true => Arc::clone(&self.0.pieces),
-                false => Arc::new(self.unpack(read_named(&wire.pieces)?)?),
-            },
-            closures: wire.closures,
-        };
-        if *self.0 != read {
+    pub(super) fn read(&mut self, from: &mut Reader) -> Checked<()> {
+        if from.take()? {
+            let mut read = Overlay { pieces: Arc::clone(&self.0.pieces), ..Overlay::default() };
+            fill_rest(from, &mut read)?;
+            if let Some(packed) = from.take()? {
+                read.pieces = Arc::new(self.unpack(packed)?);
+            }
+            if !read.is_sound() {
+                return Err(corrupt("part of the level is out of range"));
+            }
             self.0 = read.into();
         }
         Ok(())
     }
 
-    fn pack(&self, pieces: &Pieces) -> Bytes {
+    fn pack(&self, pieces: &Pieces) -> PackedPieces {
         let known = self.known();
         let fresh =
             lists(pieces).into_iter().flatten().filter(|it| !known.contains_key(&it.digest));
-        write_named(&PackedPieces {
+        PackedPieces {
             lists: lists(pieces)
                 .map(|list| list.iter().map(|it| (it.id, it.digest, it.leaving)).collect()),
             contents: fresh.map(|piece| (piece.digest, Arc::clone(&piece.level))).collect(),
-        })
+        }
     }
 
     fn unpack(&self, PackedPieces { lists, contents }: PackedPieces) -> Checked<Pieces> {

@@ -50,7 +50,8 @@ pub fn try_links(
         let outcome = home.path.join("outcome.json");
         let profile = "expert".to_owned();
         let plan = Plan { seed, profile, per_side: 1, links, outcome, ..Plan::default() };
-        let setting = Setting { map, mode: Mode::Tdm, realtime: false, profile_file: "" };
+        let setting =
+            Setting { map, mode: Mode::Tdm, realtime: false, embedded: false, profile_file: "" };
         let (measured, _) = server::play(install, &home, &plan, &setting).context(map.clone())?;
         let completed = measured.trials.iter().filter(|trial| trial.completed).count();
         eprintln!("{map}: {completed} of {}", measured.trials.len());

@@ -33,6 +33,9 @@ pub struct Options {
     /// Play at the pace of a live server, never waiting for Hindbrain
     #[arg(long)]
     pub realtime: bool,
+    /// Run the bots inside the server, on a thread of their own, with no service
+    #[arg(long)]
+    pub embedded: bool,
     /// Give our bots one unfair advantage, for the referee to catch
     #[arg(long, value_enum)]
     pub cheat: Option<Cheat>,

@@ -24,6 +24,7 @@ pub struct Report {
     their_skill: u8,
     per_side: u8,
     realtime: bool,
+    embedded: bool,
     cheat: Option<Cheat>,
     our_team: &'static str,
     our_slots_first: bool,
@@ -73,7 +74,13 @@ pub fn play(
         links: Vec::new(),
         outcome: home.path.join("outcome.json"),
     };
-    let setting = Setting { map, mode: options.mode, realtime: options.realtime, profile_file };
+    let setting = Setting {
+        map,
+        mode: options.mode,
+        realtime: options.realtime,
+        embedded: options.embedded,
+        profile_file,
+    };
     let (measured, service_cpu_s) = server::play(install, &home, &plan, &setting)?;
     let log = fs::read(folder.join("games.log")).context("the server left no log")?;
     let [ours, theirs] = log::score(&String::from_utf8_lossy(&log), |slot| plan.is_ours(slot));
@@ -88,6 +95,7 @@ pub fn play(
         their_skill: options.their_skill,
         per_side: options.per_side,
         realtime: options.realtime,
+        embedded: options.embedded,
         cheat: options.cheat,
         our_team: plan.teams()[0],
         our_slots_first: plan.has_our_slots_first(),

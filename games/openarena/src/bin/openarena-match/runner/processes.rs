@@ -1,6 +1,6 @@
 //! The processes and the folder of one match. None outlasts the runner, however that ends.
 //!
-//! The service exits when its input closes, the server when it loses the service, and the folder
+//! The service exits when its input closes, the server when the runner does, and the folder
 //! is removed once the runner and the server have both gone.
 
 use std::{
@@ -39,6 +39,15 @@ pub fn at_fixed_addresses(program: &Path) -> Command {
     let mut command = setarch();
     command.arg(program);
     command
+}
+
+#[allow(unsafe_code, reason = "`prctl` is a bare system call, and so may be made after a fork")]
+pub fn end_with_this_thread(command: &mut Command) {
+    let ask = || match unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) } {
+        0 => Ok(()),
+        _ => Err(std::io::Error::last_os_error()),
+    };
+    unsafe { command.pre_exec(ask) };
 }
 
 pub struct Service {

@@ -1,4 +1,4 @@
-//! Running the game's server, with the module and a service, through one plan.
+//! Running the game's server, with the module and any service, through one plan.
 
 use std::{
     collections::VecDeque,
@@ -13,7 +13,7 @@ use hindbrain_openarena::report::{KICK_OFF, Measured, Outcome, PLAN_VARIABLE, Pl
 use super::{
     install::Install,
     options::Mode,
-    processes::{Home, Owned, Service, at_fixed_addresses},
+    processes::{Home, Owned, Service, at_fixed_addresses, end_with_this_thread},
 };
 
 const MODULE: &str = "./baseoa/qagamex86_64.so";
@@ -25,6 +25,7 @@ pub struct Setting<'a> {
     pub map: &'a str,
     pub mode: Mode,
     pub realtime: bool,
+    pub embedded: bool,
     /// In `baseoa`, or else empty.
     pub profile_file: &'a str,
 }
@@ -44,8 +45,11 @@ pub fn play(
     plan: &Plan,
     setting: &Setting,
 ) -> Result<(Measured, f64)> {
-    let (&Setting { map, mode, realtime, profile_file }, seed) = (setting, plan.seed);
-    let mut service = Service::start(&install.service)?;
+    let (&Setting { map, mode, realtime, embedded, profile_file }, seed) = (setting, plan.seed);
+    let service = (!embedded).then(|| Service::start(&install.service)).transpose()?;
+    let host = service.as_ref().map_or("hb_embedded 1".to_owned(), |service| {
+        format!("hb_address \"{}\"", service.address)
+    });
     let pace = if realtime { "" } else { "set hb_lockstep 1; set fixedtime 50; set timedemo 1" };
     let game_type = match mode {
         Mode::Tdm => 3,
@@ -55,15 +59,14 @@ pub fn play(
         "set sv_maxclients {}; set g_gametype {game_type}
         set fraglimit 0; set capturelimit 0; set timelimit 0
         set g_doWarmup 0; set bot_nochat 1; set g_log games.log; set sv_pure 0
-        set hb_address \"{}\"; set hb_seed {seed}; set hb_profile_file \"{profile_file}\"
+        set {host}; set hb_seed {seed}; set hb_profile_file \"{profile_file}\"
         {pace}
         map {map}\n",
         2 * plan.per_side,
-        service.address,
     );
     fs::write(home.path.join("baseoa/match.cfg"), settings)?;
 
-    run_server(install, home, plan, realtime, &mut service)
+    run_server(install, home, plan, realtime, service)
 }
 
 fn run_server(
@@ -71,9 +74,11 @@ fn run_server(
     home: &Home,
     plan: &Plan,
     realtime: bool,
-    service: &mut Service,
+    mut service: Option<Service>,
 ) -> Result<(Measured, f64)> {
+    let mut service_cpu_s = || service.as_mut().map_or(Ok(0.0), Service::cpu_s);
     let mut command = at_fixed_addresses(&install.engine);
+    end_with_this_thread(&mut command);
     fs::write(home.path.join(PLAN), serde_json::to_vec(plan)?)?;
     // The size of the environment would move the stack too.
     command.current_dir(&home.path).env_clear().env("HOME", &home.path).env(PLAN_VARIABLE, PLAN);
@@ -101,7 +106,7 @@ fn run_server(
     for line in console.split(b'\n') {
         let line = String::from_utf8_lossy(&line?).into_owned();
         if line.ends_with(KICK_OFF) {
-            cpu_at_kick_off_s = service.cpu_s()?;
+            cpu_at_kick_off_s = service_cpu_s()?;
         }
         // After an error the server would wait for ever for another map.
         ensure!(!line.starts_with("ERROR: "), "the server stopped the match: {line}");
@@ -113,5 +118,5 @@ fn run_server(
         anyhow!("the server ended early ({status}):\n{}", Vec::from(last_lines).join("\n"))
     })?;
     let measured = serde_json::from_slice::<Outcome>(&outcome)?.map_err(|fault| anyhow!(fault))?;
-    Ok((measured, service.cpu_s()? - cpu_at_kick_off_s))
+    Ok((measured, service_cpu_s()? - cpu_at_kick_off_s))
 }
