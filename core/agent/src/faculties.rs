@@ -137,6 +137,8 @@ impl Faculties {
         let lead = self.hearing.take_lead();
         choose(&mut Agent { situation, faculties: self, questions, leash, lead, has_new_order });
         self.asked = questions.watermark();
+        questions.tactical.wants_candidates =
+            situation.percept.brief.is_watched && !questions.tactical.positions.is_empty();
         if let Some(place) = situation.commanded_fire(&self.memory) {
             self.wishes.aim = Some(Aim::At(place));
         }
@@ -235,7 +237,8 @@ impl Faculties {
         let mut blasts = self.blasts.known(situation);
         report.grenade =
             blasts.find(|it| it.at.distance(situation.feet()) < it.radius).map(|it| it.at);
-        report.insight = situation.percept.brief.is_watched.then(|| self.insight(situation).into());
+        report.insight =
+            situation.percept.brief.is_watched.then(|| self.insight(situation, answers).into());
     }
 
     fn bulletin(&mut self, situation: &Situation) -> Option<Bulletin> {

@@ -88,7 +88,7 @@ impl Direction {
         record.live(&percept.me, tick.moment.time);
         record.mates.clone_from(&percept.squad);
         percept.brief.deeds = record.deeds;
-        percept.brief.is_watched = self.queries.watches(percept.me.id);
+        percept.brief.is_watched = tick.is_recorded || self.queries.watches(percept.me.id);
         self.commands.brief(percept);
         if !record.abilities.is_empty() {
             record.uses.brief(rules, &record.abilities, tick.moment.time, percept);

@@ -69,6 +69,23 @@ pub struct Position {
     pub is_hidden: bool,
 }
 
+/// A place that a [`PositionQuery`] scores, for explaining its answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    pub at: Vec3,
+    /// What each of [`Self::PARTS`] adds to its score.
+    pub parts: [f32; 8],
+    /// It has no line of fire to the mark.
+    pub is_ruled_out: bool,
+    /// It is where the query is from.
+    pub is_here: bool,
+}
+
+impl Candidate {
+    pub const PARTS: [&str; 8] =
+        ["travel", "range", "height", "spacing", "company", "distance", "cover", "exposure"];
+}
+
 /// Where could a body that set out from here be, out of sight of a watcher?
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Spread {
@@ -149,11 +166,17 @@ macro_rules! lists {
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
         pub struct TacticalQuestions {
             $(pub $list: Vec<$query>,)*
+            /// The last of `positions` is to be explained.
+            #[serde(default)]
+            pub wants_candidates: bool,
         }
 
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
         pub struct TacticalAnswers {
             $(pub $list: Vec<$answer>,)*
+            /// The best first. No decision reads them.
+            #[serde(default)]
+            pub candidates: Vec<Candidate>,
         }
 
         impl TacticalQuestions {
@@ -163,12 +186,14 @@ macro_rules! lists {
 
             pub fn clear(&mut self) {
                 $(self.$list.clear();)*
+                self.wants_candidates = false;
             }
         }
 
         impl TacticalAnswers {
             pub fn clear(&mut self) {
                 $(self.$list.clear();)*
+                self.candidates.clear();
             }
         }
     };

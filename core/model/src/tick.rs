@@ -30,6 +30,8 @@ pub struct Tick {
     pub overlay: Arc<Overlay>,
     /// In order.
     pub empty_item_spots: Vec<u32>,
+    /// A recording or the inspector wants every bot's [`Insight`](crate::Insight).
+    pub is_recorded: bool,
 }
 
 impl Tick {

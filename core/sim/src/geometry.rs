@@ -133,6 +133,11 @@ impl Geometry {
             );
             answers.surveys.extend(questions.surveys.iter().map(|query| planner.survey(query)));
             found.positions.extend(asked.positions.iter().map(|it| planner.position(it)));
+            if asked.wants_candidates
+                && let Some((query, best)) = asked.positions.last().zip(found.positions.last())
+            {
+                found.candidates = planner.candidates(query, best.map(|it| it.at));
+            }
             found.spreads.extend(asked.spreads.iter().map(|it| planner.hideouts(it)));
             found.ways_in.extend(asked.ways_in.iter().map(|it| planner.ways_in(it)));
             found.ground.extend(

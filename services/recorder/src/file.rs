@@ -15,7 +15,7 @@ use zstd::stream::{
     write::Encoder as Packer,
 };
 
-use crate::{Error, Record, sightings::Table};
+use crate::{Error, Record, plans::Plans, sightings::Table};
 
 const SIGNATURE: &[u8; 20] = b"Hindbrain recording\n";
 pub const FORMAT_VERSION: u32 = 2;
@@ -33,6 +33,7 @@ pub(crate) struct Encoder {
     packer: Packer<'static, Vec<u8>>,
     is_begun: bool,
     sightings: Table,
+    plans: Plans,
 }
 
 impl Encoder {
@@ -44,7 +45,7 @@ impl Encoder {
         {
             packer.set_parameter(parameter)?;
         }
-        Ok(Self { packer, is_begun: false, sightings: Table::default() })
+        Ok(Self { packer, is_begun: false, sightings: Table::default(), plans: Plans::default() })
     }
 
     /// The file can be read up to the end of these bytes, even if no more follow.
@@ -54,6 +55,7 @@ impl Encoder {
         // nearly always a byte, and a cut in the wrong place costs only compression.
         let mut lists = Vec::new();
         if let Some(Event::Answered(answered)) = &mut record.event {
+            self.plans.pack(answered);
             self.sightings.pack(answered);
             let sizes = |it: &Sightings| [it.exposed.len(), it.kinds.len(), it.skips.len()];
             lists.extend(answered.sightings.iter().flat_map(sizes));
@@ -107,6 +109,7 @@ pub struct Reader {
     /// Format 1 is not compressed.
     unpacker: Option<Unpacker<'static>>,
     sightings: Table,
+    plans: Plans,
 }
 
 impl Reader {
@@ -117,6 +120,7 @@ impl Reader {
             has_ended: false,
             unpacker: None,
             sightings: Table::default(),
+            plans: Plans::default(),
         };
         if reader.bytes(SIGNATURE.len())?.is_none_or(|signature| signature != SIGNATURE) {
             return Err(Error::NotARecording);
@@ -157,6 +161,7 @@ impl Reader {
         }
         let mut record = Record::decode(bytes.as_slice()).ok()?;
         if let Some(Event::Answered(answered)) = &mut record.event {
+            self.plans.unpack(answered);
             self.sightings.unpack(answered)?;
         }
         Some(record)

@@ -2,6 +2,7 @@
 
 mod file;
 mod folder;
+mod plans;
 mod queue;
 mod sightings;
 mod writer;

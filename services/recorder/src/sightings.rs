@@ -85,7 +85,7 @@ impl Table {
 }
 
 /// Each with its bot's id.
-fn minds(answered: &mut Answered) -> impl Iterator<Item = (u64, &mut Mind)> {
+pub(crate) fn minds(answered: &mut Answered) -> impl Iterator<Item = (u64, &mut Mind)> {
     let intents = answered.intents.iter().flat_map(|answer| &answer.intents);
     intents.map(|intent| intent.bot).zip(&mut answered.minds)
 }

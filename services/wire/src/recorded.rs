@@ -1,7 +1,7 @@
 //! What a recording keeps of each bot's tick, beside its intent.
 
 use glam::Vec3;
-use hindbrain_model::{Decision, Heard, Look, Parts, Percept, Tick, TickBatch};
+use hindbrain_model::{Candidate, Decision, Heard, Insight, Look, Parts, Percept, Tick, TickBatch};
 use hindbrain_proto::{recording::v1 as pb, v1};
 
 use crate::Declared;
@@ -47,6 +47,8 @@ fn write_mind(declared: &Declared, percept: &Percept, decision: &Decision) -> pb
         towards_me: sound.towards_me,
         source: sound.source.map(|source| source.id),
     };
+    let none = Insight::default();
+    let insight = decision.report.insight.as_deref().unwrap_or(&none);
     pb::Mind {
         field_of_view_deg: profile.map_or(0.0, |profile| profile.field_of_view_deg),
         sight_range_m: profile.map_or(0.0, |profile| profile.sight_range_m),
@@ -73,6 +75,39 @@ fn write_mind(declared: &Declared, percept: &Percept, decision: &Decision) -> pb
         route: decision.intent.corners.iter().copied().map(point).collect(),
         item_spot: decision.attention.item_spot,
         callout: decision.attention.callout.map(point),
+        plan: Some(pb::Plan {
+            actions: insight.stack.iter().map(|name| name.to_string()).collect(),
+            squad: percept.squad.clone(),
+            point_man: insight.point_man,
+            claim: insight.claim.map(point),
+            leash_anchor: insight.leash.map(|(anchor, _)| point(anchor)),
+            leash_m: insight.leash.map_or(0.0, |(_, length)| length),
+        }),
+        belief: Some(write_belief(&insight.belief)),
+        candidates: insight.candidates.iter().map(write_candidate).collect(),
+        obstruction: insight.obstruction.map(point),
+        aims_at_place: insight.aims_at_place,
+    }
+}
+
+fn decimetres(point: Vec3) -> [i32; 3] {
+    (point * 10.0).round().as_ivec3().to_array()
+}
+
+fn write_belief(places: &[(Vec3, f32)]) -> pb::Belief {
+    let most = places.iter().map(|&(_, weight)| weight).fold(f32::MIN_POSITIVE, f32::max);
+    pb::Belief {
+        places: places.iter().flat_map(|&(place, _)| decimetres(place)).collect(),
+        weights: places.iter().map(|&(_, weight)| (255.0 * (weight / most)).ceil() as u8).collect(),
+    }
+}
+
+fn write_candidate(candidate: &Candidate) -> pb::Candidate {
+    pb::Candidate {
+        place: decimetres(candidate.at).into(),
+        parts: candidate.parts.iter().map(|part| (100.0 * part).round() as i32).collect(),
+        ruled_out: candidate.is_ruled_out,
+        is_here: candidate.is_here,
     }
 }
 

@@ -130,11 +130,11 @@ impl Space {
     }
 
     #[inline]
-    pub(crate) fn vector_out(self, vector: Vec3) -> pb::Vec3 {
+    pub fn vector_out(self, vector: Vec3) -> pb::Vec3 {
         self.direction_out(vector / self.metres_per_unit)
     }
 
-    pub(crate) fn bounds(self, name: &str, bounds: Option<pb::Aabb>) -> Checked<Aabb> {
+    pub fn bounds(self, name: &str, bounds: Option<pb::Aabb>) -> Checked<Aabb> {
         let Some(pb::Aabb { min: Some(min), max: Some(max) }) = bounds else {
             return Err(invalid!("{name} is missing, or lacks its min or its max"));
         };
@@ -170,7 +170,7 @@ impl Space {
     }
 
     #[inline]
-    pub(crate) fn length_out(self, metres: f32) -> f32 {
+    pub fn length_out(self, metres: f32) -> f32 {
         metres / self.metres_per_unit
     }
 

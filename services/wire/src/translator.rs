@@ -1,6 +1,13 @@
 //! One match's messages, to and from the core's terms. A service and an embedded match share it.
 
-use std::{mem, sync::Arc, time::Duration};
+use std::{
+    mem,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use hindbrain_model::{Changes, Flaw, Overlay, Snapshots, limits};
 use hindbrain_proto::{recording::v1::Mind, v1 as pb};
@@ -34,6 +41,8 @@ pub struct Translator {
     overlay: Arc<Overlay>,
     /// A tick has been accepted and has yet to be answered.
     is_due: bool,
+    /// The last answer's minds were asked for. So a recording that ends stops costing the bots.
+    is_recorded: AtomicBool,
 }
 
 impl Translator {
@@ -47,6 +56,7 @@ impl Translator {
             last_number: None,
             overlay: Arc::default(),
             is_due: false,
+            is_recorded: recorded.into(),
         })
     }
 
@@ -133,6 +143,7 @@ impl Translator {
         let TickContext { tick, incoming, .. } = context;
         incoming.overlay = Arc::clone(&self.overlay);
         TickReader(&self.declared).read(message, incoming)?;
+        incoming.is_recorded = *self.is_recorded.get_mut();
         self.last_number = Some(message.number);
         self.overlay = Arc::clone(&incoming.overlay);
         mem::swap(tick, incoming);
@@ -145,6 +156,7 @@ impl Translator {
     /// The answer to that tick, once every stage has run.
     pub fn answer(&mut self, context: &TickContext) -> pb::Intents {
         self.is_due = false;
+        *self.is_recorded.get_mut() = false;
         let mut intents = self.writer.write(&self.declared, &context.tick, &context.batch);
         intents.degraded = context.is_blind || context.batch.lacked_geometry;
         let space = self.declared.space();
@@ -155,8 +167,10 @@ impl Translator {
         intents
     }
 
-    /// What a recording keeps beside that answer.
+    /// What a recording keeps beside that answer. Asking has the minds give their insights in the
+    /// next tick too.
     pub fn recorded_minds(&self, context: &TickContext) -> Vec<Mind> {
+        self.is_recorded.store(true, Ordering::Relaxed);
         let looks =
             context.plan.batch.looks.iter().copied().zip(context.sight.looks.iter().copied());
         write_minds(&self.declared, &context.tick, &context.batch, looks)

@@ -30,6 +30,9 @@ pub(super) struct BlindFire {
     solution: Option<Solution>,
     question: Option<Handle<Trace>>,
     on_since: Option<Time>,
+    /// Where the last shot that it checked would end. No decision reads it.
+    #[serde(skip)]
+    pub impact: Option<Vec3>,
 }
 
 impl BlindFire {
@@ -83,6 +86,7 @@ impl BlindFire {
         };
         let reach = *self.question.and_then(|it| answers.get(it)).ok_or(Objection::NoGeometry)?;
         let impact = solution.muzzle.lerp(solution.point, reach);
+        self.impact = Some(impact);
         if impact.distance(solution.point) > COVER_M.min(solution.muzzle.distance(impact)) {
             return Err(Objection::LineBlocked);
         }

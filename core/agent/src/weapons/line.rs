@@ -27,12 +27,18 @@ pub(super) struct LineOfFire {
     /// Since when no mark at all has been clear.
     blocked_since: Option<Time>,
     asked: Option<Asked>,
+    /// Where the last shot that it checked would be stopped. No decision reads it.
+    #[serde(skip)]
+    pub obstruction: Option<Vec3>,
 }
 
 /// Which of this tick's traces are about what.
 #[derive(Clone, Serialize, Deserialize)]
 struct Asked {
     aim: Handle<Trace>,
+    /// Those traces, if the bot is watched.
+    #[serde(skip)]
+    path: Vec<Trace>,
     /// The trace of the first few metres of the real shot, and where those run.
     backblast: Option<(Handle<Trace>, Vec3, Vec3)>,
     point: Vec3,
@@ -95,7 +101,10 @@ impl LineOfFire {
         view: View,
         questions: &mut Questions,
     ) {
+        let first = questions.traces.len();
         let aim = trace(situation, weapon, solution, questions);
+        let is_watched = situation.percept.brief.is_watched;
+        let path = if is_watched { questions.traces[first..].to_vec() } else { Vec::new() };
         let backblast = (weapon.splash_radius > 0.0
             && situation.me.ready_in <= situation.moment.delay + 2.0 * situation.tick)
             .then(|| {
@@ -125,7 +134,7 @@ impl LineOfFire {
             }
         }
         let (point, falls_short) = (solution.point, falls_short(solution));
-        self.asked = Some(Asked { aim, backblast, point, falls_short, others });
+        self.asked = Some(Asked { aim, path, backblast, point, falls_short, others });
     }
 
     /// Where the shot would land, or why it should not be fired.
@@ -143,6 +152,9 @@ impl LineOfFire {
             answers.get_all(traces).is_some_and(|reaches| reaches.iter().all(|&reach| reach >= 1.0))
         };
         self.was_blocked = asked.falls_short || !is_clear(&asked.aim);
+        self.obstruction = (asked.path.iter().zip(answers.get_all(asked.aim).unwrap_or_default()))
+            .find(|(_, reach)| **reach < 1.0)
+            .map(|(trace, &reach)| trace.from.lerp(trace.to, reach));
         if !self.was_blocked {
             self.blocked_since = None;
         }

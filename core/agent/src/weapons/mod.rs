@@ -63,6 +63,16 @@ impl WeaponHandling {
         self.withheld
     }
 
+    /// Where its shot would have been stopped, if that is why it did not fire. Only while watched.
+    pub fn obstruction(&self) -> Option<Vec3> {
+        let point = if self.aims_at_place() { self.blind.impact } else { self.line.obstruction };
+        point.filter(|_| self.withheld == Some(Objection::LineBlocked))
+    }
+
+    pub fn aims_at_place(&self) -> bool {
+        self.blind.aim.is_some()
+    }
+
     pub fn has_fired(&self) -> bool {
         self.has_fired
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
-use hindbrain_model::{Aabb, Flat, Mark, Position, PositionQuery, Threat};
+use hindbrain_model::{Aabb, Candidate, Flat, Mark, Position, PositionQuery, Threat};
 
 use super::Planner;
 use crate::{Spot, nav::QueryFilter};
@@ -17,6 +17,9 @@ const HIGHEST_M: f32 = 3.0;
 /// Cover is partial if it is within this of a body's knees, or hides it after a step this long.
 const COVER_NEAR_M: f32 = 2.0;
 const STEP_M: f32 = 1.2;
+/// An explanation has this many places, this far apart.
+const MOST_SHOWN: usize = 8;
+const SHOWN_APART_M: f32 = 2.5;
 
 impl Planner<'_> {
     pub fn position(&mut self, query: &PositionQuery) -> Option<Position> {
@@ -45,6 +48,42 @@ impl Planner<'_> {
             gain: staying.map_or(f32::MAX, |staying| score - staying),
             is_hidden: query.threats.first().is_none_or(|threat| !self.is_exposed(threat, at)),
         })
+    }
+
+    /// The `best` that [`Self::position`] found, where the bot is, and a spread of the runners-up.
+    pub fn candidates(&mut self, query: &PositionQuery, best: Option<Vec3>) -> Vec<Candidate> {
+        let Some(start) = self.start(query.from) else { return Vec::new() };
+        let mut places = self.places(start, query);
+        let plain = |&(at, metres): &(Vec3, f32)| plain_score(query, at, metres);
+        places.sort_by(|a, b| plain(b).total_cmp(&plain(a)));
+        if query.mark.is_some() {
+            places.truncate(MOST_TESTED);
+        }
+        let elsewhere = places.iter().find(|(at, _)| Some(*at) == best && *at != start.at);
+        let mut shown: Vec<_> = elsewhere.copied().into_iter().chain([(start.at, 0.0)]).collect();
+        for (at, metres) in places {
+            let is_apart = shown.iter().all(|(other, _)| other.distance(at) >= SHOWN_APART_M);
+            if is_apart && shown.len() < MOST_SHOWN {
+                shown.push((at, metres));
+            }
+        }
+        let explain = |(at, metres)| {
+            let [travel, range, height, spacing, company, distance] =
+                plain_parts(query, at, metres);
+            let sight = self.sight_parts(query, at);
+            let [cover, exposure] = sight.unwrap_or_default();
+            Candidate {
+                at,
+                parts: [travel, range, height, spacing, company, distance, cover, exposure],
+                is_ruled_out: sight.is_none(),
+                is_here: at == start.at,
+            }
+        };
+        let mut candidates: Vec<_> = shown.into_iter().map(explain).collect();
+        let rank = |it: &Candidate| (Some(it.at) != best, it.is_ruled_out);
+        let score = |it: &Candidate| it.parts.iter().sum::<f32>();
+        candidates.sort_by(|a, b| rank(a).cmp(&rank(b)).then(score(b).total_cmp(&score(a))));
+        candidates
     }
 
     /// Each with the length of the walk.
@@ -77,7 +116,11 @@ impl Planner<'_> {
 
     /// `None` if the place has no line of fire to the mark.
     fn sight_score(&self, query: &PositionQuery, at: Vec3) -> Option<f32> {
-        let mut score = 0.0;
+        self.sight_parts(query, at).map(|[cover, exposure]| cover + exposure)
+    }
+
+    fn sight_parts(&self, query: &PositionQuery, at: Vec3) -> Option<[f32; 2]> {
+        let mut cover = 0.0;
         if let Some(Mark { at: mark, reach_m, .. }) = query.mark {
             // The muzzle may be to either side, and the bot will not stop on the very spot.
             let muzzle = at + Vec3::Y * query.muzzle_height;
@@ -95,11 +138,11 @@ impl Planner<'_> {
                 is_behind(step) && self.can_shoot(muzzle, step)
             };
             if is_behind(knees) || sides.into_iter().any(has_corner) {
-                score += query.weights.partial_cover;
+                cover += query.weights.partial_cover;
             }
         }
         let seeing = query.threats.iter().filter(|threat| self.is_exposed(threat, at));
-        Some(score - seeing.map(|threat| threat.cost).sum::<f32>())
+        Some([cover, -seeing.map(|threat| threat.cost).sum::<f32>()])
     }
 
     /// With a margin, since neither will keep still.
@@ -114,18 +157,24 @@ impl Planner<'_> {
 
 /// The part of a score that needs no ray.
 fn plain_score(query: &PositionQuery, at: Vec3, metres: f32) -> f32 {
+    let [travel, range, height, spacing, company, distance] = plain_parts(query, at, metres);
+    (height + range) + (spacing + company) + distance + travel
+}
+
+fn plain_parts(query: &PositionQuery, at: Vec3, metres: f32) -> [f32; 6] {
     let weights = query.weights;
     let nearest = |points: &mut dyn Iterator<Item = Vec3>| {
         points.map(|point| point.distance(at)).reduce(f32::min)
     };
-    let of_mark = query.mark.map_or(0.0, |mark| {
+    let [range, height] = query.mark.map_or([0.0; 2], |mark| {
         let range = libm::log2f(at.distance(mark.at).max(0.5) / mark.best_m.max(0.5)).abs();
         let above = (at.y + query.muzzle_height - mark.at.y).clamp(-HIGHEST_M, HIGHEST_M);
-        weights.height * above - weights.range * range
+        [-weights.range * range, weights.height * above]
     });
-    let of_allies = nearest(&mut query.allies.iter().copied()).map_or(0.0, |apart| {
-        -weights.spacing * (1.0 - apart / ELBOW_ROOM_M).max(0.0) - weights.company * apart
+    let [spacing, company] = nearest(&mut query.allies.iter().copied()).map_or([0.0; 2], |apart| {
+        [-weights.spacing * (1.0 - apart / ELBOW_ROOM_M).max(0.0), -weights.company * apart]
     });
     let of_threats = nearest(&mut query.threats.iter().map(|threat| threat.eye));
-    of_mark + of_allies + weights.distance * of_threats.unwrap_or(0.0) - weights.travel * metres
+    let distance = weights.distance * of_threats.unwrap_or(0.0);
+    [-weights.travel * metres, range, height, spacing, company, distance]
 }
