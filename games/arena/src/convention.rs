@@ -17,6 +17,12 @@ pub(crate) struct Convention {
 }
 
 impl Convention {
+    pub const METRES: Self = Self {
+        space: pb::Space { axes: Axes::Godot as i32, metres_per_unit: None },
+        axes: Axes::Godot,
+        metres_per_unit: 1.0,
+    };
+
     pub fn new(space: pb::Space) -> Result<Self, Error> {
         let metres_per_unit = space.metres_per_unit.unwrap_or(1.0);
         check("metres_per_unit", metres_per_unit, 0.0001..=1000.0)?;

@@ -248,6 +248,11 @@ impl Weapon {
         self.stats().magazine.map(|magazine| magazine.shots)
     }
 
+    /// What the arena declares of it, in metres.
+    pub fn in_metres(self) -> pb::Weapon {
+        self.declaration(hindbrain_level::Physics::default().gravity, Convention::METRES)
+    }
+
     pub(crate) fn stats(self) -> &'static WeaponStats {
         match self {
             Self::LaserRifle => &LASER_RIFLE,

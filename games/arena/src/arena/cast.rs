@@ -39,6 +39,11 @@ impl Arena {
         Ok(())
     }
 
+    /// Declares a bot that will be added later, so that a recording has it from the start.
+    pub fn expect(&mut self, spec: &ActorSpec) {
+        self.declarer.bot(spec);
+    }
+
     /// Takes an actor out of the match for good.
     pub fn remove(&mut self, id: ActorId) {
         if self.index_of(id).is_some_and(|index| self.actors.remove(index).spec.bot.is_some()) {

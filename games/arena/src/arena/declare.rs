@@ -1,5 +1,6 @@
 //! What the arena tells Hindbrain once, and again when it changes.
 
+use glam::Vec3;
 use hindbrain_level::Physics;
 use hindbrain_sdk::{
     Setup,
@@ -184,8 +185,9 @@ impl Arena {
     }
 
     /// Has the next tick put a moment on the inspector's timeline.
-    pub fn mark(&mut self, label: String) {
-        self.marks.push(pb::TimelineMark { label, ..Default::default() });
+    pub fn mark(&mut self, label: String, place: Option<Vec3>) {
+        let place = place.map(|place| self.write_point(place));
+        self.marks.push(pb::TimelineMark { label, place });
     }
 
     /// Says how two teams regard each other.

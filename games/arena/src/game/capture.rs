@@ -1,6 +1,7 @@
 //! Two teams contest points. A team takes one by standing on it alone, and scores while it owns it.
 
 use glam::{Vec3, Vec3Swizzles};
+use hindbrain_sdk::pb;
 use serde::Serialize;
 
 use super::{
@@ -11,6 +12,8 @@ use super::{
 use crate::{Actor, ActorId, ActorSpec, Error, Gift, Task, Weapon};
 
 const NAMES: [&str; 3] = ["A", "B", "C"];
+/// Of a point that is red's or blue's.
+const COLOURS: [u32; 2] = [0xff7a70, 0x62b0ff];
 const RADIUS_M: f32 = 4.0;
 /// Further above or below a point than this is another storey.
 const STOREY_M: f32 = 2.0;
@@ -83,6 +86,7 @@ impl Mode for Points {
             .map(|end| sites.take(RADIUS_M, |place| place.distance(middle.midpoint(end))));
         let places = [red, centre, blue].into_iter().flatten();
         let points: Vec<_> = places.map(|at| Point { at, owner: None, lean: 0.0 }).collect();
+        points.iter().enumerate().for_each(|(index, point)| point.show(index, field));
 
         let is_off_points = |spawn: Vec3| points.iter().all(|it| !it.contains(spawn));
         let spawns = preferably(&field.spawns, is_off_points);
@@ -166,7 +170,8 @@ impl Points {
             }
             _ => return false,
         };
-        field.announce(format!("{} {deed} {}", TEAMS[team], NAMES[index]));
+        point.show(index, field);
+        field.announce(format!("{} {deed} {}", TEAMS[team], NAMES[index]), Some(point.at));
         true
     }
 
@@ -200,6 +205,20 @@ impl Points {
 }
 
 impl Point {
+    /// Has the inspector draw it, in its owner's colour.
+    fn show(&self, index: usize, field: &mut Field) {
+        let owner = self.owner.map_or(String::new(), |team| format!(" ({})", TEAMS[team]));
+        let shape = pb::Shape {
+            id: index as u32,
+            label: format!("point {}{owner}", NAMES[index]),
+            colour: self.owner.map(|team| COLOURS[team]),
+            points: vec![field.arena.write_point(self.at)],
+            radius: RADIUS_M * field.arena.units_per_metre(),
+            ..Default::default()
+        };
+        field.arena.pending().shapes.push(shape);
+    }
+
     fn contains(&self, feet: Vec3) -> bool {
         feet.xz().distance(self.at.xz()) <= RADIUS_M && (feet.y - self.at.y).abs() <= STOREY_M
     }

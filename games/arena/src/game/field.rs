@@ -55,7 +55,7 @@ impl Field {
         let id = self.specs.len() as ActorId + 1;
         let bot = Some(BotSpec { profile: profile.to_owned(), ..Default::default() });
         self.scores.push(Score::new(&spec.name, team));
-        self.specs.push(ActorSpec { id, bot, ..spec });
+        self.arena.expect(self.specs.push_mut(ActorSpec { id, bot, ..spec }));
         id
     }
 
@@ -105,8 +105,8 @@ impl Field {
         }
     }
 
-    pub(super) fn announce(&mut self, text: String) {
-        self.arena.mark(text.clone());
+    pub(super) fn announce(&mut self, text: String, place: Option<Vec3>) {
+        self.arena.mark(text.clone(), place);
         self.news.push(News { time_s: self.arena.time_s(), text });
     }
 

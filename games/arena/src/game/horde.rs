@@ -185,7 +185,7 @@ impl Waves {
         self.waves += 1;
         self.next_scent_s = 0.0;
         self.next_wave_s = field.arena.time_s() + LONGEST_WAVE_S;
-        field.announce(format!("wave {} begins, {size} strong", self.waves));
+        field.announce(format!("wave {} begins, {size} strong", self.waves), None);
     }
 
     fn end_wave(&mut self, field: &mut Field) {
@@ -194,7 +194,7 @@ impl Waves {
         for &id in &self.defenders {
             field.arena.set_health(id, ActorSpec::default().health);
         }
-        field.announce(format!("wave {} is cleared", self.waves));
+        field.announce(format!("wave {} is cleared", self.waves), None);
     }
 
     /// Brings in those that are called, and notes who has died or woken.

@@ -25,6 +25,7 @@ pub(crate) struct LevelEntry {
     boxes: Vec<Block>,
     ramps: Vec<Spanned<RampEntry>>,
     glass: Vec<Block>,
+    meshes: Vec<MeshEntry>,
     hazards: Vec<Block>,
     water: Vec<Block>,
     costly: Vec<Spanned<CostlyEntry>>,
@@ -36,6 +37,38 @@ struct RampEntry {
     from: Point,
     to: Point,
     width: Length,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MeshEntry {
+    triangles: Vec<[Point; 3]>,
+    blocks_sight: Option<bool>,
+    blocks_shots: Option<bool>,
+    blocks_movement: Option<bool>,
+    cost: Option<Cost>,
+    #[serde(default)]
+    hazard: bool,
+}
+
+impl MeshEntry {
+    fn build(&self) -> Mesh {
+        let corners = self.triangles.as_flattened();
+        Mesh {
+            vertices: corners.iter().map(|corner| corner.0).collect(),
+            triangles: (0..corners.len() as u32)
+                .step_by(3)
+                .map(|at| [at, at + 1, at + 2])
+                .collect(),
+            surface: Surface {
+                blocks_sight: self.blocks_sight.unwrap_or(true),
+                blocks_shots: self.blocks_shots.unwrap_or(true),
+                blocks_movement: self.blocks_movement.unwrap_or(true),
+                cost: self.cost.map_or(1.0, |cost| cost.0),
+                hazard: self.hazard,
+            },
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -60,7 +93,8 @@ pub(crate) fn build(entry: &Spanned<LevelEntry>, source: &Source) -> Result<Leve
     let surface = Surface { blocks_sight: false, ..Default::default() };
     let mut glass = Mesh { surface, ..Default::default() };
     entry.glass.iter().for_each(|block| add_box(&mut glass, block.0));
-    level.meshes.extend([solid, glass].into_iter().filter(|mesh| !mesh.triangles.is_empty()));
+    let meshes = [solid, glass].into_iter().chain(entry.meshes.iter().map(MeshEntry::build));
+    level.meshes.extend(meshes.filter(|mesh| !mesh.triangles.is_empty()));
     if level.triangle_count() == 0 {
         return Err(source.fault(span, "the level is empty; give it a `file`, `boxes` or `ramps`"));
     }
