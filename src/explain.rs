@@ -9,7 +9,9 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use hindbrain_recording::{
-    Playback, RECONSTRUCTED, ReplayOptions, code_of, frame::Frame, meaning_of,
+    Explanation, Playback, RECONSTRUCTED, ReplayOptions, code_of,
+    frame::{Absence, Firing, Frame},
+    meaning_of,
 };
 
 use crate::{
@@ -50,8 +52,9 @@ pub fn run(options: &Options) -> Result<()> {
             return Ok(ControlFlow::Continue(()));
         };
         names.extend(frame.bots.iter().flat_map(|bot| [&frame.entities[bot.entity].name]).cloned());
+        names.extend(frame.absent.iter().map(|absentee| absentee.name.clone()));
         span = Some((span.map_or(frame.t, |(first, _)| first), frame.t));
-        if frame.bot(&options.bot).is_some()
+        if (frame.bot(&options.bot).is_some() || frame.absentee(&options.bot).is_some())
             && !std::mem::replace(&mut story.is_known, true)
             && frame.reconstructed
             && options.at.is_none()
@@ -88,23 +91,28 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 fn tell_moment(frame: &Frame, name: &str) -> Result<()> {
-    let Some(bot) = frame.bot(name) else {
-        say!("At {:.2} s (tick {}) {name:?} was dead or not in the match.", frame.t, frame.tick);
-        return Ok(());
-    };
-    let at = frame.entities[bot.entity].at;
-    say!(
-        "At {:.2} s (tick {}) {name:?} was at ({:.1}, {:.1}, {:.1}) with {:.0} health.\n",
-        frame.t,
-        frame.tick,
-        at.x,
-        at.y,
-        at.z,
-        bot.health
-    );
-    for (heading, sentences) in frame.explain(bot) {
+    let when = format!("At {:.2} s (tick {}) {name:?}", frame.t, frame.tick);
+    if let Some(bot) = frame.bot(name) {
+        let place = frame.place(frame.entities[bot.entity].at);
+        say!("{when} was at {place} with {:.0} health.\n", bot.health);
+        tell_parts(frame.explain(bot))
+    } else if let Some(absentee) = frame.absentee(name) {
+        say!("{when} had no intent.\n");
+        tell_parts(frame.explain_absence(absentee))
+    } else {
+        say!("{when} was not in the match.");
+        Ok(())
+    }
+}
+
+fn tell_parts(explanation: Explanation) -> Result<()> {
+    for (heading, sentences) in explanation {
         for (index, sentence) in sentences.iter().enumerate() {
-            say!("{:<8}{sentence}", if index == 0 { heading } else { "" });
+            match heading {
+                // It starts its line, so that it can be searched for.
+                "Died" => say!("{sentence}"),
+                _ => say!("{:<8}{sentence}", if index == 0 { heading } else { "" }),
+            }
         }
     }
     Ok(())
@@ -115,6 +123,10 @@ fn tell_moment(frame: &Frame, name: &str) -> Result<()> {
 struct Story {
     is_known: bool,
     decision: Option<String>,
+    absence: Option<Absence>,
+    /// What it is fetching, and whether it is stuck.
+    item: Option<String>,
+    is_stuck: bool,
     ignoring: Option<String>,
     /// What its trigger finger is doing, since when, and whether that has been told.
     firing: (String, f64, bool),
@@ -129,12 +141,8 @@ struct Story {
 impl Story {
     fn tell(&mut self, frame: &Frame, name: &str) -> Result<()> {
         let elapsed = (frame.t - std::mem::replace(&mut self.last_t, frame.t)).max(0.0);
-        let Some(bot) = frame.bot(name) else {
-            if self.decision.take().is_some() {
-                say!("{:>8.2} s  It died or left.", frame.t);
-            }
-            return Ok(());
-        };
+        self.tell_fate(frame, name)?;
+        let Some(bot) = frame.bot(name) else { return Ok(()) };
         let decision = frame.decision(bot);
         let is_new = self.decision.replace(decision.clone()).is_none_or(|last| last != decision);
         let is_newly_ignoring = bot.ignored_sound.as_deref().is_some_and(|reason| {
@@ -155,12 +163,23 @@ impl Story {
             );
         }
 
-        if self.firing.0 != frame.firing(bot) {
-            self.firing = (
-                frame.firing(bot),
-                frame.t,
-                bot.target.is_none() || self.last_told == frame.firing(bot),
-            );
+        let item = bot.item.as_ref().map(|(name, _)| name.clone());
+        let errand = frame.errand(bot).filter(|_| item != self.item);
+        let stuck = (bot.is_stuck && !self.is_stuck).then(|| {
+            let place = frame.place(frame.entities[bot.entity].at);
+            format!("It is stuck at {place}. {}", frame.hindrance(bot).unwrap_or_default())
+        });
+        self.item = item;
+        self.is_stuck = bot.is_stuck;
+        for news in errand.iter().chain(&stuck) {
+            say!("{:>8.2} s    {}", frame.t, news.trim_end());
+        }
+
+        let firing = frame.firing(bot);
+        if self.firing.0 != firing {
+            let is_quiet = matches!(bot.firing, Firing::Idle | Firing::BetweenShots);
+            let is_told = is_quiet || self.last_told == firing;
+            self.firing = (firing, frame.t, is_told);
         }
         if (!bot.is_holding_fire() || frame.t - self.firing.1 >= NOTABLE_S)
             && !std::mem::replace(&mut self.firing.2, true)
@@ -168,8 +187,27 @@ impl Story {
             say!("{:>8.2} s    {}", self.firing.1.max(self.decided_t), self.firing.0);
             self.last_told.clone_from(&self.firing.0);
         }
-        if let Some(reason) = &bot.withheld {
+        if let Some(reason) = bot.withheld.as_ref().filter(|_| bot.is_holding_fire()) {
             *self.withheld.entry(reason.clone()).or_default() += elapsed;
+        }
+        Ok(())
+    }
+
+    fn tell_fate(&mut self, frame: &Frame, name: &str) -> Result<()> {
+        let absentee = frame.absentee(name);
+        let living = frame.bot(name).map(|bot| &frame.entities[bot.entity].id);
+        let id = living.or(absentee.map(|it| &it.id));
+        let death = frame.deaths.iter().find(|death| Some(&death.bot) == id);
+        let absence = absentee.map(|it| it.status);
+        let is_new = std::mem::replace(&mut self.absence, absence) != absence;
+        if let Some(absentee) = absentee.filter(|_| is_new) {
+            say!("{:>8.2} s  {}", frame.t, absentee.status.name());
+        }
+        if let Some(death) = death {
+            say!("{}", frame.obituary(death));
+        }
+        if death.is_some() || living.is_none() {
+            self.decision = None;
         }
         Ok(())
     }
@@ -177,14 +215,7 @@ impl Story {
     fn sum_up(self) -> Result<()> {
         let mut withheld: Vec<_> = self.withheld.into_iter().collect();
         withheld.sort_by(|a, b| b.1.total_cmp(&a.1));
-        say!(
-            "\n{}",
-            if withheld.is_empty() {
-                "It never had a target and held fire."
-            } else {
-                "With a target, it held fire for:"
-            }
-        );
+        say!("\n{}", if withheld.is_empty() { "It never held fire." } else { "It held fire for:" });
         for (reason, seconds) in withheld {
             say!("{seconds:>8.2} s  {}{}", meaning_of(&reason), code_of(&reason));
         }

@@ -1,5 +1,7 @@
 //! `hindbrain view`, and the `--watch` flag that shows live matches on the same page.
 
+mod scenario;
+
 use std::{
     net::{Ipv4Addr, SocketAddr},
     path::PathBuf,
@@ -84,6 +86,7 @@ fn start(
     let on = |address| {
         let options = ReplayOptions { cache: cache.cache(), ..ReplayOptions::default() };
         (security.inspector_gate(address).and_then(|gate| Inspector::start(address, gate, options)))
+            .map(|inspector| inspector.with_scenarios(scenario::write))
             .with_context(|| format!("cannot serve the inspector on {address}"))
     };
     match address {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use hindbrain_ops::lock;
-use hindbrain_recording::{Error, Playback, Record, ReplayOptions, frame::Frame};
+use hindbrain_recording::{Error, Playback, Record, ReplayOptions, WorldState, frame::Frame};
 
 use crate::{clock::Clock, level::Drawing, registry::SharedEntry, snapshot::Camera};
 
@@ -47,16 +47,18 @@ impl Feed {
         let mut playback = Playback::new(options);
         let mut drawn_with_navmesh = None;
         for record in records {
-            if let Some(frame) = playback.feed(&*record?)? {
-                self.keep(&frame);
+            if let Some((frame, world)) = playback.feed(&*record?)?.zip(playback.world()) {
+                self.keep(&frame, world);
             } else if let Ok((source, declared)) = playback.opened() {
                 // A game may declare its first body after the match opens.
                 let walker = declared.rules().walkers().first().map(|&(_, walker)| walker);
                 if drawn_with_navmesh.replace(walker.is_some()) != Some(walker.is_some()) {
-                    self.show(&playback, Drawing::new(source, walker, &cache)?);
+                    let level = Drawing::baked(&source.name, playback.level(), walker, &cache);
+                    self.show(&playback, level);
                 }
             }
         }
+        lock(&self.entry).label.cut_short = !playback.has_ended();
         playback.opened().map(drop)
     }
 
@@ -70,13 +72,13 @@ impl Feed {
         self.report(Ok(()));
     }
 
-    fn keep(&mut self, frame: &Frame) {
+    fn keep(&mut self, frame: &Frame, world: &Arc<WorldState>) {
         let place = self.clock.place(frame.t);
         self.camera.listen(frame);
         let is_wanted = lock(&self.entry).frames.wants_next();
-        let json = is_wanted.then(|| self.camera.snapshot(frame, place));
+        let kept = is_wanted.then(|| self.camera.snapshot(frame, world, place));
         let mut entry = lock(&self.entry);
-        entry.frames.offer(place, json);
+        entry.frames.offer(place, kept);
         entry.lanes.add(frame, place);
         if let Some((start, _)) = entry.frames.range() {
             entry.lanes.forget_before(start);

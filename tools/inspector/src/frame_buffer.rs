@@ -1,25 +1,28 @@
-//! A match's frames as JSON, within a memory budget.
+//! A match's frames, within a memory budget.
 
 use std::collections::VecDeque;
-
-use bytes::Bytes;
 
 use crate::registry::Source;
 
 const FILE_BUDGET_BYTES: usize = 512_000_000;
 const LIVE_BUDGET_BYTES: usize = 128_000_000;
 
+/// About how many bytes it keeps in memory.
+pub trait Weight {
+    fn weight(&self) -> usize;
+}
+
 /// Over budget, a file keeps every other frame and a live match keeps the newest.
-pub struct FrameBuffer {
+pub struct FrameBuffer<F> {
     source: Source,
     budget_bytes: usize,
     bytes: usize,
-    frames: VecDeque<(f64, Bytes)>,
+    frames: VecDeque<(f64, F)>,
     offered: u64,
     stride: u64,
 }
 
-impl FrameBuffer {
+impl<F: Weight> FrameBuffer<F> {
     pub fn new(source: Source) -> Self {
         let budget_bytes = match source {
             Source::File => FILE_BUDGET_BYTES,
@@ -39,17 +42,17 @@ impl FrameBuffer {
     }
 
     /// Counts a tick, and keeps its frame if one was made.
-    pub fn offer(&mut self, time: f64, json: Option<Bytes>) {
+    pub fn offer(&mut self, time: f64, frame: Option<F>) {
         self.offered += 1;
-        let Some(json) = json else { return };
-        self.bytes += json.len();
-        self.frames.push_back((time, json));
+        let Some(frame) = frame else { return };
+        self.bytes += frame.weight();
+        self.frames.push_back((time, frame));
         while self.bytes > self.budget_bytes && self.frames.len() > 1 {
             if self.source == Source::Live {
-                self.bytes -= self.frames.pop_front().map_or(0, |(_, json)| json.len());
+                self.bytes -= self.frames.pop_front().map_or(0, |(_, frame)| frame.weight());
             } else {
                 self.frames = self.frames.drain(..).step_by(2).collect();
-                self.bytes = self.frames.iter().map(|(_, json)| json.len()).sum();
+                self.bytes = self.frames.iter().map(|(_, frame)| frame.weight()).sum();
                 self.stride *= 2;
             }
         }
@@ -61,10 +64,10 @@ impl FrameBuffer {
     }
 
     /// The frame `step` places after the one showing at `time`, or the nearest there is.
-    pub fn at(&self, time: f64, step: isize) -> Option<Bytes> {
+    pub fn at(&self, time: f64, step: isize) -> Option<&F> {
         let showing = self.frames.partition_point(|&(t, _)| t <= time).saturating_sub(1);
         let index = showing.saturating_add_signed(step).min(self.frames.len().checked_sub(1)?);
-        self.frames.get(index).map(|(_, json)| json.clone())
+        self.frames.get(index).map(|(_, frame)| frame)
     }
 }
 
@@ -72,17 +75,23 @@ impl FrameBuffer {
 mod tests {
     use super::*;
 
+    impl Weight for u8 {
+        fn weight(&self) -> usize {
+            1
+        }
+    }
+
     /// Ticks 0 to 99, with room for ten.
-    fn overfilled(source: Source) -> FrameBuffer {
+    fn overfilled(source: Source) -> FrameBuffer<u8> {
         let mut frames = FrameBuffer { budget_bytes: 10, ..FrameBuffer::new(source) };
         for tick in 0..100_u8 {
-            frames.offer(tick.into(), frames.wants_next().then(|| vec![tick].into()));
+            frames.offer(tick.into(), frames.wants_next().then_some(tick));
         }
         frames
     }
 
-    fn ticks(frames: &FrameBuffer) -> Vec<u8> {
-        frames.frames.iter().map(|(_, json)| json[0]).collect()
+    fn ticks(frames: &FrameBuffer<u8>) -> Vec<u8> {
+        frames.frames.iter().map(|&(_, tick)| tick).collect()
     }
 
     #[test]
@@ -98,8 +107,8 @@ mod tests {
     #[test]
     fn any_time_and_step_find_the_nearest_frame() {
         let frames = overfilled(Source::Live);
-        let at = |time, step| frames.at(time, step).unwrap()[0];
+        let at = |time, step| *frames.at(time, step).unwrap();
         assert_eq!([at(95.5, 0), at(95.0, -1), at(0.0, -1), at(1e9, isize::MAX)], [95, 94, 90, 99]);
-        assert_eq!(FrameBuffer::new(Source::File).at(f64::NAN, 0), None);
+        assert_eq!(FrameBuffer::<u8>::new(Source::File).at(f64::NAN, 0), None);
     }
 }

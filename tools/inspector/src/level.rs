@@ -1,12 +1,11 @@
-//! A level and its navmesh, as the page draws them.
+//! A level and its navmesh, or a piece, as the page draws them.
 
 use bytes::Bytes;
 use glam::Vec3;
 use hindbrain_library::Cache;
-use hindbrain_model::{Aabb, Door, Walker};
-use hindbrain_recording::Error;
+use hindbrain_model::{Aabb, Door, Level, Mover, Walker};
 use hindbrain_spatial::{NavMesh, Scene};
-use hindbrain_wire::{LevelSource, read_level};
+use hindbrain_wire::LevelName;
 use serde::Serialize;
 
 use crate::snapshot::to_json;
@@ -24,6 +23,9 @@ struct Plan<'a> {
     triangles: [usize; 3],
     doors: &'a [Door],
     hazards: Vec<Aabb>,
+    water: &'a [Aabb],
+    /// Each one's id, and its triangles about its own origin.
+    movers: Vec<(u32, Vec<[Vec3; 3]>)>,
     polygons: Vec<Vec<Vec3>>,
     /// Where each leaves the ground, and where it ends.
     links: Vec<(Vec3, Vec3)>,
@@ -31,13 +33,17 @@ struct Plan<'a> {
 
 impl Drawing {
     /// With no `walker`, or no ground for it, there is no navmesh.
-    pub fn new(source: &LevelSource, walker: Option<Walker>, cache: &Cache) -> Result<Self, Error> {
-        let level = read_level(source)?;
-        let baked = walker.and_then(|walker| {
-            cache.bake(&source.name, &level, &Scene::new(&level), walker, &|_| ()).ok()
-        });
-        let navmesh = baked.as_ref().map(|(baked, _)| &baked.mesh);
+    pub fn baked(name: &LevelName, level: &Level, walker: Option<Walker>, cache: &Cache) -> Self {
+        let baked = walker
+            .and_then(|walker| cache.bake(name, level, &Scene::new(level), walker, &|_| ()).ok());
+        Self::new(level, baked.as_ref().map(|(baked, _)| &baked.mesh))
+    }
 
+    pub fn new(level: &Level, navmesh: Option<&NavMesh>) -> Self {
+        let shape = |mover: &Mover| {
+            let triangles = mover.meshes.iter().flat_map(|mesh| &mesh.triangles);
+            (mover.timetable.mover, triangles.copied().collect())
+        };
         let mut groups: [Vec<[Vec3; 3]>; 3] = Default::default();
         for mesh in &level.meshes {
             groups[if mesh.hazard { 2 } else { usize::from(!mesh.blocks_sight) }]
@@ -53,11 +59,13 @@ impl Drawing {
                 .filter(|area| area.hazard)
                 .map(|area| area.bounds)
                 .collect(),
+            water: &level.water,
+            movers: level.movers.iter().map(shape).collect(),
             polygons: navmesh.map(polygons).unwrap_or_default(),
             links: links.map(|link| (link.passage.takeoff, link.passage.to)).collect(),
         };
         let numbers = groups.iter().flatten().flatten().flat_map(Vec3::to_array);
-        Ok(Self { plan: to_json(&plan), triangles: numbers.flat_map(f32::to_le_bytes).collect() })
+        Self { plan: to_json(&plan), triangles: numbers.flat_map(f32::to_le_bytes).collect() }
     }
 }
 

@@ -18,12 +18,12 @@ use std::{
     io, iter,
     net::SocketAddr,
     path::Path,
-    sync::{Arc, mpsc::sync_channel},
+    sync::{Arc, OnceLock, mpsc::sync_channel},
 };
 
 use hindbrain_ops::{Gate, HttpServer};
 use hindbrain_recorder::Recorder;
-use hindbrain_recording::{Error, Reader, Record, ReplayOptions};
+use hindbrain_recording::{Error, Reader, Record, ReplayOptions, WorldState};
 use tokio::sync::mpsc;
 
 use crate::registry::{MAX_MATCHES, MatchRegistry, Source};
@@ -34,17 +34,28 @@ pub struct Inspector {
     matches: Arc<Matches>,
 }
 
+/// Writes a tick as a scenario file, about a bot if one is named, or says why it cannot.
+pub type ScenarioWriter = fn(&WorldState, Option<u64>) -> Result<String, String>;
+
 struct Matches {
-    registry: Arc<MatchRegistry>,
+    registry: MatchRegistry,
     options: ReplayOptions,
+    write_scenario: OnceLock<ScenarioWriter>,
 }
 
 impl Inspector {
     pub fn start(address: SocketAddr, gate: Gate, options: ReplayOptions) -> io::Result<Self> {
-        let registry = Arc::new(MatchRegistry::default());
-        let server =
-            HttpServer::start(address, gate, routes::all(Arc::clone(&registry), address.ip()))?;
-        Ok(Self { server, matches: Arc::new(Matches { registry, options }) })
+        let registry = MatchRegistry::default();
+        let matches = Arc::new(Matches { registry, options, write_scenario: OnceLock::new() });
+        let routes = routes::all(Arc::clone(&matches), address.ip());
+        Ok(Self { server: HttpServer::start(address, gate, routes)?, matches })
+    }
+
+    /// Lets the page save a moment. Scenarios are the arena's, which is a layer above this.
+    #[must_use]
+    pub fn with_scenarios(self, write: ScenarioWriter) -> Self {
+        self.matches.write_scenario.get_or_init(|| write);
+        self
     }
 
     pub fn address(&self) -> SocketAddr {

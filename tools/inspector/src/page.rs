@@ -14,9 +14,10 @@ pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
         "text/css": ["style.css"],
         "image/svg+xml": ["icon.svg"],
         "text/javascript": [
-            "actors.js", "controls.js", "dom.js", "labels.js", "level.js", "main.js", "match.js",
-            "palette.js", "panel.js", "pens.js", "player.js", "sight.js", "stage.js", "timeline.js",
-            "vendor/three.js"
+            "actors.js", "controls.js", "dom.js", "fates.js", "find.js", "header.js", "keys.js",
+            "labels.js", "lanes.js", "level.js", "link.js", "main.js", "match.js", "palette.js",
+            "panel.js", "pens.js", "plans.js", "player.js", "roster.js", "scenery.js", "sight.js",
+            "stage.js", "summary.js", "timeline.js", "vendor/three.js"
         ],
     };
     files.into_iter().fold(Router::new(), |router, (path, content_type, text)| {

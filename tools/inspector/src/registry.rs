@@ -1,11 +1,14 @@
 //! The matches on show, and all that is kept of each.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::{Arc, Mutex},
+};
 
 use hindbrain_ops::lock;
 use serde::Serialize;
 
-use crate::{frame_buffer::FrameBuffer, lanes::Lanes, level::Drawing};
+use crate::{frame_buffer::FrameBuffer, lanes::Lanes, level::Drawing, snapshot::Kept};
 
 /// Each costs a thread and the memory for its frames.
 pub const MAX_MATCHES: usize = 4;
@@ -20,10 +23,14 @@ pub enum Source {
 #[derive(Clone, Serialize)]
 pub struct Label {
     pub id: u64,
+    /// Tells it from the match that had this id before a restart.
+    pub key: String,
     pub name: String,
     pub source: Source,
     /// No more ticks will come.
     pub ended: bool,
+    /// Its records stopped before the match did.
+    pub cut_short: bool,
     /// Why it ended early.
     pub problem: Option<String>,
     /// Goes up each time the level is drawn. Zero until it is.
@@ -33,7 +40,7 @@ pub struct Label {
 pub struct Entry {
     pub label: Label,
     pub level: Option<Drawing>,
-    pub frames: FrameBuffer,
+    pub frames: FrameBuffer<Kept>,
     pub lanes: Lanes,
 }
 
@@ -53,9 +60,11 @@ impl MatchRegistry {
         }
         let label = Label {
             id,
+            key: format!("{:016x}", RandomState::new().hash_one(id)),
             name: String::new(),
             source,
             ended: false,
+            cut_short: false,
             problem: None,
             level_revision: 0,
         };

@@ -1,11 +1,14 @@
 //! One tick as the page gets it: the frame, its explanations, and the sounds that still linger.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
 
 use bytes::Bytes;
 use glam::Vec3;
-use hindbrain_recording::{frame::Frame, meaning_of};
+use hindbrain_model::{Entity, OwnBody, Piece};
+use hindbrain_recording::{Explanation, WorldState, frame::Frame, meaning_of};
 use serde::Serialize;
+
+use crate::frame_buffer::Weight;
 
 /// A sound lasts one tick, which is too short to see.
 const LINGER_S: f64 = 0.5;
@@ -24,7 +27,7 @@ struct Echo {
 struct Words<'a> {
     reason: &'a str,
     withheld: &'a str,
-    explanation: Vec<(&'static str, Vec<String>)>,
+    explanation: Explanation,
 }
 
 #[derive(Serialize)]
@@ -35,12 +38,37 @@ struct Snapshot<'a> {
     place: f64,
     /// One for each of the frame's bots.
     words: Vec<Words<'a>>,
+    /// One for each of those that are absent.
+    absent_words: Vec<Explanation>,
     echoes: &'a VecDeque<Echo>,
+}
+
+/// All that is kept of a tick.
+pub struct Kept {
+    /// A [`Snapshot`] as JSON, which is mostly keys and stock phrases, and so packs well.
+    packed: Box<[u8]>,
+    /// For drawing its pieces, and for saving it as a scenario.
+    pub world: Arc<WorldState>,
+    bytes: usize,
+}
+
+impl Kept {
+    pub fn json(&self) -> Option<Vec<u8>> {
+        zstd::decode_all(&*self.packed).ok()
+    }
+}
+
+impl Weight for Kept {
+    fn weight(&self) -> usize {
+        self.bytes
+    }
 }
 
 #[derive(Default)]
 pub struct Camera {
     echoes: VecDeque<Echo>,
+    /// Those of the last snapshot, whose memory has been counted.
+    pieces: Arc<[Piece]>,
 }
 
 impl Camera {
@@ -58,13 +86,33 @@ impl Camera {
         self.echoes.drain(..self.echoes.len().saturating_sub(MAX_ECHOES));
     }
 
-    pub fn snapshot(&self, frame: &Frame, place: f64) -> Bytes {
+    pub fn snapshot(&mut self, frame: &Frame, world: &Arc<WorldState>, place: f64) -> Kept {
         let words = frame.bots.iter().map(|bot| Words {
             reason: bot.reason.as_deref().map_or("", meaning_of),
-            withheld: bot.withheld.as_deref().map_or("", meaning_of),
+            withheld: bot
+                .withheld
+                .as_deref()
+                .filter(|_| bot.is_holding_fire())
+                .map_or("", meaning_of),
             explanation: frame.explain(bot),
         });
-        to_json(&Snapshot { frame, place, words: words.collect(), echoes: &self.echoes })
+        let absent_words = frame.absent.iter().map(|it| frame.explain_absence(it)).collect();
+        let (words, echoes) = (words.collect(), &self.echoes);
+        let json = to_json(&Snapshot { frame, place, words, absent_words, echoes });
+        let packed = zstd::bulk::compress(&json, 1).unwrap_or_default().into_boxed_slice();
+
+        let counted = std::mem::replace(&mut self.pieces, Arc::clone(&world.pieces));
+        let is_new = |piece: &&Piece| {
+            let index = counted.binary_search_by_key(&piece.id, |it| it.id);
+            index.ok().is_none_or(|at| !Arc::ptr_eq(&counted[at].level, &piece.level))
+        };
+        let triangles = world.pieces.iter().filter(is_new).map(|it| it.level.triangle_count());
+        // Twice each entity, for its name and its view.
+        let bytes = packed.len()
+            + 2 * size_of::<Entity>() * world.tick.entities.capacity()
+            + size_of::<OwnBody>() * world.tick.bots.capacity()
+            + size_of::<[Vec3; 3]>() * triangles.sum::<usize>();
+        Kept { packed, world: Arc::clone(world), bytes }
     }
 }
 

@@ -1,44 +1,59 @@
-// The buttons, the keys, the layer switches and the header.
+// The buttons, their keys, the layer switches, and clicks in the level.
 
-import { byId, inputById, list, make } from "./dom.js";
+import { byId, inputById, make, setText } from "./dom.js";
+import { connectKeys } from "./keys.js";
 import { LAYERS } from "./palette.js";
 
 /** @typedef {import("./player.js").Player} Player */
+/**
+ * @typedef {object} Parts
+ * @property {Player} player
+ * @property {import("./timeline.js").Timeline} timeline
+ * @property {import("./find.js").Finder} finder
+ * @property {import("./labels.js").Labels} labels
+ * @property {import("./stage.js").Stage | undefined} stage
+ */
 
-/** @param {Player} player @param {import("./timeline.js").Timeline} timeline @param {import("./labels.js").Labels} labels */
-export function connectControls(player, timeline, labels) {
-  /** Each with its button and its keys. @type {[string, string[], (event: { shiftKey: boolean }) => void][]} */
+/** @param {Parts} parts */
+export function connectControls({ player, timeline, finder, labels, stage }) {
+  /** @param {number} right @param {number} ahead */
+  const pan = (right, ahead) => () => {
+    player.set({ isTracking: false });
+    stage?.pan(right, ahead);
+  };
+  /** Each with any button, and its keys. @type {[string, string[], (event: { shiftKey: boolean }) => void][]} */
   const actions = [
     ["play", [" "], () => player.toggle()],
     ["back", ["ArrowLeft"], ({ shiftKey }) => (shiftKey ? player.seek(player.time - 1) : player.step(-1))],
     ["forward", ["ArrowRight"], ({ shiftKey }) => (shiftKey ? player.seek(player.time + 1) : player.step(1))],
-    ["earlier", ["["], () => player.skip(-1)],
-    ["later", ["]"], () => player.skip(1)],
+    ["earlier", ["["], () => finder.jump(-1)],
+    ["later", ["]"], () => finder.jump(1)],
     ["zoom-in", ["+", "="], () => timeline.zoom(2)],
     ["zoom-out", ["-"], () => timeline.zoom(0.5)],
     ["follow", ["l"], () => player.set({ isFollowing: !player.isFollowing, isPlaying: false })],
     ["centre", ["c"], () => player.set({ isTracking: !player.isTracking })],
-    ["everyone", ["Escape"], () => player.set({ selected: null })],
+    ["everyone", ["Escape"], () => player.select(null)],
+    ["sum-up", ["m"], () => player.set({ isSummingUp: !player.isSummingUp, selected: null })],
+    ["", ["w"], pan(0, 1)],
+    ["", ["a"], pan(-1, 0)],
+    ["", ["s"], pan(0, -1)],
+    ["", ["d"], pan(1, 0)],
+    ["", ["q"], () => stage?.orbit(-0.13, 0, 1)],
+    ["", ["e"], () => stage?.orbit(0.13, 0, 1)],
+    ["", ["r"], () => stage?.orbit(0, -0.1, 1)],
+    ["", ["f"], () => stage?.orbit(0, 0.1, 1)],
+    ["", ["z"], () => stage?.orbit(0, 0, 0.85)],
+    ["", ["x"], () => stage?.orbit(0, 0, 1 / 0.85)],
+    ["", ["h"], () => {
+      player.set({ isTracking: false });
+      stage?.fit();
+    }],
   ];
-  actions.forEach(([id, , act]) => byId(id).addEventListener("click", act));
-  addEventListener("keydown", (event) => {
-    const isForField = event.target instanceof Element && event.target.matches("input, select, summary");
-    const action = actions.find(([, keys]) => keys.includes(event.key));
-    if (!action || isForField || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    action[2](event);
-  });
-  // After a click, the keys go back to the player.
-  addEventListener("click", ({ target, detail }) => detail && target instanceof HTMLInputElement && target.blur());
+  actions.forEach(([id, , act]) => id && byId(id).addEventListener("click", act));
+  connectKeys(new Map(actions.flatMap(([, keys, act]) => keys.map((key) => [key, act]))));
   byId("speed").addEventListener("change", () => (player.speed = Number(inputById("speed").value)));
   byId("cut").addEventListener("input", () => player.set({}));
-
-  let pressed = { x: 0, y: 0 };
-  byId("scene").addEventListener("pointerdown", ({ x, y }) => (pressed = { x, y }));
-  byId("scene").addEventListener("click", ({ x, y, offsetX, offsetY }) => {
-    const [selected, wasDrag] = [labels.botAt(offsetX, offsetY), Math.hypot(x - pressed.x, y - pressed.y) > 4];
-    if (selected && !wasDrag) player.set({ selected });
-  });
+  connectScene(player, labels);
 
   for (const layer of Object.values(LAYERS)) {
     const [row, box] = [make("label", layer.label), Object.assign(make("input"), { type: "checkbox", checked: layer.on })];
@@ -51,35 +66,29 @@ export function connectControls(player, timeline, labels) {
   }
 }
 
-/** @param {Label[]} labels @param {Label | undefined} shown */
-export function showMatches(labels, shown) {
-  const choices = labels.map(({ id, name }) => ({ value: String(id), text: `${id}. ${name || "unnamed"}` }));
-  list(byId("matches"), choices, ({ value, text }) => Object.assign(make("option", text), { value }));
-  byId("matches").hidden = !shown;
-  if (document.activeElement !== byId("matches")) inputById("matches").value = String(shown?.id);
+/** @param {Player} player @param {Parts["labels"]} labels */
+function connectScene(player, labels) {
+  const scene = byId("scene");
+  /** Bots move on between the press and the click. @type {{ x: number, y: number, bot?: string }} */
+  let pressed = { x: 0, y: 0 };
+  scene.addEventListener("pointerdown", ({ x, y, offsetX, offsetY }) => (pressed = { x, y, bot: labels.botAt(offsetX, offsetY) }));
+  scene.addEventListener("click", ({ x, y }) => {
+    const wasDrag = Math.hypot(x - pressed.x, y - pressed.y) > 4;
+    if (pressed.bot && !wasDrag) player.select(pressed.bot);
+  });
+  scene.addEventListener("pointermove", ({ offsetX, offsetY }) => {
+    scene.style.cursor = labels.hover(offsetX, offsetY) ? "pointer" : "";
+  });
 }
 
-/** @param {Player} player @param {string} trouble what is wrong with the page, if anything */
-export function showControls({ match, frame, isPlaying, isFollowing, isTracking }, trouble) {
-  byId("play").textContent = isPlaying || isFollowing ? "Pause" : "Play";
-  Object.assign(byId("follow"), { hidden: !match?.isLive, ariaPressed: String(isFollowing) });
-  byId("centre").ariaPressed = String(isTracking);
-  byId("clock").textContent = frame ? `${frame.t.toFixed(2)} s` : "";
-  byId("tick").textContent = frame ? `tick ${frame.tick}` : "";
-  byId("cut-height").textContent = `${Number(inputById("cut").value).toFixed(1)} m`;
-  byId("status").textContent = match ? describe(match) : "Waiting for a match to open…";
-  byId("notice").textContent = [
-    trouble,
-    match?.label.problem && `It stops early: ${match.label.problem}.`,
-    frame?.reconstructed && "This recording kept no percepts: what bots saw and heard is reconstructed.",
-    match && match.stride > 1 && `To fit in memory, 1 tick in ${match.stride} is shown.`,
-    match?.isFull && "The lanes are full, and stop early.",
-  ].filter(Boolean).join(" ");
-}
-
-/** @param {import("./match.js").Match} match */
-function describe({ label, lanes, range }) {
-  const [running, ended] = label.source === "live" ? ["Live", "Ended"] : ["Reading…", "Recording"];
-  const seconds = range ? range[1] - range[0] : 0;
-  return `${label.ended ? ended : running} · ${lanes.length} ${lanes.length === 1 ? "bot" : "bots"} · ${seconds.toFixed(0)} s`;
+/** @param {Player} player */
+export function showControls({ match, frame, selected, isPlaying, isFollowing, isTracking, isSummingUp, isConnected }) {
+  setText("play", isConnected && (isPlaying || isFollowing) ? "Pause" : "Play");
+  Object.assign(byId("follow"), { hidden: !match?.isLive || !isConnected, ariaPressed: String(isFollowing) });
+  Object.assign(byId("centre"), { hidden: selected === null, ariaPressed: String(isTracking) });
+  byId("everyone").ariaPressed = String(selected === null && !isSummingUp);
+  byId("sum-up").ariaPressed = String(isSummingUp);
+  setText("clock", frame ? `${frame.t.toFixed(2)} s` : "");
+  setText("tick", frame ? `tick ${frame.tick}` : "");
+  setText("cut-height", `${Number(inputById("cut").value).toFixed(1)} m`);
 }

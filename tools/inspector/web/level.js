@@ -1,7 +1,9 @@
-// The level's triangles, its navmesh and its links.
+// The triangles of the level or of one piece, with its navmesh, links and movers.
 
 import { HAZARD, LAYERS } from "./palette.js";
 import * as THREE from "./vendor/three.js";
+
+/** @typedef {"level" | "navmesh" | "links" | "moving"} Layer */
 
 /** Finding the edges of more triangles than this would stall the page. */
 const MAX_OUTLINED = 100_000;
@@ -24,34 +26,55 @@ function arc([from, to]) {
 
 export class Level {
   group = new THREE.Group();
-  #layers = { level: new THREE.Group(), navmesh: new THREE.Group(), links: new THREE.Group() };
+  #layers = { level: new THREE.Group(), navmesh: new THREE.Group(), links: new THREE.Group(), moving: new THREE.Group() };
+  /** @type {Map<number, THREE.Group>} */ #movers = new Map();
   #cut = new THREE.Plane(new THREE.Vector3(0, -1, 0), 0);
   /** @type {{ dispose(): void }[]} */ #owned = [];
 
-  /** @param {Plan} plan @param {Float32Array} triangles */
-  constructor(plan, triangles) {
+  /** @param {Plan} plan @param {Float32Array} triangles @param {string} [tint] for a piece */
+  constructor(plan, triangles, tint) {
     this.plan = plan;
+    this.isEmpty = !triangles.length && !plan.polygons.length;
     this.group.add(...Object.values(this.#layers));
     this.bounds = new THREE.Box3().setFromArray(triangles.length ? triangles : [0, 0, 0]);
     /** Where the action is, which a skybox is not. */
     this.walkable = plan.polygons.length ? new THREE.Box3().setFromArray(plan.polygons.flat(2)) : this.bounds;
-    this.#addSurfaces(triangles);
+    this.#addSurfaces(triangles, tint);
+    plan.movers.forEach(([id, corners]) => this.#addMover(id, corners));
     this.#addNavmesh();
     this.#addLines("links", geometryOf(plan.links.flatMap(arc)), LAYERS.links.tint, 0.7);
   }
 
-  /** @param {Float32Array} triangles */
-  #addSurfaces(triangles) {
-    const looks = [{ vertexColors: true }, { color: "#8fc7e8", transparent: true, opacity: 0.2, depthWrite: false }, { color: HAZARD }];
+  /** @returns {Bounds} */
+  get extent() {
+    return { min: this.bounds.min.toArray(), max: this.bounds.max.toArray() };
+  }
+
+  /** @param {number} id @param {Point[][]} corners */
+  #addMover(id, corners) {
+    const geometry = geometryOf(corners.flat(2));
+    const material = new THREE.MeshLambertMaterial({ color: LAYERS.moving.tint, flatShading: true, side: THREE.DoubleSide });
+    const mover = new THREE.Group().add(
+      this.#add("moving", new THREE.Mesh(geometry, material)),
+      this.#addLines("moving", new THREE.EdgesGeometry(geometry, 25), "#fff3b8", 0.8),
+    );
+    this.#layers.moving.add(mover);
+    this.#movers.set(id, mover);
+  }
+
+  /** @param {Float32Array} triangles @param {string} [tint] */
+  #addSurfaces(triangles, tint) {
+    const layer = tint ? "moving" : "level";
+    const looks = [tint ? { color: new THREE.Color(tint).multiplyScalar(0.45) } : { vertexColors: true }, { color: "#8fc7e8", transparent: true, opacity: 0.2, depthWrite: false }, { color: HAZARD }];
     let start = 0;
     this.plan.triangles.forEach((count, index) => {
       const geometry = geometryOf(triangles.subarray(start, (start += count * 9)));
       // Only front faces are drawn, so a room is open from whichever side the camera is on.
       const offset = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 };
       const material = new THREE.MeshLambertMaterial({ ...looks[index], ...offset, flatShading: true });
-      if (index === 0) this.#shadeByHeight(geometry);
-      this.#add("level", new THREE.Mesh(geometry, material));
-      if (count <= MAX_OUTLINED) this.#addLines("level", new THREE.EdgesGeometry(geometry, 25), "#9fb0cc", 0.4);
+      if (index === 0 && !tint) this.#shadeByHeight(geometry);
+      this.#add(layer, new THREE.Mesh(geometry, material));
+      if (count <= MAX_OUTLINED) this.#addLines(layer, new THREE.EdgesGeometry(geometry, 25), tint ?? "#9fb0cc", 0.4);
     });
   }
 
@@ -72,31 +95,40 @@ export class Level {
     const polygons = this.plan.polygons.map((corners) => corners.map(([x, y, z]) => [x, y + LIFT_M, z]));
     const fans = polygons.flatMap((c) => c.slice(2).flatMap((corner, i) => [...c[0], ...c[i + 1], ...corner]));
     const edges = polygons.flatMap((c) => c.flatMap((corner, i) => [...corner, ...c[(i + 1) % c.length]]));
-    const look = { color: LAYERS.navmesh.tint, transparent: true, opacity: 0.07, depthWrite: false, side: THREE.DoubleSide };
+    const look = { color: LAYERS.navmesh.tint, transparent: true, opacity: 0.04, depthWrite: false, side: THREE.DoubleSide };
     this.#add("navmesh", new THREE.Mesh(geometryOf(fans), new THREE.MeshBasicMaterial(look)));
-    this.#addLines("navmesh", geometryOf(edges), LAYERS.navmesh.tint, 0.2);
+    this.#addLines("navmesh", geometryOf(edges), LAYERS.navmesh.tint, 0.14);
   }
 
-  /** @param {"level" | "navmesh" | "links"} layer @param {THREE.BufferGeometry} geometry @param {string} color @param {number} opacity */
+  /** @param {Layer} layer @param {THREE.BufferGeometry} geometry @param {string} color @param {number} opacity */
   #addLines(layer, geometry, color, opacity) {
     const material = new THREE.LineBasicMaterial({ color, opacity, transparent: true, depthWrite: false });
-    this.#add(layer, new THREE.LineSegments(geometry, material));
+    return this.#add(layer, new THREE.LineSegments(geometry, material));
   }
 
   /**
-   * @param {"level" | "navmesh" | "links"} layer
+   * @param {Layer} layer
    * @param {import("three").Object3D & { geometry: THREE.BufferGeometry, material: import("three").Material }} object
    */
   #add(layer, object) {
     object.material.clippingPlanes = [this.#cut];
     this.#owned.push(object.geometry, object.material);
     this.#layers[layer].add(object);
+    return object;
   }
 
-  /** @param {number} cutHeight */
-  show(cutHeight) {
+  /** @param {number} cutHeight @param {Frame["movers"]} poses */
+  show(cutHeight, poses) {
     this.#cut.constant = cutHeight;
-    for (const name of /** @type {const} */ (["level", "navmesh", "links"])) this.#layers[name].visible = LAYERS[name].on;
+    for (const name of /** @type {const} */ (["level", "navmesh", "links", "moving"])) this.#layers[name].visible = LAYERS[name].on;
+    const placed = new Map(poses);
+    for (const [id, mover] of this.#movers) {
+      const pose = placed.get(id);
+      mover.visible = Boolean(pose);
+      if (!pose) continue;
+      mover.position.set(...pose.position);
+      mover.quaternion.set(...pose.rotation);
+    }
   }
 
   dispose() {

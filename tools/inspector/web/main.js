@@ -1,32 +1,35 @@
 // The page's two loops: one asks the server what is new, and the other draws.
 
-import { drawEntities, drawOverlay } from "./actors.js";
-import { connectControls, showControls, showMatches } from "./controls.js";
+import { drawEntities } from "./actors.js";
+import { connectControls, showControls } from "./controls.js";
 import { byId, canvasById, inputById } from "./dom.js";
+import { drawFates } from "./fates.js";
+import { Finder } from "./find.js";
+import { connectHeader, showHeader, showMatches } from "./header.js";
 import { Labels } from "./labels.js";
-import { Level } from "./level.js";
+import { Link } from "./link.js";
 import { Match, ask } from "./match.js";
 import { showPanel } from "./panel.js";
 import { Pens } from "./pens.js";
+import { drawMarks, drawOrders, drawPlans, drawShapes } from "./plans.js";
 import { Player } from "./player.js";
-import { drawMind, drawSounds } from "./sight.js";
+import { connectRoster, showRoster } from "./roster.js";
+import { Scenery } from "./scenery.js";
+import { drawMind, drawObstruction, drawSounds } from "./sight.js";
 import { Stage } from "./stage.js";
+import { Summary } from "./summary.js";
 import { Timeline } from "./timeline.js";
 
 const POLL_MS = 200;
-/** How far above the highest floor the level is cut away at first. */
-const HEADROOM_M = 2.2;
 
 const [player, pens, labels] = [new Player(), new Pens(), new Labels()];
-const timeline = new Timeline(player);
+const [link, finder, summary] = [new Link(player), new Finder(player), new Summary(player)];
+const timeline = new Timeline(player, finder);
 const stage = openStage();
-/** @type {Level | undefined} */
-let level;
+const scenery = new Scenery(player, stage);
 /** @type {Tag[]} */
 let tags = [];
-/** A place in a match that the URL names, until the page has gone there. @type {URLSearchParams | null} */
-let link = new URLSearchParams(location.hash.slice(1));
-let [levelShown, trouble, drawnAt] = ["", "", 0];
+let drawnAt = 0;
 
 /** The timeline and the reasons still work without WebGL. */
 function openStage() {
@@ -37,66 +40,49 @@ function openStage() {
   }
 }
 
-/** @param {Match} match */
-async function loadLevel(match) {
-  const key = `${match.label.id} ${match.label.level_revision}`;
-  if (key === levelShown) return;
-  const next = match.label.level_revision ? new Level(...(await match.level())) : undefined;
-  level?.dispose();
-  [level, levelShown] = [next, key];
-  if (!level) return;
-  stage?.scene.add(level.group);
-  stage?.fit(level.walkable);
-  const [min, max] = [Math.floor(level.bounds.min.y), Math.ceil(level.bounds.max.y + HEADROOM_M)];
-  Object.assign(inputById("cut"), { min, max, value: level.walkable.max.y + HEADROOM_M });
-  player.set({});
-}
-
 async function catchUp() {
   /** @type {Label[]} */
   const all = await (await ask("matches")).json();
-  const wanted = link ? Number(link.get("match")) : player.match?.label.id;
-  const label = all.find(({ id }) => id === wanted) ?? all.at(-1);
-  showMatches(all, label);
-  if (!label) return;
-  const match = player.match?.label.id === label.id ? player.match : new Match(label);
-  if (link || match !== player.match) {
-    player.set({ match, frame: null });
-    // A time and a bot mean nothing in another match.
-    player.restore(link && (!wanted || wanted === label.id) ? link : new URLSearchParams());
-    link = null;
-  }
-  if (await match.catchUp(label)) player.set({});
-  await loadLevel(match);
+  link.choose(all, (label) => {
+    showMatches(all, label);
+    if (label?.key !== player.match?.label.key) player.set({ match: label ? new Match(label) : null, frame: null });
+  });
+  const label = all.find(({ key }) => key === player.match?.label.key);
+  const hasNews = label && (await player.match?.catchUp(label));
+  if (hasNews) player.set({});
+  link.settle();
+  await scenery.load();
 }
 
 async function poll() {
-  const before = trouble;
-  try {
-    await catchUp();
-    trouble = stage ? "" : "This browser has no WebGL, so the level is not drawn.";
-    const hash = player.toHash();
-    if (player.match && !link && !player.isPlaying && hash !== location.hash) history.replaceState(null, "", hash);
-  } catch (error) {
-    console.warn(error);
-    trouble = "Hindbrain does not answer.";
-  }
-  if (trouble !== before) player.set({});
-  setTimeout(poll, trouble ? 5 * POLL_MS : POLL_MS);
+  const isConnected = await catchUp().then(() => true, (error) => (console.warn(error), false));
+  if (isConnected !== player.isConnected) player.set({ isConnected, isPlaying: false });
+  setTimeout(poll, isConnected ? POLL_MS : 5 * POLL_MS);
 }
 
 function drawTick() {
-  const { frame, selected, bot } = player;
-  tags = frame ? drawEntities(pens, frame, selected, bot) : [];
-  if (frame) {
+  const { frame, selected, bot, isSummingUp } = player;
+  scenery.draw(pens, Number(inputById("cut").value));
+  tags = [];
+  if (frame && isSummingUp) {
+    tags = [...summary.draw(pens), ...drawShapes(pens, frame)];
+  } else if (frame) {
     const minds = frame.bots.filter((other) => selected === null || other === bot);
     minds.forEach((mind) => drawMind(pens, frame, mind, mind === bot));
     drawSounds(pens, frame, selected);
-    if (level) drawOverlay(pens, frame, level.plan);
-    if (bot && player.isTracking) stage?.centreOn(frame.entities[bot.entity].at);
+    tags = [
+      ...drawEntities(pens, frame, selected, bot),
+      ...drawFates(pens, player),
+      ...drawObstruction(pens, bot),
+      ...drawShapes(pens, frame),
+      ...drawMarks(pens, frame, player.match?.spans ?? []),
+      ...drawOrders(pens, frame, minds, bot),
+      ...drawPlans(pens, frame, minds, bot),
+    ];
+    const place = frame.entities.find(({ id }) => id === selected)?.at ?? player.absentee?.death?.at;
+    if (place && player.isTracking) stage?.centreOn(place);
   }
   pens.finish();
-  level?.show(Number(inputById("cut").value));
 }
 
 /** @param {number} now */
@@ -104,23 +90,29 @@ function draw(now) {
   requestAnimationFrame(draw);
   void player.advance(Math.min(now - drawnAt, 500) / 1000);
   drawnAt = now;
+  link.write(now);
   const hasChanged = player.isStale;
   player.isStale = false;
   if (hasChanged) {
     drawTick();
+    showHeader(player, Boolean(stage));
+    showRoster(player);
     showPanel(player);
-    showControls(player, trouble);
+    summary.show();
+    showControls(player);
+    finder.show();
     timeline.show();
   }
-  if (stage && (hasChanged || stage.isStale)) {
-    stage.draw();
+  if (stage && (hasChanged || stage.isStale || labels.isStale)) {
+    if (hasChanged || stage.isStale) stage.draw();
     labels.place(tags, stage.camera);
   }
 }
 
-stage?.scene.add(pens.group);
-connectControls(player, timeline, labels);
-addEventListener("hashchange", ({ newURL }) => (link = new URLSearchParams(new URL(newURL).hash.slice(1))));
-byId("matches").addEventListener("change", () => (link = new URLSearchParams({ match: inputById("matches").value })));
+stage?.scene.add(pens.group, scenery.group);
+connectControls({ player, timeline, finder, labels, stage });
+connectHeader(player);
+connectRoster(player);
+byId("matches").addEventListener("change", () => link.open(new URLSearchParams({ match: inputById("matches").value })));
 void poll();
 requestAnimationFrame(draw);

@@ -3,9 +3,12 @@
 /** @param {string} path */
 export async function ask(path) {
   const response = await fetch(path);
-  if (!response.ok) throw new Error(`${path}: ${response.status}`);
+  if (!response.ok) throw new Error((await response.text()) || `${path}: ${response.status}`);
   return response;
 }
+
+/** The query that names a frame. @param {Frame} frame */
+export const placeOf = (frame) => ({ at: (frame.place + 1e-6).toFixed(9) });
 
 export class Match {
   /** @type {Lane[]} */ lanes = [];
@@ -26,9 +29,14 @@ export class Match {
     return this.label.source === "live" && !this.label.ended;
   }
 
-  /** @param {string} part */
-  #get(part) {
-    return ask(`matches/${this.label.id}/${part}`);
+  /** @param {string | null} id */
+  lane(id) {
+    return this.lanes.find((lane) => lane.id === id);
+  }
+
+  /** @param {string} part @param {Record<string, string>} query */
+  #get(part, query = {}) {
+    return ask(`matches/${this.label.id}/${part}?${new URLSearchParams({ key: this.label.key, ...query })}`);
   }
 
   /** Says whether there may be anything new. @param {Label} label */
@@ -36,24 +44,29 @@ export class Match {
     this.label = label;
     if (this.#isComplete) return false;
     /** @type {News} */
-    const news = await (await this.#get(`timeline?after=${this.#next}`)).json();
+    const news = await (await this.#get("timeline", { after: String(this.#next) })).json();
     const start = news.range?.[0] ?? 0;
     this.#closed = this.#closed.concat(news.closed).filter((span) => span.to >= start);
     this.spans = this.#closed.concat(news.open);
-    this.lanes = news.lanes.sort((a, b) => a.team - b.team || a.name.localeCompare(b.name, "en", { numeric: true }));
+    this.lanes = news.lanes.sort((a, b) => (a.team ?? 2 ** 32) - (b.team ?? 2 ** 32) || a.name.localeCompare(b.name, "en", { numeric: true }));
     [this.range, this.stride, this.isFull] = [news.range, news.stride, news.full];
     [this.#next, this.#isComplete] = [news.next, label.ended];
     return true;
   }
 
-  /** @returns {Promise<[Plan, Float32Array]>} */
-  async level() {
-    const [plan, triangles] = await Promise.all([this.#get("plan"), this.#get("triangles")]);
+  /** The level, or with a query one of a frame's pieces. @param {Record<string, string>} query @returns {Promise<[Plan, Float32Array]>} */
+  async level(query = {}) {
+    const [plan, triangles] = await Promise.all([this.#get("plan", query), this.#get("triangles", query)]);
     return [await plan.json(), new Float32Array(await triangles.arrayBuffer())];
   }
 
   /** @param {number} time @param {number} step @returns {Promise<Frame>} */
   async frame(time, step) {
-    return (await this.#get(`frame?at=${time.toFixed(9)}&step=${step}`)).json();
+    return (await this.#get("frame", { at: time.toFixed(9), step: String(step) })).json();
+  }
+
+  /** @param {Frame} frame @param {string | null} bot */
+  async scenario(frame, bot) {
+    return (await this.#get("scenario", { ...placeOf(frame), ...(bot === null ? {} : { bot }) })).blob();
   }
 }

@@ -8,6 +8,7 @@ const SHAPES = {
   ball: new THREE.SphereGeometry(0.5, 20, 12),
   gem: new THREE.OctahedronGeometry(0.5),
   box: new THREE.BoxGeometry(),
+  disc: new THREE.SphereGeometry(0.5, 32, 2, 0, 2 * Math.PI, 0, Math.PI / 2),
 };
 const RING_PIECES = 32;
 
@@ -47,6 +48,25 @@ export class Pens {
     this.line(stroke, angles.map((angle) => along(centre, [Math.cos(angle), 0, Math.sin(angle)], radius)));
   }
 
+  /** @param {Stroke} stroke @param {Point} centre @param {number} reach */
+  cross(stroke, centre, reach) {
+    for (const z of [1, -1]) this.line(stroke, [along(centre, [1, 0, z], -reach), along(centre, [1, 0, z], reach)]);
+  }
+
+  /** A box's edges. @param {Stroke} stroke @param {Bounds} bounds */
+  frame(stroke, { min, max }) {
+    const corners = [[min[0], min[2]], [max[0], min[2]], [max[0], max[2]], [min[0], max[2]], [min[0], min[2]]];
+    for (const y of [min[1], max[1]]) this.line(stroke, corners.map(([x, z]) => [x, y, z]));
+    corners.slice(1).forEach(([x, z]) => this.line(stroke, [[x, min[1], z], [x, max[1], z]]));
+  }
+
+  /** A level patch of colour. @param {Point} centre @param {number} radius @param {string} tint @param {number} opacity */
+  disc(centre, radius, tint, opacity) {
+    const { material } = this.solid("disc", centre, [2 * radius, 0.01, 2 * radius], tint, opacity);
+    material.color.set("#000000");
+    material.emissive.set(tint);
+  }
+
   /** @param {keyof typeof SHAPES | THREE.BufferGeometry} shape @param {Point} centre @param {Point} size @param {string} tint */
   solid(shape, centre, size, tint, opacity = 1) {
     if (this.#used === this.#solids.length) {
@@ -68,8 +88,8 @@ export class Pens {
     return mesh;
   }
 
-  /** A level slice of a cone. @param {Point} tip @param {Point} direction @param {number} degrees @param {number} radius @param {string} tint */
-  fan(tip, direction, degrees, radius, tint) {
+  /** A level slice of a cone. @param {Point} tip @param {Point} direction @param {number} degrees @param {number} radius @param {string} tint @param {number} strength */
+  fan(tip, direction, degrees, radius, tint, strength) {
     const [yaw, width] = [Math.atan2(direction[0], direction[2]), Math.round(degrees)];
     /** @param {number} middle @returns {Point[]} */
     const rim = (middle) => Array.from({ length: RING_PIECES + 1 }, (_, i) => {
@@ -84,7 +104,7 @@ export class Pens {
       this.#fans.set(width, geometry);
     }
     this.solid(geometry, tip, [radius, 1, radius], tint, 0.14).rotation.y = yaw;
-    this.line({ tint, width: 1, opacity: 0.4 }, [tip, ...rim(yaw).map((way) => along(tip, way, radius)), tip]);
+    this.line({ tint, width: 1, opacity: 0.4 * strength }, [tip, ...rim(yaw).map((way) => along(tip, way, radius)), tip]);
   }
 
   /** Shows what was drawn since the last call, and nothing else. */

@@ -10,12 +10,14 @@ mod meaning;
 mod opening;
 mod playback;
 mod replay;
+mod world_state;
 
-pub use explain::RECONSTRUCTED;
+pub use explain::{Explanation, RECONSTRUCTED};
 pub use hindbrain_recorder::{Reader, Record};
 pub use meaning::{code_of, meaning_of};
 pub use playback::Playback;
 pub use replay::{Difference, Replay, ReplayOptions, Step};
+pub use world_state::WorldState;
 
 /// Why a recording cannot be used.
 #[derive(Debug, thiserror::Error)]
