@@ -1,50 +1,16 @@
 // The inspector as a designer uses it, in headless Chromium.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 
-import { launch, litShare, serve, visit } from "./fixture.js";
+import { ANY_PORT, clock, folder, litShare, run, serve, view, waitForClock, withPage } from "./fixture.js";
 
 const GUARD = "<script>window.ran=1</script>";
-const ANY_PORT = "127.0.0.1:0";
-const folder = mkdtempSync(join(tmpdir(), "inspector-"));
-const recording = join(folder, "ambush.hbrec");
-const run = (...args) => execFileSync(process.env.HINDBRAIN, [...args, "--no-cache"], { encoding: "utf8" });
-const clock = async (page) => parseFloat(await page.textContent("#clock"));
-const waitForClock = (page, from, to) => page.waitForFunction(([from, to]) => {
-  const time = parseFloat(document.getElementById("clock").textContent);
-  return time >= from && time <= to;
-}, [from, to]);
-let browser, viewer;
-
-before(async () => {
-  run("scenario", "tests/ambush.toml", "--record", recording);
-  viewer = await serve("view", recording, "--listen", ANY_PORT);
-  browser = await launch();
-});
-
-after(async () => {
-  viewer?.stop();
-  await browser?.close();
-  rmSync(folder, { recursive: true });
-});
-
-/** Whatever a test does, the page must meet no error and ask nothing of another origin. */
-async function withPage(url, act) {
-  const { page, requests, errors } = await visit(browser, url);
-  try {
-    await act(page);
-    assert.deepEqual(errors, []);
-    assert.deepEqual([...new Set(requests.map((request) => new URL(request).origin))], [new URL(url).origin]);
-  } finally {
-    await page.close();
-  }
-}
+const viewer = await view("ambush", "scenario", "tests/ambush.toml");
+const recording = viewer.file;
 
 test("scrubbing and selecting a bot gives its reason, in the words of explain", () => withPage(viewer.url, async (page) => {
   await page.locator("#status", { hasText: "Recording" }).waitFor();
@@ -130,5 +96,9 @@ test("a file cut short opens up to its last whole tick, unless it has no level",
   writeFileSync(cut, bytes.subarray(0, -30));
   const server = await serve("view", cut, "--listen", ANY_PORT);
   t.after(server.stop);
-  await withPage(`${server.url}/#t=99`, (page) => waitForClock(page, 3.8, 4));
+  await withPage(`${server.url}/#t=99`, async (page) => {
+    await waitForClock(page, 3.8, 4);
+    await page.locator("#status", { hasText: "Recording, cut short" }).waitFor();
+    assert.match(await page.textContent("#notice"), /cut short before the match ended/);
+  });
 });
