@@ -29,7 +29,7 @@ spec:
             # A native sidecar: it starts before the game, stops after it, and restarts alone.
             # It has no readiness probe, since a server without bots can still be played on.
             - name: hindbrain
-              image: registry.example.com/hindbrain:0.1.0
+              image: registry.example.com/hindbrain:0.2.0
               restartPolicy: Always
               args:
                 - serve

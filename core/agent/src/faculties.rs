@@ -47,6 +47,7 @@ pub struct Faculties {
     pub(crate) footwork: Footwork,
     pub(crate) weapons: WeaponHandling,
     pub(crate) squad: Squad,
+    #[serde(skip)]
     pub(crate) odds: Odds,
     pub(crate) blasts: Blasts,
     pub(crate) vigil: Vigil,
@@ -54,6 +55,7 @@ pub struct Faculties {
     #[serde(skip)]
     pub(crate) notes: Notes,
     pub(crate) wishes: Wishes,
+    pub(crate) is_in_lockstep: bool,
     /// Why the bot is doing what it is.
     pub(crate) reason: Named<Reason>,
     /// The actions' queries come first in a tick, and end here.
@@ -109,6 +111,7 @@ impl Faculties {
         questions: &mut Questions,
         choose: impl FnOnce(&mut Agent),
     ) {
+        self.is_in_lockstep = briefing.rules.lockstep;
         self.proprioception.update(briefing);
         let situation = &self.proprioception.situation(briefing);
         if situation.ahead.teleported

@@ -21,7 +21,8 @@ const MAX_ELAPSED_S: f32 = 1.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Proprioception {
-    commands: VecDeque<Command>,
+    #[serde(skip)]
+    pub commands: VecDeque<Command>,
     teleports: u32,
     elapsed: f32,
     ahead: Motion,
@@ -32,7 +33,7 @@ pub(crate) struct Proprioception {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Command {
+pub(crate) struct Command {
     issued: Time,
     velocity: Vec3,
     view: View,

@@ -2,7 +2,7 @@
 //!
 //! Memory, orders and notes are written with the names of their fields, so that any later version
 //! can read them. The rest, which a bot works out again in a moment, is packed tightly, and only the
-//! same code can unpack it.
+//! same code can unpack it. What is out of date within a second is kept only in lockstep.
 
 use bytes::Bytes;
 use hindbrain_model::Time;
@@ -21,7 +21,13 @@ impl Faculties {
         let memory = rmp_serde::to_vec_named(&self.memory).ok()?;
         let orders = rmp_serde::to_vec_named(&self.orders).ok()?;
         let lasting = (Bytes::from(memory), Bytes::from(orders), &self.notes);
-        postcard::to_extend(&(layout, lasting, self), bytes).ok()
+        let Self { proprioception, squad, odds, weapons, .. } = self;
+        let fleeting = (&proprioception.commands, &squad.news, odds, &weapons.prediction.samples);
+        postcard::to_extend(
+            &(layout, lasting, self, self.is_in_lockstep.then_some(fleeting)),
+            bytes,
+        )
+        .ok()
     }
 
     /// As much as this version can read. `last` is the time of the last tick that was answered for
@@ -33,12 +39,16 @@ impl Faculties {
             return Self::default();
         };
         let rest = (layout == LAYOUT).then(|| postcard::from_bytes(rest).ok()).flatten();
+        let (rest, fleeting): (Self, Option<_>) = rest.unwrap_or_default();
         let mut faculties = Self {
             memory: rmp_serde::from_slice(memory).unwrap_or_default(),
             orders: rmp_serde::from_slice(orders).unwrap_or_default(),
             notes,
-            ..rest.unwrap_or_default()
+            ..rest
         };
+        let Self { proprioception, squad, odds, weapons, .. } = &mut faculties;
+        (proprioception.commands, squad.news, *odds, weapons.prediction.samples) =
+            fleeting.unwrap_or_default();
         faculties.proprioception.skip_to(last);
         faculties
     }

@@ -13,7 +13,8 @@ const STALE_S: f32 = 2.0;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Squad {
     /// Each mate's latest, and when it came.
-    news: Vec<(Bulletin, Time)>,
+    #[serde(skip)]
+    pub news: Vec<(Bulletin, Time)>,
     born_at: Option<Time>,
     spoke_at: Option<Time>,
 }

@@ -46,6 +46,7 @@ pub struct Senses {
     callouts: VecDeque<Callout>,
     tokens: tokens::AttackTokens,
     right_of_way: right_of_way::RightOfWay,
+    #[serde(skip_serializing_if = "squads::Squads::is_fleeting")]
     squads: squads::Squads,
 }
 

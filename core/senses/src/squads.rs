@@ -24,6 +24,8 @@ pub(crate) struct Squads {
     /// Nobody has come, gone, or changed order or team since they were formed.
     #[serde(skip)]
     pub are_formed: bool,
+    #[serde(skip)]
+    is_in_real_time: bool,
 }
 
 /// What a bot has in common with the rest of its squad.
@@ -55,6 +57,11 @@ impl Bond {
 }
 
 impl Squads {
+    /// In real time its news is out of date by the time that a checkpoint is used.
+    pub fn is_fleeting(&self) -> bool {
+        self.is_in_real_time
+    }
+
     pub fn post(&mut self, due: Time, bulletin: Bulletin) {
         self.on_the_way.push((due, bulletin));
     }
@@ -66,6 +73,7 @@ impl Squads {
         observers: &mut BTreeMap<EntityId, Observer>,
         percepts: &mut [Percept],
     ) {
+        self.is_in_real_time = !rules.lockstep;
         for me in &tick.bots {
             let Some(observer) = observers.get_mut(&me.id) else { continue };
             let team = Some(me.team).filter(|&it| rules.relation(it, it) == Relation::Ally);

@@ -9,7 +9,7 @@ use std::{
 use hindbrain_sdk::pb;
 
 // Not `hb_version`, which is a function of HarfBuzz, and engines link that too.
-/// The library's version, such as "0.1.0". Like the names below, it lasts for ever.
+/// The library's version, such as "0.2.0". Like the names below, it lasts for ever.
 #[unsafe(no_mangle)]
 pub extern "C" fn hb_library_version() -> *const c_char {
     lasting(env!("CARGO_PKG_VERSION"))

@@ -20,7 +20,7 @@ pub const SERVICE_NAME: &str = brain_service_server::SERVICE_NAME;
 
 /// How often world is sent a copy of the minds, in game time, unless it has asked for one sooner, as
 /// it does for checkpoints. The clock may stand still, so ticks count too.
-const COPY_EVERY_S: Time = 1.125;
+const COPY_EVERY_S: Time = 1.375;
 const COPY_EVERY_TICKS: u32 = 600;
 
 thread_local! {

@@ -6,8 +6,8 @@ use hindbrain_ops::metrics::METRICS;
 use hindbrain_proto::v1 as pb;
 
 /// In game time. A game's newest whole checkpoint is at most as old as these two together.
-const EVERY_S: Time = 0.999;
-const SENDING_S: f32 = 0.2;
+const EVERY_S: Time = 1.249;
+const SENDING_S: f32 = 0.1;
 /// A lockstep match puts one off for up to this long while its ground is changing.
 const PATIENCE_S: f32 = 10.0;
 const SMALLEST_PART: usize = 1024;

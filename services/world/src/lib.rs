@@ -3,7 +3,6 @@
 //! It holds each match's state, works out what every bot perceives, and returns the intents. It
 //! knows nothing of how a bot decides.
 
-mod beat;
 mod census;
 mod checkpoints;
 mod chunks;

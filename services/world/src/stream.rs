@@ -22,7 +22,6 @@ use tracing::Instrument;
 
 use crate::{
     HandoverKey,
-    beat::Beat,
     census::Census,
     checkpoints::Checkpoints,
     game::Game,
@@ -56,7 +55,6 @@ pub(crate) struct Stream<G, B> {
     ticket: Ticket,
     census: Census,
     pace: Pace,
-    beat: Beat,
     /// The game has been told that it sends too much, and if that has yet to go, the notice.
     was_paced: Option<Option<pb::Notice>>,
     is_leaving: bool,
@@ -79,7 +77,6 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
     ) -> Self {
         let (census, pace, since) = (Census::new(), Pace::new(), Instant::now());
         Self {
-            beat: Beat::new(game.translator.declared().rules()),
             wire,
             game,
             terms,
@@ -131,9 +128,6 @@ impl<G: GeometrySession, B: BrainSession> Stream<G, B> {
 
     async fn take_in(&mut self, first: Option<Letter>) -> Result<(), Status> {
         self.since = Instant::now();
-        if std::env::var_os("BEAT").is_some() && matches!(first, Some(Letter::Tick(_))) {
-            self.beat.wait().await;
-        }
         self.handle(first).await?;
         if self.game.translator.declared().rules().lockstep {
             return self.answer_if_due().await;

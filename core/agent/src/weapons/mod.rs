@@ -37,7 +37,7 @@ use trigger::Trigger;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct WeaponHandling {
     armoury: Armoury,
-    prediction: Prediction,
+    pub prediction: Prediction,
     line: LineOfFire,
     trigger: Trigger,
     reload: Reload,

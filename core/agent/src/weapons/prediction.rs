@@ -20,10 +20,11 @@ const CHANGING_S: f32 = 0.08;
 const SMOOTHING_S: f32 = 0.02;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Prediction {
+pub(crate) struct Prediction {
     subject: Option<(EntityId, Time)>,
     started: Time,
-    samples: VecDeque<Sample>,
+    #[serde(skip)]
+    pub samples: VecDeque<Sample>,
     /// Where a wall will stop the target, and the heading on which it does.
     wall: Option<(Vec3, Vec3)>,
     /// The trace that looks for that wall in this tick, and its ends.
@@ -31,7 +32,7 @@ pub(super) struct Prediction {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Sample {
+pub(crate) struct Sample {
     time: Time,
     feet: Vec3,
     height: f32,
@@ -49,7 +50,7 @@ struct Sample {
 }
 
 /// The target as it will be when this tick's intent takes effect.
-pub(super) struct Belief {
+pub(crate) struct Belief {
     sample: Sample,
     age: f32,
     gravity: f32,
