@@ -2506,6 +2506,8 @@ typedef struct hb_bot_event {
     hb_optional_uint32 ability;
     // The Order.revision of the bot's order.
     uint32_t order_revision;
+    // The Entity.life of the bot, unless it is absent.
+    hb_optional_uint32 life;
 } hb_bot_event;
 
 // An enemy, as a bot believes it to be.
@@ -2762,7 +2764,7 @@ static inline const hb_layout *hb_header_layout(void) {
         HB_EXTENT(hb_heard_sound, source),
         HB_EXTENT(hb_hit_taken, direction),
         HB_EXTENT(hb_percept, empty_item_spots_count),
-        HB_EXTENT(hb_bot_event, order_revision),
+        HB_EXTENT(hb_bot_event, life),
         HB_EXTENT(hb_known_enemy, is_target),
         HB_EXTENT(hb_answer, contacts_count),
         HB_EXTENT(hb_intents, round),

@@ -837,6 +837,7 @@ structs! {
         result: Enum<pb::CommandResult>,
         ability: Optional<u32>,
         order_revision: u32,
+        life: Optional<u32>,
     }
     86 "hb_known_enemy" KnownEnemy {
         entity: u64,
@@ -992,7 +993,7 @@ export!(Contact { entity, kind, position });
 export!(HeardSound { kind, position, clear_line, source });
 export!(HitTaken { amount, direction });
 export!(Percept { bot, contacts, sounds, hits_taken, victims, gone, full_item_spots, empty_item_spots });
-export!(BotEvent { number, time_s, kind, bot, subject, place, speaks, command, result, ability, order_revision });
+export!(BotEvent { number, time_s, kind, bot, subject, place, speaks, command, result, ability, order_revision, life });
 export!(KnownEnemy { entity, how, perceived_s, position, likeliest, visible, is_target });
 export!(Answer { id, status, point, corners, length, contacts });
 export!(Intents { tick, expires_s, intents, notices, degraded, dormant, percepts, events, answers, time_s, round });

@@ -2809,6 +2809,8 @@ namespace Hindbrain
         public Optional<uint> Ability;
         /// <summary>The Order.revision of the bot's order.</summary>
         public uint OrderRevision;
+        /// <summary>The Entity.life of the bot, unless it is absent.</summary>
+        public Optional<uint> Life;
     }
 
     /// <summary>An enemy, as a bot believes it to be.</summary>

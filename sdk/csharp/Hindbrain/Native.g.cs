@@ -193,7 +193,7 @@ namespace Hindbrain
             { HeardSound s = default; extents.Add(Measure("hb_heard_sound", &s, &s.Source + 1)); }
             { HitTaken s = default; extents.Add(Measure("hb_hit_taken", &s, &s.Direction + 1)); }
             { Percept s = default; extents.Add(Measure("hb_percept", &s, &s.EmptyItemSpots + 1)); }
-            { BotEvent s = default; extents.Add(Measure("hb_bot_event", &s, &s.OrderRevision + 1)); }
+            { BotEvent s = default; extents.Add(Measure("hb_bot_event", &s, &s.Life + 1)); }
             { KnownEnemy s = default; extents.Add(Measure("hb_known_enemy", &s, &s.IsTarget + 1)); }
             { Answer s = default; extents.Add(Measure("hb_answer", &s, &s.Contacts + 1)); }
             { Intents s = default; extents.Add(Measure("hb_intents", &s, &s.Round + 1)); }

@@ -183,6 +183,9 @@ fn write_order(file: &mut File, bot: &BotSpec, names: &Names, feet: Vec3) {
         Task::Attack { entity, last_known } => other(*entity)
             .map(|name| inline([("entity", Some(name)), ("last_known", last_known.map(point))])),
     };
+    if matches!(order.task, Task::Interact(job) if job.action.is_some()) {
+        file.note("An `interact` ends in no action of the game's, unless you give it one.");
+    }
     let kind = order.task.state().name();
     match (&order.task, details) {
         (_, Some(details)) => file.key("order", inline([(kind.as_str(), Some(details))])),

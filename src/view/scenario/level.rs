@@ -59,6 +59,7 @@ pub fn write(file: &mut File, world: &WorldState, bodies: &[&Entity], centre: Ve
         file.flag("solid", area.solid);
     }
     for cloud in &overlay.smoke {
+        file.note("Smoke never clears, unless you give it `during`.");
         file.table("[[smoke]]");
         file.key("at", point(cloud.centre));
         file.key("radius", number(cloud.radius));
@@ -98,6 +99,7 @@ fn write_meshes(file: &mut File, meshes: &[(&Mesh, Pose)], centre: Vec3) {
 }
 
 fn write_door(file: &mut File, world: &WorldState, bodies: &[&Entity], door: &Door) {
+    file.note("Doors work as they were declared, whatever the game did with them.");
     file.table("[[door]]");
     file.corners(door.bounds);
     let owner = bodies.iter().find(|body| Some(body.team) == door.team);

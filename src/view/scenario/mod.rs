@@ -27,6 +27,9 @@ pub fn write(world: &WorldState, focus: Option<EntityId>) -> Result<String, Stri
     file.note(
         "Every mind starts afresh and at rest, with nothing in flight, and no rules are played.",
     );
+    if tick.traits.iter().any(|it| it.is_down) {
+        file.note("Those who are down are left out.");
+    }
     if bodies.len() > MOST_ACTORS {
         file.note(format!("Only the nearest {MOST_ACTORS} bodies are here."));
         bodies.sort_by_key(|body| body.shape.feet.distance(centre).to_bits());

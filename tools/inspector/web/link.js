@@ -14,6 +14,7 @@ export class Link {
   /** Its moment and its bot, until enough of the match has been read to tell whether they are in it. */
   /** @type {number | null} */ #time = null;
   /** @type {string | null} */ #bot = null;
+  #isById = false;
   #writtenAt = -Infinity;
   #known = location.hash;
 
@@ -60,7 +61,8 @@ export class Link {
   #begin(asked) {
     const [player, given] = [this.#player, asked.get("t")];
     this.#time = given?.trim() && Math.abs(Number(given)) < 1e12 ? Number(given) : null;
-    this.#bot = asked.get("bot");
+    this.#isById = asked.has("id");
+    this.#bot = asked.get("id") ?? asked.get("bot");
     if (given !== null && this.#time === null) this.#say(`The link's time, "${given}", is not a number of seconds.`);
     const isFollowing = this.#time === null && player.match?.label.source === "live";
     player.set({ time: this.#time ?? -1e12, isFollowing, isPlaying: false, selected: null });
@@ -80,7 +82,7 @@ export class Link {
         player.seek(time);
       }
     }
-    const lane = match.lane(bot) ?? match.lanes.find(({ name }) => name === bot);
+    const lane = match.lanes.find(({ name }) => name === bot && !this.#isById) ?? match.lane(bot);
     if (bot !== null && (lane || isAllRead)) {
       this.#bot = null;
       if (lane) player.select(lane.id);
@@ -101,7 +103,9 @@ export class Link {
     if (isPending || (match && !frame) || now - this.#writtenAt < WRITE_MS) return;
     const parts = new URLSearchParams(match ? { match: String(match.label.id) } : {});
     if (match && !isFollowing) parts.set("t", time.toFixed(3));
-    if (selected !== null) parts.set("bot", selected);
+    // `bot` is taken as a name first.
+    const isAnothersName = match?.lanes.some(({ id, name }) => name === selected && id !== selected);
+    if (selected !== null) parts.set(isAnothersName ? "id" : "bot", selected);
     if (String(parts) === location.hash.slice(1)) return;
     history.replaceState(null, "", `#${parts}`);
     [this.#writtenAt, this.#known] = [now, location.hash];

@@ -88,6 +88,12 @@ impl Arena {
             self.record(EventKind::Link { by, link });
         }
         if fell_out || is_crushed {
+            let amount = self.actors[index].health.max(1.0);
+            self.damage.push(hindbrain_sdk::pb::Damage {
+                victim: by,
+                amount,
+                ..Default::default()
+            });
             self.kill(index, &Hit::default());
         } else if result.touched_hazard || is_drowning {
             let damage = dt

@@ -91,3 +91,50 @@ pub fn read_decisions(bytes: &[u8], batch: &mut TickBatch) -> Checked<()> {
         (given, bots) => Err(invalid!("brain gave {given} decisions for {bots} bots")),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+    use hindbrain_model::{Capsule, Parts};
+
+    use super::*;
+
+    fn batch(bots: u8) -> TickBatch {
+        let contact = |id: u8, seer: u8| Contact {
+            id: id.into(),
+            exposed: Parts(seer),
+            // One is blurred, and so differs for each bot.
+            shape: Capsule {
+                feet: Vec3::splat(if id == 3 { seer } else { id }.into()),
+                ..Capsule::default()
+            },
+            ..Contact::default()
+        };
+        let percept = |seer| Percept {
+            contacts: (0..20).map(|id| contact(id, seer)).collect(),
+            bulletins: vec![Bulletin { from: 7, health: 40.0, ..Bulletin::default() }],
+            ..Percept::default()
+        };
+        TickBatch { percepts: (0..bots).map(percept).collect(), ..TickBatch::default() }
+    }
+
+    #[test]
+    fn percepts_arrive_whole_and_a_body_crosses_once() {
+        let (mut read, write) =
+            (batch(30), |bots| write_percepts(&mut Default::default(), &batch(bots)));
+        read_percepts(&write(16), &mut Default::default(), &mut read).unwrap();
+        assert_eq!(read, batch(16));
+        assert!(write(16).len() - write(15).len() < write(1).len() / 3);
+    }
+
+    #[test]
+    fn a_message_that_is_cut_or_changed_never_panics() {
+        let bytes = write_percepts(&mut Default::default(), &batch(2));
+        let read =
+            |bytes: &[u8]| read_percepts(bytes, &mut Default::default(), &mut Default::default());
+        for at in 0..bytes.len() {
+            assert!(read(&bytes[..at]).is_err());
+            let _ = read(&[&bytes[..at], &[0xff], &bytes[at + 1..]].concat());
+        }
+    }
+}

@@ -24,7 +24,8 @@ impl Frame {
     fn whence(&self, blow: &Blow, victim: Vec3) -> Option<String> {
         let attacker = blow.attacker.as_ref().filter(|it| it.relation != "itself")?;
         let from = attacker.at.map_or("from a place that is not recorded".to_owned(), |at| {
-            format!("from {}, {:.0} m away", self.place(at), at.distance(victim))
+            let from = if blow.has_flown { "when the attacker was at" } else { "from" };
+            format!("{from} {}, {:.0} m away", self.place(at), at.distance(victim))
         });
         let name = escaped(&attacker.name);
         let knew = match *attacker {

@@ -85,11 +85,14 @@ impl Frame {
     }
 }
 
-/// A user's words, which must not act on a terminal.
+/// A user's words, which must not act on a terminal or turn the text round.
 fn escaped(words: &str) -> String {
-    let letters = words.chars().map(|letter| match letter {
-        '\'' | '"' => letter.to_string(),
-        _ => letter.escape_debug().to_string(),
+    let is_unsafe = |it: char| {
+        it.is_control() || matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let letters = words.chars().map(|letter| match is_unsafe(letter) {
+        true => letter.escape_debug().to_string(),
+        false => letter.to_string(),
     });
     letters.collect()
 }
@@ -107,4 +110,12 @@ fn side(bot: &Bot, direction: Vec3) -> String {
 /// Such as "0.4 s ago".
 fn ago(seconds: f64) -> String {
     if seconds < 0.049 { "just now".to_owned() } else { format!("{seconds:.1} s ago") }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn any_script_is_left_alone_and_controls_are_not() {
+        assert_eq!(super::escaped("नमस्ते 'é'\u{1b}\u{202e}"), r"नमस्ते 'é'\u{1b}\u{202e}");
+    }
 }

@@ -67,6 +67,9 @@ pub struct Blow {
     /// `None` for the level, as with a fall.
     pub attacker: Option<Attacker>,
     pub weapon: Option<String>,
+    /// It took time to arrive, so the attacker may have moved since.
+    #[serde(skip)]
+    pub has_flown: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -132,6 +132,9 @@ impl Fates {
             amount: hit.amount,
             attacker: hit.attacker.map(attacker),
             weapon: scene.weapon_name(weapon).filter(|name| !name.is_empty()),
+            has_flown: weapon
+                .and_then(|id| scene.rules().weapons.get(&id))
+                .is_some_and(|it| it.projectile_speed > 0.0),
         })
     }
 
