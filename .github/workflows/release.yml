@@ -43,13 +43,13 @@ jobs:
           curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
           echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: cargo build --release --locked -p hindbrain -p hindbrain-c -p hindbrain-godot --features hindbrain-godot/extension
+      - run: cargo build --profile dist --locked -p hindbrain -p hindbrain-c -p hindbrain-godot --features hindbrain-godot/extension
       - name: Check which glibc it needs
         if: matrix.glibc
         env:
           GLIBC: GLIBC_${{ matrix.glibc }}
         run: |
-          needed=$(objdump -T target/release/{hindbrain,libhindbrain_{c,godot}.so} | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -n 1)
+          needed=$(objdump -T target/dist/{hindbrain,libhindbrain_{c,godot}.so} | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -n 1)
           echo "It needs $needed"
           printf '%s\n' "$needed" "$GLIBC" | sort -V --check
       - name: Gather
@@ -59,15 +59,15 @@ jobs:
           cp -R sdk/c/{include,examples,hindbrain-config.cmake} "$PACKAGE/c"
           cp -R sdk/csharp/Hindbrain "$PACKAGE/csharp"
           case $RUNNER_OS in
-            Windows) binary=hindbrain.exe libraries=(target/release/hindbrain_c.{dll,dll.lib,lib}) ;;
-            macOS) binary=hindbrain libraries=(target/release/libhindbrain_c.{dylib,a}) ;;
-            *) binary=hindbrain libraries=(target/release/libhindbrain_c.{so,a}) ;;
+            Windows) binary=hindbrain.exe libraries=(target/dist/hindbrain_c.{dll,dll.lib,lib}) ;;
+            macOS) binary=hindbrain libraries=(target/dist/libhindbrain_c.{dylib,a}) ;;
+            *) binary=hindbrain libraries=(target/dist/libhindbrain_c.{so,a}) ;;
           esac
-          cp "target/release/$binary" "$PACKAGE/bin"
+          cp "target/dist/$binary" "$PACKAGE/bin"
           cp "${libraries[@]}" "$PACKAGE/c/lib"
           tar -czf "$PACKAGE.tar.gz" "$PACKAGE"
           mkdir engines
-          cp "target/release/$binary" "${libraries[0]}" "${libraries[0]/_c./_godot.}" engines
+          cp "target/dist/$binary" "${libraries[0]}" "${libraries[0]/_c./_godot.}" engines
       - name: Play with what was gathered
         run: |
           "$PACKAGE/bin/hindbrain" demo

@@ -9,8 +9,8 @@ WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/src/target,sharing=locked \
-    cargo build --release --locked --bin hindbrain \
-    && deploy/image/gather target/release/hindbrain /rootfs
+    rustup component add llvm-tools && deploy/optimise \
+    && deploy/image/gather target/dist/hindbrain /rootfs
 
 FROM scratch AS rootfs
 COPY --from=build /rootfs /

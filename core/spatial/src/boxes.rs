@@ -42,9 +42,10 @@ impl<T> Boxes<T> {
 
     /// Those whose boxes come within `margin` of the segment, on each axis.
     pub fn along(&self, from: Vec3, to: Vec3, margin: f32) -> impl Iterator<Item = &T> {
+        let around = Aabb { min: from.min(to), max: from.max(to) };
         let leaves = self.tree.leaves(move |node| {
-            let bounds = Aabb { min: node.mins(), max: node.maxs() };
-            bounds.grown(Vec3::splat(margin)).entry(from, to).is_some()
+            let bounds = Aabb { min: node.mins(), max: node.maxs() }.grown(Vec3::splat(margin));
+            bounds.overlaps(around) && bounds.entry(from, to).is_some()
         });
         leaves.map(|index| &self.things[index as usize])
     }

@@ -1,5 +1,6 @@
 //! A* and Dijkstra over polygons and links.
 
+use std::cell::LazyCell;
 use std::{cell::Cell, hint::select_unpredictable};
 
 use glam::Vec3;
@@ -10,7 +11,7 @@ use super::{
     Access, INDEX_BITS, NavMesh, Spot, access::Barred, frontier::Frontier, id, index_of,
     places::Places,
 };
-use crate::exposure::Exposure;
+use crate::exposure::{Exposure, Tolls};
 
 /// Working memory, to be used again and again. One serves any mesh.
 #[derive(Default)]
@@ -83,12 +84,15 @@ impl QueryFilter<'_> {
 
     /// What passing a place where the bot was stuck costs, or passing under a gun, in metres.
     #[inline(always)]
-    fn toll(&self, from: Vec3, to: Vec3) -> f32 {
+    fn toll(&self, known: &LazyCell<Tolls>, from: Vec3, to: Vec3) -> f32 {
         let passes = |place: &&Vec3| {
             hindbrain_model::nearest_on_segment(**place, from, to).distance(**place) < 1.2
         };
         self.places.iter().filter(passes).count() as f32 * 60.0
-            + self.exposure.map_or(0.0, |exposure| exposure.toll(from, to))
+            + self
+                .exposure
+                .filter(|it| !it.threats.is_empty())
+                .map_or(0.0, |it| it.toll(known, from, to))
     }
 }
 
@@ -171,7 +175,8 @@ impl Search {
     ) -> bool {
         let Self { nodes, generation, open, shut, .. } = self;
         let (nodes, generation) = (nodes.as_mut_slice(), *generation);
-        let first = mesh.number_of(start.polygon);
+        let (first, tolls) =
+            (mesh.number_of(start.polygon), LazyCell::<Tolls>::new(Tolls::default));
         nodes[first] = Node { generation, at: start.at, polygon: start.polygon, ..Node::default() };
         open.push(first as u32, 0.0);
         while let Some(number) = open.pop() {
@@ -185,23 +190,23 @@ impl Search {
             let (slot, index) = (mesh.slot(here.polygon), index_of(here.polygon));
             let ground = &slot.tile.polygons[index as usize];
             // `exit` is where this polygon is left; `extra` is the length from there to `at`.
-            let onward = |known: &Node,
-                          polygon,
-                          [exit, at]: [Vec3; 2],
-                          extra: f32,
-                          toll: f32,
-                          step| {
-                let walked = here.at.distance(exit);
-                let cost =
-                    here.cost + walked * ground.cost + extra + toll + filter.toll(here.at, exit);
-                let length = here.length + walked + extra;
-                let left = estimate.map_or(0.0, |estimate| estimate.from(at));
-                let is_better = (known.generation != generation) | (cost < known.cost);
-                let parent = here.polygon;
-                let node =
-                    Node { generation, closed: false, at, cost, length, polygon, parent, step };
-                (is_better & (length + left <= filter.max_length)).then_some((node, cost + left))
-            };
+            let onward =
+                |known: &Node, polygon, [exit, at]: [Vec3; 2], extra: f32, toll: f32, step| {
+                    let walked = here.at.distance(exit);
+                    let mut cost = here.cost + walked * ground.cost + extra + toll;
+                    // It may take rays, which are wasted on a way that is worse already.
+                    if known.generation != generation || cost < known.cost {
+                        cost += filter.toll(&tolls, here.at, exit);
+                    }
+                    let length = here.length + walked + extra;
+                    let left = estimate.map_or(0.0, |estimate| estimate.from(at));
+                    let is_better = (known.generation != generation) | (cost < known.cost);
+                    let parent = here.polygon;
+                    let node =
+                        Node { generation, closed: false, at, cost, length, polygon, parent, step };
+                    (is_better & (length + left <= filter.max_length))
+                        .then_some((node, cost + left))
+                };
             let toll_of = |next: u32| match &filter.access {
                 Some(access) if !mesh.polygon(next).gates.is_empty() => {
                     access.toll(here.polygon, next)

@@ -20,6 +20,7 @@ impl Planner<'_> {
         let Some(start) = self.start(query.from) else { return Vec::new() };
         let (mesh, watcher) = (self.mesh, [query.watcher]);
         let exposure = self.exposure(&watcher);
+        let tolls = crate::exposure::Tolls::default();
         let is_seen = |feet: Vec3| exposure.covers_ground(&query.watcher, feet);
         let filter = QueryFilter {
             access: Some(self.access()),
@@ -37,7 +38,7 @@ impl Planner<'_> {
                 let cell = (at / (0.8 * SPACING_M)).round().as_ivec3().to_array();
                 let metres = node.cost + node.at.distance(at);
                 if metres <= query.within_m && tried.insert((polygon, cell)) && !is_seen(at) {
-                    let metres = metres + exposure.toll(node.at, at);
+                    let metres = metres + exposure.toll(&tolls, node.at, at);
                     found.push(Hideout { at, metres, way_in });
                 }
             });
