@@ -61,6 +61,8 @@ pub(super) async fn testify(
     let (mut testimony, mut controls) = (Testimony::default(), Controls::default());
     // For each job: the presses of the use key, and the events of its being done.
     let mut jobs: Vec<[u32; 2]> = Vec::new();
+    // The jobs that were given and replaced between two polls, whose presses may still come.
+    let (mut unseen, mut next_job) = (0..0, 0);
     let (mut revealed_s, mut told_s) = (0.0, 0.0);
     for number in 0.. {
         sleep_until(start + period * number).await;
@@ -78,7 +80,12 @@ pub(super) async fn testify(
                 intents.intents.first().and_then(|it| it.status).map(|it| it.order_revision);
             controls.accept(intents);
             let is_pressed = controls.take(BOT, 0, time_s).is_some_and(|control| control.use_press);
-            counted.extend(revision.filter(|_| is_pressed).map(|revision| (revision, 0)));
+            if let Some(newest) = revision {
+                if newest >= next_job {
+                    (unseen, next_job) = (next_job..newest, newest + 1);
+                }
+                counted.extend(is_pressed.then(|| (unseen.next().unwrap_or(newest), 0)));
+            }
             for (revision, which) in counted {
                 let count = &mut jobs[revision as usize][which];
                 *count += 1;
