@@ -396,7 +396,7 @@ enum {
     // Whatever its state, it is getting off harmful or closed ground, out of a mover's path, or to
     // air.
     HB_REASON_UNSAFE_GROUND = 33,
-    // It is under fire that it cannot return.
+    // An enemy can reach it, or may be able to, and it cannot reach that enemy.
     HB_REASON_OUTRANGED = 34,
     // The odds are against it.
     HB_REASON_BAD_ODDS = 35,

@@ -392,7 +392,8 @@ namespace Hindbrain
         /// <summary>Whatever its state, it is getting off harmful or closed ground, out of a
         /// mover's path, or to air.</summary>
         UnsafeGround = 33,
-        /// <summary>It is under fire that it cannot return.</summary>
+        /// <summary>An enemy can reach it, or may be able to, and it cannot reach that
+        /// enemy.</summary>
         Outranged = 34,
         /// <summary>The odds are against it.</summary>
         BadOdds = 35,
