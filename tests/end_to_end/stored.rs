@@ -80,8 +80,11 @@ fn a_stored_saved_match_has_its_order_its_progress_and_its_memory() {
         let mut setup = smallest_game();
         setup.saved = Some(fs::read(path).unwrap());
         let mut game = Match::open_embedded(&Default::default(), setup).unwrap();
-        let alone = pb::Tick { entities: vec![entity(1, [0.0; 3])], ..face_off(20) };
-        let intent = game.step_blocking(alone).unwrap().intents.remove(0);
+        let hidden = pb::Tick {
+            entities: vec![entity(1, [0.0; 3]), entity(2, [0.0, -20.0, -8.0])],
+            ..face_off(20)
+        };
+        let intent = game.step_blocking(hidden).unwrap().intents.remove(0);
         assert!((0.3..0.6).contains(&intent.status.unwrap().order_progress), "{intent:?}");
         assert_eq!(intent.fire.unwrap().target, Some(2));
     }
