@@ -13,6 +13,7 @@ NATIVE_TYPES = {
     "u64": "ulong",
     "usize": "UIntPtr",
     "i32": "int",
+    "f32": "float",
     "f64": "double",
     "bool": "byte",
     "()": "void",

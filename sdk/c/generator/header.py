@@ -16,6 +16,7 @@ C_TYPES = {
     "u64": "uint64_t",
     "usize": "size_t",
     "i32": "int32_t",
+    "f32": "float",
     "f64": "double",
     "c_char": "char",
     "()": "void",

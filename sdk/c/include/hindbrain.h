@@ -2936,7 +2936,7 @@ hb_result_code hb_match_release(hb_match *game, uint64_t bot, uint64_t from_tick
 
 // The bots' next Profile.rating, after one duel, round or life. It moves by at most 32, so as to
 // keep the player's share of wins near `target_share`, which is from 0 to 1.
-hb_f32 hb_director_rating(hb_f32 rating, hb_f32 target_share, bool player_won);
+float hb_director_rating(float rating, float target_share, bool player_won);
 
 // The library's version, such as "0.2.0". Like the names below, it lasts for ever.
 const char *hb_library_version(void);

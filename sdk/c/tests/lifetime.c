@@ -26,7 +26,7 @@ static uint64_t step(hb_match *game, int number, float z) {
     const hb_intents *intents;
     REQUIRE(hb_match_send(game, &tick) == HB_OK);
     REQUIRE(hb_match_receive_within(game, 60, &intents) == HB_OK);
-    return intents->intents[0].fire.target.value;
+    return intents->intents[0].fire->target.value;
 }
 
 static void play(const char *address, hb_setup setup) {

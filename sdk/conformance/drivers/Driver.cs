@@ -107,7 +107,12 @@ static partial class Driver
 
     static void Write(string text) => output.Append(text);
 
-    static void Print<T>(string name, T value) => Write($"{name}: {(value is Enum named ? named.ToString("D") : value.ToString())} ");
+    static void Print<T>(string name, T value)
+    {
+        // By default Mono rounds numbers.
+        string format = value is Enum ? "D" : value is float ? "G9" : value is double ? "G17" : null;
+        Write($"{name}: {(format == null ? value.ToString() : ((IFormattable)value).ToString(format, null))} ");
+    }
 
     static void Print(string name, float value) => Print(name, (double)value);
 

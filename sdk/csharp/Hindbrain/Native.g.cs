@@ -89,7 +89,7 @@ namespace Hindbrain
         public static extern ResultCode hb_match_release(void* @game, ulong @bot, ulong @from_tick);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern f32 hb_director_rating(f32 @rating, f32 @target_share, byte @player_won);
+        public static extern float hb_director_rating(float @rating, float @target_share, byte @player_won);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void* hb_library_version();

@@ -15,11 +15,11 @@ PLANTING = pb.Declarations(
 LOCKSTEP = pb.MatchSettings(lockstep=True)
 
 
-def tick(number):
+def tick(number: int) -> pb.Tick:
     return pb.Tick(number=number, time_s=number / 20, entities=[pb.Entity(id=1, position={})])
 
 
-def play(service, settings, crashes):
+def play(service: Service, settings: pb.MatchSettings, crashes: set[int]) -> list[pb.Intents]:
     answers = []
     with Match(service.address, LEVEL, settings=settings, declarations=PLANTING) as match:
         for number in range(70):
@@ -32,7 +32,7 @@ def play(service, settings, crashes):
 
 
 def test_a_lockstep_match_resumes_exactly(service: Service) -> None:
-    assert play(service, LOCKSTEP, {7, 33, 34}) == play(service, LOCKSTEP, {})
+    assert play(service, LOCKSTEP, {7, 33, 34}) == play(service, LOCKSTEP, set())
 
 
 def test_in_real_time_what_was_done_stays_done(service: Service) -> None:
@@ -45,7 +45,7 @@ def test_in_real_time_what_was_done_stays_done(service: Service) -> None:
 
 
 def test_loading_a_saved_game_rewinds(service: Service) -> None:
-    def rest(match):
+    def rest(match: Match) -> list[pb.Status]:
         return [match.step(tick(number)).intents[0].status for number in range(15, 40)]
 
     with Match(service.address, LEVEL, settings=LOCKSTEP, declarations=PLANTING) as match:

@@ -10,7 +10,7 @@ from hindbrain._messages import copy_of
 # The most that one message may name.
 MAX_NAMES = 4096
 
-# What makes an entry of each list replace an earlier one. Profiles and commands have their own rules.
+# What makes an entry replace an earlier one. Profiles and commands have rules of their own.
 KEYS: dict[str, Callable[[Any], Hashable]] = {
     "kinds": attrgetter("id"),
     "weapons": attrgetter("id"),
@@ -53,12 +53,7 @@ class Ledger:
             for entry in getattr(later, name):
                 self._lists[name].pop(key(entry), None)
                 self._lists[name][key(entry)] = copy_of(entry)
-        # An id that is in use is ignored, unless the same message cancels it.
-        ids = {command.id for command in self._commands} - set(later.cancelled_commands)
-        for command in later.commands:
-            if command.id not in ids:
-                ids.add(command.id)
-                self._commands.append(copy_of(command))
+        self._add_commands(later)
         names = self._lists["names"]
         while len(names) > MAX_NAMES:
             del names[next(iter(names))]
@@ -91,6 +86,14 @@ class Ledger:
         self.merge(pb.Declarations())
         pieces, self._lists["pieces"] = self._lists["pieces"], {}
         return list(pieces.values())
+
+    def _add_commands(self, later: pb.Declarations) -> None:
+        # An id that is in use is ignored, unless the same message cancels it.
+        ids = {command.id for command in self._commands} - set(later.cancelled_commands)
+        for command in later.commands:
+            if command.id not in ids:
+                ids.add(command.id)
+                self._commands.append(copy_of(command))
 
     def _add_profile(self, profile: pb.Profile) -> None:
         """A profile starts from its base as that then stood, so a version in use has to stay."""

@@ -90,7 +90,11 @@ class Resumption:
             return None
         events = [event for _, event in self._events]
         return pb.Intents(
-            tick=last.tick, time_s=last.time_s, round=last.round, intents=last.intents, events=events
+            tick=last.tick,
+            time_s=last.time_s,
+            round=last.round,
+            intents=last.intents,
+            events=events,
         )
 
     def rewind(self) -> list[pb.Tick | pb.Declarations]:
