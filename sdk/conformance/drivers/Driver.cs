@@ -62,7 +62,7 @@ static partial class Driver
         Write($"control {(game.TryGetIntent(bot, out Intent intent) ? intent.Bot : 0)} {Bit(game.IsDormant(bot))}");
         if (game.TryTakeControl(bot, life, nowS, out Control c))
         {
-            Write($" {c.Velocity.X} {c.Velocity.Y} {c.Velocity.Z} {c.Yaw} {c.Elevation} {(int)c.Stance}");
+            Write($" {c.Velocity.X:G9} {c.Velocity.Y:G9} {c.Velocity.Z:G9} {c.Yaw:G9} {c.Elevation:G9} {(int)c.Stance}");
             foreach (Flag flag in new[] { c.Trigger, c.Sights, c.Using, c.Press, c.Jump, c.Reload, c.UsePress })
                 Write($" {Bit(flag)}");
             Write($" {Id(c.Weapon)} {Id(c.GameAction)} {Id(c.GameActionTarget)}");
