@@ -13,6 +13,8 @@ use hindbrain_wire::checkpoint::Counters;
 use crate::support::{bare_match, bot, entity, planting, seeds, smallest_game};
 
 const TICKS: u64 = 70;
+/// With no faults, so that whatever a crash has only delayed is seen to come.
+const CALM_TICKS: u64 = 15;
 const PLANTER: u64 = 1;
 const SLEEPER: u64 = 2;
 const GUARD: u64 = 3;
@@ -114,10 +116,14 @@ fn play(story: &Story, faults: Faults, setup: &Setup, resources: &Resources) -> 
     // Each with the number of the first tick that it lacks.
     let (mut held, mut arriving) = ((Vec::new(), 0), None);
     let phase = random.roll().below(20) as u64;
-    for number in 0..TICKS {
+    for number in 0..TICKS + CALM_TICKS {
         // With no checkpoint at all, only deeds are kept, and the guard would rightly forget.
         let is_covered = faults == Faults::Moves || number < story.hides_at || !held.0.is_empty();
-        if number > 0 && is_covered && faults != Faults::None && random.roll().unit() < 0.04 {
+        if (1..TICKS).contains(&number)
+            && is_covered
+            && faults != Faults::None
+            && random.roll().unit() < 0.04
+        {
             let mut open = pb::Open { declarations: Some(ledger.clone()), ..Default::default() };
             if faults == Faults::Moves {
                 open.handover = game.checkpoint(Counters::Keep).into();
