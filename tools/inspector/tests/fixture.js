@@ -87,6 +87,8 @@ export async function withPage(url, act, excused = /^$/) {
 /** Follows a link within the page, to a moment and perhaps a bot. */
 export async function goTo(page, time, bot) {
   await page.evaluate((hash) => (location.hash = hash), String(new URLSearchParams({ t: time, ...(bot && { bot }) })));
+  // The page names its match once it has followed the link. The clock may have been right before.
+  await page.waitForFunction(() => location.hash.includes("match="));
   await waitForClock(page, time);
   await page.locator(bot ? `#names [aria-pressed=true][data-bot="${bot}"]` : "#roster").waitFor();
   await drawn(page);
