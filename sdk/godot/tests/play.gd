@@ -12,14 +12,16 @@ func _initialize() -> void:
 	await yard.game.opened
 	_player = yard.get_node("Player/HindbrainEntity")
 	var hud: Node = yard.get_node("Hud")
+	# In a fight it would rightly leave its leader for better ground.
+	var follower: HindbrainBot = yard.get_node("Lark/HindbrainBot")
+	follower.order({follow = {leader = _player}, engagement = "hold_fire"})
 	var start: Vector3 = _player.feet()
 	_press(KEY_W, true)
 	await create_timer(1.0).timeout
 	_press(KEY_W, false)
 	_expect(_player.feet().distance_to(start) > 3.0, "W walks")
-	await create_timer(1.5).timeout
-	var follower: HindbrainBot = yard.get_node("Lark/HindbrainBot")
-	_expect(follower.feet().distance_to(_player.feet()) < 8.0, "the follower keeps up")
+	_expect(await _catches_up(follower), "the follower keeps up")
+	follower.follow(_player)
 	var has_subtitles: bool = false
 	var picture: PackedStringArray = OS.get_cmdline_user_args()
 	for _frame: int in 3600:
@@ -40,6 +42,16 @@ func _initialize() -> void:
 	_expect(yard.game.report().notices.is_empty(), "there is no notice")
 	print("%d failures" % _failures)
 	quit(_failures)
+
+
+## At a real game's pace, since the ground under the pieces is baked on another thread.
+func _catches_up(follower: HindbrainBot) -> bool:
+	for _frame: int in 1200:
+		if follower.feet().distance_to(_player.feet()) < 4.5:
+			return true
+		OS.delay_msec(16)
+		await physics_frame
+	return false
 
 
 ## Aims at the nearest enemy that is in the open, and gives its distance.
