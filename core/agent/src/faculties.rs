@@ -20,6 +20,7 @@ use crate::{
     obedience,
     odds::Odds,
     orders::OrderExecutor,
+    pacing::Standing,
     proprioception::Proprioception,
     squad::{BULLETIN_S, Squad},
     stance,
@@ -55,6 +56,7 @@ pub struct Faculties {
     #[serde(skip)]
     pub(crate) notes: Notes,
     pub(crate) wishes: Wishes,
+    pub(crate) standing: Standing,
     pub(crate) is_in_lockstep: bool,
     /// Why the bot is doing what it is.
     pub(crate) reason: Named<Reason>,
@@ -138,7 +140,16 @@ impl Faculties {
         self.reports.clear();
 
         let lead = self.hearing.take_lead();
-        choose(&mut Agent { situation, faculties: self, questions, leash, lead, has_new_order });
+        let is_due_to_choose = self.is_due_to_choose(situation) || has_new_order || lead.is_some();
+        choose(&mut Agent {
+            situation,
+            faculties: self,
+            questions,
+            leash,
+            lead,
+            has_new_order,
+            is_due_to_choose,
+        });
         self.asked = questions.watermark();
         questions.tactical.wants_candidates =
             situation.percept.brief.is_watched && !questions.tactical.positions.is_empty();
@@ -149,8 +160,8 @@ impl Faculties {
         let caution = situation.tuning.route_caution * self.odds.fear();
         let is_wary = situation.profile.chooses_ground && !self.wishes.is_bold && caution > 0.0;
         let blasts = self.blasts.known(situation).map(|blast| blast.threat());
-        let guns = self.odds.threats(caution).filter(|_| is_wary);
-        self.locomotion.heed(blasts.chain(self.wishes.shunned).chain(guns));
+        let guns = self.odds.guns(situation, caution).filter(|_| is_wary);
+        self.locomotion.heed(situation, blasts.chain(self.wishes.shunned), guns);
         self.locomotion.coast(situation.momentum);
         self.footwork.dodge(situation, &mut self.locomotion);
         if self.abilities.is_rooted(situation) {

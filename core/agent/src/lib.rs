@@ -18,6 +18,7 @@ mod notes;
 mod obedience;
 mod odds;
 mod orders;
+mod pacing;
 mod proprioception;
 mod request;
 mod saved;

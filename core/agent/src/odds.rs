@@ -7,6 +7,8 @@ use smallvec::SmallVec;
 use crate::{memory::Memory, situation::Situation, squad::Squad, weapons};
 
 const RECONSIDER_S: f32 = 0.25;
+/// Weapons are judged less often, and at once for a new target.
+const REAPPRAISE_S: f32 = 1.0;
 /// An enemy's fire is first taken to be usual for the game, with the weight of this much evidence.
 const PRIOR_S: f32 = 2.0;
 /// A mate counts if it is this near, or is fighting within twice this.
@@ -24,6 +26,9 @@ pub(crate) struct Odds {
     /// Those that it or its squad has lately placed, its target first and then the nearest.
     pub enemies: Vec<Sighting>,
     considered_at: Option<Time>,
+    /// The damage that a usual gun of this game does in a second, and when that was judged.
+    usual: f32,
+    appraised_at: Option<Time>,
 }
 
 impl Odds {
@@ -37,21 +42,11 @@ impl Odds {
         let (me, tuning) = (situation.me, situation.tuning);
         let gap =
             self.enemies.first().map_or(tuning.weapon_usual_m, |it| situation.gap_to(&it.shape));
-        // Whoever is out of range can close, so each is judged no further off than usual.
-        let rate = |weapon, ammo| {
-            let gaps =
-                [gap, gap.min(tuning.weapon_usual_m), weapons::stand_off(situation, Some(weapon))];
-            let worth = gaps.map(|gap| weapons::worth(situation, weapon, ammo, gap, 0.0));
-            worth[0].max(worth[1]).max(0.3 * worth[2]) / tuning.weapon_exchange_s
-        };
-        let carried = me.weapons.iter().filter_map(|carried| {
-            Some(rate(situation.rules.weapons.get(&carried.weapon)?, carried.ammo))
-        });
-        self.firepower = carried.fold(0.0, f32::max);
-        let guns = situation.rules.weapons.values().filter(|weapon| weapon.is_gun());
-        let mut rates: SmallVec<[f32; 16]> = guns.map(|weapon| rate(weapon, None)).collect();
-        rates.sort_by(f32::total_cmp);
-        let usual = rates.get(rates.len() / 2).map_or(1.0, |rate| rate.max(1e-3));
+        if !situation.is_within(REAPPRAISE_S, self.appraised_at) || memory.is_target_new(situation)
+        {
+            self.appraise(situation, gap);
+        }
+        let usual = self.usual;
 
         let (mut health, mut fire) = (me.health + me.armour, self.firepower);
         for (mate, news) in squad.mates(situation).filter_map(|mate| Some((mate, mate.news?))) {
@@ -76,6 +71,26 @@ impl Odds {
             (their_health, their_fire) = (situation.body.full_health, usual);
         }
         self.ratio = (health.max(0.0) * fire / (their_health * their_fire).max(1e-6)).sqrt();
+    }
+
+    fn appraise(&mut self, situation: &Situation, gap: f32) {
+        self.appraised_at = Some(situation.now);
+        let (me, tuning) = (situation.me, situation.tuning);
+        // Whoever is out of range can close, so each is judged no further off than usual.
+        let rate = |weapon, ammo| {
+            let gaps =
+                [gap, gap.min(tuning.weapon_usual_m), weapons::stand_off(situation, Some(weapon))];
+            let worth = gaps.map(|gap| weapons::worth(situation, weapon, ammo, gap, 0.0));
+            worth[0].max(worth[1]).max(0.3 * worth[2]) / tuning.weapon_exchange_s
+        };
+        let carried = me.weapons.iter().filter_map(|carried| {
+            Some(rate(situation.rules.weapons.get(&carried.weapon)?, carried.ammo))
+        });
+        self.firepower = carried.fold(0.0, f32::max);
+        let guns = situation.rules.weapons.values().filter(|weapon| weapon.is_gun());
+        let mut rates: SmallVec<[f32; 16]> = guns.map(|weapon| rate(weapon, None)).collect();
+        rates.sort_by(f32::total_cmp);
+        self.usual = rates.get(rates.len() / 2).map_or(1.0, |rate| rate.max(1e-3));
     }
 
     fn gather(&mut self, situation: &Situation, memory: &Memory, squad: &Squad) {
@@ -106,6 +121,14 @@ impl Odds {
 
     pub fn threats(&self, cost: f32) -> impl Iterator<Item = Threat> {
         self.enemies.iter().map(move |enemy| Threat { eye: enemy.eye(), range: GUN_RANGE_M, cost })
+    }
+
+    /// Those that a route keeps out of sight of: the first, and any that are staying where they are.
+    pub fn guns(&self, situation: &Situation, cost: f32) -> impl Iterator<Item = Threat> {
+        let slow = 0.5 * situation.walker.run_speed;
+        let all = self.threats(cost).zip(&self.enemies).enumerate();
+        all.filter(move |(rank, (_, enemy))| *rank == 0 || enemy.speed < slow)
+            .map(|(_, (gun, _))| gun)
     }
 
     /// What scales a worry: 1 at even odds, and more at worse.

@@ -41,12 +41,14 @@ impl Squad {
     }
 
     pub fn mates<'a>(&'a self, situation: &'a Situation) -> impl Iterator<Item = Mate<'a>> + Clone {
-        situation.percept.squad.iter().filter_map(|&id| {
-            let body = situation.percept.contact(id).filter(|it| it.relation == Relation::Ally)?;
-            let mut news = self.news.iter().map(|(bulletin, _)| bulletin);
-            let news = news.find(|it| (it.from, it.life) == (id, body.life));
-            Some(Mate { id, shape: body.shape, velocity: body.velocity, news })
-        })
+        situation.percept.squad.iter().filter_map(|&id| self.mate(situation, id))
+    }
+
+    fn mate<'a>(&'a self, situation: &'a Situation, id: EntityId) -> Option<Mate<'a>> {
+        let body = situation.percept.contact(id).filter(|it| it.relation == Relation::Ally)?;
+        let mut news = self.news.iter().map(|(bulletin, _)| bulletin);
+        let news = news.find(|it| (it.from, it.life) == (id, body.life));
+        Some(Mate { id, shape: body.shape, velocity: body.velocity, news })
     }
 
     /// The enemies that mates have reported, though the mate may since have died.
@@ -57,21 +59,28 @@ impl Squad {
     /// The mate that has lived longest, unless the bot has. It is the best placed and armed as a
     /// rule, and stays so until it dies.
     pub fn point_man<'a>(&'a self, situation: &'a Situation) -> Option<Mate<'a>> {
-        let seniority = |mate: &Mate| Some((mate.news?.born_at, mate.id));
-        let own = (self.born_at?, situation.me.id);
-        let elders =
-            self.mates(situation).filter(|mate| seniority(mate).is_some_and(|it| it < own));
-        elders.reduce(|a, b| if seniority(&b) < seniority(&a) { b } else { a })
+        let (mut eldest, mut seniority) = (None, (self.born_at?, situation.me.id));
+        for (news, _) in
+            self.news.iter().filter(|(it, _)| situation.percept.squad.contains(&it.from))
+        {
+            if (news.born_at, news.from) < seniority
+                && let Some(mate) = self.mate(situation, news.from).filter(|it| it.news.is_some())
+            {
+                (eldest, seniority) = (Some(mate), (news.born_at, news.from));
+            }
+        }
+        eldest
     }
 
     /// Whom a roaming bot keeps within support of: the point man, who keeps near the nearest.
     pub fn anchor(&self, situation: &Situation) -> Option<Vec3> {
-        let distance = |feet: &Vec3| feet.distance(situation.feet());
-        let nearest = || {
-            let places = self.mates(situation).map(|mate| mate.shape.feet);
-            places.min_by(|a, b| distance(a).total_cmp(&distance(b)))
-        };
-        self.point_man(situation).map(|mate| mate.shape.feet).or_else(nearest)
+        self.point_man(situation).map(|mate| mate.shape.feet).or_else(|| self.nearest(situation))
+    }
+
+    pub fn nearest(&self, situation: &Situation) -> Option<Vec3> {
+        let distance = |feet: &Vec3| feet.distance_squared(situation.feet());
+        let places = self.mates(situation).map(|mate| mate.shape.feet);
+        places.min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     /// The part that is about the bot itself, if it is time to speak.

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{memory::Memory, situation::Situation};
 
-const CORNER_S: f32 = 0.4;
+/// The corner is found again after this long, if the bot or the enemy has moved this far.
+const CORNER_S: f32 = 0.6;
+const MOVED_M: f32 = 1.0;
 /// A corner nearer than this is all round the bot, and no place to aim.
 const TOO_NEAR_M: f32 = 1.5;
 /// How far a guard looks for ways in, and how far apart two of them are.
@@ -23,6 +25,8 @@ pub(crate) struct Vigil {
     /// Where the nearest unseen enemy would first show if it came, and when that was asked.
     corner: Option<Vec3>,
     asked_at: Option<Time>,
+    /// Where the two were then, and what was closed.
+    asked_of: (Vec3, Vec3, u64),
     corner_question: Option<Handle<WaysIn>>,
     /// Each with its share of the hidden ground.
     ways: Vec<(Vec3, f32)>,
@@ -63,11 +67,16 @@ impl Vigil {
         (self.corner_question, self.ways_question) = (None, None);
         match memory.lurker(situation).filter(|_| situation.profile.keeps_beliefs) {
             None => (self.corner, self.asked_at) = (None, None),
-            Some(_) if situation.is_within(CORNER_S, self.asked_at) => {}
+            Some(from)
+                if situation.is_within(CORNER_S, self.asked_at)
+                    || self.is_unchanged(situation, from) => {}
             Some(from) => {
                 self.asked_at = Some(situation.now);
-                self.corner_question =
-                    Some(questions.ask(WaysIn { from, watcher, most: 1, detour_m: 0.0 }));
+                self.asked_of = (situation.feet(), from, situation.closures());
+                // One that has much further to come is not about to show.
+                let within_m = Some(1.5 * situation.tuning.wary_m);
+                let query = WaysIn { from, watcher, most: 1, detour_m: 0.0, within_m };
+                self.corner_question = Some(questions.ask(query));
             }
         }
 
@@ -83,6 +92,13 @@ impl Vigil {
             let query = Spread { from: situation.feet(), watcher, within_m: WAYS_WITHIN_M };
             self.ways_question = Some(questions.ask(query));
         }
+    }
+
+    fn is_unchanged(&self, situation: &Situation, lurker: Vec3) -> bool {
+        let (feet, enemy, closures) = self.asked_of;
+        situation.is_within(5.0 * CORNER_S, self.asked_at)
+            && feet.distance(situation.feet()).max(enemy.distance(lurker)) < MOVED_M
+            && closures == situation.closures()
     }
 
     pub fn accept(&mut self, situation: &Situation, answers: &Answers) {

@@ -137,7 +137,7 @@ pub struct Look {
 pub struct Line {
     pub from: Vec3,
     pub to: Vec3,
-    /// Test what stops a body, not what stops sight.
+    /// Test what stops a body. A line of sight is either wholly clear or not at all.
     pub walls: bool,
 }
 

@@ -124,7 +124,7 @@ impl Vantage<'_> {
         cause.id != self.me.id && self.relation_to(cause.id, cause.team) == Relation::Enemy
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn relation_to(&self, id: EntityId, team: u32) -> Relation {
         match self.rules.relation(self.me.team, team) {
             Relation::Ally => Relation::Ally,

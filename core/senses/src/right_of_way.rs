@@ -13,6 +13,7 @@ use hindbrain_model::{
     Time, Trail,
 };
 use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
 
 use crate::{
     crowd::{Crowd, Member, within},
@@ -60,8 +61,11 @@ impl RightOfWay {
         let passing = |index: usize| Some(&observers.get(&tick.bots[index].id)?.attention.passing);
         let claim = |index: usize| passing(index)?.claim.as_ref();
         self.heed_strangers(rules, tick, observers, percepts);
-        let mut claims: Vec<_> =
+        let mut claims: SmallVec<[_; 16]> =
             (0..percepts.len()).filter_map(|it| Some((it, claim(it)?))).collect();
+        if claims.is_empty() {
+            return self.holders.clear();
+        }
         let rank = |&(index, claim): &(usize, &LaneClaim)| {
             let is_inside = claim.lane.narrow.start == 0;
             [!claim.is_cornered, !is_inside, !self.holders.contains(&tick.bots[index].id)]
@@ -86,9 +90,10 @@ impl RightOfWay {
                 trails.push((index, Trail { body: tick.bots[index].shape, points }));
             }
         }
-        self.holders = trails.iter().map(|&(index, _)| tick.bots[index].id).collect();
+        self.holders.clear();
+        self.holders.extend(trails.iter().map(|&(index, _)| tick.bots[index].id));
 
-        let mut is_ranked = vec![false; percepts.len()];
+        let mut is_ranked: SmallVec<[bool; 64]> = smallvec![false; percepts.len()];
         trails.iter().for_each(|&(index, _)| is_ranked[index] = true);
         let (holders, mut dealt) = (is_ranked.clone(), 0);
         loop {
@@ -134,7 +139,7 @@ impl RightOfWay {
     ) {
         let now = tick.moment.time;
         self.walkers.retain(|_, &mut (_, when)| now - when < PRESSING_S);
-        let mut moving = Vec::new();
+        let mut moving = SmallVec::<[_; MOST_HEEDED]>::new();
         for (index, other) in (0..).zip(&tick.entities).filter(|(_, it)| it.sort == Sort::Body) {
             let is_bot = tick.bots.binary_search_by_key(&other.id, |bot| bot.id).is_ok();
             if is_bot && rules.relations.is_empty() {
@@ -149,8 +154,7 @@ impl RightOfWay {
                 self.walkers.get(&other.id).map(|&(velocity, _)| (place, velocity, is_bot)),
             );
         }
-        let mut heeded: Vec<u16> = (0..moving.len().min(MOST_HEEDED) as u16).collect();
-        let mut crowd = Crowd::default();
+        let (mut crowd, mut nearest) = (Crowd::default(), Vec::new());
         if moving.len() > MOST_HEEDED {
             crowd.fill((0..).zip(&moving).map(|(index, walker)| Member { index, ..walker.0 }));
         }
@@ -158,12 +162,15 @@ impl RightOfWay {
             let Some(observer) = observers.get(&percept.me.id) else { continue };
             let (id, team) = (percept.me.id, percept.me.team);
             if moving.len() > MOST_HEEDED {
-                heeded.clear();
+                nearest.clear();
                 let is_peaceful = |other| rules.relation(team, other) != Relation::Enemy;
                 let near = within(HEEDED_M, percept.me.shape.feet);
-                crowd.nearest(MOST_HEEDED / 4, near, is_peaceful, |_| true, &mut heeded);
+                crowd.nearest(MOST_HEEDED / 4, near, is_peaceful, |_| true, &mut nearest);
             }
-            for (walker, velocity, is_bot) in heeded.iter().map(|&it| moving[usize::from(it)]) {
+            let all = 0..if moving.len() > MOST_HEEDED { 0 } else { moving.len() as u16 };
+            for (walker, velocity, is_bot) in
+                all.chain(nearest.iter().copied()).map(|it| moving[usize::from(it)])
+            {
                 let other = &tick.entities[usize::from(walker.index)];
                 let goes_first = match rules.relation(team, other.team) {
                     Relation::Ally => !is_bot,

@@ -97,7 +97,8 @@ impl AttackTokens {
                 closes_in: attention.closes_in,
             })
         };
-        let mut attackers: Vec<_> = percepts.iter().enumerate().filter_map(attacker).collect();
+        let mut attackers: SmallVec<[_; 16]> =
+            percepts.iter().enumerate().filter_map(attacker).collect();
         attackers.sort_by(|a, b| a.party.cmp(&b.party).then(a.bearing.total_cmp(&b.bearing)));
 
         let (now, lull_ends) =
@@ -179,7 +180,7 @@ impl AttackTokens {
 
 /// Gives evenly spaced sides in the order that the bots already stand, so that none crosses another.
 fn spread(company: &[Attacker], percepts: &mut [Percept]) {
-    let mut near: Vec<_> =
+    let mut near: SmallVec<[_; 16]> =
         company.iter().filter(|one| one.closes_in && one.distance < NEAR_M).collect();
     let count = near.len();
     let gap_before = |index: usize| {

@@ -1,38 +1,43 @@
 //! How much of the ground lies under a gun.
 
-use std::{cell::Cell, sync::atomic::Ordering::Relaxed};
+use std::cell::Cell;
 
 use glam::Vec3;
 use hindbrain_model::Threat;
 
-use crate::{Obstacles, Scene};
+use crate::{
+    Obstacles, Scene,
+    cells::{cell_key, slot_of},
+};
 
 /// A walk is tried at points no further apart than this, up to a number.
 const SPACING_M: f32 = 2.5;
-const MOST_POINTS: f32 = 6.0;
-
+const MOST_POINTS: u8 = 6;
 /// Within one search, a point stands for all those in the same cube of this size.
 const CELL_M: f32 = 1.25;
 const CELLS: usize = 256;
 
-/// What one search has found: a cell's key and its cost, or 0 for neither.
-pub(crate) struct Tolls([Cell<(u32, f32)>; CELLS]);
+/// For each of the first few threats, the facet that last kept it from a place, and so probably
+/// does from the next. They never change an answer.
+#[derive(Default)]
+pub(crate) struct Screens([Cell<u32>; 4]);
 
-impl Default for Tolls {
-    fn default() -> Self {
-        Self([const { Cell::new((0, 0.0)) }; CELLS])
+impl Screens {
+    pub fn of(&self, threat: usize) -> &Cell<u32> {
+        &self.0[threat % self.0.len()]
     }
 }
 
-impl Tolls {
-    fn at(&self, feet: Vec3, find: impl FnOnce() -> f32) -> f32 {
-        let cell = (feet / CELL_M).floor().as_ivec3().as_uvec3() & 1023;
-        let key = 1 << 30 | cell.x << 20 | cell.y << 10 | cell.z;
-        let slot = &self.0[(key.wrapping_mul(0x9e37_79b9) >> 16) as usize % CELLS];
-        if slot.get().0 != key {
-            slot.set((key, find()));
-        }
-        slot.get().1
+/// What one search has found.
+pub(crate) struct Tolls {
+    /// A cell's key and its cost, or 0 for neither.
+    known: [Cell<(u32, f32)>; CELLS],
+    screens: Screens,
+}
+
+impl Default for Tolls {
+    fn default() -> Self {
+        Self { known: [const { Cell::new((0, 0.0)) }; CELLS], screens: Screens::default() }
     }
 }
 
@@ -47,30 +52,33 @@ pub(crate) struct Exposure<'a> {
 
 impl Exposure<'_> {
     /// Whether a threat could both see and hit a point.
-    pub fn covers(&self, threat: &Threat, point: Vec3) -> bool {
-        let mut blocker = self.obstacles.blocker.load(Relaxed);
+    pub fn covers(&self, threat: &Threat, point: Vec3, screen: &Cell<u32>) -> bool {
+        let mut blocker = screen.get();
         let is_clear = threat.eye.distance(point) <= threat.range
             && self.scene.layers.shots.is_clear_of(threat.eye, point, &mut blocker);
-        self.obstacles.blocker.store(blocker, Relaxed);
+        screen.set(blocker);
         is_clear && !self.obstacles.hide(threat.eye, point)
     }
 
-    pub fn covers_ground(&self, threat: &Threat, feet: Vec3) -> bool {
-        self.covers(threat, feet + Vec3::Y * self.chest)
+    pub fn covers_ground(&self, threat: &Threat, feet: Vec3, screen: &Cell<u32>) -> bool {
+        self.covers(threat, feet + Vec3::Y * self.chest, screen)
     }
 
     /// What the threats add to a straight walk, in metres.
-    pub fn toll(&self, known: &Tolls, from: Vec3, to: Vec3) -> f32 {
-        if self.threats.is_empty() {
-            return 0.0;
-        }
+    pub fn toll(&self, tolls: &Tolls, from: Vec3, to: Vec3) -> f32 {
         let length = from.distance(to);
-        let count = (length / SPACING_M).ceil().clamp(1.0, MOST_POINTS);
+        let count = ((length / SPACING_M) as u8).min(MOST_POINTS - 1) + 1;
         let cost_at = |step: u8| {
-            let feet = from.lerp(to, (f32::from(step) + 0.5) / count);
-            let seeing = self.threats.iter().filter(|threat| self.covers_ground(threat, feet));
-            known.at(feet, || seeing.map(|threat| threat.cost).sum())
+            let feet = from.lerp(to, (f32::from(step) + 0.5) / f32::from(count));
+            let key = cell_key(feet, CELL_M);
+            let known = &tolls.known[slot_of(key, CELLS)];
+            if known.get().0 != key {
+                let seeing = (self.threats.iter().enumerate())
+                    .filter(|&(at, threat)| self.covers_ground(threat, feet, tolls.screens.of(at)));
+                known.set((key, seeing.map(|(_, threat)| threat.cost).sum()));
+            }
+            known.get().1
         };
-        (0..count as u8).map(cost_at).sum::<f32>() * length / count
+        (0..count).map(cost_at).sum::<f32>() * length / f32::from(count)
     }
 }

@@ -8,6 +8,7 @@
 mod bake;
 mod boxes;
 mod carved;
+mod cells;
 mod diving;
 mod exposure;
 mod memo;

@@ -1,7 +1,7 @@
 //! What stands in one match, beyond the shared triangles: shut doors, barricades, smoke, fog,
 //! movers and pieces.
 
-use std::sync::{Arc, atomic::AtomicU32};
+use std::sync::Arc;
 
 use glam::Vec3;
 use hindbrain_model::{
@@ -27,8 +27,6 @@ pub struct Obstacles {
     fog: Boxes<Fog>,
     barricades: Boxes<Aabb>,
     is_in_use: bool,
-    /// The facet that last kept a threat from a place, and so probably does from the next.
-    pub(crate) blocker: AtomicU32,
 }
 
 pub(crate) struct Placed {
@@ -68,7 +66,7 @@ impl Obstacles {
         }
         if before.smoke != overlay.smoke {
             let bounds = |cloud: &Smoke| Aabb::around(cloud.centre, Vec3::splat(cloud.radius));
-            self.smoke = overlay.smoke.iter().map(|cloud| (bounds(cloud), *cloud)).collect();
+            self.smoke.refill(overlay.smoke.iter().map(|cloud| (bounds(cloud), *cloud)));
         }
         if before.fog != overlay.fog {
             self.fog = overlay.fog.iter().map(|fog| (fog.bounds, *fog)).collect();
@@ -93,7 +91,7 @@ impl Obstacles {
             let bounds = state.pose.bounds(shape.timetable.bounds).grown(Vec3::splat(0.01));
             Some((bounds, Placed { shape: Arc::clone(shape), state }))
         };
-        self.movers = shapes.filter_map(place).collect();
+        self.movers.refill(shapes.filter_map(place));
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -133,7 +131,7 @@ impl Obstacles {
 
     /// The level's walls, and those of the pieces that may be near a segment.
     pub(crate) fn walls<'a>(&'a self, scene: &'a Scene, near: &Trace) -> Walls<'a> {
-        Walls(self.pieces_along(near).chain([scene]).map(|scene| &*scene.layers.walls).collect())
+        self.pieces_along(near).chain([scene]).map(|scene| &*scene.layers.walls).collect()
     }
 
     /// How much of a path is clear of them all but smoke and fog, from 0 to 1.
@@ -174,7 +172,7 @@ impl Obstacles {
     }
 
     pub(crate) fn hide(&self, from: Vec3, to: Vec3) -> bool {
-        self.is_clouded(from, to) || self.reach(SIGHT, &ray(from, to)) < 1.0
+        self.is_in_use && (self.is_clouded(from, to) || self.reach(SIGHT, &ray(from, to)) < 1.0)
     }
 
     /// Takes from a bundle the rays that they block.

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use crate::{
     Obstacles, Scene,
+    cells::{cell_key, slot_of},
     rays::{Blockers, Bundle, MAX_BEAMS, Ray},
     scene::{WALLS, ray},
 };
@@ -15,6 +16,8 @@ use crate::{
 #[derive(Default)]
 pub struct SightMemory {
     blockers: Vec<Blockers>,
+    /// For lone lines, by about where they run.
+    screens: Vec<u32>,
 }
 
 impl SightMemory {
@@ -22,6 +25,12 @@ impl SightMemory {
     fn of(&mut self, look: &Look) -> &mut Blockers {
         let slot = usize::from(look.hint) & (self.blockers.len() - 1);
         &mut self.blockers[slot]
+    }
+
+    fn of_line(&mut self, line: &Line) -> &mut u32 {
+        let key = cell_key(line.to, 2.0).rotate_left(5) ^ cell_key(line.from, 8.0);
+        let slot = slot_of(key, self.screens.len());
+        &mut self.screens[slot]
     }
 }
 
@@ -39,6 +48,8 @@ impl Scene {
         if memory.blockers.len() < slots {
             memory.blockers.resize(slots, Blockers::default());
         }
+        let slots = (batch.lines.len() * 8).next_power_of_two().clamp(64, 1 << 12);
+        memory.screens.resize(slots.max(memory.screens.len()), 0);
         if slice.is_first() {
             answers.looks.clear();
             answers.lines.clear();
@@ -60,6 +71,7 @@ impl Scene {
         }
         self.measure_lines(
             obstacles,
+            memory,
             &batch.lines[slice.of(batch.lines.len())],
             &mut answers.lines,
         );
@@ -70,26 +82,32 @@ impl Scene {
         obstacles: &Obstacles,
         Sightlines { eye, points }: &Sightlines,
     ) -> Vec<bool> {
-        let is_clear =
-            |&to: &Vec3| self.layers.sight.is_clear(*eye, to) && !obstacles.hide(*eye, to);
-        points.iter().map(is_clear).collect()
+        let mut screen = 0;
+        points.iter().map(|&to| self.shows(obstacles, *eye, to, &mut screen)).collect()
     }
 
-    fn measure_lines(&self, obstacles: &Obstacles, lines: &[Line], reaches: &mut Vec<f32>) {
+    fn shows(&self, obstacles: &Obstacles, from: Vec3, to: Vec3, screen: &mut u32) -> bool {
+        self.layers.sight.is_clear_of(from, to, screen) && !obstacles.hide(from, to)
+    }
+
+    fn measure_lines(
+        &self,
+        obstacles: &Obstacles,
+        memory: &mut SightMemory,
+        lines: &[Line],
+        reaches: &mut Vec<f32>,
+    ) {
         let first = reaches.len();
-        reaches.extend(lines.iter().map(|&Line { from, to, walls }| match walls {
+        reaches.extend(lines.iter().map(|line @ &Line { from, to, walls }| match walls {
             true => obstacles.reach(WALLS, &ray(from, to)),
-            false => f32::from(!obstacles.hide(from, to)),
+            false => f32::from(self.shows(obstacles, from, to, memory.of_line(line))),
         }));
-        for (tree, walls) in [(&self.layers.sight, false), (&self.layers.walls, true)] {
-            let lines =
-                lines.iter().zip(&mut reaches[first..]).filter(|(line, _)| line.walls == walls);
-            tree.cut_short(lines.map(|(line, reach)| Ray {
-                from: line.from,
-                along: line.to - line.from,
-                reach,
-            }));
-        }
+        let lines = lines.iter().zip(&mut reaches[first..]).filter(|(line, _)| line.walls);
+        self.layers.walls.cut_short(lines.map(|(line, reach)| Ray {
+            from: line.from,
+            along: line.to - line.from,
+            reach,
+        }));
     }
 }
 

@@ -22,7 +22,7 @@ impl Walls<'_> {
             max: feet + Vec3::new(reach, heights.end, reach),
         };
         let mut edges = Vec::new();
-        for tree in &self.0 {
+        for tree in self.trees() {
             tree.for_triangles_in(bounds, |triangle| {
                 let (_, above) = Outline::of_any(triangle).split(1, bounds.min.y);
                 let (between, _) = above.split(1, bounds.max.y);

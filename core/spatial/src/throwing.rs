@@ -1,7 +1,8 @@
 //! Finding a throw, by trying arcs and following each through its bounces.
 
 use glam::Vec3;
-use hindbrain_model::{Lob, ThrowQuery, View};
+use hindbrain_model::{Flat, Lob, ThrowQuery, View, squared};
+use smallvec::SmallVec;
 
 use crate::{
     Obstacles, Scene,
@@ -13,6 +14,8 @@ const ROUGH_S: f32 = 0.25;
 const STEP_S: f32 = 0.1;
 /// One that roughly misses by more than this many times what will do is not followed closely.
 const HOPELESS: f32 = 3.0;
+/// The floor may be this far under the place.
+const DIP_M: f32 = 1.0;
 /// A grenade that leaves a floor more slowly than this has come to rest.
 const REST_M_S: f32 = 1.2;
 /// Elevations are tried this far apart, in radians, from the first of these to the second.
@@ -40,16 +43,19 @@ impl Scene {
 
 impl Thrower<'_> {
     fn best_at(&self, yaw: f32) -> Option<Lob> {
-        let miss_at =
-            |elevation: f32, step_s| self.miss(self.burst(View { yaw, elevation }, step_s));
+        let miss_at = |elevation: f32, step_s, enough_m| {
+            self.burst(View { yaw, elevation }, step_s, enough_m)
+                .map_or(f32::MAX, |it| self.miss(it))
+        };
+        let hopeless_m = HOPELESS * self.query.within_m;
         let count = ((ELEVATIONS.1 - ELEVATIONS.0) / COARSE) as u8;
         let elevations = (0..=count).map(|step| ELEVATIONS.0 + f32::from(step) * COARSE);
-        let mut tried: Vec<_> = elevations.map(|it| (miss_at(it, ROUGH_S), it)).collect();
-        tried.retain(|&(miss, _)| miss <= HOPELESS * self.query.within_m);
+        let tried = elevations.map(|it| (miss_at(it, ROUGH_S, hopeless_m), it));
+        let mut tried: SmallVec<[_; 32]> = tried.filter(|&(miss, _)| miss <= hopeless_m).collect();
         tried.sort_by(|a, b| a.0.total_cmp(&b.0));
         let refine = |&(_, elevation): &(f32, f32)| {
             let near = [-0.4, -0.2, 0.2, 0.4, 0.0].map(|share| elevation + share * COARSE);
-            let all = near.into_iter().map(|it| (miss_at(it, STEP_S), it));
+            let all = near.into_iter().map(|it| (miss_at(it, STEP_S, self.query.within_m), it));
             let (miss, elevation) = all.min_by(|a, b| a.0.total_cmp(&b.0))?;
             (miss <= self.query.within_m).then(|| self.lob(View { yaw, elevation }))
         };
@@ -63,8 +69,10 @@ impl Thrower<'_> {
     fn lob(&self, view: View) -> Lob {
         let off = self.query.scatter;
         let strays = [(0.0, 0.0), (off, 0.0), (-off, 0.0), (0.0, off), (0.0, -off)];
-        let burst = |(yaw, elevation)| self.burst(view.plus(View { yaw, elevation }), STEP_S);
-        Lob { view, bursts: strays.map(burst).into() }
+        let burst = |(yaw, elevation)| {
+            self.burst(view.plus(View { yaw, elevation }), STEP_S, f32::INFINITY)
+        };
+        Lob { view, bursts: strays.into_iter().filter_map(burst).collect() }
     }
 
     /// A burst that is walled off from the place is as bad as a far one.
@@ -79,15 +87,29 @@ impl Thrower<'_> {
         self.scene.trace(self.obstacles, &ray(from, to))
     }
 
-    fn burst(&self, view: View, step_s: f32) -> Vec3 {
+    /// About the nearest to the place that a grenade could still get, seen from above. It counts on
+    /// nothing turning it round, since a throw that comes back off a wall is not one to rely on.
+    fn best_case(&self, at: Vec3, velocity: Vec3, left_s: f32) -> f32 {
+        let ThrowQuery { to, gravity, bounce, .. } = *self.query;
+        let (towards, distance) = (to - at).flat().normalize_and_length();
+        let landing = (squared(velocity.y) + 2.0 * gravity * (at.y - to.y + DIP_M).max(0.0)).sqrt();
+        // Each hop is lower and slower than the last.
+        let hops = 2.0 * landing * squared(bounce) / (1.0 - squared(bounce)).max(1e-3);
+        let run_s = ((velocity.y + landing + hops) / gravity.max(1e-3)).min(left_s);
+        let closing = if velocity.dot(towards) > 0.0 { velocity.flat().length() } else { 0.0 };
+        distance - closing * run_s
+    }
+
+    /// `None` as soon as it cannot come within `enough_m` of the place.
+    fn burst(&self, view: View, step_s: f32, enough_m: f32) -> Option<Vec3> {
         let ThrowQuery { eye, muzzle, speed, gravity, loft, radius, bounce, fuse_s, .. } =
             *self.query;
-        let hand = eye + view.to_world(muzzle);
-        if self.reach(eye, hand) < 1.0 {
-            return eye;
-        }
-        let (mut at, mut left_s) = (hand, fuse_s);
+        let (mut at, mut left_s) = (eye + view.to_world(muzzle), fuse_s);
         let mut velocity = View { elevation: view.elevation + loft, ..view }.direction() * speed;
+        (self.best_case(at, velocity, left_s) <= enough_m).then_some(())?;
+        if self.reach(eye, at) < 1.0 {
+            return Some(eye);
+        }
         // Every bounce takes a step of its own, and one that is wedged would take them for ever.
         for _ in 0..(2.0 * fuse_s / step_s) as u32 + 2 {
             let seconds = left_s.min(step_s);
@@ -101,6 +123,7 @@ impl Thrower<'_> {
                 if normal.y > 0.2 && velocity.length() < REST_M_S {
                     break;
                 }
+                (self.best_case(at, velocity, left_s) <= enough_m).then_some(())?;
             } else {
                 at += travel;
             }
@@ -108,7 +131,7 @@ impl Thrower<'_> {
                 break;
             }
         }
-        at
+        Some(at)
     }
 
     /// How much of a chord is clear, and the normal of whatever it meets.

@@ -272,10 +272,6 @@ impl Actor {
         self.health
     }
 
-    pub fn armour(&self) -> f32 {
-        self.armour
-    }
-
     pub fn in_hand(&self) -> Option<Weapon> {
         self.inventory.in_hand()
     }

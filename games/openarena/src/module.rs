@@ -83,6 +83,8 @@ impl Module {
 
     pub fn after_frame(&mut self, engine: Engine, now_ms: i32) {
         let Some(session) = &mut self.session else { return };
+        // They are kept for the referee, so freeing them is no part of the bots' cost.
+        session.percepts.clear();
         let began = self.referee.is_some().then(ThreadTime::now);
         session.world.observe(engine, |slot| self.roster.has(slot), now_ms);
         if !self.roster.bots.is_empty() || self.referee.is_some() {

@@ -21,7 +21,6 @@ use crate::{
 #[derive(Debug)]
 pub struct Scenario {
     pub(crate) path: PathBuf,
-    description: String,
     pub(crate) seconds: f64,
     pub(crate) level: Level,
     pub(crate) settings: Settings,
@@ -51,15 +50,6 @@ impl Scenario {
     /// The same for text that is already in memory. Other files are looked for beside `path`.
     pub fn parse(text: &str, path: &Path) -> Result<Self, Error> {
         Self::from_source(&Source::new(path, text.to_owned()))
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Empty if the file gives none.
-    pub fn description(&self) -> &str {
-        &self.description
     }
 
     fn from_source(source: &Source) -> Result<Self, Error> {
@@ -103,7 +93,6 @@ impl Scenario {
         relations.sort_by(|a, b| a.from_s.total_cmp(&b.from_s));
         Ok(Self {
             path: source.path.clone(),
-            description: file.description,
             seconds: file.seconds.0,
             level,
             settings,

@@ -21,7 +21,7 @@ const SIGNATURE: &[u8; 20] = b"Hindbrain recording\n";
 pub const FORMAT_VERSION: u32 = 2;
 /// 512 KiB holds the last tick of a match of 1,024 bots, which is most of what a tick repeats.
 const WINDOW_LOG: u32 = 19;
-/// At Zstandard's default, such a match takes more than it did in format 1.
+/// Zstandard's default leaves such a match too large.
 const LEVEL: i32 = 6;
 /// Far above what 1,024 bots that all perceive each other make in a tick.
 const MAX_RECORD_BYTES: usize = 512 << 20;

@@ -81,11 +81,6 @@ impl<'a> Agent<'a> {
         self.faculties.blasts.note(self.situation, weapon, place, None, in_s.max(self.tick));
     }
 
-    /// Whether its trigger was down in the last tick.
-    pub fn has_fired(&self) -> bool {
-        self.faculties.weapons.has_fired()
-    }
-
     /// Crouches out of the fight, and takes the chance to reload.
     pub fn duck(&mut self) {
         self.crouch();

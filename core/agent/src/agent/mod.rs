@@ -8,7 +8,7 @@ mod weighing;
 
 use std::ops::Deref;
 
-use hindbrain_model::{Handle, Query, Questions, Reason, Relation, Sort, Time, Watermark};
+use hindbrain_model::{Handle, Query, Questions, Reason};
 use serde::{Deserialize, Serialize};
 
 use crate::{Faculties, Lead, Leash, Named, Note, Situation, faculties::Wishes};
@@ -28,6 +28,7 @@ pub struct Agent<'a> {
     pub(crate) leash: Option<Leash>,
     pub(crate) lead: Option<Lead>,
     pub(crate) has_new_order: bool,
+    pub(crate) is_due_to_choose: bool,
 }
 
 /// A query that [`Agent::answer`] has the answer to in the tick after it was asked.
@@ -78,30 +79,10 @@ impl Agent<'_> {
         Pending { tick: self.moment.number, handle: has_room.then(|| self.questions.ask(query)) }
     }
 
-    /// Whether to think about doing something else: always in a fight or on news, and otherwise a
-    /// few times a second, at moments that differ between bots.
+    /// Whether to think about doing something else: at once on news, and otherwise a few times a
+    /// second, at moments that differ between bots.
     pub fn is_due_to_choose(&self) -> bool {
-        let (percept, faculties) = (self.percept, &*self.faculties);
-        let has_news = self.has_new_order
-            || self.lead.is_some()
-            || faculties.asked != Watermark::default()
-            || percept.sounds.len()
-                + percept.hurts.len()
-                + percept.brief.commands.len()
-                + percept.brief.ready.len()
-                > 0
-            || percept.bulletins.iter().any(|it| it.enemy.is_some())
-            || percept
-                .contacts
-                .iter()
-                .any(|it| it.relation != Relation::Ally || it.sort != Sort::Body)
-            || faculties.memory.target().is_some()
-            || faculties.blasts.known(self.situation).next().is_some();
-        has_news || {
-            let every_s = if percept.contacts.is_empty() { ALONE_S } else { CALM_S };
-            let turns = self.now / every_s + Time::from(self.random.named("choosing").unit());
-            turns.floor() != (turns - Time::from(self.tick) / every_s).floor()
-        }
+        self.is_due_to_choose
     }
 
     /// `None` in any tick but the one after it was asked, and if geometry did not answer.
@@ -110,6 +91,3 @@ impl Agent<'_> {
         answers.get(pending.handle.filter(|_| pending.tick == *tick)?)
     }
 }
-/// How often a bot with no news chooses: among allies, and with nothing near it.
-const CALM_S: Time = 0.15;
-const ALONE_S: Time = 0.3;

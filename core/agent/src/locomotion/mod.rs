@@ -156,8 +156,13 @@ impl Locomotion {
     }
 
     /// Says what its routes should keep out of sight of.
-    pub fn heed(&mut self, threats: impl Iterator<Item = Threat>) {
-        self.navigator.heed(threats);
+    pub fn heed(
+        &mut self,
+        situation: &Situation,
+        pressing: impl Iterator<Item = Threat>,
+        guns: impl Iterator<Item = Threat>,
+    ) {
+        self.navigator.heed(situation, pressing, guns);
     }
 
     /// Takes back this tick's `go`.

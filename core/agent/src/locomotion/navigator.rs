@@ -33,6 +33,8 @@ const QUEUE_M: f32 = 2.5;
 const CLAIM_S: f32 = 0.7;
 /// A threat this far from any that the route allows for is a new one.
 const NEW_THREAT_M: f32 = 6.0;
+/// A route that allows for some threat is kept this long, however the guns move.
+const NEW_GUN_GAP_S: f32 = 2.0;
 const AVOID_PLACE_S: f32 = 20.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -54,7 +56,8 @@ pub(super) struct Navigator {
     was_knocked: bool,
     has_turned_back: bool,
     has_left_ladder: bool,
-    had_company: bool,
+    /// The route is marked with the places where it is single file.
+    has_lanes: bool,
     airborne_s: f32,
     watch: Watch,
     stuck_places: Vec<(Vec3, Time)>,
@@ -83,8 +86,7 @@ impl Navigator {
                 self.forget_route();
             }
         }
-        self.wants_route |=
-            !std::mem::replace(&mut self.had_company, has_company(situation)) && self.had_company;
+        self.wants_route |= !self.has_lanes && self.route.is_some() && has_company(situation);
         self.was_knocked |= !situation.percept.hurts.is_empty();
         if self.crossing.is_some() {
             return;
@@ -166,16 +168,24 @@ impl Navigator {
     }
 
     /// A threat that has gone is no reason to change course, or the bot would dither.
-    pub fn heed(&mut self, threats: impl Iterator<Item = Threat>) {
+    pub fn heed(
+        &mut self,
+        situation: &Situation,
+        pressing: impl Iterator<Item = Threat>,
+        guns: impl Iterator<Item = Threat>,
+    ) {
         self.threats.clear();
-        self.threats.extend(threats);
+        self.threats.extend(pressing);
+        let waits = !self.heeded.is_empty() && situation.is_within(NEW_GUN_GAP_S, self.planned_at);
+        let due = if waits { self.threats.len() } else { usize::MAX };
+        self.threats.extend(guns);
         let is_new = |threat: &Threat| {
             let is_like = |old: &Threat| {
                 old.range == threat.range && old.eye.distance(threat.eye) < NEW_THREAT_M
             };
             !self.heeded.iter().any(is_like)
         };
-        self.wants_route |= !self.has_arrived && self.threats.iter().any(is_new);
+        self.wants_route |= !self.has_arrived && self.threats.iter().take(due).any(is_new);
     }
 
     fn is_fleeing(&self) -> bool {
@@ -214,11 +224,13 @@ impl Navigator {
         }
 
         self.stuck_places.retain(|&(_, when)| situation.since(when) < AVOID_PLACE_S);
+        self.has_lanes = has_company(situation);
         let goal = match (destination.goal, destination.leash) {
             (Goal::Point(point), Some(leash)) => Goal::Point(leash.clamp(point)),
             (goal, _) => goal,
         };
         let in_the_way = situation.bodies().filter(|_| self.is_fleeing()).map(|it| it.shape.feet);
+
         self.question = Some(questions.ask(RouteQuery {
             from: feet,
             goal,
@@ -229,7 +241,7 @@ impl Navigator {
             avoid_places:
                 self.stuck_places.iter().map(|&(place, _)| place).chain(in_the_way).collect(),
             avoid_doors: self.stretches.avoided(situation),
-            finds_lanes: has_company(situation),
+            finds_lanes: self.has_lanes,
             trails: Vec::new(),
             threats: self.threats.clone(),
         }));

@@ -101,14 +101,9 @@ impl OrderExecutor {
                 _ => {}
             }
         }
-        // The rest follow the point man, who goes back for them if it is left alone.
-        let (spread, is_led) =
-            (situation.tuning.squad_spread_m, squad.point_man(situation).is_some());
-        let slack = if self.roam.company.is_some() { spread } else { 2.0 * spread };
-        let anchor =
-            squad.anchor(situation).filter(|it| is_led || it.distance(situation.feet()) > slack);
-        let stop_short = spread * situation.random.named("file").between(0.25, 0.5);
-        self.roam.company = anchor.map(|place| (place, stop_short));
+        if matches!(situation.order.task, Task::Roam | Task::Attack { .. }) {
+            self.roam.keep_company(situation, squad);
+        }
         if situation.order.quarry().is_some_and(|quarry| situation.percept.gone.contains(&quarry)) {
             self.finish(situation);
         }

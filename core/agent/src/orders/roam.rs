@@ -10,6 +10,7 @@ use crate::{
     locomotion::{Destination, Locomotion, Progress},
     memory::Memory,
     situation::Situation,
+    squad::Squad,
 };
 
 /// The least time for which a goal is kept when a rumour comes.
@@ -24,12 +25,26 @@ pub(super) struct Roam {
     /// Goals in a row that had no route.
     failures: u32,
     /// The mate to keep up with in this tick, and how far short to stop.
-    pub company: Option<(Vec3, f32)>,
+    company: Option<(Vec3, f32)>,
     /// When there was last no way to that mate.
     cut_off_at: Option<Time>,
 }
 
 impl Roam {
+    /// The rest follow the point man, who goes back for them if it is left alone.
+    pub fn keep_company(&mut self, situation: &Situation, squad: &Squad) {
+        let spread = situation.tuning.squad_spread_m;
+        let slack = if self.company.is_some() { spread } else { 2.0 * spread };
+        let is_far = |place: &Vec3| place.distance(situation.feet()) > slack;
+        let leader = squad.point_man(situation).map(|mate| mate.shape.feet);
+        self.company = leader.or_else(|| squad.nearest(situation).filter(is_far)).map(|place| {
+            let stop_short = spread * situation.random.named("file").between(0.25, 0.5);
+            // It stops well short, so a mate that has moved a little needs no new route.
+            let kept = self.company.filter(|(old, _)| old.distance(place) < stop_short);
+            kept.unwrap_or((place, stop_short))
+        });
+    }
+
     pub fn step(
         &mut self,
         situation: &Situation,

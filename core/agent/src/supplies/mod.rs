@@ -8,6 +8,7 @@ use hindbrain_model::{
     Answers, Bulletin, Contact, Distances, Handle, Questions, Relation, Survey, Task, Time,
 };
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::{
     locomotion::{Leash, LinkRecord},
@@ -19,7 +20,7 @@ use stock::{Knowledge, Stock};
 
 /// The way to each item is measured again after this long, or after moving this far.
 const SURVEY_S: f32 = 3.0;
-const SURVEY_M: f32 = 12.0;
+const SURVEY_M: f32 = 16.0;
 const RECONSIDER_S: f32 = 0.4;
 /// An enemy this near to an item makes it a risk.
 const GUARDED_M: f32 = 10.0;
@@ -112,6 +113,9 @@ impl Supplies {
         let (tuning, firepower) = (situation.tuning, worth::firepower(situation));
         let speed = situation.me.top_speed.max(0.1);
         let anchor = outlook.squad.anchor(situation).filter(|_| situation.order.task == Task::Roam);
+        let mut best_rate = 0.0;
+        // Many spots hold the same kind.
+        let mut values = SmallVec::<[(u32, f32); 32]>::new();
         let bargain = |known: &Knowledge| {
             let (spot, position) = (known.spot.id, known.spot.position);
             let is_allowed = known.shunned_until.is_none_or(|until| situation.now >= until)
@@ -119,6 +123,10 @@ impl Supplies {
                 && outlook.leash.is_none_or(|leash| leash.allows(position))
                 && situation.order.bounds.is_none_or(|it| it.grown(Vec3::Y).contains(position));
             let item = situation.rules.item(known.spot.kind).filter(|_| is_allowed)?;
+            let judged = values.iter().find(|it| it.0 == known.spot.kind).map(|it| it.1);
+            let value = judged.unwrap_or_else(|| worth::value(situation, item, firepower));
+            values.extend(judged.is_none().then_some((known.spot.kind, value)));
+            (value > 0.0).then_some(())?;
             // Allow for the ground covered since the survey.
             let covered = position.distance(surveyed_from) - position.distance(situation.feet());
             let travel_s = (known.distance - covered).max(0.0) / speed;
@@ -130,16 +138,21 @@ impl Supplies {
             let chance = usual + (1.0 - usual) * libm::expf(-(age + travel_s) / tuning.item_news_s);
             let apart_m = anchor.map_or(0.0, |it| it.distance(position) - tuning.squad_spread_m);
             let apart_s = tuning.item_apart * apart_m.max(0.0) / speed;
-            let rate = worth::value(situation, item, firepower)
+            let rate = value
                 * situation.profile.item_sense
                 * chance
                 * if is_chosen { tuning.item_loyalty } else { 1.0 }
                 / (travel_s + wait_s + apart_s + tuning.item_overhead_s);
+            // Rivalry is dear to work out, and seldom makes an item better.
+            (rate * tuning.item_contested.max(1.0) >= best_rate).then_some(())?;
             let rate = rate * rivalry(situation, outlook, known, rate);
-            (wait_s <= tuning.item_wait_s * if is_chosen { 1.0 } else { 0.5 } && rate > 0.0)
-                .then_some(Bargain { spot, position, rate, seconds: travel_s })
+            let is_soon = wait_s <= tuning.item_wait_s * if is_chosen { 1.0 } else { 0.5 };
+            (is_soon && rate > 0.0 && rate >= best_rate).then(|| {
+                best_rate = rate;
+                Bargain { spot, position, rate, seconds: travel_s }
+            })
         };
-        self.stock.items.iter().filter_map(bargain).max_by(|a, b| a.rate.total_cmp(&b.rate))
+        self.stock.items.iter().filter_map(bargain).last()
     }
 
     pub fn ask(&mut self, situation: &Situation, links: &LinkRecord, questions: &mut Questions) {

@@ -44,8 +44,7 @@ pub(crate) struct WeaponHandling {
     discipline: Discipline,
     token: TokenRequest,
     blind: BlindFire,
-    /// The trigger was down in the last tick.
-    has_fired: bool,
+
     uses_sights: bool,
     /// This tick's aim, if there is a target to aim at.
     solution: Option<Solution>,
@@ -71,10 +70,6 @@ impl WeaponHandling {
 
     pub fn aims_at_place(&self) -> bool {
         self.blind.aim.is_some()
-    }
-
-    pub fn has_fired(&self) -> bool {
-        self.has_fired
     }
 
     /// Whether every exposed part of the target has been blocked from the muzzle for a moment.
@@ -216,7 +211,6 @@ impl WeaponHandling {
         let pull = self.trigger.pull(situation, in_hand, objection, gap, gaze.view());
         self.discipline.note_trigger(situation, pull.down);
         self.withheld = pull.withheld.filter(|_| objection.is_some());
-        self.has_fired = pull.down;
 
         decision.notices.extend(self.armoury.take_notice());
         let intent = &mut decision.intent;

@@ -15,7 +15,7 @@ pub fn contact(bot: &Agent) -> Option<Track> {
 
 /// About where an enemy sees and shoots from.
 pub fn eye_of(enemy: &Track) -> Vec3 {
-    enemy.shape.feet + Vec3::Y * (0.85 * enemy.shape.height)
+    enemy.sighting().eye()
 }
 
 /// How far off the bot can count on hitting, though both move a little. `None` if it is unarmed.

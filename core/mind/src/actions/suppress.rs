@@ -59,7 +59,7 @@ impl Suppress {
             _ if rank % 2 == 0 => IN_SQUAD * bot.tuning.suppress_s,
             _ => return None,
         };
-        let head = target.shape.feet + Vec3::Y * (0.85 * target.shape.height);
+        let head = fight::eye_of(&target);
         let place = bot.haunt().unwrap_or(head);
         Some(Start::new(Self::new(bot, place, seconds, false), Reason::HoledUp))
     }

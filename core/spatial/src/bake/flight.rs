@@ -75,7 +75,7 @@ impl<'a> World<'a> {
             .map(|&Aabb { min, max }| Aabb { min, max: max - Vec3::Y * (0.9 * walker.height) });
         let links = levels().flat_map(|level| &level.links);
         Self {
-            walls: Walls(solid.chain((!water.is_empty()).then_some(surfaces)).collect()),
+            walls: solid.chain((!water.is_empty()).then_some(surfaces)).collect(),
             walker,
             springs: links
                 .filter_map(|link| Some((link.trigger?, (link.trigger?, link))))
@@ -85,7 +85,7 @@ impl<'a> World<'a> {
                 .chain(depths.filter(|it| it.min.y < it.max.y))
                 .map(|bounds| (bounds, bounds))
                 .collect(),
-            hazardous_ground: Walls(parts.iter().map(|part| &part.scene.hazards).collect()),
+            hazardous_ground: parts.iter().map(|part| &part.scene.hazards).collect(),
             water,
             parts,
         }
@@ -101,7 +101,7 @@ impl<'a> World<'a> {
     }
 
     pub fn diver(&self) -> Diver<'a> {
-        let walls = Walls(self.parts.iter().map(|part| &*part.scene.layers.walls).collect());
+        let walls = self.parts.iter().map(|part| &*part.scene.layers.walls).collect();
         Diver { walker: self.walker, walls, water: self.water.clone(), boxes: Vec::new() }
     }
 

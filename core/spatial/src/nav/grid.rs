@@ -66,6 +66,14 @@ impl Grid {
         })
     }
 
+    /// The polygons that may lie over or under a point.
+    #[inline]
+    pub fn at(&self, point: Vec2) -> &[u32] {
+        let cell = ((point - self.origin) * self.cells_per_metre).as_uvec2().min(self.size - 1);
+        let cell = (cell.y * self.size.x + cell.x) as usize;
+        &self.polygons[self.starts[cell] as usize..self.starts[cell + 1] as usize]
+    }
+
     /// How many polygons [`Self::near`] would give.
     pub fn count_near(&self, bounds: Aabb) -> usize {
         self.rows(bounds).map(|row| (self.starts[row.end] - self.starts[row.start]) as usize).sum()

@@ -1,6 +1,6 @@
 //! Finding the nearest walkable point.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use hindbrain_model::{Aabb, Flat};
 
 use super::{NavMesh, Tile, id, index_of, outline::nearest_within, span};
@@ -43,9 +43,9 @@ impl Tile {
         point.with_y(self.height_at(polygon, point))
     }
 
+    #[inline]
     fn column(&self, point: Vec3) -> impl Iterator<Item = (u32, Vec3)> {
-        self.grid
-            .near(Aabb { min: point, max: point })
+        (self.grid.at(point.xz()).iter().copied())
             .filter(move |&polygon| self.covers(polygon, point))
             .map(move |polygon| (polygon, self.on_ground(polygon, point)))
     }
@@ -141,6 +141,20 @@ impl NavMesh {
         })
     }
 
+    /// The `allowed` ground that is level with a point, or no more than `depth` below it.
+    pub(crate) fn under(
+        &self,
+        point: Vec3,
+        depth: f32,
+        allowed: impl Fn(u32) -> bool,
+    ) -> Option<Spot> {
+        let number = self.find_slot(self.tiling.key_of(point))?;
+        let column = self.slots[number].tile.column(point);
+        column.map(|(index, at)| Spot { polygon: id(number, index), at }).find(|it| {
+            (-HEIGHT_SLACK..=depth).contains(&(point.y - it.at.y)) && allowed(it.polygon)
+        })
+    }
+
     /// Where feet at this point are standing, or else the nearest ground within `radius`.
     pub fn locate(&self, feet: Vec3, radius: f32) -> Option<Spot> {
         self.locate_where(feet, radius, |_| true)
@@ -153,8 +167,7 @@ impl NavMesh {
         radius: f32,
         allowed: impl Fn(u32) -> bool + Copy,
     ) -> Option<Spot> {
-        let underfoot =
-            self.column(feet).find(|spot| is_level(spot.at, feet) && allowed(spot.polygon));
+        let underfoot = self.under(feet, HEIGHT_SLACK, allowed);
         let near = |radius| self.nearest(feet, radius, None, allowed);
         let further = || if radius > 0.8 { near(radius) } else { None };
         underfoot.or_else(|| near(radius.min(0.8))).or_else(further)

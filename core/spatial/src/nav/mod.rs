@@ -23,7 +23,7 @@ mod walk;
 
 use std::{ops::Range, sync::Arc};
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3A};
 use hindbrain_model::{Aabb, Passage, Walker};
 use serde::{Deserialize, Serialize};
 
@@ -55,8 +55,10 @@ pub(crate) struct Tiling {
 }
 
 impl Tiling {
+    #[inline]
     pub fn key_of(&self, point: Vec3) -> TileKey {
-        let tile = ((point.xz() - self.origin) / self.size).floor().as_ivec2();
+        let from_origin = Vec3A::new(point.x - self.origin.x, point.z - self.origin.y, 0.0);
+        let tile = (from_origin / self.size).floor().as_ivec3();
         (tile.y, tile.x)
     }
 

@@ -1,7 +1,9 @@
 //! A* and Dijkstra over polygons and links.
 
-use std::cell::LazyCell;
-use std::{cell::Cell, hint::select_unpredictable};
+use std::{
+    cell::{Cell, LazyCell},
+    hint::select_unpredictable,
+};
 
 use glam::Vec3;
 use hindbrain_model::{Closure, LinkId};
@@ -11,7 +13,7 @@ use super::{
     Access, INDEX_BITS, NavMesh, Spot, access::Barred, frontier::Frontier, id, index_of,
     places::Places,
 };
-use crate::exposure::{Exposure, Tolls};
+use crate::exposure::{Exposure, Screens, Tolls};
 
 /// Working memory, to be used again and again. One serves any mesh.
 #[derive(Default)]
@@ -25,6 +27,7 @@ pub struct Search {
     pub(crate) places: Places,
     /// What stopped the last shot that this search tried.
     pub(crate) last_blocker: Cell<u32>,
+    pub(crate) screens: Screens,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -82,8 +85,12 @@ impl QueryFilter<'_> {
         }
     }
 
+    fn has_tolls(&self) -> bool {
+        !self.places.is_empty() || self.exposure.is_some_and(|it| !it.threats.is_empty())
+    }
+
     /// What passing a place where the bot was stuck costs, or passing under a gun, in metres.
-    #[inline(always)]
+    #[inline(never)]
     fn toll(&self, known: &LazyCell<Tolls>, from: Vec3, to: Vec3) -> f32 {
         let passes = |place: &&Vec3| {
             hindbrain_model::nearest_on_segment(**place, from, to).distance(**place) < 1.2
@@ -177,6 +184,7 @@ impl Search {
         let (nodes, generation) = (nodes.as_mut_slice(), *generation);
         let (first, tolls) =
             (mesh.number_of(start.polygon), LazyCell::<Tolls>::new(Tolls::default));
+        let has_tolls = filter.has_tolls();
         nodes[first] = Node { generation, at: start.at, polygon: start.polygon, ..Node::default() };
         open.push(first as u32, 0.0);
         while let Some(number) = open.pop() {
@@ -190,12 +198,13 @@ impl Search {
             let (slot, index) = (mesh.slot(here.polygon), index_of(here.polygon));
             let ground = &slot.tile.polygons[index as usize];
             // `exit` is where this polygon is left; `extra` is the length from there to `at`.
-            let onward =
+            let onward = inline(
+                #[inline(always)]
                 |known: &Node, polygon, [exit, at]: [Vec3; 2], extra: f32, toll: f32, step| {
                     let walked = here.at.distance(exit);
                     let mut cost = here.cost + walked * ground.cost + extra + toll;
                     // It may take rays, which are wasted on a way that is worse already.
-                    if known.generation != generation || cost < known.cost {
+                    if has_tolls && (known.generation != generation || cost < known.cost) {
                         cost += filter.toll(&tolls, here.at, exit);
                     }
                     let length = here.length + walked + extra;
@@ -206,7 +215,8 @@ impl Search {
                         Node { generation, closed: false, at, cost, length, polygon, parent, step };
                     (is_better & (length + left <= filter.max_length))
                         .then_some((node, cost + left))
-                };
+                },
+            );
             let toll_of = |next: u32| match &filter.access {
                 Some(access) if !mesh.polygon(next).gates.is_empty() => {
                     access.toll(here.polygon, next)
@@ -288,4 +298,9 @@ impl Search {
         }
         self.corridor.reverse();
     }
+}
+
+/// An attribute may stand on a closure only where that is an argument.
+fn inline<F: Fn(&Node, u32, [Vec3; 2], f32, f32, Step) -> Option<(Node, f32)>>(closure: F) -> F {
+    closure
 }

@@ -66,6 +66,32 @@ impl NavMesh {
         spot
     }
 
+    /// The polygon over or under a point that lies a short, straight walk from this one.
+    pub(crate) fn step_to(&self, mut polygon: u32, point: Vec3) -> Option<u32> {
+        for _ in 0..6 {
+            let is_beyond = |it: &&Edge| (it.to - it.from).flat_cross(point - it.from) < -1e-3;
+            let mut passed = self.edges_of(polygon).iter().filter(is_beyond);
+            let Some(first) = passed.next() else { return Some(polygon) };
+            let exit = Some(first)
+                .filter(|it| !it.is_open())
+                .or_else(|| passed.find(|it| !it.is_open()))?;
+            polygon = self.slot(polygon).across(exit.neighbour);
+        }
+        None
+    }
+
+    /// How far one polygon reaches from a point in it: in a direction, and against that.
+    pub(crate) fn chord(&self, spot: Spot, direction: Vec3) -> [f32; 2] {
+        let mut reach = [f32::MAX; 2];
+        for edge in self.edges_of(spot.polygon) {
+            let side = edge.to - edge.from;
+            let (inset, gain) = (side.flat_cross(spot.at - edge.from), side.flat_cross(direction));
+            let way = &mut reach[usize::from(gain > 0.0)];
+            *way = way.min(inset.max(0.0) / gain.abs().max(1e-9));
+        }
+        reach
+    }
+
     pub(crate) fn just_inside(&self, spot: Spot) -> Vec3 {
         let edges = self.edges_of(spot.polygon);
         let middle = edges.iter().map(|edge| edge.from).sum::<Vec3>() / edges.len().max(1) as f32;

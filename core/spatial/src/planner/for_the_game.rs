@@ -55,7 +55,7 @@ impl Planner<'_> {
     }
 
     fn is_hidden(&self, at: Vec3, eyes: &[Vec3]) -> bool {
-        eyes.iter().all(|&eye| !self.is_exposed(&threat(eye), at))
+        eyes.iter().all(|&eye| !self.is_exposed(0, &threat(eye), at))
     }
 
     fn cover(&mut self, from: Vec3, eyes: &[Vec3], within_m: f32) -> Option<Vec3> {

@@ -1,12 +1,15 @@
 //! Where an unseen body may have got to.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    cell::Cell,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use glam::Vec3;
 use hindbrain_model::{Aabb, Hideout, Spread};
 
 use super::Planner;
-use crate::{Spot, nav::QueryFilter};
+use crate::{Spot, exposure::Tolls, nav::QueryFilter};
 
 const SPACING_M: f32 = 2.5;
 const MOST_HIDEOUTS: usize = 256;
@@ -20,8 +23,8 @@ impl Planner<'_> {
         let Some(start) = self.start(query.from) else { return Vec::new() };
         let (mesh, watcher) = (self.mesh, [query.watcher]);
         let exposure = self.exposure(&watcher);
-        let tolls = crate::exposure::Tolls::default();
-        let is_seen = |feet: Vec3| exposure.covers_ground(&query.watcher, feet);
+        let (tolls, screen) = (Tolls::default(), Cell::default());
+        let is_seen = |feet: Vec3| exposure.covers_ground(&query.watcher, feet, &screen);
         let filter = QueryFilter {
             access: Some(self.access()),
             exposure: Some(exposure),

@@ -227,7 +227,9 @@ impl<'a> Planner<'a> {
     pub fn ground_at(&self, point: Vec3) -> Option<Spot> {
         let (radius, access) = (2.0 * self.mesh.walker.radius + 0.5, self.access());
         let may_stay = |polygon| access.may_stay(polygon);
-        self.mesh.locate_where(point, 0.0, may_stay).or_else(|| {
+        // Ground has this much headroom, so there is no floor in between.
+        let headroom = self.mesh.walker.crouch_height.unwrap_or(self.mesh.walker.height);
+        self.mesh.under(point, 0.9 * headroom, may_stay).or_else(|| {
             let floor = self.floor_or_surface(point);
             // The nearest ground may be through a wall or a ceiling. A point may be just in one.
             let is_in_view = |spot: &Spot| {
@@ -313,7 +315,7 @@ impl<'a> Planner<'a> {
     ) -> bool {
         let (mesh, overlay) = (self.mesh, &self.obstacles.overlay);
         let mut passages = route.corners.iter().filter_map(|corner| corner.passage.as_ref());
-        let filter = QueryFilter { max_length: f32::MAX, ..filter };
+        let filter = QueryFilter { max_length: f32::MAX, places: &[], exposure: None, ..filter };
         let may_be_shut =
             mesh.has_locks() || !overlay.disabled_links.is_empty() || !overlay.blocked.is_empty();
         if !may_be_shut

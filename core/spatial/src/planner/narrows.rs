@@ -3,6 +3,8 @@
 use glam::Vec3;
 use hindbrain_model::{Corner, Feature, Flat, Lane, LinkKind, Route, Stretch};
 
+use smallvec::SmallVec;
+
 use super::Planner;
 use crate::Spot;
 
@@ -15,6 +17,8 @@ const LEAD_OUT: usize = 5;
 const LEAST_GAP: usize = 8;
 /// Two need this much to spare to pass at a run.
 const ELBOW_ROOM_M: f32 = 0.25;
+
+type Samples = SmallVec<[Sample; 128]>;
 
 struct Sample {
     at: Vec3,
@@ -63,14 +67,19 @@ impl Planner<'_> {
             let (from, to) = (pair[0].at, pair[1].at);
             let (right, mut height) = ((to - from).rightward().normalize_or_zero(), from.y);
             corners.push(pair[0].clone());
-            for point in evenly(from, to).skip(1).filter(|_| pair[0].passage.is_none()) {
-                height = self.mesh.locate(point.with_y(height), 1.0).map_or(point.y, |it| it.at.y);
+            let end_m = along_m + from.distance(to);
+            let has_ledge = pair[0].passage.is_none()
+                && ledges.iter().any(|it| it.start < end_m && it.end > along_m);
+            let mut spot = None;
+            for point in evenly(from, to).skip(1).take_while(|_| has_ledge) {
+                spot = self.follow_ground(spot, point.with_y(height));
+                height = spot.map_or(point.y, |it| it.at.y);
                 if ledges.iter().any(|ledge| ledge.contains(&(along_m + from.distance(point)))) {
                     let at = self.clear_of_walls(self.foothold(point.with_y(height), right));
                     corners.push(Corner { at, perilous: true, passage: None });
                 }
             }
-            along_m += from.distance(to);
+            along_m = end_m;
         }
         corners.push(last);
         route.corners = corners;
@@ -93,8 +102,16 @@ impl Planner<'_> {
             })
         };
         let Some(nearest) = (0..=PROBES).flat_map(|it| [it, -it]).find(holds) else { return point };
-        let low = (-PROBES..=nearest).rev().take_while(holds).last().unwrap_or(nearest);
-        let high = (nearest..=PROBES).take_while(holds).last().unwrap_or(nearest);
+        // The last probe that holds, towards one side. Halving finds an edge in three or four rays.
+        let edge = |mut beyond: i8| {
+            let mut inside = nearest;
+            while (beyond - inside).abs() > 1 {
+                let middle = inside + (beyond - inside) / 2;
+                *(if holds(&middle) { &mut inside } else { &mut beyond }) = middle;
+            }
+            inside
+        };
+        let (low, high) = (edge(-PROBES - 1), edge(PROBES + 1));
         let [low, high] = [low, high].map(|probe| spacing * f32::from(probe));
         let margin = ((high - low) / 2.0).min(0.6 * walker.radius);
         point + right * 0.0_f32.max(low + margin).min(high - margin)
@@ -109,6 +126,12 @@ impl Planner<'_> {
         walls.make_room(feet, walker.radius, None).unwrap_or(feet)
     }
 
+    /// The ground at the next point of a walk. It need not rise evenly from corner to corner.
+    fn follow_ground(&self, last: Option<Spot>, point: Vec3) -> Option<Spot> {
+        let next = last.and_then(|last| self.mesh.step_to(last.polygon, point));
+        next.map(|it| self.mesh.spot_on(it, point)).or_else(|| self.mesh.locate(point, 1.0))
+    }
+
     /// How far a body can go in one direction, up to `most`.
     fn room(&self, spot: Spot, direction: Vec3, most: f32) -> f32 {
         let access = self.access();
@@ -118,7 +141,7 @@ impl Planner<'_> {
     }
 
     pub(super) fn mark_lanes(&self, route: &mut Route) {
-        let (mut samples, mut along_m) = (Vec::new(), 0.0);
+        let (mut samples, mut along_m) = (Samples::new(), 0.0);
         for pair in route.corners.windows(2) {
             let (from, to) = (&pair[0], pair[1].at);
             match from.passage.as_deref() {
@@ -137,7 +160,10 @@ impl Planner<'_> {
                         }));
                     }
                 }
-                Some(_) => route.stretches.extend(lanes(&std::mem::take(&mut samples))),
+                Some(_) => {
+                    route.stretches.extend(lanes(&samples));
+                    samples.clear();
+                }
             }
             along_m += from.at.distance(to);
         }
@@ -146,16 +172,19 @@ impl Planner<'_> {
         route.stretches.sort_by(|a, b| a.start_m.total_cmp(&b.start_m));
     }
 
-    fn sample_walk(&self, from: &Corner, to: Vec3, along_m: f32, samples: &mut Vec<Sample>) {
+    fn sample_walk(&self, from: &Corner, to: Vec3, along_m: f32, samples: &mut Samples) {
         let needed = 2.0 * self.mesh.walker.radius + ELBOW_ROOM_M;
         let (right, mut height) = ((to - from.at).rightward().normalize_or_zero(), from.at.y);
+        let mut spot = None;
         for point in evenly(from.at, to) {
-            // The ground need not rise evenly from one corner to the next.
-            let spot = self.mesh.locate(point.with_y(height), 1.0);
+            spot = self.follow_ground(spot, point.with_y(height));
             height = spot.map_or(point.y, |spot| spot.at.y);
             let is_narrow = spot.is_some_and(|spot| {
-                let room = self.room(spot, right, needed);
-                room < needed - 0.02 && room + self.room(spot, -right, needed) < needed - 0.02
+                let (least, [own_right, own_left]) = (needed - 0.02, self.mesh.chord(spot, right));
+                own_right + own_left < least && {
+                    let room = self.room(spot, right, needed);
+                    room + own_left < least && room + self.room(spot, -right, needed) < least
+                }
             });
             let along_m = along_m + from.at.distance(point);
             samples.push(Sample {
@@ -174,7 +203,8 @@ fn evenly(from: Vec3, to: Vec3) -> impl Iterator<Item = Vec3> {
 }
 
 fn lanes(samples: &[Sample]) -> Vec<Stretch> {
-    let narrow: Vec<_> = (0..samples.len()).filter(|&index| samples[index].is_narrow).collect();
+    let narrow: SmallVec<[_; 64]> =
+        (0..samples.len()).filter(|&index| samples[index].is_narrow).collect();
     let lane = |run: &[usize]| {
         let (first, last) = (run[0], run[run.len() - 1]);
         let start = first.saturating_sub(LEAD_IN);

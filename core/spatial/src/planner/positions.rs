@@ -1,12 +1,14 @@
 //! Position queries: gather places, score them by what is cheap, and cast rays for only the best.
 
-use std::collections::BTreeSet;
-
 use glam::Vec3;
 use hindbrain_model::{Aabb, Candidate, Flat, Mark, Position, PositionQuery, Threat};
 
 use super::Planner;
-use crate::{Spot, nav::QueryFilter};
+use crate::{
+    Spot,
+    cells::{Met, cell_key},
+    nav::QueryFilter,
+};
 
 const SPACING_M: f32 = 1.5;
 const MOST_PLACES: usize = 900;
@@ -29,16 +31,18 @@ impl Planner<'_> {
             .collect();
         places.sort_by(|a, b| b.0.total_cmp(&a.0));
         let staying = self
-            .sight_score(query, start.at)
+            .sight_score(query, start.at, f32::MIN)
             .map(|score| score + plain_score(query, start.at, 0.0));
         let mut best = staying.map(|score| (score, start.at));
         // The only hiding place may be the furthest, and each costs few rays.
         let most = if query.mark.is_some() { MOST_TESTED } else { places.len() };
         for (plain, at) in places.into_iter().take(most) {
-            if best.is_some_and(|(score, _)| plain + query.weights.partial_cover <= score) {
+            let most_gained = query.mark.map_or(0.0, |_| query.weights.partial_cover);
+            if best.is_some_and(|(score, _)| plain + most_gained <= score) {
                 break;
             }
-            let score = self.sight_score(query, at).map(|score| score + plain);
+            let to_beat = best.map_or(f32::MIN, |(score, _)| score - plain);
+            let score = self.sight_score(query, at, to_beat).map(|score| score + plain);
             if score > best.map(|(score, _)| score) {
                 best = score.map(|score| (score, at));
             }
@@ -46,7 +50,7 @@ impl Planner<'_> {
         best.map(|(score, at)| Position {
             at,
             gain: staying.map_or(f32::MAX, |staying| score - staying),
-            is_hidden: query.threats.first().is_none_or(|threat| !self.is_exposed(threat, at)),
+            is_hidden: query.threats.first().is_none_or(|threat| !self.is_exposed(0, threat, at)),
         })
     }
 
@@ -70,7 +74,7 @@ impl Planner<'_> {
         let explain = |(at, metres)| {
             let [travel, range, height, spacing, company, distance] =
                 plain_parts(query, at, metres);
-            let sight = self.sight_parts(query, at);
+            let sight = self.sight_parts(query, at, f32::MIN);
             let [cover, exposure] = sight.unwrap_or_default();
             Candidate {
                 at,
@@ -91,7 +95,7 @@ impl Planner<'_> {
         let (mesh, access) = (self.mesh, self.access());
         let near = Aabb::around(start.at, Vec3::splat(query.within_m));
         let filter = QueryFilter { access: Some(access), ..QueryFilter::within(query.within_m) };
-        let (mut places, mut taken) = (Vec::new(), BTreeSet::new());
+        let (mut places, mut taken) = (Vec::with_capacity(256), Met::none());
         let is_allowed = |at: Vec3| {
             query.bounds.is_none_or(|bounds| bounds.grown(Vec3::Y).contains(at))
                 && query.leash.is_none_or(|(anchor, length)| anchor.flat_distance(at) <= length)
@@ -103,8 +107,8 @@ impl Planner<'_> {
             {
                 mesh.sample(polygon, near, SPACING_M, |Spot { at, .. }| {
                     let metres = node.cost + node.at.distance(at);
-                    let cell = (at / (0.5 * SPACING_M)).round().as_ivec3().to_array();
-                    if metres <= query.within_m && is_allowed(at) && taken.insert(cell) {
+                    let cell = cell_key(at + 0.25 * SPACING_M, 0.5 * SPACING_M);
+                    if metres <= query.within_m && is_allowed(at) && taken.is_new(cell) {
                         places.push((at, metres));
                     }
                 });
@@ -114,12 +118,12 @@ impl Planner<'_> {
         places
     }
 
-    /// `None` if the place has no line of fire to the mark.
-    fn sight_score(&self, query: &PositionQuery, at: Vec3) -> Option<f32> {
-        self.sight_parts(query, at).map(|[cover, exposure]| cover + exposure)
+    /// `None` if the place has no line of fire to the mark, or is found not to beat a score.
+    fn sight_score(&self, query: &PositionQuery, at: Vec3, to_beat: f32) -> Option<f32> {
+        self.sight_parts(query, at, to_beat).map(|[cover, exposure]| cover + exposure)
     }
 
-    fn sight_parts(&self, query: &PositionQuery, at: Vec3) -> Option<[f32; 2]> {
+    fn sight_parts(&self, query: &PositionQuery, at: Vec3, to_beat: f32) -> Option<[f32; 2]> {
         let mut cover = 0.0;
         if let Some(Mark { at: mark, reach_m, .. }) = query.mark {
             // The muzzle may be to either side, and the bot will not stop on the very spot.
@@ -129,7 +133,6 @@ impl Planner<'_> {
             let has_line =
                 |side: Vec3| self.can_shoot(muzzle + side * self.mesh.walker.radius, mark);
             (muzzle.distance(mark) <= reach_m && sides.into_iter().all(has_line)).then_some(())?;
-
             let knees = at + Vec3::Y * (0.4 * self.mesh.walker.height);
             let is_behind =
                 |point: Vec3| !self.can_shoot(point, point.move_towards(mark, COVER_NEAR_M));
@@ -141,17 +144,25 @@ impl Planner<'_> {
                 cover += query.weights.partial_cover;
             }
         }
-        let seeing = query.threats.iter().filter(|threat| self.is_exposed(threat, at));
-        Some([cover, -seeing.map(|threat| threat.cost).sum::<f32>()])
+        let mut exposure = 0.0;
+        for (index, threat) in query.threats.iter().enumerate() {
+            (cover + exposure > to_beat).then_some(())?;
+            if self.is_exposed(index, threat, at) {
+                exposure -= threat.cost;
+            }
+        }
+        Some([cover, exposure])
     }
 
     /// With a margin, since neither will keep still.
-    pub(super) fn is_exposed(&self, threat: &Threat, at: Vec3) -> bool {
+    pub(super) fn is_exposed(&self, index: usize, threat: &Threat, at: Vec3) -> bool {
         let (walker, exposure) = (&self.mesh.walker, self.exposure(&[]));
         let head = at + Vec3::Y * (0.95 * walker.height);
         let across = (head - threat.eye).rightward().normalize_or_zero() * (2.0 * walker.radius);
         let waist = at + Vec3::Y * (0.4 * walker.height);
-        [head - across, head + across, waist].into_iter().any(|it| exposure.covers(threat, it))
+        [head - across, head + across, waist]
+            .into_iter()
+            .any(|it| exposure.covers(threat, it, self.search.screens.of(index)))
     }
 }
 

@@ -3,6 +3,8 @@
 use glam::Vec3;
 use hindbrain_model::{Flat, Goal, Route, RouteOutcome, RouteQuery, WayIn, WaysIn};
 
+use smallvec::SmallVec;
+
 use super::Planner;
 
 const STEP_M: f32 = 0.5;
@@ -22,6 +24,8 @@ impl Planner<'_> {
             from: query.from,
             goal: Goal::Point(query.watcher.eye),
             threats: Vec::from_iter((query.watcher.cost > 0.0).then_some(query.watcher)),
+            max_length: query.within_m,
+            may_strand: true,
             ..RouteQuery::default()
         };
         let (mut ways, mut longest) = (Vec::<WayIn>::new(), f32::MAX);
@@ -33,9 +37,11 @@ impl Planner<'_> {
             longest = longest.min(route.length + query.detour_m);
             let points = steps(&route);
             let exposure = self.exposure(&[]);
-            let is_seen = |point: &Vec3| exposure.covers_ground(&query.watcher, *point);
+            let screen = self.search.screens.of(0);
+            let is_seen = |point: &Vec3| exposure.covers_ground(&query.watcher, *point, screen);
             let Some(first) = points.iter().position(is_seen) else { break };
-            let last_hidden = points.iter().rposition(|point| !is_seen(point)).unwrap_or(0);
+            let hidden_again = points[first + 1..].iter().rposition(|point| !is_seen(point));
+            let last_hidden = hidden_again.map_or(first.saturating_sub(1), |it| first + 1 + it);
             let staging = last_hidden.saturating_sub(STAGING_STEPS);
             let is_far = |point: &&Vec3| point.flat_distance(query.watcher.eye) > CLOSE_M;
             let seen = || points[last_hidden..].iter().take_while(is_far);
@@ -59,14 +65,14 @@ impl Planner<'_> {
 }
 
 /// Evenly spaced points along a route.
-fn steps(route: &Route) -> Vec<Vec3> {
+fn steps(route: &Route) -> SmallVec<[Vec3; 128]> {
     let legs = route.corners.windows(2).flat_map(|leg| {
         // Nobody passes between the ends of a link.
         let length = if leg[0].passage.is_some() { 0.0 } else { leg[0].at.distance(leg[1].at) };
         let count = (length / STEP_M).ceil().max(1.0);
         (0..count as u32).map(move |step| leg[0].at.lerp(leg[1].at, step as f32 / count))
     });
-    let mut points: Vec<_> = legs.chain(route.end()).collect();
+    let mut points: SmallVec<_> = legs.chain(route.end()).collect();
     points.drain(..points.len().saturating_sub(MOST_STEPS));
     points
 }

@@ -1,10 +1,10 @@
 //! Rays that share no eye.
 
-use fearless_simd::dispatch;
+use fearless_simd::{dispatch, prelude::*};
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::{Beam, Bvh, MAX_BEAMS, Visit, Walk};
+use super::{Beam, Bvh, MAX_BEAMS, Visit, Walk, split::MAX_DEPTH};
 
 /// A segment, and how much of it is clear so far.
 pub(crate) struct Ray<'a> {
@@ -20,7 +20,7 @@ impl Bvh {
     }
 
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        self.first_hit(from, to).is_none()
+        self.any_facet(from, to - from).is_none()
     }
 
     /// Whether the segment is clear. It first tries `blocker`, which blocked the last one.
@@ -29,7 +29,31 @@ impl Bvh {
         if self.facets.get(*blocker as usize).is_some_and(|it| it.hit(from, to - from) < 1.0) {
             return false;
         }
-        self.first_facet(from, to - from).inspect(|&(_, facet)| *blocker = facet).is_none()
+        self.any_facet(from, to - from).inspect(|&facet| *blocker = facet).is_none()
+    }
+
+    /// Unlike the other walks it goes depth first, since the first hit ends it.
+    fn any_facet(&self, from: Vec3, along: Vec3) -> Option<u32> {
+        dispatch!(self.instructions, simd => {
+            let beam = Beam::new(from, Vec3::ZERO, along, along);
+            let (mut waiting, mut count) = ([0_u32; 7 * MAX_DEPTH + 8], 1);
+            while count > 0 {
+                count -= 1;
+                let node = &self.nodes[Visit(waiting[count]).index()];
+                let mut touched = beam.touches(simd, node).to_bitmask();
+                while touched != 0 {
+                    let child = Visit(node.children[touched.trailing_zeros() as usize % 8]);
+                    touched &= touched - 1;
+                    if !child.is_to_facet() {
+                        waiting[count] = child.0;
+                        count += 1;
+                    } else if self.facets[child.index()].hit(from, along) < 1.0 {
+                        return Some(child.index() as u32);
+                    }
+                }
+            }
+            None
+        })
     }
 
     /// The first surface within `depth` under a point, and the upward part of its normal.

@@ -23,6 +23,10 @@ impl Visit {
         Self(Self::to_node(index, beam).0 | Self::FACET)
     }
 
+    pub fn is_to_facet(self) -> bool {
+        self.0 & Self::FACET != 0
+    }
+
     pub fn index(self) -> usize {
         (self.0 & !Self::FACET) as usize / MAX_BEAMS
     }

@@ -56,10 +56,10 @@ fn a_batch_of_sight_is_answered_as_its_parts_are_alone() {
             let outline = Outline::new(viewer, &batch.bodies[usize::from(look.body)]);
             scene.layers.sight.exposed(viewer.eye, &outline, look.parts, &mut 0)
         });
-        let lines = batch
-            .lines
-            .iter()
-            .map(|line| scene.layers.sight.first_hit(line.from, line.to).unwrap_or(1.0));
+        let lines = batch.lines.iter().map(|line| {
+            let hit = scene.layers.sight.first_hit(line.from, line.to);
+            hit.map_or(1.0, |reach| if line.walls { reach } else { 0.0 })
+        });
         assert_eq!(answers, SightAnswers { looks: looks.collect(), lines: lines.collect() });
     }
 }

@@ -132,7 +132,6 @@ impl Session {
 
     /// Sends the world as it now is. In lockstep it waits for the answer.
     pub fn report(&mut self, engine: Engine, roster: &Roster) {
-        self.percepts.clear();
         let Some(playing) = &mut self.playing else { return };
         playing.declare_bots(roster);
         playing.declare_spots(&self.world);

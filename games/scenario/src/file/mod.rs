@@ -28,8 +28,9 @@ use crate::{
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ScenarioFile {
-    #[serde(default)]
-    pub description: String,
+    /// Only for people to read.
+    #[serde(default, rename = "description")]
+    _description: String,
     pub seconds: Duration,
     pub tick_hz: Option<TickRate>,
     pub delay_ms: Option<DelayMs>,
