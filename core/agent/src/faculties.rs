@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, BotEventKind, Bulletin, CommandId, CommandResult, Decision, Faculty, Questions,
-    Reason, State, Task, Threat, View, Watermark,
+    Answers, BotEventKind, Bulletin, CommandId, CommandResult, Decision, Faculty, Footprint,
+    Questions, Reason, State, Task, Threat, View, Watermark,
 };
 use serde::{Deserialize, Serialize};
 
@@ -267,6 +267,16 @@ impl Faculties {
         (bulletin.firepower, bulletin.claim) = (self.odds.firepower, self.wishes.claim);
         self.supplies.report(self.wishes.item_spot, &mut bulletin);
         Some(bulletin)
+    }
+
+    /// Adds the lists that every tick reads.
+    pub fn add_to(&self, footprint: &mut Footprint) {
+        footprint.add_queue(&self.proprioception.commands);
+        footprint.add(self.squad.news.as_slice());
+        footprint.add(self.memory.all());
+        footprint.add(self.odds.enemies.as_slice());
+        self.locomotion.add_to(footprint);
+        footprint.add_queue(&self.weapons.prediction.samples);
     }
 
     /// Starts a new life. What it has learned of the level is no memory of its last one.

@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use hindbrain_model::{
     BotEvent, BotEventKind, Changes, EntityId, Moment, Percept, Relation, Rules, Sort, Tick,
-    TickBatch, Time,
+    TickBatch, Time, prefetch,
 };
 pub use queries::Queries;
 pub use recall::{Recap, Recollection};
@@ -65,6 +65,7 @@ impl Direction {
 
     /// Begins and ends commands, and says in the tick who has one. Call it before the senses begin.
     pub fn begin(&mut self, rules: &Rules, tick: &mut Tick) {
+        self.records.values().take(32).for_each(prefetch);
         let last = self.pass_to(tick.moment);
         let elapsed = last.map_or(0.0, |last| tick.moment.time - last.time);
         self.clock += elapsed.clamp(0.0, LONGEST_STEP_S.max(Time::from(1.5 / rules.tick_hz)));

@@ -12,7 +12,7 @@ mod stock;
 mod table;
 pub mod toolkit;
 
-use hindbrain_model::{Answers, Decision, Questions, Time};
+use hindbrain_model::{Answers, Decision, Footprint, Questions, Time};
 
 pub use hindbrain_agent::Briefing;
 pub use stock::StockMind;
@@ -23,6 +23,9 @@ pub trait Mind {
 
     /// Fills in `decision`, which starts as the default. Any list of answers may be empty.
     fn act(&mut self, briefing: &Briefing, answers: &Answers, decision: &mut Decision);
+
+    /// Adds what its next tick will read, beyond itself.
+    fn add_to(&self, _: &mut Footprint) {}
 
     /// Starts a new life in the same round.
     fn respawn(&mut self);

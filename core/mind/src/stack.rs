@@ -1,7 +1,7 @@
 //! The action stack: one action runs, and those that it suspended wait beneath it.
 
 use hindbrain_agent::{Agent, Named};
-use hindbrain_model::{Reason, State};
+use hindbrain_model::{Footprint, Reason, State};
 
 use crate::{
     action::{AnyAction, Outcome, Start},
@@ -81,6 +81,13 @@ impl Stack {
         }
         let (slot, action) = table.admit(start, bot);
         self.0.push(Frame { slot, action, is_suspended: false });
+    }
+
+    pub fn add_to(&self, footprint: &mut Footprint) {
+        if let Some(top) = self.0.last() {
+            footprint.add(top);
+            footprint.add(&*top.action);
+        }
     }
 
     /// From the bottom up.

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use hindbrain_agent::{Briefing, Faculties, Named};
-use hindbrain_model::{Answers, Decision, Questions, State, Time};
+use hindbrain_model::{Answers, Decision, Footprint, Questions, State, Time};
 
 use crate::{Mind, stack::Stack, table::ActionTable};
 
@@ -45,6 +45,11 @@ impl Mind for StockMind {
         if let Some(insight) = &mut decision.report.insight {
             insight.stack = self.stack.names(&self.table).map(Into::into).collect();
         }
+    }
+
+    fn add_to(&self, footprint: &mut Footprint) {
+        self.stack.add_to(footprint);
+        self.faculties.add_to(footprint);
     }
 
     fn respawn(&mut self) {

@@ -26,13 +26,15 @@ use std::{
 use glam::Vec3;
 use hindbrain_model::{
     BotSpec, Contact, Decision, Entity, EntityId, Heard, Moment, OwnBody, Parts, Percept, Relation,
-    Rules, Sense, SightAnswers, SightBatch, Slice, SoundClass, Tick, Time, Viewer,
+    Rules, Sense, SightAnswers, SightBatch, Slice, SoundClass, Tick, Time, Viewer, prefetch,
 };
 
 pub use events::Past;
 use observer::Observer;
 use serde::{Deserialize, Serialize};
 
+/// More observers than this would push each other out of the cache.
+const PREFETCHED: usize = 32;
 /// That one bot may have on their way, and the warnings that it takes in at once.
 const MOST_CALLOUTS: usize = 4;
 
@@ -134,6 +136,7 @@ impl Senses {
         plan: &mut Plan,
         percepts: &mut Vec<Percept>,
     ) {
+        self.observers.values().take(PREFETCHED).for_each(prefetch);
         self.pass_to(&tick.moment);
         self.past.complete(tick);
 

@@ -8,8 +8,8 @@ use std::{
 
 use hindbrain_mind::{Briefing, Mind};
 use hindbrain_model::{
-    BotSpec, Decision, Inquiry, Intent, Notice, NoticeKind, Overlay, Percept, Reason, Rules,
-    Snapshot, Time, limits,
+    BotSpec, Decision, Footprint, Inquiry, Intent, Notice, NoticeKind, Overlay, Percept, Reason,
+    Rules, Snapshot, Time, limits,
 };
 
 use crate::{Minds, Timeline};
@@ -47,6 +47,16 @@ impl<M: Mind + ?Sized> Bot<M> {
 
     pub fn spec(&self) -> &BotSpec {
         &self.spec
+    }
+
+    /// What its next tick will read.
+    pub fn footprint(&self) -> Footprint {
+        let mut footprint = Footprint::default();
+        if let Some(mind) = &self.mind {
+            footprint.add(&**mind);
+            mind.add_to(&mut footprint);
+        }
+        footprint
     }
 
     /// Whether it stands still for good, because its mind keeps failing.

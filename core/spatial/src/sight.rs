@@ -2,7 +2,9 @@
 
 use fearless_simd::dispatch;
 use glam::Vec3;
-use hindbrain_model::{Line, Look, Outline, Parts, SightAnswers, SightBatch, Sightlines, Slice};
+use hindbrain_model::{
+    Line, Look, Outline, Parts, SightAnswers, SightBatch, Sightlines, Slice, prefetch,
+};
 use smallvec::SmallVec;
 
 use crate::{
@@ -54,6 +56,7 @@ impl Scene {
             answers.looks.clear();
             answers.lines.clear();
         }
+        batch.looks[slice.of(batch.looks.len())].iter().for_each(|look| prefetch(memory.of(look)));
         let mut bundles = SmallVec::<[Bundle; MAX_BEAMS]>::new();
         for looks in batch.looks[slice.of(batch.looks.len())].chunks(MAX_BEAMS) {
             bundles.clear();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use actix::{Actor, Context, Handler, Message, MessageResult};
-use hindbrain_model::{BotSpec, Decision, Inquiry, NoticeKind, Percept, Snapshot};
+use hindbrain_model::{BotSpec, Decision, Footprint, Inquiry, NoticeKind, Percept, Snapshot};
 use hindbrain_ops::{
     metrics::METRICS,
     trace::{TARGET, number},
@@ -25,6 +25,8 @@ pub(crate) struct Work {
     pub percept: Percept,
     pub inquiry: Inquiry,
     pub decision: Decision,
+    /// Of the mind, once it has acted.
+    pub footprint: Footprint,
 }
 
 /// Take in this percept, and act at once if it raises no questions.
@@ -95,10 +97,11 @@ impl Handler<Decide> for BotActor {
             tracing::info_span!(target: TARGET, parent: &trace.parent, "bot.decide", bot, tick, state = Empty, reason = Empty, withheld = Empty, target = Empty)
         });
         let _within = self.span.clone().map(Span::entered);
-        let Work { percept, inquiry, decision } = &mut *work;
+        let Work { percept, inquiry, decision, footprint } = &mut *work;
         self.bot.decide(&info, percept, inquiry, decision);
         if inquiry.questions.is_empty() {
             self.report(&info, decision);
+            *footprint = self.bot.footprint();
         }
         MessageResult(work)
     }
@@ -109,9 +112,10 @@ impl Handler<Act> for BotActor {
 
     fn handle(&mut self, Act { info, mut work }: Act, _: &mut Context<Self>) -> Self::Result {
         let _within = self.span.clone().map(Span::entered);
-        let Work { percept, inquiry, decision } = &mut *work;
+        let Work { percept, inquiry, decision, footprint } = &mut *work;
         self.bot.act(&info, percept, inquiry, decision);
         self.report(&info, decision);
+        *footprint = self.bot.footprint();
         MessageResult(work)
     }
 }

@@ -146,8 +146,10 @@ impl<G: GeometrySession> Session<G> {
     async fn decide(&mut self, batch: &mut TickBatch, buffers: &mut Buffers) -> Result<(), Status> {
         let trace = trace::is_sampled()
             .then(|| Arc::new(Trace { parent: Span::current(), only: batch.traced_bot.clone() }));
+        batch.percepts.first().iter().for_each(|first| self.actors.prefetch(first.me.id));
         for index in 0..batch.percepts.len() {
             give_way(index).await;
+            batch.percepts.get(index + 1).iter().for_each(|next| self.actors.prefetch(next.me.id));
             let mut work = buffers.idle.pop().unwrap_or_default();
             mem::swap(&mut work.percept, &mut batch.percepts[index]);
             let (id, info) = (work.percept.me.id, Arc::clone(&self.info));
@@ -195,6 +197,7 @@ impl<G: GeometrySession> Session<G> {
         mut work: Box<Work>,
         idle: &mut Idle,
     ) {
+        self.actors.note_footprint(work.percept.me.id, &work.footprint);
         mem::swap(&mut work.percept, &mut batch.percepts[index]);
         mem::swap(&mut work.decision, &mut batch.decisions[index]);
         idle.push(work);

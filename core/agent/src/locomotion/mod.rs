@@ -14,7 +14,8 @@ mod watch;
 
 use glam::Vec3;
 use hindbrain_model::{
-    Aabb, Answers, Decision, Flat, Goal, Handle, Questions, Reason, SurfaceMove, Threat, View,
+    Aabb, Answers, Decision, Flat, Footprint, Goal, Handle, Questions, Reason, SurfaceMove, Threat,
+    View,
 };
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -125,6 +126,10 @@ impl Locomotion {
 
     pub fn links(&self) -> &LinkRecord {
         &self.navigator.links
+    }
+
+    pub fn add_to(&self, footprint: &mut Footprint) {
+        self.navigator.add_to(footprint);
     }
 
     pub fn take_stock(&mut self, situation: &Situation) {

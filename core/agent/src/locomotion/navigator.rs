@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use hindbrain_model::{
-    Answers, Feature, Flat, Goal, Handle, Lane, LinkKind, LinkTaken, Notice, NoticeKind, Passage,
-    Questions, Relation, RouteOutcome, RouteQuery, Threat, Time, View, Way,
+    Answers, Feature, Flat, Footprint, Goal, Handle, Lane, LinkKind, LinkTaken, Notice, NoticeKind,
+    Passage, Questions, Relation, RouteOutcome, RouteQuery, Threat, Time, View, Way,
 };
 use hindbrain_steering::{Crossing, Steer};
 use serde::{Deserialize, Serialize};
@@ -70,6 +70,15 @@ pub(super) struct Navigator {
 impl Navigator {
     pub fn new(links: LinkRecord) -> Self {
         Self { links, ..Self::default() }
+    }
+
+    pub fn add_to(&self, footprint: &mut Footprint) {
+        footprint.add(self.threats.as_slice());
+        footprint.add(self.heeded.as_slice());
+        if let Some(route) = &self.route {
+            footprint.add(route.corners_near());
+            footprint.add(route.stretches.as_slice());
+        }
     }
 
     /// Notices whatever has made the route useless.

@@ -87,6 +87,10 @@ impl Followed {
         self.corners[self.corners.len() - 1].at
     }
 
+    pub fn corners_near(&self) -> &[Corner] {
+        &self.corners[self.next - 1..]
+    }
+
     pub fn corners_left(&self) -> impl Iterator<Item = Vec3> {
         self.corners[self.next..].iter().map(|corner| corner.at)
     }

@@ -52,6 +52,10 @@ impl Memory {
         self.tracks.iter().find(|track| track.id == id)
     }
 
+    pub fn all(&self) -> &[Track] {
+        &self.tracks
+    }
+
     pub fn tracks(&self) -> impl Iterator<Item = &Track> {
         self.tracks.iter()
     }
