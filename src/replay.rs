@@ -28,7 +28,7 @@ Examples:
 pub struct Options {
     /// A recording
     file: PathBuf,
-    /// Give every bot this built-in profile or TOML file in place of its own
+    /// Give every bot this built-in profile, rating or TOML file in place of its own
     #[arg(long, value_name = "NAME|FILE")]
     profile: Option<String>,
     /// Print one JSON object and nothing else

@@ -59,7 +59,7 @@ pub struct Options {
     /// Decides everything that is left to chance
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// A built-in profile or a TOML file. Give two for one team each [default: regular]
+    /// A built-in profile, a rating or a TOML file. Give two for one team each [default: regular]
     #[arg(long, value_name = "NAME|FILE")]
     profile: Vec<String>,
     /// Ticks a second

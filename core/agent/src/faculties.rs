@@ -204,7 +204,7 @@ impl Faculties {
         self.memory.attend(situation, &mut decision.attention);
         decision.attention.item_spot = self.wishes.item_spot;
         decision.attention.warning = self.wishes.warning;
-        decision.attention.bulletin = self.bulletin(situation).map(Box::new);
+        decision.bulletin = self.bulletin(situation);
         // Others should not be kept waiting for a token that it would not use.
         decision.attention.wants_token &= busy != Some(Objection::Held);
 
@@ -262,7 +262,7 @@ impl Faculties {
                 && target.is_reacted_to(situation)
                 && situation.profile.calls_out
         });
-        bulletin.dead = self.memory.fresh_dead(situation, 2.0 * BULLETIN_S);
+        bulletin.dead = self.memory.fresh_dead(situation, 2.0 * BULLETIN_S).collect();
         bulletin.enemy = target.map(Track::sighting);
         (bulletin.firepower, bulletin.claim) = (self.odds.firepower, self.wishes.claim);
         self.supplies.report(self.wishes.item_spot, &mut bulletin);

@@ -65,7 +65,7 @@ impl Motion {
             self.began = now;
         }
         let (is_over, most) = (now - self.began >= LEG_S, self.samples.len() + SAMPLES_A_LEG);
-        let before = std::mem::take(&mut self.legs);
+        let before = self.legs.len();
         for (me, Decision { intent, .. }) in tick
             .bots
             .iter()
@@ -83,14 +83,14 @@ impl Motion {
                 heading: Vec3::ZERO,
                 steady_s: 0.0,
             };
-            let Ok(index) = before.binary_search_by_key(&who, |leg| leg.who) else {
+            let Ok(index) = self.legs[..before].binary_search_by_key(&who, |leg| leg.who) else {
                 self.legs.extend(is_over.then_some(fresh));
                 continue;
             };
             let leg = Leg {
-                asked: before[index].asked + before[index].wanted * elapsed as f32,
+                asked: self.legs[index].asked + self.legs[index].wanted * elapsed as f32,
                 wanted: intent.velocity,
-                ..before[index]
+                ..self.legs[index]
             };
             if !is_over {
                 self.legs.push(leg);
@@ -107,6 +107,7 @@ impl Motion {
             }
             self.legs.push(Leg { heading, steady_s, ..fresh });
         }
+        self.legs.drain(..before);
         if is_over {
             self.began = now;
         }

@@ -73,7 +73,7 @@ impl Shots {
         {
             return;
         }
-        let before = std::mem::take(&mut self.flying);
+        let before = self.flying.len();
         for shot in tick.entities.iter().filter(|entity| entity.sort == Sort::Projectile) {
             let Some((id, weapon)) = launcher(rules, shot) else { continue };
             if self.speeds.get(&id).is_some_and(|speeds| speeds.len() >= SPEED_SAMPLES)
@@ -82,10 +82,10 @@ impl Shots {
                 continue;
             }
             let (who, at) = ((shot.id, shot.life), shot.shape.centre());
-            let known = before
+            let known = self.flying[..before]
                 .binary_search_by_key(&who, |&(who, _)| who)
                 .ok()
-                .map(|index| before[index].1);
+                .map(|index| self.flying[index].1);
             self.flying.push((who, known.is_none().then_some(at)));
             let Some(first) = known.flatten().filter(|_| (1e-3..0.25).contains(&elapsed)) else {
                 continue;
@@ -109,6 +109,7 @@ impl Shots {
                 found.extend(self.note_origin(me, abreast, 2.0 * elapsed));
             }
         }
+        self.flying.drain(..before);
     }
 
     fn note_speed(&mut self, id: WeaponId, weapon: &Weapon, speed: f32) -> Option<Notice> {

@@ -42,7 +42,7 @@ impl Stepping {
             return None;
         }
         self.note_climbs(tick);
-        let (before, now, mut asked) = (std::mem::take(&mut self.stalled), tick.moment.time, None);
+        let (before, now, mut asked) = (self.stalled.len(), tick.moment.time, None);
         for (me, Decision { intent, .. }) in tick.bots.iter().zip(decisions) {
             let (heading, speed) = intent.velocity.flat().normalize_and_length();
             let is_running = speed > 0.3 * me.top_speed && intent.link.is_none();
@@ -53,8 +53,10 @@ impl Stepping {
                 continue;
             }
             let feet = me.shape.feet;
-            let same =
-                before.binary_search_by_key(&me.id, |it| it.0).ok().map(|index| before[index]);
+            let same = self.stalled[..before]
+                .binary_search_by_key(&me.id, |it| it.0)
+                .ok()
+                .map(|index| self.stalled[index]);
             let has_moved =
                 same.is_some_and(|it| feet.distance(it.1) > 0.1 * speed * STALL_S + 0.1);
             let same = same.filter(|_| !has_moved);
@@ -66,6 +68,7 @@ impl Stepping {
             asked = asked.or_else(|| is_due.then(|| probe(rules, tick, me, heading))?);
             self.stalled.push((me.id, place, since, was_probed || is_due));
         }
+        self.stalled.drain(..before);
         asked.inspect(|_| self.probes += 1)
     }
 

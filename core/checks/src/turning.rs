@@ -33,11 +33,12 @@ impl Turning {
         }
         let elapsed =
             (tick.moment.time - std::mem::replace(&mut self.last, tick.moment.time)) as f32;
-        let (before, samples) = (std::mem::take(&mut self.views), self.samples);
+        let (before, samples) = (self.views.len(), self.samples);
         for (me, decision) in tick.bots.iter().zip(decisions).filter(|(me, _)| me.can_turn) {
             let apart = |from: f32| wrap_angle(me.view.yaw - from).abs();
-            if let Ok(index) = before.binary_search_by_key(&(me.id, me.life), |view| view.0)
-                && let (_, had, asked) = before[index]
+            if let Ok(index) =
+                self.views[..before].binary_search_by_key(&(me.id, me.life), |view| view.0)
+                && let (_, had, asked) = self.views[index]
                 && wrap_angle(asked - had).abs() > MIN_TURN
             {
                 self.samples += 1;
@@ -47,6 +48,7 @@ impl Turning {
             }
             self.views.push(((me.id, me.life), me.view.yaw, decision.intent.view.yaw));
         }
+        self.views.drain(..before);
         self.watched_s += if self.samples > samples { elapsed.clamp(0.0, 0.25) } else { 0.0 };
         let is_most = |count: u32, share: f32| {
             self.watched_s >= EVIDENCE_S && count as f32 > share * self.samples as f32
@@ -79,15 +81,16 @@ impl Facing {
         if self.ticks >= Self::TICKS || tick.bots.is_empty() {
             return None;
         }
-        let (before, mut counts) = (std::mem::take(&mut self.asked), [0, 0]);
+        let (before, mut counts) = (self.asked.len(), [0, 0]);
         for (me, decision) in tick.bots.iter().zip(decisions).filter(|(me, _)| me.can_turn) {
             let who = (me.id, me.life, me.teleports);
-            if let Ok(index) = before.binary_search_by_key(&who, |it| it.0) {
-                let is_backwards = wrap_angle(me.view.yaw - before[index].1 + PI).abs() < 0.1;
+            if let Ok(index) = self.asked[..before].binary_search_by_key(&who, |it| it.0) {
+                let is_backwards = wrap_angle(me.view.yaw - self.asked[index].1 + PI).abs() < 0.1;
                 counts[usize::from(is_backwards)] += 1;
             }
             self.asked.push((who, decision.intent.view.yaw));
         }
+        self.asked.drain(..before);
         self.ticks += 1;
         self.backwards += u32::from(4 * counts[1] > counts[0]);
         let text = "bodies face backwards, half a turn from the yaw that they ask for; check which way yaw 0 faces in MatchSettings.space, and which way the model does";

@@ -15,6 +15,8 @@ use crate::{
 pub struct Decision {
     pub intent: Intent,
     pub attention: Attention,
+    /// What to tell its squad.
+    pub bulletin: Option<Bulletin>,
     pub notices: Vec<Notice>,
     pub report: Report,
 }
@@ -100,7 +102,7 @@ pub struct Attention {
     /// Stays visible beyond the usual range, as far as the profile allows.
     pub target: Option<EntityId>,
     /// Enemies just found by sound or radar, which stay visible whichever way the bot faces.
-    pub turning_to: SmallVec<[EntityId; 2]>,
+    pub turning_to: SmallVec<[EntityId; 6]>,
     /// The radius of a radar pulse.
     pub radar: Option<f32>,
     /// The item spot that it is heading for.
@@ -112,8 +114,7 @@ pub struct Attention {
     /// It has to get to its target to hurt it.
     pub closes_in: bool,
     pub passing: Passing,
-    /// What to tell its squad.
-    pub bulletin: Option<Box<Bulletin>>,
+
     /// Where to tell its teammates that its grenade will burst.
     pub warning: Option<Vec3>,
 }

@@ -1,17 +1,60 @@
 //! Right of way, where only one body fits.
 
-use std::ops::Range;
+use std::{
+    ops::{Deref, Range},
+    sync::Arc,
+};
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{Capsule, Flat, Time, nearest_on_segment};
+
+/// A line through some points. Copies share them, since a lane is passed round on every tick.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "Vec<Vec3>")]
+pub struct Polyline {
+    all: Arc<[Vec3]>,
+    first: usize,
+}
+
+impl Deref for Polyline {
+    type Target = [Vec3];
+
+    fn deref(&self) -> &[Vec3] {
+        &self.all[self.first..]
+    }
+}
+
+impl PartialEq for Polyline {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl Serialize for Polyline {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (**self).serialize(serializer)
+    }
+}
+
+impl From<Vec<Vec3>> for Polyline {
+    fn from(points: Vec<Vec3>) -> Self {
+        Self { all: points.into(), first: 0 }
+    }
+}
+
+impl FromIterator<Vec3> for Polyline {
+    fn from_iter<I: IntoIterator<Item = Vec3>>(points: I) -> Self {
+        Self { all: points.into_iter().collect(), first: 0 }
+    }
+}
 
 /// A way through a single-file place, from a little before it to a little after.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lane {
     /// Close together.
-    pub points: Vec<Vec3>,
+    pub points: Polyline,
     /// Those at which two cannot pass.
     pub narrow: Range<usize>,
 }
@@ -26,7 +69,8 @@ impl Lane {
     #[must_use]
     pub fn from(&self, first: usize) -> Self {
         let [start, end] = [self.narrow.start, self.narrow.end].map(|it| it.saturating_sub(first));
-        Self { points: self.points[first..].to_vec(), narrow: start..end }
+        let first = self.points.first + first.min(self.points.len());
+        Self { points: Polyline { first, ..self.points.clone() }, narrow: start..end }
     }
 
     pub fn heading_at(&self, index: usize) -> Vec3 {
@@ -64,7 +108,7 @@ pub struct GiveWay {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trail {
     pub body: Capsule,
-    pub points: Vec<Vec3>,
+    pub points: Polyline,
 }
 
 impl Trail {

@@ -66,7 +66,8 @@ impl Percept {
         self.attack_token = None;
         self.flank = None;
         self.suspicion = 0.0;
-        self.give_way = GiveWay::default();
+        self.give_way.must_wait = false;
+        self.give_way.trails.clear();
     }
 
     pub fn traits_of(&self, id: EntityId) -> Option<&Traits> {

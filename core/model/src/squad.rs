@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::{Capsule, EntityId, Time};
 
@@ -23,11 +24,11 @@ pub struct Bulletin {
     /// Its target, if it has lately perceived it.
     pub enemy: Option<Sighting>,
     /// The enemies that it has just seen die, with their lives.
-    pub dead: Vec<(EntityId, u32)>,
+    pub dead: SmallVec<[(EntityId, u32); 4]>,
     /// The item spot that it is heading for, and the rate that it puts on that.
     pub item: Option<(u32, f32)>,
     /// Item spots that it has just found empty, and when it expects each back.
-    pub empty_spots: Vec<(u32, Time)>,
+    pub empty_spots: SmallVec<[(u32, Time); 4]>,
     /// The place that it is making for, to search or to fight from.
     pub claim: Option<Vec3>,
 }

@@ -1,6 +1,6 @@
 //! What is in the world at one moment. Only the world service sees this.
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -206,6 +206,15 @@ pub struct OwnBody {
 }
 
 impl OwnBody {
+    /// As `clone_from`, but it keeps the memory of its lists.
+    pub fn copy_from(&mut self, other: &Self) {
+        let (mut weapons, mut outcomes) =
+            (mem::take(&mut self.weapons), mem::take(&mut self.outcomes));
+        weapons.clone_from(&other.weapons);
+        outcomes.clone_from(&other.outcomes);
+        *self = Self { weapons, outcomes, ..*other };
+    }
+
     pub fn outcome(&self, deed: Deed) -> Option<Outcome> {
         self.outcomes.iter().copied().find(|outcome| outcome.deed == deed)
     }

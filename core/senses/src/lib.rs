@@ -172,7 +172,7 @@ impl Senses {
         for (me, percept) in tick.bots.iter().zip(percepts.iter_mut()) {
             batch.viewers.push(Viewer { eye: me.eye, axis: me.view.direction() });
             percept.clear();
-            percept.me.clone_from(me);
+            percept.me.copy_from(me);
         }
         self.tokens.deal(rules, tick, &self.observers, percepts);
         self.right_of_way.deal(rules, tick, &self.observers, percepts);
@@ -280,12 +280,12 @@ impl Senses {
         }
         self.past.remember(tick);
         self.callouts.retain(|callout| callout.due > now);
-        for (me, Decision { attention, .. }) in tick.bots.iter().zip(decisions) {
+        for (me, Decision { attention, bulletin, .. }) in tick.bots.iter().zip(decisions) {
             let Some(observer) = self.observers.get_mut(&me.id) else { continue };
             observer.attention.clone_from(attention);
             let due = now + Time::from(observer.profile.callout_delay_s);
-            if let Some(bulletin) = observer.attention.bulletin.take() {
-                self.squads.post(due, *bulletin);
+            if let Some(bulletin) = bulletin {
+                self.squads.post(due, bulletin.clone());
             }
             let is_speaking = || {
                 self.callouts.iter().filter(|callout| callout.caller == me.id).count()

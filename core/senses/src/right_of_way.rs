@@ -76,7 +76,7 @@ impl RightOfWay {
             a != b && rules.relation(tick.bots[a].team, tick.bots[b].team) == Relation::Ally
         };
         // Whose they are, in order of rank.
-        let mut trails: Vec<(usize, Trail)> = Vec::new();
+        let mut trails = SmallVec::<[(usize, Trail); 16]>::new();
         for (turn, &(index, claim)) in claims.iter().enumerate() {
             let bars = |&(other, theirs): &(usize, &LaneClaim)| {
                 let is_due = !percepts[other].give_way.must_wait
@@ -120,7 +120,10 @@ impl RightOfWay {
                     && !std::mem::replace(&mut is_ranked[index], true)
                     && let Some(passing) = passing(index)
                 {
-                    trails.push((index, Trail { body: me.shape, points: passing.retreat.clone() }));
+                    trails.push((
+                        index,
+                        Trail { body: me.shape, points: passing.retreat.iter().copied().collect() },
+                    ));
                 }
             }
             if dealt == trails.len() {
@@ -190,7 +193,7 @@ fn heed(other: &Entity, velocity: Vec3, claim: Option<&LaneClaim>, percept: &mut
     let (heading, speed) = velocity.normalize_and_length();
     let ahead = [feet, feet + heading * (AHEAD_M + AHEAD_S * speed)];
     if feet.distance(percept.me.shape.feet) < feet.distance(ahead[1]) + 2.0 * NEAR_M {
-        let trail = Trail { body, points: ahead.into() };
+        let trail = Trail { body, points: ahead.into_iter().collect() };
         give_way.trails.extend(trail.passes(&percept.me.shape, NEAR_M).then_some(trail));
     }
 

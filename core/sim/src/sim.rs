@@ -2,17 +2,22 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use hindbrain_model::{Changes, Decision, EntityId, Inquiry, Percept, Slice, Snapshots, TickBatch};
+use hindbrain_model::{
+    Changes, Decision, EntityId, Footprint, Inquiry, Percept, Slice, Snapshots, TickBatch,
+};
 use hindbrain_spatial::Search;
 
 use crate::{Bot, Geometry, Minds, SendMind, TickContext, TickInfo, WorldState};
+
+/// A bot, and where its mind was after its last stage.
+type Seat = (Bot<SendMind>, Footprint);
 
 /// One match.
 pub struct Sim {
     pub geometry: Geometry,
     world: WorldState,
     minds: Minds<SendMind>,
-    bots: BTreeMap<EntityId, Bot<SendMind>>,
+    bots: BTreeMap<EntityId, Seat>,
     info: TickInfo,
     search: Search,
 }
@@ -37,7 +42,7 @@ impl Sim {
         sim.change_minds(everything);
         sim.info.timeline.last = snapshots.last;
         for snapshot in &snapshots.bots {
-            if let Some(bot) = sim.bots.get_mut(&snapshot.bot) {
+            if let Some((bot, _)) = sim.bots.get_mut(&snapshot.bot) {
                 bot.restore(snapshot, &sim.info.timeline);
             }
         }
@@ -56,15 +61,21 @@ impl Sim {
         changes.removed.iter().for_each(|id| drop(self.bots.remove(id)));
         for spec in changes.bots {
             match self.bots.get_mut(&spec.id) {
-                Some(bot) => bot.redeclare(spec),
-                None => drop(self.bots.insert(spec.id, Bot::new(spec, self.minds.clone()))),
+                Some((bot, _)) => bot.redeclare(spec),
+                None => {
+                    drop(self.bots.insert(
+                        spec.id,
+                        (Bot::new(spec, self.minds.clone()), Footprint::default()),
+                    ))
+                }
             }
         }
     }
 
     /// All that a checkpoint holds of it.
     pub fn save(&self) -> (&WorldState, Snapshots) {
-        let bots = self.bots.values().filter_map(|bot| bot.save(&self.info.timeline)).collect();
+        let bots =
+            self.bots.values().filter_map(|(bot, _)| bot.save(&self.info.timeline)).collect();
         (&self.world, Snapshots { last: self.info.timeline.last, bots })
     }
 
@@ -97,10 +108,10 @@ impl Sim {
         stage(&mut |context, slice| world.plan_sight(&info.rules, context, slice));
         stage(&mut |context, slice| geometry.look(&context.plan.batch, &mut context.sight, slice));
         stage(&mut |context, slice| world.perceive(&info.rules, context, slice));
-        stage(&mut |context, slice| for_bots(bots, context, slice, info, Bot::decide));
+        stage(&mut |context, slice| for_bots(bots, context, slice, info, true, Bot::decide));
         stage(&mut |context, slice| geometry.answer(search, &mut context.inquiries, slice));
         stage(&mut |context, slice| {
-            for_bots(bots, context, slice, info, |bot, info, percept, inquiry, decision| {
+            for_bots(bots, context, slice, info, false, |bot, info, percept, inquiry, decision| {
                 if !inquiry.questions.is_empty() {
                     bot.act(info, percept, inquiry, decision);
                 }
@@ -125,15 +136,21 @@ impl Sim {
 }
 
 fn for_bots(
-    bots: &mut BTreeMap<EntityId, Bot<SendMind>>,
+    bots: &mut BTreeMap<EntityId, Seat>,
     TickContext { batch: TickBatch { percepts, decisions, .. }, inquiries, .. }: &mut TickContext,
     slice: Slice,
     info: &TickInfo,
+    are_cold: bool,
     stage: impl Fn(&mut Bot<SendMind>, &TickInfo, &Percept, &mut Inquiry, &mut Decision),
 ) {
     for index in slice.of(percepts.len()) {
-        if let Some(bot) = bots.get_mut(&percepts[index].me.id) {
+        let next = percepts.get(index + 1).filter(|_| are_cold).and_then(|it| bots.get(&it.me.id));
+        next.iter().for_each(|(_, footprint)| footprint.prefetch());
+        if let Some((bot, footprint)) = bots.get_mut(&percepts[index].me.id) {
             stage(bot, info, &percepts[index], &mut inquiries[index], &mut decisions[index]);
+            if !are_cold {
+                *footprint = bot.footprint();
+            }
         }
     }
 }

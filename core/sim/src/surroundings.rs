@@ -62,7 +62,11 @@ impl Surroundings {
         self.advance_ground(rules);
         let elapsed =
             (tick.moment.time - std::mem::replace(&mut self.time, tick.moment.time)) as f32;
-        self.movers = tick.overlay.movers.iter().map(|now| self.follow(now, elapsed)).collect();
+        let before = self.movers.len();
+        for now in &tick.overlay.movers {
+            self.movers.push(follow(&self.movers[..before], now, elapsed));
+        }
+        self.movers.drain(..before);
         let is_same = |[given, completed]: &[Arc<Overlay>; 2]| {
             Arc::ptr_eq(given, &tick.overlay)
                 && Arc::ptr_eq(&completed.pieces, &self.pieces)
@@ -98,24 +102,24 @@ impl Surroundings {
         }
         self.ticks_left = Some(ticks_left);
     }
+}
 
-    fn follow(&self, now: &MoverState, elapsed: f32) -> MoverState {
-        let index = self.movers.binary_search_by_key(&now.id, |mover| mover.id);
-        let Ok(before) = index.map(|index| &self.movers[index]) else { return *now };
-        if elapsed <= 0.0 {
-            return MoverState { pose: now.pose, ..*before };
-        }
-        if now.pose == before.pose {
-            return MoverState { still_s: before.still_s + elapsed, ..*now };
-        }
-        let velocity = (now.pose.position - before.pose.position) / elapsed;
-        let turn = now.pose.rotation * before.pose.rotation.conjugate();
-        // A tick's turn is small, so its angle is twice its quaternion's sine.
-        let spin = match now.pose.rotation == before.pose.rotation {
-            true => Vec3::ZERO,
-            false => turn.xyz() * (2.0_f32.copysign(turn.w) / elapsed),
-        };
-        let is_sane = velocity.length() < TOP_SPEED && spin.length() < TOP_SPEED;
-        if is_sane { MoverState { velocity, spin, ..*now } } else { *now }
+fn follow(earlier: &[MoverState], now: &MoverState, elapsed: f32) -> MoverState {
+    let index = earlier.binary_search_by_key(&now.id, |mover| mover.id);
+    let Ok(before) = index.map(|index| &earlier[index]) else { return *now };
+    if elapsed <= 0.0 {
+        return MoverState { pose: now.pose, ..*before };
     }
+    if now.pose == before.pose {
+        return MoverState { still_s: before.still_s + elapsed, ..*now };
+    }
+    let velocity = (now.pose.position - before.pose.position) / elapsed;
+    let turn = now.pose.rotation * before.pose.rotation.conjugate();
+    // A tick's turn is small, so its angle is twice its quaternion's sine.
+    let spin = match now.pose.rotation == before.pose.rotation {
+        true => Vec3::ZERO,
+        false => turn.xyz() * (2.0_f32.copysign(turn.w) / elapsed),
+    };
+    let is_sane = velocity.length() < TOP_SPEED && spin.length() < TOP_SPEED;
+    if is_sane { MoverState { velocity, spin, ..*now } } else { *now }
 }

@@ -138,10 +138,14 @@ impl RemoteSession {
         self.timeout
             .wait(async {
                 call.send(request(message)).await;
+                let mut copy = Vec::new();
                 loop {
                     let response = call.receive().await?;
-                    if let Some(snapshots) = &response.snapshots {
-                        backup.note_copy(cluster::read(snapshots)?);
+                    copy.extend_from_slice(&response.part);
+                    if let Some(rest) = &response.snapshots {
+                        copy.extend_from_slice(rest);
+                        backup.note_copy(cluster::read(&copy)?);
+                        copy.clear();
                     }
                     if response.draining {
                         leave_at.get_or_insert_with(Instant::now);

@@ -22,6 +22,9 @@ pub const SERVICE_NAME: &str = brain_service_server::SERVICE_NAME;
 /// it does for checkpoints. The clock may stand still, so ticks count too.
 const COPY_EVERY_S: Time = 1.375;
 const COPY_EVERY_TICKS: u32 = 600;
+/// It goes in parts that fit the buffers that a stream starts with, unless they would be too many.
+const PART_BYTES: usize = 7000;
+const MOST_PARTS: usize = 16;
 
 thread_local! {
     static BATCHES: Pool<TickBatch> = Pool::default();
@@ -154,9 +157,21 @@ impl<S: BrainSession> Thinking<S> {
     async fn reply(&mut self, message: Option<Message>, with_copy: bool) -> Result<(), Status> {
         let mut snapshots = None;
         if with_copy {
-            snapshots = Some(cluster::write(&self.session.save().await?));
+            let rest = snapshots.insert(cluster::write(&self.session.save().await?));
+            let part_bytes = PART_BYTES.max(rest.len() / MOST_PARTS);
+            while rest.len() > part_bytes {
+                let part = rest.split_to(part_bytes);
+                self.replies.send(ThinkResponse { part, ..ThinkResponse::default() }).await?;
+            }
             (self.copied, self.ticks) = (self.last, 0);
         }
-        self.replies.send(ThinkResponse { message, snapshots, draining: self.is_draining }).await
+        self.replies
+            .send(ThinkResponse {
+                message,
+                snapshots,
+                draining: self.is_draining,
+                ..ThinkResponse::default()
+            })
+            .await
     }
 }

@@ -87,6 +87,11 @@ impl GeometrySession for Session {
                 total(|asked| asked.surface_moves.len()),
                 total(|asked| asked.routes.len()),
                 total(|asked| asked.surveys.len()),
+                total(|asked| asked.tactical.positions.len()),
+                total(|asked| asked.tactical.spreads.len()),
+                total(|asked| asked.tactical.sightlines.len()),
+                total(|asked| asked.tactical.ways_in.len()),
+                total(|asked| asked.tactical.throws.len()),
             ],
         );
         self.bakes.deliver(&mut self.geometry);

@@ -31,8 +31,8 @@ pub struct Metrics {
     pub stuck_bots: Gauge,
     /// In the order of [`withheld_reasons`].
     pub withheld_shots: Vec<Counter>,
-    /// Looks, lines, traces, surface moves, routes and surveys.
-    pub queries: [Counter; 6],
+    /// Looks, lines, and then each kind that a mind asks, in the order of its `Questions`.
+    pub queries: [Counter; 11],
     pub brain: PeerMetrics,
     pub geometry: PeerMetrics,
     pub world_handovers: Counter,
@@ -145,8 +145,20 @@ impl Metrics {
                 "Bots that have wanted to travel for 3 s and are within 1 m of where they were",
             ),
             withheld_shots: withheld_reasons().map(|reason| withheld(reason.name())).collect(),
-            queries: ["look", "line", "trace", "stride", "route", "survey"]
-                .map(|name| queries(name.to_owned())),
+            queries: [
+                "look",
+                "line",
+                "trace",
+                "stride",
+                "route",
+                "survey",
+                "position",
+                "spread",
+                "sightlines",
+                "ways_in",
+                "throw",
+            ]
+            .map(|name| queries(name.to_owned())),
             brain: peer("brain"),
             geometry: peer("geometry"),
             world_handovers: handovers("world".to_owned()),

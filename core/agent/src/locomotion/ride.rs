@@ -102,7 +102,7 @@ impl Rider {
         let Way::Ride(ride) = passage.way.as_deref()? else { return None };
         let deck = ride.timetable.stops[ride.off.stop].pose.to_world(ride.deck.centre());
         let onward = (passage.to - deck).flat().normalize_or_zero();
-        let points = vec![passage.to - onward * 0.5, passage.to, passage.to + onward * 1.5];
+        let points = [-0.5, 0.0, 1.5].into_iter().map(|it| passage.to + onward * it).collect();
         let is_near = situation.feet().distance(passage.to) < deck.distance(passage.to) + 3.0;
         (self.stage == Stage::Aboard && is_near).then_some(Lane { points, narrow: 0..0 })
     }

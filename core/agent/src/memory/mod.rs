@@ -64,9 +64,14 @@ impl Memory {
         self.tracks.iter().map(Track::sighting)
     }
 
-    /// For a bulletin: those that it has seen die, if one was within this long.
-    pub fn fresh_dead(&self, situation: &Situation, seconds: f32) -> Vec<(EntityId, u32)> {
-        if situation.is_within(seconds, self.saw_death_at) { self.dead.clone() } else { Vec::new() }
+    /// For a bulletin: the last few that it has seen die, if one was within this long.
+    pub fn fresh_dead(
+        &self,
+        situation: &Situation,
+        seconds: f32,
+    ) -> impl Iterator<Item = (EntityId, u32)> {
+        let most = if situation.is_within(seconds, self.saw_death_at) { 4 } else { 0 };
+        self.dead.iter().rev().take(most).copied()
     }
 
     pub fn saw_die(&self, enemy: &Sighting) -> bool {

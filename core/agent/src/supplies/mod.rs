@@ -91,7 +91,7 @@ impl Supplies {
     pub fn report(&mut self, heading_for: Option<u32>, bulletin: &mut Bulletin) {
         let claimed = self.best.filter(|best| Some(best.spot) == heading_for);
         bulletin.item = claimed.map(|best| (best.spot, best.rate));
-        bulletin.empty_spots = std::mem::take(&mut self.stock.untold);
+        bulletin.empty_spots = self.stock.untold.drain(..).collect();
     }
 
     pub fn update(&mut self, situation: &Situation, outlook: &Outlook) {

@@ -27,6 +27,8 @@ pub(super) struct LineOfFire {
     /// Since when no mark at all has been clear.
     blocked_since: Option<Time>,
     asked: Option<Asked>,
+    /// The other marks that this tick tries, each with no trace if it falls short.
+    others: Vec<(Mark, Option<Handle<Trace>>)>,
     /// Where the last shot that it checked would be stopped. No decision reads it.
     #[serde(skip)]
     pub obstruction: Option<Vec3>,
@@ -44,8 +46,6 @@ struct Asked {
     point: Vec3,
     /// The target is within reach, and this mark on it is not.
     falls_short: bool,
-    /// With no trace if it falls short.
-    others: Vec<(Mark, Option<Handle<Trace>>)>,
 }
 
 /// From the best to the worst.
@@ -73,6 +73,11 @@ fn marks(
 }
 
 impl LineOfFire {
+    pub fn forget(&mut self) {
+        self.others.clear();
+        *self = Self { others: std::mem::take(&mut self.others), ..Self::default() };
+    }
+
     pub fn is_blocked(&self, situation: &Situation) -> bool {
         self.blocked_since.is_some_and(|since| situation.since(since) >= BLOCKED_S)
     }
@@ -121,7 +126,7 @@ impl LineOfFire {
         let is_in_reach = situation.gap_to(&target.shape) < weapon.range;
         let falls_short =
             |it: &Solution| is_in_reach && it.muzzle.distance(it.point) > weapon.range;
-        let mut others = Vec::new();
+        self.others.clear();
         if (self.was_blocked || self.fallback.is_some())
             && !situation.is_within(RETRY_S, self.tried_at)
         {
@@ -130,11 +135,11 @@ impl LineOfFire {
                 let other = Solution::new(situation, Some(weapon), belief, mark);
                 let traces =
                     (!falls_short(&other)).then(|| trace(situation, weapon, &other, questions));
-                others.push((mark, traces));
+                self.others.push((mark, traces));
             }
         }
         let (point, falls_short) = (solution.point, falls_short(solution));
-        self.asked = Some(Asked { aim, path, backblast, point, falls_short, others });
+        self.asked = Some(Asked { aim, path, backblast, point, falls_short });
     }
 
     /// Where the shot would land, or why it should not be fired.
@@ -158,11 +163,11 @@ impl LineOfFire {
         if !self.was_blocked {
             self.blocked_since = None;
         }
-        if !asked.others.is_empty() {
+        if !self.others.is_empty() {
             let first_clear =
-                asked.others.iter().position(|(_, traces)| traces.as_ref().is_some_and(is_clear));
+                self.others.iter().position(|(_, traces)| traces.as_ref().is_some_and(is_clear));
             self.fallback =
-                first_clear.filter(|&index| index > 0).map(|index| asked.others[index].0);
+                first_clear.filter(|&index| index > 0).map(|index| self.others[index].0);
             self.blocked_since =
                 self.blocked_since.or(Some(situation.now)).filter(|_| first_clear.is_none());
         }

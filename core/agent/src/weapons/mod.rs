@@ -118,11 +118,12 @@ impl WeaponHandling {
             .target()
             .filter(|target| !target.is_lost(situation) && memory.may_fire(situation))
         else {
-            (self.prediction, self.line) = Default::default();
+            self.prediction.forget();
+            self.line.forget();
             return self.vent(situation);
         };
         if self.prediction.observe(situation, target) {
-            self.line = LineOfFire::default();
+            self.line.forget();
         }
         let belief = self.prediction.belief(situation, target);
         let weapon = self.weapon(situation);

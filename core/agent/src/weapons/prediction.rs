@@ -83,6 +83,11 @@ impl Sample {
 }
 
 impl Prediction {
+    pub fn forget(&mut self) {
+        self.samples.clear();
+        (self.subject, self.wall, self.question) = (None, None, None);
+    }
+
     pub fn started(&self) -> Time {
         self.started
     }

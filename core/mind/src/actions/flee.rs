@@ -37,20 +37,20 @@ impl Action for Flee {
 
     fn update(&mut self, bot: &mut Agent) -> Outcome {
         let distance = |blast: &Blast| blast.at.distance(bot.feet());
-        let near: Vec<_> = bot.blasts().filter(|it| distance(it) < 2.0 * it.radius).collect();
-        let Some(&nearest) = near.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))) else {
+        let near = || bot.blasts().filter(|it| distance(it) < 2.0 * it.radius);
+        let Some(nearest) = near().min_by(|a, b| distance(a).total_cmp(&distance(b))) else {
             return Outcome::done(Reason::Recovered);
         };
         if let Some(found) = self.asked.and_then(|asked| bot.answer(asked)) {
             self.place = found.map(|found| found.at);
         }
         let is_allowed_for =
-            |blast: &Blast| self.chosen_for.iter().any(|at| at.distance(blast.at) < 1.0);
-        if !near.iter().all(is_allowed_for) {
-            self.chosen_for = near.iter().map(|blast| blast.at).collect();
+            |blast: Blast| self.chosen_for.iter().any(|at| at.distance(blast.at) < 1.0);
+        if !near().all(is_allowed_for) {
+            self.chosen_for = near().map(|blast| blast.at).collect();
             // Its life comes before its leash.
             let query = PositionQuery {
-                threats: near.iter().map(Blast::threat).collect(),
+                threats: near().map(|blast| blast.threat()).collect(),
                 weights: Weights { travel: 1.0, distance: 0.8, spacing: 1.0, ..Weights::default() },
                 leash: None,
                 ..ground::nearby(bot, 2.0 * nearest.radius + 2.0)

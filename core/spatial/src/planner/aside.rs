@@ -74,7 +74,7 @@ impl Planner<'_> {
 
     /// The side of a corridor that is too narrow to get off a straight trail in, but that two fit.
     fn against_wall(&self, start: Spot, trail: &Trail) -> Option<Spot> {
-        let &[from, to] = trail.points.as_slice() else { return None };
+        let &[from, to] = &*trail.points else { return None };
         let (right, room) =
             ((to - from).rightward().try_normalize()?, trail.body.radius + self.mesh.walker.radius);
         let [left, right] =
