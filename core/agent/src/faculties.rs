@@ -160,8 +160,9 @@ impl Faculties {
         let caution = situation.tuning.route_caution * self.odds.fear();
         let is_wary = situation.profile.chooses_ground && !self.wishes.is_bold && caution > 0.0;
         let blasts = self.blasts.known(situation).map(|blast| blast.threat());
-        let guns = self.odds.guns(situation, caution).filter(|_| is_wary);
-        self.locomotion.heed(situation, blasts.chain(self.wishes.shunned), guns);
+        let campers = self.odds.campers(situation, caution).filter(|_| is_wary);
+        let first = self.odds.threats(caution).next().filter(|_| is_wary);
+        self.locomotion.heed(situation, blasts.chain(self.wishes.shunned).chain(campers), first);
         self.locomotion.coast(situation.momentum);
         self.footwork.dodge(situation, &mut self.locomotion);
         if self.abilities.is_rooted(situation) {

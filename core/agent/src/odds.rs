@@ -1,6 +1,7 @@
 //! How a fight stands, by Lanchester's square law: a side's strength is its health times its fire.
 
-use hindbrain_model::{Sighting, Threat, Time};
+use glam::Vec3;
+use hindbrain_model::{Capsule, EntityId, Sighting, Threat, Time};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -14,6 +15,9 @@ const PRIOR_S: f32 = 2.0;
 /// A mate counts if it is this near, or is fighting within twice this.
 const AT_HAND_M: f32 = 10.0;
 const MOST_THREATS: usize = 4;
+/// One that has kept within this of a place for this long is only side-stepping.
+const BEAT_M: f32 = 4.0;
+const LINGER_S: Time = 0.9;
 /// Further than any gun is feared at.
 const GUN_RANGE_M: f32 = 150.0;
 
@@ -25,10 +29,19 @@ pub(crate) struct Odds {
     pub firepower: f32,
     /// Those that it or its squad has lately placed, its target first and then the nearest.
     pub enemies: Vec<Sighting>,
+    beats: SmallVec<[Beat; MOST_THREATS]>,
     considered_at: Option<Time>,
     /// The damage that a usual gun of this game does in a second, and when that was judged.
     usual: f32,
     appraised_at: Option<Time>,
+}
+
+/// Where an enemy has been since some time.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Beat {
+    enemy: EntityId,
+    place: Vec3,
+    since: Time,
 }
 
 impl Odds {
@@ -117,18 +130,27 @@ impl Odds {
         };
         self.enemies.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
         self.enemies.truncate(MOST_THREATS);
+        let beat = |enemy: &Sighting| {
+            let Sighting { id, shape: Capsule { feet, .. }, at, .. } = *enemy;
+            let kept =
+                self.beats.iter().find(|it| it.enemy == id && it.place.distance(feet) < BEAT_M);
+            kept.copied().unwrap_or(Beat { enemy: id, place: feet, since: at })
+        };
+        self.beats = self.enemies.iter().map(beat).collect();
     }
 
     pub fn threats(&self, cost: f32) -> impl Iterator<Item = Threat> {
         self.enemies.iter().map(move |enemy| Threat { eye: enemy.eye(), range: GUN_RANGE_M, cost })
     }
 
-    /// Those that a route keeps out of sight of: the first, and any that are staying where they are.
-    pub fn guns(&self, situation: &Situation, cost: f32) -> impl Iterator<Item = Threat> {
+    /// The enemies that are keeping to one place.
+    pub fn campers(&self, situation: &Situation, cost: f32) -> impl Iterator<Item = Threat> {
         let slow = 0.5 * situation.walker.run_speed;
-        let all = self.threats(cost).zip(&self.enemies).enumerate();
-        all.filter(move |(rank, (_, enemy))| *rank == 0 || enemy.speed < slow)
-            .map(|(_, (gun, _))| gun)
+        let stays = move |enemy: &Sighting| {
+            let has_lingered = |it: &Beat| it.enemy == enemy.id && enemy.at - it.since >= LINGER_S;
+            enemy.speed < slow || self.beats.iter().any(has_lingered)
+        };
+        self.threats(cost).zip(&self.enemies).filter(move |(_, it)| stays(it)).map(|(gun, _)| gun)
     }
 
     /// What scales a worry: 1 at even odds, and more at worse.

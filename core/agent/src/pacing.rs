@@ -50,6 +50,6 @@ impl Faculties {
             || self.abilities.errand().is_some()
             || self.blasts.known(situation).next().is_some();
         let turns = situation.now / every_s + Time::from(situation.random.named("choosing").unit());
-        has_news || turns as i64 != (turns - Time::from(situation.tick) / every_s) as i64
+        has_news || turns.floor() != (turns - Time::from(situation.tick) / every_s).floor()
     }
 }

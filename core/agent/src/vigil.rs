@@ -73,9 +73,8 @@ impl Vigil {
             Some(from) => {
                 self.asked_at = Some(situation.now);
                 self.asked_of = (situation.feet(), from, situation.closures());
-                // One that has much further to come is not about to show.
-                let within_m = Some(1.5 * situation.tuning.wary_m);
-                let query = WaysIn { from, watcher, most: 1, detour_m: 0.0, within_m };
+
+                let query = WaysIn { from, watcher, most: 1, detour_m: 0.0 };
                 self.corner_question = Some(questions.ask(query));
             }
         }

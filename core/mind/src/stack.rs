@@ -37,7 +37,9 @@ impl Stack {
         for transitions in 0..MAX_TRANSITIONS {
             bot.take_back_wishes();
             let top = self.top(table, bot);
-            let mut rows = table.interrupts_of(top.slot).take_while(|_| is_due || transitions > 0);
+            let mut rows = table
+                .interrupts_of(top.slot)
+                .filter(|row| is_due || transitions > 0 || !row.is_paced);
             let interruption = rows.find_map(|row| Some(((row.trigger)(bot)?, row.effect)));
             if let Some((start, effect)) = interruption {
                 self.start(table, start, effect, bot);

@@ -19,9 +19,8 @@ type Substitute = Arc<dyn Fn(Box<dyn AnyAction>, &mut Agent) -> Box<dyn AnyActio
 
 /// A mind's actions and its interrupts. Start from [`ActionTable::stock`].
 ///
-/// Whenever a bot [is due to choose](Agent::is_due_to_choose), the interrupts that apply to the
-/// running action are tried in order. The first that gives an action wins. Otherwise the running
-/// action is updated, on every tick.
+/// In each tick the interrupts that apply to the running action are tried in order, and the first
+/// that gives an action wins. Otherwise the running action is updated.
 #[derive(Clone)]
 pub struct ActionTable {
     /// The first is at the bottom of every stack.
@@ -60,6 +59,7 @@ pub struct Interrupt {
     over: Vec<&'static str>,
     pub(crate) effect: Effect,
     pub(crate) trigger: Trigger,
+    pub(crate) is_paced: bool,
 }
 
 impl Interrupt {
@@ -71,7 +71,14 @@ impl Interrupt {
         effect: Effect,
         over: &[&'static str],
     ) -> Self {
-        Self { name, over: over.to_vec(), effect, trigger: Arc::new(trigger) }
+        Self { name, over: over.to_vec(), effect, trigger: Arc::new(trigger), is_paced: false }
+    }
+
+    /// Has it tried only when the bot [is due to choose](Agent::is_due_to_choose), as the stock
+    /// ones are. It may then miss what is in just one percept, such as a sound.
+    #[must_use]
+    pub fn paced(self) -> Self {
+        Self { is_paced: true, ..self }
     }
 }
 

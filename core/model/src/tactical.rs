@@ -122,8 +122,6 @@ pub struct WaysIn {
     pub most: u8,
     /// The most that a further way may add to the first one's length.
     pub detour_m: f32,
-    /// A way that is much longer than this is not looked for.
-    pub within_m: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -246,7 +244,6 @@ impl TacticalQuestions {
         self.positions.iter().all(is_position)
             && self.ground.iter().all(GroundQuery::is_sound)
             && self.throws.iter().all(is_throw)
-            && self.ways_in.iter().all(|it| are_sizes(it.within_m.as_slice()))
             && (self.spreads.iter().map(|it| (it.from, it.watcher, it.within_m)))
                 .chain(self.ways_in.iter().map(|it| (it.from, it.watcher, it.detour_m)))
                 .all(|(from, watcher, m)| is_place(&from) && watcher.is_sound() && are_sizes(&[m]))

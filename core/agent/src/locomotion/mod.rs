@@ -160,14 +160,14 @@ impl Locomotion {
         }
     }
 
-    /// Says what its routes should keep out of sight of.
+    /// Says what its routes should keep out of sight of: what stays put, and one gun that may not.
     pub fn heed(
         &mut self,
         situation: &Situation,
-        pressing: impl Iterator<Item = Threat>,
-        guns: impl Iterator<Item = Threat>,
+        fixed: impl Iterator<Item = Threat>,
+        roving: Option<Threat>,
     ) {
-        self.navigator.heed(situation, pressing, guns);
+        self.navigator.heed(situation, fixed, roving);
     }
 
     /// Takes back this tick's `go`.

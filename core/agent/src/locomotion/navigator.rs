@@ -33,7 +33,7 @@ const QUEUE_M: f32 = 2.5;
 const CLAIM_S: f32 = 0.7;
 /// A threat this far from any that the route allows for is a new one.
 const NEW_THREAT_M: f32 = 6.0;
-/// A route that allows for some threat is kept this long, however the guns move.
+/// A route that allows for some threat is kept this long, however a gun roves.
 const NEW_GUN_GAP_S: f32 = 2.0;
 const AVOID_PLACE_S: f32 = 20.0;
 
@@ -180,14 +180,14 @@ impl Navigator {
     pub fn heed(
         &mut self,
         situation: &Situation,
-        pressing: impl Iterator<Item = Threat>,
-        guns: impl Iterator<Item = Threat>,
+        fixed: impl Iterator<Item = Threat>,
+        roving: Option<Threat>,
     ) {
         self.threats.clear();
-        self.threats.extend(pressing);
+        self.threats.extend(fixed);
         let waits = !self.heeded.is_empty() && situation.is_within(NEW_GUN_GAP_S, self.planned_at);
         let due = if waits { self.threats.len() } else { usize::MAX };
-        self.threats.extend(guns);
+        self.threats.extend(roving.filter(|it| !self.threats.contains(it)));
         let is_new = |threat: &Threat| {
             let is_like = |old: &Threat| {
                 old.range == threat.range && old.eye.distance(threat.eye) < NEW_THREAT_M

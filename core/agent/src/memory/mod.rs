@@ -18,6 +18,7 @@ pub(crate) use track::HESITATION;
 pub use track::{Detection, Track};
 
 const MAX_TRACKS: usize = 16;
+const BOUT_S: f32 = 1.0;
 const CALLOUT_PERIOD_S: f32 = 2.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -39,6 +40,8 @@ pub(crate) struct Memory {
     /// The last few enemies that it saw die, with their lives.
     dead: Vec<(EntityId, u32)>,
     pub saw_death_at: Option<Time>,
+    /// How many of them died with no long pause up to then.
+    fresh_dead: usize,
     /// Where the last shot from out of sight seemed to come from, and when.
     pub hidden_shot: Option<(Vec3, Time)>,
 }
@@ -64,13 +67,14 @@ impl Memory {
         self.tracks.iter().map(Track::sighting)
     }
 
-    /// For a bulletin: the last few that it has seen die, if one was within this long.
+    /// For a bulletin: those that it has lately seen die, if one was within this long.
     pub fn fresh_dead(
         &self,
         situation: &Situation,
         seconds: f32,
     ) -> impl Iterator<Item = (EntityId, u32)> {
-        let most = if situation.is_within(seconds, self.saw_death_at) { 4 } else { 0 };
+        let most =
+            if situation.is_within(seconds, self.saw_death_at) { self.fresh_dead } else { 0 };
         self.dead.iter().rev().take(most).copied()
     }
 
@@ -169,7 +173,11 @@ impl Memory {
         }
         self.haunts.forget(&percept.gone);
         let gone = self.tracks.iter().filter(|track| percept.gone.contains(&track.id));
-        self.saw_death_at = gone.clone().next().map(|_| now).or(self.saw_death_at);
+        if let count @ 1.. = gone.clone().count() {
+            let is_same_bout = situation.is_within(BOUT_S, self.saw_death_at.replace(now));
+            self.fresh_dead =
+                count + if is_same_bout { self.fresh_dead.min(MAX_TRACKS) } else { 0 };
+        }
         self.dead.extend(gone.map(|track| (track.id, track.life)));
         let told = || percept.bulletins.iter().flat_map(|bulletin| &bulletin.dead);
         self.tracks.retain(|track| told().all(|&dead| dead != (track.id, track.life)));

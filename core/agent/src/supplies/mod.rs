@@ -99,10 +99,11 @@ impl Supplies {
             self.best = None;
             return;
         }
-        if self.stock.update(situation) {
+        let is_due = !situation.is_within(RECONSIDER_S, self.considered_at);
+        if self.stock.update(situation, is_due) {
             self.surveyed = self.surveyed.map(|(place, _)| (place, Time::MIN));
         }
-        if self.surveyed.is_some() && !situation.is_within(RECONSIDER_S, self.considered_at) {
+        if self.surveyed.is_some() && is_due {
             self.considered_at = Some(situation.now);
             self.best = self.choose(situation, outlook);
         }

@@ -47,14 +47,19 @@ pub(super) struct Knowledge {
 
 impl Stock {
     pub fn get(&self, spot: u32) -> Option<&Knowledge> {
-        self.items.iter().find(|known| known.spot.id == spot)
+        let declared = self.items.binary_search_by_key(&(false, spot), Knowledge::rank).ok();
+        let dropped = || self.items.iter().rev().take(MOST_DROPPED).find(|it| it.spot.id == spot);
+        declared.map(|index| &self.items[index]).or_else(dropped)
     }
 
-    /// True if there is an item that it does not know the way to.
-    pub fn update(&mut self, situation: &Situation) -> bool {
+    /// True if there is an item that it does not know the way to. Unless it `is_thorough`, it may
+    /// not yet notice that a spot has been replaced.
+    pub fn update(&mut self, situation: &Situation, is_thorough: bool) -> bool {
         let (spots, percept) = (&situation.rules.item_spots, situation.percept);
         let known_spots = self.items.iter().filter(|it| it.dropped.is_none()).map(|it| &it.spot);
-        let has_new_spots = !known_spots.eq(spots);
+        let count =
+            self.items.iter().rposition(|it| it.dropped.is_none()).map_or(0, |last| last + 1);
+        let has_new_spots = count != spots.len() || is_thorough && !known_spots.eq(spots);
         if has_new_spots {
             let before = std::mem::take(&mut self.items);
             let kept = |spot: &ItemSpot| {
@@ -67,6 +72,7 @@ impl Stock {
         for bulletin in &percept.bulletins {
             for &(spot, back_at) in &bulletin.empty_spots {
                 if let Some(known) = index_of(spot).map(|index| &mut self.items[index])
+                    && known.spot.id == spot
                     && known.present_at.is_none_or(|seen_at| seen_at < bulletin.said_at)
                     && known.back_at.is_none_or(|due| due < situation.now)
                 {
@@ -75,7 +81,8 @@ impl Stock {
             }
         }
         for sighting in &percept.items {
-            let Some(known) = index_of(sighting.spot).map(|at| &mut self.items[at]) else {
+            let known = index_of(sighting.spot).map(|at| &mut self.items[at]);
+            let Some(known) = known.filter(|it| it.spot.id == sighting.spot) else {
                 continue;
             };
             let news =
@@ -105,16 +112,16 @@ impl Stock {
             is_news |= known.present_at.is_none();
             (known.spot.position, known.present_at) = (position, Some(situation.now));
         }
-        let facing = situation.me.view.direction();
-        self.items.retain(|known| {
+        let gone = self.items.extract_if(spots.., |known| {
+            let facing = situation.me.view.direction();
             let (towards, distance) =
                 (known.spot.position - situation.eye()).normalize_and_length();
             let is_missed = distance < PLAIN_M && towards.dot(facing) > 0.8
                 || situation.shape().distance_to(known.spot.position) < UNDERFOOT_M;
-            known.dropped.is_none()
-                || known.present_at == Some(situation.now)
-                || !is_missed && situation.is_within(DROPPED_S, known.present_at)
+            known.present_at != Some(situation.now)
+                && (is_missed || !situation.is_within(DROPPED_S, known.present_at))
         });
+        gone.for_each(drop);
         is_news
     }
 }

@@ -81,13 +81,7 @@ impl Flank {
             return None;
         }
         let watcher = Threat { eye, range: 1e6, cost: SHYNESS };
-        let asked = bot.ask(WaysIn {
-            from,
-            watcher,
-            most: 2,
-            detour_m: bot.tuning.flank_detour_m,
-            within_m: None,
-        });
+        let asked = bot.ask(WaysIn { from, watcher, most: 2, detour_m: bot.tuning.flank_detour_m });
         *bot.note() =
             Plan { tried: Some((eye, bot.now)), asked: Some(asked), has_tried_order: true };
         None

@@ -96,5 +96,5 @@ pub fn table() -> Result<ActionTable, TableError> {
         Interrupt::new("mate",        Support::if_needed,       Replace, &["order", "investigate"]),
         Interrupt::new("lead",        Investigate::if_led,      Replace, &["order", "investigate", "search"]),
     ];
-    interrupts.into_iter().try_fold(actions, ActionTable::with_interrupt)
+    interrupts.into_iter().map(Interrupt::paced).try_fold(actions, ActionTable::with_interrupt)
 }

@@ -24,7 +24,7 @@ impl Planner<'_> {
             from: query.from,
             goal: Goal::Point(query.watcher.eye),
             threats: Vec::from_iter((query.watcher.cost > 0.0).then_some(query.watcher)),
-            max_length: query.within_m,
+
             may_strand: true,
             ..RouteQuery::default()
         };

@@ -247,7 +247,8 @@ impl Playing {
     fn declare_spots(&mut self, world: &World) {
         self.spots.resize(self.spots.len().max(world.entities.len()), None);
         let mut item_spots = Vec::new();
-        for (id, (item, known)) in (0..).zip(world.entities.iter().zip(&mut self.spots)) {
+        for (index, item) in world.things() {
+            let (id, known) = (index as u32, &mut self.spots[index]);
             if known.is_none_or(|known| known.kind != item.model)
                 && let Some(spot) = items::spot(id, item)
             {

@@ -30,11 +30,11 @@ impl TickBuilder<'_> {
     pub fn to_tick(&self) -> pb::Tick {
         let world = self.world;
         let players = world.living().map(|(slot, history)| self.player(slot, history));
-        let objects =
-            world.entities.iter().enumerate().filter_map(|(index, it)| self.object(index, it));
-        let objects: Vec<_> = objects.collect();
+        let objects = world.things().filter_map(|(index, it)| self.object(index, it));
         // An entity is large, so a list that grew would spend its time copying.
-        let mut entities = Vec::with_capacity(world.living().count() + objects.len());
+        let flying =
+            world.things().filter(|(_, it)| it.sort == Sort::Missile || it.dropped).count();
+        let mut entities = Vec::with_capacity(world.living().count() + flying);
         entities.extend(players);
         entities.extend(objects);
         pb::Tick {

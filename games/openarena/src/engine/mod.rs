@@ -236,8 +236,10 @@ impl Engine {
     }
 
     /// Every entity, in order of index.
-    pub fn entities(self) -> impl Iterator<Item = Entity> {
-        (0..).map_while(move |index| self.entity_bytes(index)).map(|bytes| Entity::read(&bytes))
+    /// By index, with `None` for scenery.
+    pub fn entities(self) -> impl Iterator<Item = Option<Entity>> {
+        let all = (0..).map_while(move |index| self.entity_bytes(index));
+        all.map(|bytes| (!Entity::is_scenery(&bytes)).then(|| Entity::read(&bytes)))
     }
 
     pub fn player(self, slot: usize) -> Option<Player> {

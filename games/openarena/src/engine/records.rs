@@ -113,6 +113,13 @@ impl Entity {
         }
     }
 
+    /// Whether a record is of nothing that bots perceive, such as a trigger or a free slot. It reads
+    /// little, since most are.
+    pub fn is_scenery(bytes: &[u8; ENTITY_BYTES]) -> bool {
+        let fields = Fields(bytes);
+        !matches!(fields.int(4), 2..=4 | 14..) && fields.int(180) == 0
+    }
+
     pub fn rotation(&self) -> Quat {
         if self.angles == Vec3::ZERO {
             return Quat::IDENTITY;

@@ -23,6 +23,8 @@ pub struct World {
     pub entities: Vec<Entity>,
     /// How many times each index has been reused, so that a new entity gets a new life.
     pub generations: Vec<u32>,
+    /// The indices of those that are not scenery, in order. The rest are blank.
+    present: Vec<usize>,
     pub movers: Vec<Mover>,
     /// What happened in the last frame.
     pub events: Vec<Event>,
@@ -35,6 +37,7 @@ impl World {
             players: vec![PlayerHistory::default(); slots.min(MAX_SLOTS)],
             entities: Vec::new(),
             generations: Vec::new(),
+            present: Vec::new(),
             movers: Vec::new(),
             events: Vec::new(),
         }
@@ -50,6 +53,10 @@ impl World {
 
     pub fn living(&self) -> impl Iterator<Item = (usize, &PlayerHistory)> {
         self.players.iter().enumerate().filter(|(_, history)| history.now.alive)
+    }
+
+    pub fn things(&self) -> impl Iterator<Item = (usize, &Entity)> {
+        self.present.iter().map(|&index| (index, &self.entities[index]))
     }
 
     pub fn mover_under(&self, player: &Player) -> Option<&Mover> {
@@ -76,11 +83,16 @@ impl World {
         }
 
         self.movers.clear();
+        let (before, mut met) = (self.present.len(), 0);
         for (index, entity) in engine.entities().enumerate() {
             if index == self.entities.len() {
                 self.entities.push(Entity::default());
                 self.generations.push(0);
             }
+            let was_present = self.present[met..before].first() == Some(&index);
+            met += usize::from(was_present);
+            self.present.extend(entity.map(|_| index));
+            let Some(entity) = entity.or(was_present.then(Entity::default)) else { continue };
             let before = std::mem::replace(&mut self.entities[index], entity);
             let is_new = before.sort != entity.sort;
             self.generations[index] = self.generations[index].wrapping_add(is_new.into());
@@ -91,5 +103,6 @@ impl World {
                 self.movers.push(Mover::new(index, before, entity, seconds));
             }
         }
+        self.present.drain(..before);
     }
 }
