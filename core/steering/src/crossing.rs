@@ -7,6 +7,9 @@ use glam::Vec3;
 use hindbrain_model::{Flat, LinkKind, Passage, Walker, Way, nearest_on_segment};
 use serde::{Deserialize, Serialize};
 
+/// A leap is aimed at least this far in from where the ground begins.
+const LANDING_M: f32 = 0.4;
+
 /// A body's state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Motion {
@@ -109,6 +112,9 @@ impl Crossing {
                     towards(passage.takeoff + heading * 0.5, motion) * passage.speed,
                 );
             }
+            if would_fall_short(passage, walker, motion) {
+                return Steer::Over { arrived: false };
+            }
             self.taken_off = true;
             self.takeoff_s = self.elapsed;
             if passage.jump {
@@ -203,6 +209,52 @@ impl Crossing {
     }
 }
 
+/// Whether a run-up has been so spoiled, as by a wall or a body, that the jump is hopeless.
+fn would_fall_short(passage: &Passage, walker: &Walker, motion: &Motion) -> bool {
+    let (heading, distance) = (passage.to - motion.feet).flat().normalize_and_length();
+    let speed = motion.velocity.dot(heading);
+    let is_plain_jump = passage.jump && passage.spring.is_none() && passage.way.is_none();
+    let flight_s = walker.time_to_land(walker.jump_speed(), passage.to.y - motion.feet.y);
+    flight_s.filter(|_| is_plain_jump && speed < 0.6 * passage.speed).is_some_and(|seconds| {
+        let mean_speed = (speed + walker.air_acceleration * seconds / 2.0).min(walker.run_speed);
+        mean_speed * seconds < distance - walker.radius - LANDING_M
+    })
+}
+
 fn towards(point: Vec3, motion: &Motion) -> Vec3 {
     (point - motion.feet).flat().normalize_or_zero()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_jump_is_refused_after_a_spoiled_run_up() {
+        let walker = Walker {
+            radius: 0.4,
+            gravity: 20.0,
+            jump_height: 1.2,
+            run_speed: 8.0,
+            air_acceleration: 8.0,
+            ..Walker::default()
+        };
+        let steer = |metres: f32, speed: f32| {
+            let (from, to) = (Vec3::NEG_X * 2.0, Vec3::X * metres);
+            let passage = Passage {
+                kind: LinkKind::Jump,
+                from,
+                to,
+                jump: true,
+                speed: 8.0,
+                seconds: 1.0,
+                ..Passage::default()
+            };
+            let motion = Motion { velocity: Vec3::X * speed, ..Motion::default() };
+            Crossing::default().steer(&passage, &walker, &motion, 0.05)
+        };
+        assert!(matches!(steer(5.0, 8.0), Steer::Jump(_)));
+        assert_eq!(steer(5.0, 2.0), Steer::Over { arrived: false });
+        assert!(matches!(steer(2.5, 2.0), Steer::Jump(_)));
+    }
 }
