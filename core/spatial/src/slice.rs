@@ -21,9 +21,12 @@ impl Walls<'_> {
             min: feet + Vec3::new(-reach, heights.start, -reach),
             max: feet + Vec3::new(reach, heights.end, reach),
         };
-        let mut edges = Vec::new();
+        let mut edges = Vec::with_capacity(64);
         for tree in self.trees() {
             tree.for_triangles_in(bounds, |triangle| {
+                if !Aabb::of(triangle).overlaps(bounds) {
+                    return;
+                }
                 let (_, above) = Outline::of_any(triangle).split(1, bounds.min.y);
                 let (between, _) = above.split(1, bounds.max.y);
                 edges.extend(between.sides().map(|(from, to)| (from.flat(), to.flat())));

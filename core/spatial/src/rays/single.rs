@@ -20,7 +20,8 @@ impl Bvh {
     }
 
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        self.any_facet(from, to - from).is_none()
+        // Most levels have no hazards, and so ask this of a tree with only `Facet::NOTHING`.
+        self.facets.len() == 1 || self.any_facet(from, to - from).is_none()
     }
 
     /// Whether the segment is clear. It first tries `blocker`, which blocked the last one.
