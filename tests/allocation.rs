@@ -1,4 +1,4 @@
-//! The core's steady tick allocates nothing. This is a program of its own, for its allocator.
+//! The core's steady tick seldom allocates. This is a program of its own, for its allocator.
 
 use hindbrain_arena::{Deathmatch, Rules, Settings, Stage, built_in_level};
 use hindbrain_embedded::{EmbeddedMatch, Resources};
@@ -22,7 +22,7 @@ fn has_news(context: &TickContext, before: &mut Vec<(u64, u32, i32)>) -> bool {
 }
 
 #[test]
-fn a_squad_fight_allocates_only_on_news() {
+fn most_steady_ticks_of_a_squad_fight_allocate_nothing() {
     let level = built_in_level();
     let rules = Rules { bots: 8, spawns: level.spawns.clone(), ..Rules::default() };
     let mut game =
